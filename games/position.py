@@ -1,0 +1,95 @@
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from games.drawing import draw_svg
+from games.errors import IllegalMove, quoted
+from games.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a game ended: by a line, or with no winner on a full board."""
+
+    winner: int | None
+    line: tuple[int, ...] = ()
+
+    @property
+    def payoff(self) -> int:
+        return {1: 1, None: 0, 2: -1}[self.winner]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A game after some moves. Make one with `start`, and advance it with `play`."""
+
+    rules: Rules
+    moves: tuple[int, ...]
+    board: tuple[int, ...] = field(repr=False)  # per cell: 0 if empty, else the seat
+    outcome: Outcome | None
+
+    @classmethod
+    def start(cls, rules: Rules, moves: Iterable[int] = ()) -> Self:
+        position = cls(rules, (), (0,) * rules.cells, None)
+        for cell in moves:
+            position = position.play(cell)
+        return position
+
+    @property
+    def seat(self) -> int:
+        """Who moves next: 1 or 2."""
+        return self.rules.seat_of_move(len(self.moves))
+
+    @property
+    def legal_moves(self) -> tuple[int, ...]:
+        if self.outcome:
+            return ()
+        return tuple(cell for cell, seat in enumerate(self.board) if not seat)
+
+    def play(self, cell: int) -> Self:
+        cell = self._legal(cell)
+        seat = self.seat
+        board = (*self.board[:cell], seat, *self.board[cell + 1 :])
+        outcome = None
+        if line := _line_through(self.rules, board, cell):
+            outcome = Outcome(3 - seat if self.rules.misere else seat, line)
+        elif all(board):
+            outcome = Outcome(None)
+        return type(self)(self.rules, (*self.moves, cell), board, outcome)
+
+    def _legal(self, cell: int) -> int:
+        move = f"Move {len(self.moves) + 1}"
+        if isinstance(cell, bool) or not hasattr(cell, "__index__"):
+            raise IllegalMove(f"{move}: {quoted(cell)} is not a cell number.")
+        cell = operator.index(cell)  # a numpy integer must not end up in `moves`
+        if self.outcome:
+            raise IllegalMove(f"{move}: the game is already over.")
+        if not 0 <= cell < self.rules.cells:
+            last = self.rules.cells - 1
+            raise IllegalMove(f"{move}: cell {quoted(cell)} is off the board (cells 0 to {last}).")
+        if self.board[cell]:
+            raise IllegalMove(f"{move}: cell {cell} is already taken.")
+        return cell
+
+    def _repr_svg_(self) -> str:
+        return draw_svg(self.rules, self.board)
+
+
+def _line_through(rules: Rules, board: tuple[int, ...], cell: int) -> tuple[int, ...]:
+    """The cells of a game-ending line through `cell`, if there is one."""
+    seat = board[cell]
+    player = rules.player(seat)
+    for down, across in player.directions.steps:
+        line = [cell]
+        for sign in (1, -1):
+            row, col = divmod(cell, rules.cols)
+            while True:
+                row, col = row + sign * down, col + sign * across
+                on_board = 0 <= row < rules.rows and 0 <= col < rules.cols
+                if not on_board or board[row * rules.cols + col] != seat:
+                    break
+                line.append(row * rules.cols + col)
+        if len(line) >= player.k:
+            return tuple(sorted(line))
+    return ()
