@@ -1,0 +1,38 @@
+"""The three features from which the paper predicts how fun a game is."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from games import Rules
+from modeling.agents import Agent, RandomGamer
+from modeling.simulation import DEFAULT_POOL_SIZE, Simulations, simulate
+
+GAMES_AGAINST_RANDOM = 120  # in each seat
+
+
+@dataclass(frozen=True, slots=True)
+class FunnessFeatures:
+    balance: float
+    length: float
+    reward_for_thinking: float
+
+    @classmethod
+    def of(cls, self_play: Simulations, as_first: Simulations, as_second: Simulations) -> Self:
+        """From self-play, and from the agent's games against `random` in each seat."""
+        wins = as_first.p1_wins / len(as_first) + as_second.p2_wins / len(as_second)
+        return cls(balance(self_play), self_play.mean_length, wins / 2)
+
+
+def balance(games: Simulations) -> float:
+    """0 if each player wins half the games, down to -1."""
+    return 0.0 - abs(games.p1_wins / len(games) - 0.5) - abs(games.p2_wins / len(games) - 0.5)
+
+
+def funness_features(
+    rules: Rules, agent: Agent, *, n: int = DEFAULT_POOL_SIZE, seed: int = 0
+) -> FunnessFeatures:
+    return FunnessFeatures.of(
+        simulate(rules, agent, n=n, seed=seed),
+        simulate(rules, agent, opponent=RandomGamer(), n=GAMES_AGAINST_RANDOM, seed=seed),
+        simulate(rules, RandomGamer(), opponent=agent, n=GAMES_AGAINST_RANDOM, seed=seed),
+    )

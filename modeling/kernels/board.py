@@ -1,0 +1,129 @@
+"""The compiled forward model: pieces, turns, results and both players' live runs.
+
+Every board lies in one fixed grid with a margin, so that a step past an edge needs no bounds
+check. A *square* is an index into that grid; a *side* is a seat counted from 0. Each row, column
+and diagonal is a *line*, whose squares are the bits of an integer.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+
+from games.rules import MAX_SIDE, Directions
+from modeling.kernels.compiler import Record, helper, kernel
+
+STRIDE = MAX_SIDE + 1  # one column of margin serves both the right edge and the next row's left
+SQUARES = STRIDE * (MAX_SIDE + 2) + 1
+MAX_CELLS = MAX_SIDE**2
+STEPS = tuple(down * STRIDE + across for down, across in Directions.ALL.steps)
+DIRECTIONS = len(STEPS)
+LINES = 6 * MAX_SIDE  # rows, columns, and twice as many of each kind of diagonal
+UNFINISHED = 2  # a result, besides +1, 0 and -1
+
+GAME = np.dtype(
+    [
+        ("k", np.int64, 2),
+        ("misere", np.bool_),
+        ("side_of_move", np.uint8, MAX_CELLS + 1),
+        ("centrality", np.float64, SQUARES),  # 2^(1 - xi)
+        ("line", np.uint8, (SQUARES, DIRECTIONS)),  # the lines through a square
+        ("bit", np.uint8, (SQUARES, DIRECTIONS)),  # and its place in each
+    ],
+    align=True,
+)
+BOARD = np.dtype(
+    [
+        ("moves", np.int64),
+        ("result", np.int64),
+        ("pieces", np.uint32, (2, LINES)),
+        # Squares in a stretch that is free of enemies, long enough, and in an allowed direction.
+        ("alive", np.uint32, (2, LINES)),
+        # The longest live run that a side would make on an empty square.
+        ("live_run", np.uint8, (2, SQUARES)),
+        ("empty_count", np.int64),
+        ("empty", np.uint16, MAX_CELLS),  # the empty squares, in no order; a move is a slot in it
+    ],
+    align=True,
+)
+
+
+@helper
+def _ones_above(bits: int, bit: int) -> int:
+    return int(trailing_zeros(~(bits >> (bit + 1))))
+
+
+@helper
+def _ones_below(bits: int, bit: int) -> int:
+    return int(leading_zeros(~(bits << (64 - bit))))
+
+
+@helper
+def _line_through(game: Record, square: int, direction: int) -> tuple[int, int]:
+    return game.line[square, direction], game.bit[square, direction] + 0  # + 0 makes it an int64
+
+
+@helper
+def _offer_run(board: Record, side: int, square: int, run: int) -> None:
+    at = np.uint64(square)  # an unsigned index spares numba its check for negative ones
+    board.live_run[side, at] = max(board.live_run[side, at], np.uint8(run))
+
+
+@helper
+def _extend_run(game: Record, board: Record, side: int, square: int, direction: int) -> None:
+    """A new piece lengthens its side's run only at the square just past each end."""
+    line, bit = _line_through(game, square, direction)
+    own = board.pieces[side, line] | 1 << bit
+    board.pieces[side, line] = own
+    alive = board.alive[side, line] >> bit & 1
+    ahead, behind = _ones_above(own, bit) + 1, _ones_below(own, bit) + 1
+    run_ahead = ahead + behind + _ones_above(own, bit + ahead)
+    run_behind = ahead + behind + _ones_below(own, bit - behind)
+    _offer_run(board, side, square + ahead * STEPS[direction], alive * run_ahead)
+    _offer_run(board, side, square - behind * STEPS[direction], alive * run_behind)
+
+
+@helper
+def _recount_run(game: Record, board: Record, side: int, square: int) -> None:
+    longest = 1
+    for direction in range(DIRECTIONS):
+        line, bit = _line_through(game, square, direction)
+        own, alive = board.pieces[side, line] + 0, board.alive[side, line] >> bit & 1
+        longest = max(longest, alive * (_ones_above(own, bit) + 1 + _ones_below(own, bit)))
+    board.live_run[side, square] = longest
+
+
+@helper
+def _cut_stretch(game: Record, board: Record, side: int, square: int, direction: int) -> None:
+    """An enemy piece splits a side's stretch in two; a part shorter than K is dead for good."""
+    line, bit = _line_through(game, square, direction)
+    alive, own = board.alive[side, line] + 0, board.pieces[side, line] + 0
+    ahead, behind = _ones_above(alive, bit), _ones_below(alive, bit)
+    ahead, behind = ahead * (ahead < game.k[side]), behind * (behind < game.k[side])
+    dead = (2 << (bit + ahead)) - (1 << (bit - behind))
+    board.alive[side, line] = alive & ~dead
+    lost_runs = dead & (own << 1 | own >> 1) & ~(own | 1 << bit)  # empty, and next to a piece
+    while lost_runs:
+        distance = trailing_zeros(lost_runs) - bit
+        _recount_run(game, board, side, square + distance * STEPS[direction])
+        lost_runs &= lost_runs - 1
+
+
+@helper
+def side_to_move(game: Record, board: Record) -> int:
+    return int(game.side_of_move[board.moves])
+
+
+@kernel
+def play(game: Record, board: Record, slot: int) -> None:
+    side, square = side_to_move(game, board), board.empty[slot]
+    board.moves += 1
+    board.empty_count -= 1
+    board.empty[slot] = board.empty[board.empty_count]
+
+    if board.live_run[side, square] >= game.k[side]:
+        board.result = 1 if (side == 0) != game.misere else -1
+    elif board.empty_count == 0:
+        board.result = 0
+    else:
+        for direction in range(DIRECTIONS):
+            _extend_run(game, board, side, square, direction)
+            _cut_stretch(game, board, side ^ 1, square, direction)

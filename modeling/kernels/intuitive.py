@@ -1,0 +1,130 @@
+"""The Intuitive Gamer's values, and its choice of move."""
+
+import math
+
+import numpy as np
+
+from games.rules import MAX_K, MAX_SIDE
+from modeling.kernels.board import MAX_CELLS, SQUARES, side_to_move
+from modeling.kernels.compiler import Record, helper, kernel
+from modeling.kernels.generator import uniform
+
+_RUNS = max(MAX_SIDE, MAX_K) + 1
+# The three weighted terms of V: by square, by (mover, own run) and by (mover, opponent's run).
+_TERMS = np.dtype(
+    [
+        ("centre", np.float64, SQUARES),
+        ("connect", np.float64, (2, _RUNS)),
+        ("block", np.float64, (2, _RUNS)),
+    ]
+)
+GAMER = np.dtype(
+    [
+        ("temperature", np.float64),
+        ("value", _TERMS),
+        ("odds", _TERMS),  # exp(value / temperature)
+        ("scores", np.float64, MAX_CELLS),  # scratch, in the order of the board's empty squares
+    ]
+)
+
+
+def connect_score(run: int, k: int) -> float:
+    if run <= 1:
+        return 0.0
+    return 2.0**run if run < k else 2.0 ** (k + 1)
+
+
+def block_score(run: int, k: int) -> float:
+    if run <= 1:
+        return 0.0
+    return math.pow(2, run - 0.5) if run < k else 2.0**k
+
+
+def make_gamer(
+    game: Record, *, w_centre: float, w_connect: float, w_block: float, temperature: float
+) -> Record:
+    gamer = np.zeros(1, GAMER)[0]
+    gamer["temperature"] = temperature
+    value = gamer["value"]
+    value["centre"] = w_centre * game["centrality"]
+    for side in range(2):
+        own_k, other_k = int(game["k"][side]), int(game["k"][1 - side])
+        value["connect"][side] = [w_connect * connect_score(run, own_k) for run in range(_RUNS)]
+        value["block"][side] = [w_block * block_score(run, other_k) for run in range(_RUNS)]
+    with np.errstate(all="ignore"):  # `choose` notices odds that are not finite
+        for term in ("centre", "connect", "block"):
+            gamer["odds"][term] = np.exp(value[term] / temperature)
+    return gamer
+
+
+@kernel
+def score_values(game: Record, board: Record, gamer: Record) -> None:
+    """Put V of each empty square in `gamer.scores`."""
+    side, value, scores = side_to_move(game, board), gamer.value, gamer.scores
+    highest = 0.0
+    for slot in range(board.empty_count):
+        square = board.empty[slot]
+        scores[slot] = (
+            value.centre[square]
+            + value.connect[side, board.live_run[side, square]]
+            + value.block[side, board.live_run[side ^ 1, square]]
+        )
+        highest = max(highest, scores[slot])
+    if game.misere:
+        for slot in range(board.empty_count):
+            scores[slot] = highest * (math.pi / 2 - math.atan(scores[slot]))
+
+
+@kernel
+def soften(board: Record, gamer: Record) -> None:
+    """Turn the values in `gamer.scores` into softmax odds, the best being 1."""
+    scores = gamer.scores
+    best = 0.0
+    for slot in range(board.empty_count):
+        best = max(best, scores[slot])
+    for slot in range(board.empty_count):
+        if gamer.temperature > 0:
+            scores[slot] = math.exp((scores[slot] - best) / gamer.temperature)
+        else:
+            # Equal sums of different terms can differ in their last bits.
+            scores[slot] = 1.0 if scores[slot] >= best * (1 - 1e-14) else 0.0
+
+
+@helper
+def _accumulate_from_tables(game: Record, board: Record, gamer: Record) -> float:
+    """The odds of a sum are the product of its terms' odds, so no exponential is needed."""
+    side, odds = side_to_move(game, board), gamer.odds
+    total = 0.0
+    for slot in range(board.empty_count):
+        square = board.empty[slot]
+        total += (
+            odds.centre[square]
+            * odds.connect[side, board.live_run[side, square]]
+            * odds.block[side, board.live_run[side ^ 1, square]]
+        )
+        gamer.scores[slot] = total
+    return total
+
+
+@helper
+def _accumulate_from_values(game: Record, board: Record, gamer: Record) -> float:
+    score_values(game, board, gamer)
+    soften(board, gamer)
+    total = 0.0
+    for slot in range(board.empty_count):
+        total += gamer.scores[slot]
+        gamer.scores[slot] = total
+    return total
+
+
+@helper
+def choose(game: Record, board: Record, gamer: Record, generator: Record) -> int:
+    """Draw a slot from softmax(V / temperature)."""
+    total = math.inf if game.misere else _accumulate_from_tables(game, board, gamer)
+    if not math.isfinite(total):  # misère, a long run or a low temperature
+        total = _accumulate_from_values(game, board, gamer)
+    target = uniform(generator) * total
+    slot = 0
+    for earlier in range(board.empty_count - 1):  # counting has no branch to mispredict
+        slot += gamer.scores[earlier] <= target
+    return slot
