@@ -1,0 +1,12 @@
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from games.drawing import draw_svg
+from games.rules import Rules
+
+register = template.Library()
+
+
+@register.simple_tag
+def board(rules: Rules, size: int = 44) -> SafeString:
+    return mark_safe(draw_svg(rules, size=size))  # built from numbers alone

@@ -1,0 +1,66 @@
+import logging
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from modeling.models import Chunk, Job
+
+logger = logging.getLogger(__name__)
+
+# For each kind of job, the function that takes a chunk's arguments. Apps add theirs in `ready`.
+RUNNERS: dict[str, Callable[..., None]] = {}
+_MOST_WAKE_UPS = 32  # `advance` sends more while work is waiting
+
+
+@transaction.atomic
+def queue_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
+    job = Job.objects.create(kind=kind, title=title[:200])
+    created = Chunk.objects.bulk_create(Chunk(job=job, arguments=chunk) for chunk in chunks)
+    settle(job)
+    transaction.on_commit(lambda: wake_workers(len(created)))
+    return job
+
+
+def cancel_job(job: Job) -> bool:
+    """Chunks that are running finish, and keep their results; no more are started."""
+    return end_job(job, Job.Status.CANCELLED)
+
+
+@transaction.atomic
+def retry_job(job: Job) -> bool:
+    """Carry on with the chunks that a failed or cancelled job has left."""
+    stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
+    if not stopped.update(status=Job.Status.ACTIVE, error="", finished_at=None):
+        return False
+    waiting = job.chunks.filter(done=False).update(attempts=0, leased_until=None, error="")
+    settle(job)
+    transaction.on_commit(lambda: wake_workers(waiting))
+    return True
+
+
+def settle(job: Job) -> None:
+    if not job.chunks.filter(done=False).exists():
+        end_job(job, Job.Status.DONE)
+
+
+def end_job(job: Job, status: str, error: str = "") -> bool:
+    active = Job.objects.filter(pk=job.pk, status=Job.Status.ACTIVE)
+    return bool(active.update(status=status, error=error, finished_at=timezone.now()))
+
+
+def wake_workers(count: int) -> None:
+    if not settings.REDIS_URL:
+        return
+    from celery import current_app
+    from kombu.exceptions import OperationalError
+
+    try:
+        with current_app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            for _ in range(min(count, _MOST_WAKE_UPS)):
+                current_app.send_task("firstplay.work", connection=broker, retry=False, expires=60)
+    except OperationalError as error:
+        logger.warning("The broker is unreachable, so jobs will start late: %s", error)
