@@ -1,0 +1,65 @@
+"""Judgements beside predictions, per game."""
+
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass
+
+from experiments.models import ExitReason, Judgement, Participant, Study
+from experiments.models.answers import payoff
+from experiments.predictions import Predicted, stored_predictions
+from games.models import Game
+
+
+@dataclass(frozen=True)
+class GameResult:
+    game: Game
+    means: dict[str, float]  # of win, draw, payoff and fun, where there are any
+    counts: dict[str, int]
+    predicted: Predicted | None
+
+
+def kind_to_show(study: Study) -> str:
+    """Kinds of participant are never mixed. People come first."""
+    judgements = Judgement.objects.filter(trial__participant__study=study)
+    judged = set(judgements.values_list("trial__participant__kind", flat=True).distinct())
+    order = (Participant.Kind.HUMAN, Participant.Kind.SIMULATED, Participant.Kind.PREVIEW)
+    return next((kind for kind in order if kind in judged), Participant.Kind.HUMAN)
+
+
+def results_by_game(study: Study, kind: str) -> list[GameResult]:
+    """People who withdrew are left out; every other judgement counts."""
+    people = study.participants.filter(kind=kind).exclude(exit=ExitReason.WITHDREW)
+    judgements = Judgement.objects.filter(trial__participant__in=people)
+    given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):
+        sliders = {"win": win, "draw": draw, "fun": fun, "payoff": payoff(win, draw)}
+        for name, value in sliders.items():
+            if value is not None:
+                given[game][name].append(value)
+    predictions = stored_predictions(study)
+    return [
+        GameResult(
+            game,
+            {name: statistics.fmean(values) for name, values in given[game.pk].items()},
+            {name: len(values) for name, values in given[game.pk].items()},
+            predictions.get(game),
+        )
+        for game in study.all_games
+    ]
+
+
+def payoff_pairs(results: list[GameResult]) -> dict[Game, tuple[float, float]]:
+    """The model's payoff and the mean judged payoff, for games that have both."""
+    return {
+        result.game: (result.predicted.games.payoff, result.means["payoff"])
+        for result in results
+        if result.predicted and "payoff" in result.means
+    }
+
+
+def r_squared(pairs: list[tuple[float, float]]) -> float | None:
+    """None where it would mean nothing: under three games, or no variation."""
+    model, judged = [x for x, _ in pairs], [y for _, y in pairs]
+    if len(pairs) < 3 or len(set(model)) == 1 or len(set(judged)) == 1:
+        return None
+    return statistics.correlation(model, judged) ** 2

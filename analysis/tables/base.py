@@ -1,0 +1,72 @@
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from django.db.models import QuerySet
+
+from experiments.models import Study
+
+Row = dict[str, Any]
+
+
+class Column(NamedTuple):
+    name: str
+    type: Literal["string", "integer", "number", "boolean", "datetime"]
+    about: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    about: str
+    rows: Callable[[Study], Iterable[Row]]
+    columns: tuple[Column, ...]
+
+
+PERSON = (
+    Column("participant", "string", "The participant's pseudonym."),
+    Column("participant_kind", "string", "human, preview or simulated. Only humans are data."),
+)
+GAME = Column("game", "string", "The game's canonical code.")
+CONDITION = Column("condition", "string", "outcome or fun.")
+STATUS = Column(
+    "status",
+    "string",
+    "in_progress, dropped_out, or how the participant left: completed, withdrew, failed_quiz "
+    "or inactive.",
+)
+SLIDERS = (
+    Column("win", "integer", "Chance, 0 to 100, that player 1 wins if there is no draw."),
+    Column("draw", "integer", "Chance, 0 to 100, of a draw."),
+    Column("fun", "integer", "How fun the game is, 0 to 100."),
+    Column("payoff", "number", "(1 - draw/100) * (2 * win/100 - 1): player 1's expected payoff."),
+)
+STEP = (
+    Column("step", "integer", "The step's number for this participant, as in steps.csv."),
+    Column("step_name", "string", "The kind of screen."),
+    Column("game", "string", "The step's game, if it has one."),
+)
+EVENT_TIMES = (
+    Column("elapsed_ms", "integer", "Since the browser first showed the step, by its clock."),
+    Column("received_at", "datetime", "When the server stored it."),
+)
+
+
+def select(queryset: QuerySet, *same: str, **renamed: str) -> Iterator[Row]:
+    """Stream rows with the fields `same`, and with the lookups in `renamed` under new names."""
+    names = [*same, *renamed]
+    for values in queryset.values_list(*same, *renamed.values()).iterator(chunk_size=2000):
+        yield dict(zip(names, values, strict=True))
+
+
+def person_at(path: str) -> dict[str, str]:
+    """The lookups for the PERSON columns."""
+    return {"participant": f"{path}__pseudonym", "participant_kind": f"{path}__kind"}
+
+
+STEP_LOOKUPS = {
+    **person_at("step__participant"),
+    "step": "step__number",
+    "step_name": "step__name",
+    "game": "step__trial__game__code",
+}

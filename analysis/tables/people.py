@@ -1,0 +1,143 @@
+"""Participants, and what is recorded in every kind of study."""
+
+from collections.abc import Iterator
+
+from analysis.tables.base import (
+    CONDITION,
+    EVENT_TIMES,
+    PERSON,
+    STATUS,
+    STEP,
+    STEP_LOOKUPS,
+    Column,
+    Row,
+    Table,
+    person_at,
+    select,
+)
+from experiments.models import Event, LedgerEntry, QuizAnswer, Step, Study, SurveyAnswer
+
+
+def _participants(study: Study) -> Iterator[Row]:
+    return select(
+        study.participants.with_status().order_by("pk"),
+        *("agent", "condition", "status", "started_at", "exited_at", "consent_text"),
+        participant="pseudonym",
+        participant_kind="kind",
+    )
+
+
+def _steps(study: Study) -> Iterator[Row]:
+    steps = Step.objects.filter(participant__study=study).order_by("participant", "number")
+    return select(
+        steps.exclude(started_at=None, response_ms=None),
+        *("wait_seconds", "started_at", "finished_at", "response_ms"),
+        **person_at("participant"),
+        step="number",
+        step_name="name",
+        game="trial__game__code",
+    )
+
+
+def _events(study: Study) -> Iterator[Row]:
+    events = Event.objects.filter(step__participant__study=study).order_by("step_id", "pk")
+    fields = ("field", "characters", "elapsed_ms", "received_at")
+    return select(events, *fields, **STEP_LOOKUPS, event="kind")
+
+
+def _quiz_answers(study: Study) -> Iterator[Row]:
+    return select(
+        QuizAnswer.objects.filter(participant__study=study).order_by("participant", "pk"),
+        *("attempt", "choice", "correct", "answered_at"),
+        **person_at("participant"),
+        question="item__prompt",
+    )
+
+
+def _survey_answers(study: Study) -> Iterator[Row]:
+    answers = SurveyAnswer.objects.filter(participant__study=study).order_by("participant", "pk")
+    return select(answers, "question", "value", "text", **person_at("participant"))
+
+
+def _ledger(study: Study) -> Iterator[Row]:
+    entries = LedgerEntry.objects.filter(participant__study=study).order_by("pk")
+    fields = ("reason", "currency", "created_at")
+    return select(entries, *fields, **person_at("participant"), minor_units="amount")
+
+
+PARTICIPANTS = Table(
+    "participants",
+    "One row per participant who consented.",
+    _participants,
+    (
+        *PERSON,
+        Column("agent", "string", "The model behind a simulated participant."),
+        CONDITION,
+        STATUS,
+        Column("started_at", "datetime", "When they consented."),
+        Column("exited_at", "datetime", "When they reached their exit."),
+        Column("consent_text", "string", "What they agreed to."),
+    ),
+)
+STEPS = Table(
+    "steps",
+    "One row per screen that a participant reached. Imported steps are not in the order shown.",
+    _steps,
+    (
+        *PERSON,
+        *STEP,
+        Column("wait_seconds", "integer", "The least time that the server enforced."),
+        Column("started_at", "datetime", "By the server's clock."),
+        Column("finished_at", "datetime", "By the server's clock."),
+        Column("response_ms", "integer", "From first shown to submitted, by the browser's clock."),
+    ),
+)
+EVENTS = Table(
+    "events",
+    "One row per tab change, paste, or return by the recruiter's link.",
+    _events,
+    (
+        *PERSON,
+        *STEP,
+        Column("event", "string", "hidden, visible, paste, returned or return_refused."),
+        Column("field", "string", "The field that was pasted into."),
+        Column("characters", "integer", "The length of what was pasted."),
+        *EVENT_TIMES,
+    ),
+)
+QUIZ_ANSWERS = Table(
+    "quiz_answers",
+    "One row per quiz item and attempt.",
+    _quiz_answers,
+    (
+        *PERSON,
+        Column("attempt", "integer", "From 1."),
+        Column("question", "string", "The item's prompt."),
+        Column("choice", "integer", "The chosen option, from 1."),
+        Column("correct", "boolean", "Whether it was the right one."),
+        Column("answered_at", "datetime", "By the server's clock."),
+    ),
+)
+SURVEY_ANSWERS = Table(
+    "survey_answers",
+    "One row per participant and survey question.",
+    _survey_answers,
+    (
+        *PERSON,
+        Column("question", "string", "The question's key; its wording is in study.json."),
+        Column("value", "integer", "A slider, 0 to 100; the imported experience_sum is 0 to 300."),
+        Column("text", "string", "A free-text answer."),
+    ),
+)
+LEDGER = Table(
+    "ledger",
+    "One row per amount owed to a person.",
+    _ledger,
+    (
+        *PERSON,
+        Column("reason", "string", "reward, or exit: and the exit's name."),
+        Column("minor_units", "integer", "The amount in hundredths, such as cents."),
+        Column("currency", "string", "An ISO 4217 code."),
+        Column("created_at", "datetime", "When it was entered."),
+    ),
+)

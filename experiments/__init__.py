@@ -1,0 +1,1 @@
+"""Studies and their participants: what all kinds of study share. Each kind has a folder."""

@@ -1,0 +1,1 @@
+from experiments.admin import participants  # noqa: F401  (registers its pages)

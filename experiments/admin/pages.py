@@ -1,0 +1,139 @@
+"""A study's overview, its buttons and its texts."""
+
+from collections import Counter
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from experiments import lifecycle
+from experiments.admin import history
+from experiments.admin.access import render_page, study_page
+from experiments.kinds import kind_of
+from experiments.links import preview_path
+from experiments.models import Participant, Study
+from experiments.predictions import queue_predictions, stored_predictions
+from experiments.simulated import queue_participants
+from experiments.texts import all_texts, default_labels, default_pages
+from games import InputError
+from modeling.models import Job
+
+
+@study_page
+def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    people = list(study.participants.with_status().values_list("kind", "status"))
+    statuses = Counter(status for kind, status in people if kind == Participant.Kind.HUMAN)
+    site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    return render_page(
+        request,
+        study,
+        "overview",
+        entry_url=site + study.entry_path,
+        problems=kind_of(study).problems(study),
+        full=study.status == Study.Status.OPEN and not kind_of(study).has_room(study),
+        previews={condition: preview_path(study, condition) for condition in study.conditions},
+        statuses={status.replace("_", " "): count for status, count in statuses.most_common()},
+        kinds=dict(Counter(kind for kind, _ in people)),
+        predicted=len(stored_predictions(study)),
+        jobs=study.jobs.exclude(status=Job.Status.DONE).order_by("-pk")[:5],
+    )
+
+
+def _done(request: HttpRequest, study: Study, message: str) -> HttpResponse:
+    history.record(request.user, study, message)
+    messages.success(request, message)
+    return redirect(study)
+
+
+@study_page
+@require_POST
+def open_(request: HttpRequest, study: Study) -> HttpResponse:
+    lifecycle.open_study(study)
+    return _done(request, study, "Opened the study.")
+
+
+@study_page
+@require_POST
+def close(request: HttpRequest, study: Study) -> HttpResponse:
+    lifecycle.close_study(study)
+    return _done(request, study, "Closed the study. People who have started can finish.")
+
+
+@study_page
+@require_POST
+def clone(request: HttpRequest, study: Study) -> HttpResponse:
+    draft = lifecycle.clone_study(study, owner=request.user)
+    return _done(request, draft, f"Cloned from {study.slug}, without its codes and return URLs.")
+
+
+@study_page
+@require_POST
+def simulate(request: HttpRequest, study: Study) -> HttpResponse:
+    try:
+        count = int(request.POST.get("count", ""))
+    except ValueError:
+        raise InputError("The number of participants must be a whole number.") from None
+    queue_participants(study, count)
+    return _done(request, study, f"Queued simulated participants: {count}.")
+
+
+@study_page
+@require_POST
+def predict(request: HttpRequest, study: Study) -> HttpResponse:
+    queue_predictions(study)
+    return _done(request, study, "Queued the missing predictions.")
+
+
+@study_page
+@require_POST
+def remove_test_data(request: HttpRequest, study: Study) -> HttpResponse:
+    count = lifecycle.remove_test_data(study)
+    return _done(request, study, f"Removed previews and simulated participants: {count}.")
+
+
+class TextField(forms.CharField):
+    def to_python(self, value: object) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+@study_page
+@transaction.atomic
+def texts(request: HttpRequest, study: Study) -> HttpResponse:
+    form = forms.Form(request.POST or None, initial=all_texts(study))
+    pages, labels = default_pages(study), default_labels(study)
+    for key, text in (pages | labels).items():
+        rows = min(16, 1 + text.count("\n") + len(text) // 80)
+        widget = forms.Textarea({"rows": rows + 1}) if key in pages else forms.TextInput()
+        form.fields[key] = TextField(
+            label=key, widget=widget, max_length=50_000 if key in pages else 500
+        )
+    if form.is_valid():
+        study.lock()  # the first participant may be arriving right now
+        study.texts = form.cleaned_data
+        study.save()
+        history.record(request.user, study, " ".join(history.changes_in(form)) or "No changes.")
+        messages.success(request, "Saved the texts.")
+        return redirect(request.path)
+    sections = {"Pages": [form[key] for key in pages], "Labels": [form[key] for key in labels]}
+    placeholders = study.specific.placeholders()
+    return render_page(
+        request, study, "texts", form=form, sections=sections, placeholders=placeholders
+    )
+
+
+app_name = "study"
+urlpatterns = [
+    path("", overview, name="overview"),
+    path("texts/", texts, name="texts"),
+    path("open/", open_, name="open"),
+    path("close/", close, name="close"),
+    path("clone/", clone, name="clone"),
+    path("simulate/", simulate, name="simulate"),
+    path("predict/", predict, name="predict"),
+    path("remove-test-data/", remove_test_data, name="remove_test_data"),
+]

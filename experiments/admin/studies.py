@@ -1,0 +1,167 @@
+"""The settings form, which each kind of study subclasses."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
+
+from experiments.admin import history, inlines
+from experiments.errors import Refused
+from experiments.lifecycle import require_runnable
+from experiments.models import Study
+from experiments.models.study import FROZEN_MESSAGE
+from experiments.predictions import queue_predictions
+from games.models import GameSet
+
+
+class NewStudyForm(forms.ModelForm):
+    game_set = forms.ModelChoiceField(
+        GameSet.objects.all(),
+        required=False,
+        empty_label="The paper's 121 games",
+        label="Games",
+        help_text="The set's games are copied. Everybody also gets tic-tac-toe.",
+    )
+
+    @classmethod
+    def with_presets(cls, presets: Mapping[str, str]) -> type["NewStudyForm"]:
+        choices, first = list(presets.items()), next(iter(presets))
+        preset = forms.ChoiceField(choices=choices, initial=first, widget=forms.RadioSelect)
+        return type(cls.__name__, (cls,), {"preset": preset})
+
+
+class StudyAdmin(admin.ModelAdmin):
+    add_form: type[NewStudyForm]
+    task_fields: list[str]
+
+    list_display = ["name", "slug", "status", "started", "completed", "simulated", "created_at"]
+    list_display_links = None
+    list_filter = ["status"]
+    search_fields = ["title", "slug"]
+    filter_horizontal = ["games", "anchors", "members"]
+    change_form_template = "admin/study/settings.html"
+    view_on_site = False
+
+    def create(self, preset: str, **fields: Any) -> Study:
+        raise NotImplementedError
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        return self.model.objects.visible_to(request.user).with_counts().order_by("-created_at")  # type: ignore[no-any-return]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        return super().get_form(
+            request, obj, change, **(kwargs if obj else kwargs | {"form": self.add_form})
+        )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": ["preset", "title", "slug", "game_set", "contact"]})]
+        sections = {
+            "Games": ["games", "anchors"],
+            "Recruiter and pay": [
+                *("person_param", "study_param", "submission_param"),
+                *("currency", "reward", "expected_minutes", "idle_minutes"),
+            ],
+            "Model": ["agent", "pool_size", "model_seed"],
+            "Researchers": ["members"],
+        }
+        return [
+            (None, {"fields": ["title", "slug", "contact"]}),
+            (
+                "Task",
+                {"fields": ["condition", "target", *self.task_fields, "quiz_attempts", "seed"]},
+            ),
+            *((name, {"fields": own, "classes": ["collapse"]}) for name, own in sections.items()),
+        ]
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
+        return {} if obj else {"slug": ["title"]}
+
+    def get_inlines(self, request: HttpRequest, obj: Study | None) -> Any:
+        parts = [inlines.QuizInline, inlines.SurveyInline, inlines.RuleTextInline]
+        return [*parts, inlines.ExitInline] if obj else []
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
+        return obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
+
+    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "condition":
+            kwargs["choices"] = inlines.CONDITION_CHOICES
+        return super().formfield_for_choice_field(db_field, request, **kwargs)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        study = self.get_object(request, object_id)
+        # The form's own instance takes on whatever was typed, valid or not.
+        view = partial(super().change_view, request, object_id, form_url, {"saved": study})
+        if study is None or request.method != "POST":
+            return view()
+        try:
+            with transaction.atomic():
+                study.lock()  # the first participant may be arriving right now
+                # A form opened before the freeze would have its frozen fields dropped in silence.
+                if study.frozen_at and request.POST.keys() & study.FROZEN_FIELDS:
+                    raise Refused(FROZEN_MESSAGE)
+                return view()
+        except Refused as error:
+            messages.error(request, f"Nothing was saved. {error}")
+            return redirect(request.path)
+
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
+        if change:
+            return super().save_form(request, form, change)
+        fields = dict(form.cleaned_data)
+        game_set = fields.pop("game_set")
+        games = game_set.games.all() if game_set else None
+        return self.create(games=games, owner=request.user, **fields)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        if not change:
+            return
+        super().save_related(request, form, formsets, change)
+        study = form.instance
+        if study.status == Study.Status.OPEN:
+            require_runnable(study)
+        if study.predictions.exists():
+            queue_predictions(study)
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        if add:
+            return f"Created from the preset “{form.cleaned_data['preset']}”."
+        changes = list(history.changes_in(form))
+        for formset in formsets:
+            for part in formset.forms:
+                prefix = f"{part.instance._meta.verbose_name} “{part.instance}”, "
+                changes += history.changes_in(part, prefix) if part.has_changed() else []
+        return " ".join(changes) or "No changes."
+
+    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponse:
+        return redirect(obj)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponse:
+        return redirect(obj)
+
+    @admin.display(description="Study", ordering="title")
+    def name(self, study: Study) -> str:
+        return format_html('<a href="{}">{}</a>', study.get_absolute_url(), study.title)
+
+    def started(self, study: Any) -> int:
+        return int(study.started)
+
+    def completed(self, study: Any) -> int:
+        return int(study.completed)
+
+    def simulated(self, study: Any) -> int:
+        return int(study.simulated)

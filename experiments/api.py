@@ -1,0 +1,43 @@
+"""The endpoints that a participant's browser talks to."""
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from experiments import entry, events, flow
+from experiments.http import Endpoint
+
+
+class Join(Endpoint):
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(entry.join(entry.find_study(slug), request.query_params, request.data))
+
+
+class Decline(Endpoint):
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(entry.decline(entry.find_study(slug), request.query_params))
+
+
+class ComeBack(Endpoint):
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(entry.come_back(entry.find_study(slug), request.query_params, request.data))
+
+
+class State(Endpoint):
+    def get(self, request: Request, token: str) -> Response:
+        return Response(flow.resume(token))
+
+
+class FinishStep(Endpoint):
+    def post(self, request: Request, token: str, number: int) -> Response:
+        return Response(flow.finish_step(token, number, request.data))
+
+
+class Events(Endpoint):
+    def post(self, request: Request, token: str) -> Response:
+        events.record_events(token, request.data)
+        return Response({})
+
+
+class Withdraw(Endpoint):
+    def post(self, request: Request, token: str) -> Response:
+        return Response(flow.withdraw(token))

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class ExperimentsConfig(AppConfig):
+    name = "experiments"
+    verbose_name = "People"
+
+    def ready(self) -> None:
+        from experiments import simulated
+        from modeling.jobs.queue import RUNNERS
+
+        RUNNERS[simulated.JOB_KIND] = simulated.run_participant

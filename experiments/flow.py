@@ -1,0 +1,140 @@
+"""A participant's way through their steps. Each action is one transaction, and safe to repeat."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework import serializers
+
+from experiments import quiz, survey
+from experiments.answers import milliseconds_field, read
+from experiments.errors import Refused, UnknownLink
+from experiments.exits import leave, show_exit
+from experiments.kinds import Json, Screen, Verdict, kind_of
+from experiments.models import ExitReason, Participant, Step
+from experiments.texts import page_html
+
+_COMMON_SCREENS = {
+    "quiz": Screen(quiz.show, quiz.save),
+    "survey": Screen(survey.show, survey.save),
+    "debrief": Screen(lambda step: {"html": page_html(step.participant.study, "debrief")}),
+}
+
+
+def lay_out_steps(participant: Participant, rng: Random) -> None:
+    """Assign a new participant, and start their first step."""
+    trials = kind_of(participant.study).assign(participant, rng)
+    steps = [
+        Step(name="instructions", started_at=timezone.now()),
+        Step(name="quiz"),
+        *trials,
+        *([Step(name="survey")] if survey.questions_for(participant) else []),
+        Step(name="debrief"),
+    ]
+    for number, step in enumerate(steps, 1):
+        step.participant, step.number = participant, number
+        if participant.kind != Participant.Kind.HUMAN:
+            step.wait_seconds = 0
+    Step.objects.bulk_create(steps)
+
+
+def find_participant(token: str, *, lock: bool = False) -> Participant:
+    people = Participant.objects.filter(token=token, started_at__isnull=False)
+    if participant := (people.select_for_update(no_key=True) if lock else people).first():
+        return participant
+    raise UnknownLink(
+        "This link no longer works. If you have opened the study in another tab or on another "
+        "device, please go on there. Otherwise open the link that you were first given."
+    )
+
+
+@contextmanager
+def visit(token: str) -> Iterator[Participant]:
+    """Lock a participant for one action, which also counts as a sign of life."""
+    with transaction.atomic():
+        participant = find_participant(token, lock=True)
+        yield participant
+        if not participant.exit and _lost_place(participant):  # after the action: nothing is lost
+            leave(participant, ExitReason.INACTIVE)
+        participant.hold_place()
+        participant.save(update_fields=["held_until", "version"])
+
+
+def _lost_place(participant: Participant) -> bool:
+    if participant.kind != Participant.Kind.HUMAN:
+        return False
+    if participant.held_until and participant.held_until >= timezone.now():
+        return False
+    study = participant.study
+    study.lock()  # a newcomer may be taking the last place right now
+    dropped_out = not study.participants.with_a_place().filter(pk=participant.pk).exists()
+    return dropped_out and not kind_of(study).has_room(study)
+
+
+def resume(token: str) -> Json:
+    with visit(token) as participant:
+        pass
+    return snapshot(participant)
+
+
+def finish_step(token: str, number: int, data: Any) -> Json:
+    """Take the answer to step `number`. The first answer to a step stands."""
+    given = read(
+        data, {"answer": serializers.DictField(default=dict), "response_ms": milliseconds_field()}
+    )
+    with visit(token) as participant:
+        step = participant.current_step
+        if step and number > step.number:
+            raise Refused(f"Step {number} has not begun; you are at step {step.number}.")
+        if step and number == step.number:
+            _finish(step, **given)
+    return snapshot(participant)
+
+
+def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
+    if seconds := step.seconds_to_wait:
+        raise Refused(f"Please take {math.ceil(seconds)} more seconds before you continue.")
+    participant = step.participant
+    verdict = _screens(participant)[step.name].save(step, answer)
+    participant.version += 1
+    if verdict == Verdict.AGAIN:
+        return
+    step.finished_at, step.response_ms = timezone.now(), response_ms
+    step.save()
+    if verdict == Verdict.FAILED:
+        leave(participant, ExitReason.FAILED_QUIZ)
+    elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
+        leave(participant, ExitReason.COMPLETED)
+
+
+def withdraw(token: str) -> Json:
+    with visit(token) as participant:
+        leave(participant, ExitReason.WITHDREW)
+    return snapshot(participant)
+
+
+def snapshot(participant: Participant) -> Json:
+    """All that the browser needs to draw the page. Call it after committing: it may hold a code."""
+    step = participant.current_step
+    if step is None:
+        participant.refresh_from_db()  # another tab may have just finished the last step
+        identity = getattr(participant, "identity", None)
+        real = participant.kind == Participant.Kind.HUMAN
+        way_out = show_exit(participant.study, participant.exit, identity, real=real)
+        return {"version": participant.version, "step": None, "exit": way_out}
+    shown = {
+        "number": step.number,
+        "count": participant.steps.count(),
+        "name": step.name,
+        "wait_ms": math.ceil(step.seconds_to_wait * 1000),
+        **_screens(participant)[step.name].show(step),
+    }
+    return {"version": participant.version, "step": shown, "exit": None}
+
+
+def _screens(participant: Participant) -> Mapping[str, Screen]:
+    return {**_COMMON_SCREENS, **kind_of(participant.study).screens}

@@ -1,0 +1,26 @@
+from experiments.models.answers import Judgement, QuizAnswer, Sliders, SurveyAnswer
+from experiments.models.choices import Condition, ExitReason
+from experiments.models.design import Exit, Prediction, Question, QuizItem, RuleText
+from experiments.models.participant import Event, Identity, LedgerEntry, Participant, Step, Trial
+from experiments.models.study import Study
+
+__all__ = [
+    "Condition",
+    "Event",
+    "Exit",
+    "ExitReason",
+    "Identity",
+    "Judgement",
+    "LedgerEntry",
+    "Participant",
+    "Prediction",
+    "Question",
+    "QuizAnswer",
+    "QuizItem",
+    "RuleText",
+    "Sliders",
+    "Step",
+    "Study",
+    "SurveyAnswer",
+    "Trial",
+]

@@ -1,0 +1,182 @@
+import secrets
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.urls import reverse
+from django.utils import timezone
+
+from experiments.models.choices import Condition, Currency, ExitReason
+from experiments.models.study import Study
+from games.models import Game
+
+IN_PROGRESS, DROPPED_OUT = "in_progress", "dropped_out"
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class ParticipantQuerySet(models.QuerySet):
+    def with_status(self) -> Self:
+        """Add `status`: the exit, if any. Whoever has judged all their games keeps their place."""
+        trials_left = Step.objects.filter(
+            participant=OuterRef("pk"), trial__isnull=False, finished_at=None
+        )
+        return self.annotate(
+            status=Case(
+                When(~Q(exit=""), then=F("exit")),
+                When(Exists(trials_left), held_until__lt=timezone.now(), then=Value(DROPPED_OUT)),
+                default=Value(IN_PROGRESS),
+                output_field=models.CharField(),
+            )
+        )
+
+    def with_a_place(self) -> Self:
+        return self.with_status().filter(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
+
+
+class Participant(models.Model):
+    class Kind(models.TextChoices):
+        HUMAN = "human"
+        PREVIEW = "preview"
+        SIMULATED = "simulated"
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="participants")
+    pseudonym = models.CharField(max_length=64)
+    kind = models.CharField(max_length=20, choices=Kind)
+    agent = models.CharField(max_length=200, blank=True)  # of a simulated participant
+    condition = models.CharField(max_length=20, choices=Condition)
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+    join_key = models.CharField(max_length=64, unique=True, default=new_token)
+    consent_text = models.TextField(blank=True)
+    version = models.PositiveIntegerField(default=0)  # of the snapshot; browsers ignore older ones
+    started_at = models.DateTimeField(null=True)  # imported people have no times
+    held_until = models.DateTimeField(null=True)
+    exit = models.CharField(max_length=20, choices=ExitReason, blank=True)
+    exited_at = models.DateTimeField(null=True)
+
+    objects = ParticipantQuerySet.as_manager()
+
+    class Meta:
+        unique_together = [("study", "pseudonym")]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def path(self) -> str:
+        return reverse("participant", args=[self.token])
+
+    @property
+    def current_step(self) -> "Step | None":
+        return None if self.exit else self.steps.filter(finished_at=None).first()
+
+    def hold_place(self) -> None:
+        self.held_until = timezone.now() + timedelta(minutes=self.study.idle_minutes)
+
+
+class Identity(models.Model):
+    """Who a participant is to the recruiter. It is kept apart from everything that is exported."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="identity")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="identities")
+    person_key = models.CharField(max_length=600)  # the id without spaces or letter case
+    person_id = models.CharField(max_length=200)
+    recruiter_study_id = models.CharField(max_length=200, blank=True)
+    submission_id = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        verbose_name_plural = "recruiter identity"
+        unique_together = [("study", "person_key")]
+
+    def __str__(self) -> str:
+        return self.person_id
+
+
+class Trial(models.Model):
+    """One person meeting one game."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    number = models.PositiveSmallIntegerField(null=True)  # from 1; unknown in imported data
+    rule_text = models.TextField()
+
+    class Meta:
+        unique_together = [("participant", "game")]
+
+    def __str__(self) -> str:
+        return str(self.game)
+
+
+class Step(models.Model):
+    """One screen. A participant's steps are laid out at consent, and finished in order."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="steps")
+    number = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=20)
+    trial = models.ForeignKey(Trial, models.CASCADE, null=True, related_name="steps")
+    wait_seconds = models.PositiveIntegerField(default=0)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    response_ms = models.PositiveIntegerField(null=True)  # by the browser's clock
+
+    class Meta:
+        ordering = ["number"]
+        unique_together = [("participant", "number")]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.name}"
+
+    @property
+    def seconds_to_wait(self) -> float:
+        waited = (timezone.now() - self.started_at).total_seconds() if self.started_at else 0
+        return max(0.0, self.wait_seconds - max(0.0, waited))
+
+
+class StepEvent(models.Model):
+    """Something that happened during a step. Its key makes sending it twice harmless."""
+
+    key = models.CharField(max_length=64)
+    elapsed_ms = models.PositiveIntegerField(null=True)  # since the browser first showed the step
+    received_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+        unique_together = [("step", "key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Event(StepEvent):
+    class Kind(models.TextChoices):
+        HIDDEN = "hidden"
+        VISIBLE = "visible"
+        PASTE = "paste"
+        RETURNED = "returned"  # by the recruiter's link
+        RETURN_REFUSED = "return_refused"
+
+    step = models.ForeignKey(Step, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    field = models.CharField(max_length=64, blank=True)
+    characters = models.PositiveIntegerField(null=True)
+
+
+class LedgerEntry(models.Model):
+    """Money owed. Each reason is entered at most once for a person."""
+
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="ledger")
+    reason = models.CharField(max_length=64)
+    amount = models.IntegerField(help_text="In minor units, such as cents.")
+    currency = models.CharField(max_length=3, choices=Currency)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "ledger"
+        unique_together = [("participant", "reason")]
+
+    def __str__(self) -> str:
+        return f"{self.amount / 100:.2f} {self.currency}"

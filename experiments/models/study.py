@@ -1,0 +1,202 @@
+import secrets
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Count, Q
+from django.db.models.signals import m2m_changed
+from django.dispatch import receiver
+from django.urls import reverse
+
+from experiments.errors import Refused
+from experiments.models.choices import Condition, Currency, ExitReason
+from games.models import Game
+from modeling import BadAgent, parse_agent
+from modeling.models import Job
+from modeling.simulation import DEFAULT_POOL_SIZE
+
+FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
+
+
+def between(low: int, high: int) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class StudyQuerySet(models.QuerySet):
+    def visible_to(self, user: Any) -> Self:
+        """The one access check for everything that belongs to a study."""
+        if user.is_superuser:
+            return self
+        return self.filter(Q(owner=user) | Q(pk__in=user.shared_studies.values("pk")))
+
+    def with_counts(self) -> Self:
+        human = Q(participants__kind="human")
+        completed = Q(participants__exit=ExitReason.COMPLETED)
+        return self.annotate(
+            started=Count("participants", filter=human),
+            completed=Count("participants", filter=human & completed),
+            simulated=Count("participants", filter=Q(participants__kind="simulated")),
+        )
+
+
+class Study(models.Model):
+    """The settings that all kinds of study share. Each kind is a subclass."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
+        *("slug", "condition", "games", "anchors", "seed", "texts", "quiz_attempts"),
+        *("idle_minutes", "person_param", "study_param", "submission_param", "currency"),
+    )
+
+    kind = models.CharField(max_length=20, editable=False)
+    title = models.CharField(max_length=120, help_text="Participants see it.")
+    slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="own_studies"
+    )
+    members = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, blank=True, related_name="shared_studies"
+    )
+    contact = models.CharField(
+        max_length=200, blank=True, help_text="Whom participants can ask. Shown on every page."
+    )
+    citation = models.TextField(blank=True, help_text="Where imported data come from.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    frozen_at = models.DateTimeField(null=True, editable=False)
+
+    condition = models.CharField(
+        max_length=20,
+        choices=Condition,
+        blank=True,
+        help_text="What people judge. With both, each person gets one of the two.",
+    )
+    games = models.ManyToManyField(Game, blank=True, related_name="+")
+    anchors = models.ManyToManyField(
+        Game, blank=True, related_name="+", verbose_name="games for everybody"
+    )
+    target = models.PositiveIntegerField(
+        default=20,
+        validators=between(1, 10_000),
+        help_text="Judgements per game and condition. The study is full when all have this many.",
+    )
+    seed = models.PositiveIntegerField(default=new_seed, help_text="For the assignment of games.")
+    texts = models.JSONField(default=dict, editable=False)
+    quiz_attempts = models.PositiveSmallIntegerField(default=3, validators=between(1, 20))
+    idle_minutes = models.PositiveIntegerField(
+        default=30,
+        validators=between(5, 10_080),
+        help_text="After this long without a sign of life, a person's place is given out again.",
+    )
+
+    person_param = models.SlugField(
+        "person parameter",
+        blank=True,
+        db_index=False,
+        help_text="The link parameter with the person's id, such as PROLIFIC_PID. "
+        "Empty for an open link.",
+    )
+    study_param = models.SlugField(
+        "study parameter", blank=True, db_index=False, help_text="Such as STUDY_ID."
+    )
+    submission_param = models.SlugField(
+        "submission parameter", blank=True, db_index=False, help_text="Such as SESSION_ID."
+    )
+    currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
+    reward = models.DecimalField(
+        max_digits=7,
+        decimal_places=2,
+        default=0,
+        validators=[MinValueValidator(0)],
+        help_text="Entered in the ledger for each person who completes.",
+    )
+    expected_minutes = models.PositiveSmallIntegerField(default=25, validators=between(1, 600))
+
+    agent = models.CharField(
+        max_length=200, default="intuitive", help_text="Such as intuitive:temperature=2."
+    )
+    pool_size = models.PositiveIntegerField(
+        default=DEFAULT_POOL_SIZE, validators=between(1, 100_000), help_text="Simulations a game."
+    )
+    model_seed = models.PositiveIntegerField(default=0)
+    jobs = models.ManyToManyField(Job, editable=False, related_name="+")
+
+    objects = StudyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if stored := type(self).objects.filter(pk=self.pk).exclude(frozen_at=None).first():
+            columns = [field.attname for field in self._meta.fields]
+            frozen = [name for name in self.FROZEN_FIELDS if name in columns]
+            if any(getattr(self, name) != getattr(stored, name) for name in frozen):
+                raise Refused(FROZEN_MESSAGE)
+            self.frozen_at = stored.frozen_at
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:overview", args=[self.slug])
+
+    def clean(self) -> None:
+        try:
+            self.agent = str(parse_agent(self.agent))
+        except BadAgent as error:
+            raise ValidationError({"agent": str(error)}) from None
+        if not self.person_param and (self.study_param or self.submission_param):
+            raise ValidationError("The study and submission parameters need a person parameter.")
+
+    def require_unfrozen(self) -> None:
+        if Study.objects.filter(pk=self.pk).exclude(frozen_at=None).exists():
+            raise Refused(FROZEN_MESSAGE)
+
+    def lock(self) -> None:
+        """Make admissions and edits take turns until the transaction ends, and reload."""
+        Study.objects.select_for_update(no_key=True).get(pk=self.pk)
+        self.refresh_from_db()
+
+    @property
+    def specific(self) -> "Study":
+        """This study as an instance of its kind's subclass."""
+        return getattr(self, f"{self.kind}study") if type(self) is Study else self
+
+    @property
+    def conditions(self) -> list[str]:
+        return [self.condition] if self.condition else Condition.values
+
+    @cached_property
+    def all_games(self) -> list[Game]:
+        return sorted({*self.games.all(), *self.anchors.all()}, key=lambda game: game.pk)
+
+    @property
+    def entry_path(self) -> str:
+        return reverse("entry", args=[self.slug])
+
+    @property
+    def settings_url(self) -> str:
+        return reverse(f"admin:{self.kind}_{self.kind}study_change", args=[self.pk])
+
+    def placeholders(self) -> dict[str, object]:
+        """What `{name}` stands for in the study's texts."""
+        return {"contact": self.contact, "minutes": self.expected_minutes}
+
+
+@receiver(m2m_changed, sender=Study.games.through)
+@receiver(m2m_changed, sender=Study.anchors.through)
+def _keep_frozen_games(instance: Study, action: str, pk_set: set[int] | None, **_: Any) -> None:
+    if action.startswith("pre_") and pk_set != set():
+        instance.require_unfrozen()

@@ -1,0 +1,1 @@
+"""Importing the public human data of Collins et al. (2026)."""

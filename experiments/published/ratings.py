@@ -1,0 +1,84 @@
+from collections import defaultdict
+from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
+
+from experiments.errors import Refused
+from experiments.models import ExitReason, Judgement, Participant, Step, Study, SurveyAnswer, Trial
+from experiments.published.rating_file import Rating, read_ratings
+from experiments.published.source import CITATION
+from experiments.rating.models import ScratchpadEvent
+from experiments.rating.presets import create_study
+from games.models import Game
+
+SLUG = "collins2026-rating"
+
+
+def import_ratings(folder: Path) -> tuple[Study, bool]:
+    """Return the study, and whether it is new. The files are checked either way."""
+    ratings = read_ratings(folder)
+    with transaction.atomic():
+        if existing := Study.objects.filter(slug=SLUG).first():
+            if not existing.citation:
+                raise Refused(f"Another study is named {SLUG}. Rename it, then import again.")
+            return existing, False
+        study = create_study(
+            "both",
+            slug=SLUG,
+            title="Collins et al. (2026): zero-shot ratings",
+            citation=CITATION,
+            status=Study.Status.CLOSED,
+        )
+        _store(study, ratings)
+        Study.objects.filter(pk=study.pk).update(frozen_at=timezone.now())
+    return study, True
+
+
+def _store(study: Study, ratings: list[Rating]) -> None:
+    games = {game.code: game for game in study.all_games}
+    by_person = defaultdict(list)
+    for rating in ratings:
+        by_person[rating.person].append(rating)
+    for pseudonym, own in sorted(by_person.items()):
+        person = study.participants.create(
+            pseudonym=pseudonym,
+            kind=Participant.Kind.HUMAN,
+            condition=own[0].condition,
+            exit=ExitReason.COMPLETED,
+        )
+        SurveyAnswer.objects.create(
+            participant=person, question="experience_sum", value=own[0].experience
+        )
+        _store_trials(person, sorted(own, key=lambda rating: games[rating.game].pk), games)
+
+
+def _store_trials(person: Participant, ratings: list[Rating], games: dict[str, Game]) -> None:
+    """The order of a person's games is not published, so the trials have no numbers."""
+    trials, judgements, steps, events = [], [], list[Step](), []
+    for rating in ratings:
+        trial = Trial(participant=person, game=games[rating.game], rule_text=rating.rule_text)
+        trials.append(trial)
+        judgements.append(Judgement(trial=trial, **rating.sliders))
+        for name, took in (("think", rating.think_ms), ("rate", rating.response_ms)):
+            number = len(steps) + 1
+            steps.append(
+                Step(participant=person, number=number, name=name, trial=trial, response_ms=took)
+            )
+        rows, cols = trial.game.rules.shown_size
+        events += [
+            ScratchpadEvent(
+                step=steps[-2],
+                key=str(index),
+                action=action,
+                cell=cell,
+                colour=colour,
+                rows=rows,
+                cols=cols,
+            )
+            for index, (action, cell, colour) in enumerate(rating.scratchpad)
+        ]
+    Trial.objects.bulk_create(trials)
+    Judgement.objects.bulk_create(judgements)
+    Step.objects.bulk_create(steps)
+    ScratchpadEvent.objects.bulk_create(events)

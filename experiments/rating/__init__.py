@@ -1,0 +1,1 @@
+"""Zero-shot rating: people judge games from their rules alone."""

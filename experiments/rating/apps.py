@@ -1,0 +1,20 @@
+from django.apps import AppConfig
+
+
+class RatingConfig(AppConfig):
+    name = "experiments.rating"
+    verbose_name = "Zero-shot rating"
+
+    def ready(self) -> None:
+        from experiments.kinds import KINDS, StudyKind
+        from experiments.rating import assignment, screens, simulated, wording
+
+        KINDS[self.label] = StudyKind(
+            pages=wording.PAGES,
+            labels=wording.LABELS,
+            screens=screens.SCREENS,
+            problems=assignment.problems,
+            has_room=assignment.has_room,
+            assign=assignment.assign,
+            simulate=simulated.answer,
+        )

@@ -1,0 +1,52 @@
+"""A study's texts, ready for the browser."""
+
+import re
+from collections.abc import Mapping
+
+import nh3
+from markdown_it import MarkdownIt
+
+from experiments import wording
+from experiments.kinds import kind_of
+from experiments.models import Study
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def default_pages(study: Study) -> dict[str, str]:
+    return {**wording.PAGES, **kind_of(study).pages}
+
+
+def default_labels(study: Study) -> dict[str, str]:
+    return {**wording.LABELS, **kind_of(study).labels}
+
+
+def all_texts(study: Study) -> dict[str, str]:
+    """The study's own words; a text that it has none for has the default."""
+    return {**default_pages(study), **default_labels(study), **study.texts}
+
+
+def fill(text: str, values: Mapping[str, object]) -> str:
+    """Replace each known `{name}`. Other braces stay, whatever a researcher has typed."""
+    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+
+
+def text_of(study: Study, key: str) -> str:
+    return fill(all_texts(study)[key], study.specific.placeholders())
+
+
+def page_html(study: Study, key: str) -> str:
+    return to_html(text_of(study, key))
+
+
+def labels_of(study: Study) -> dict[str, str]:
+    texts, values = all_texts(study), study.specific.placeholders()
+    return {key: fill(texts[key], values) for key in default_labels(study)}
+
+
+def to_html(markdown: str) -> str:
+    return nh3.clean(_MARKDOWN.render(markdown))
+
+
+def to_inline_html(markdown: str) -> str:
+    return nh3.clean(_MARKDOWN.renderInline(markdown))

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from experiments import api, views
+
+urlpatterns = [
+    path("s/<slug:slug>/", views.entry_page, name="entry"),
+    path("p/<slug:token>/", views.study_page, name="participant"),
+    path("api/s/<slug:slug>/join/", api.Join.as_view()),
+    path("api/s/<slug:slug>/decline/", api.Decline.as_view()),
+    path("api/s/<slug:slug>/return/", api.ComeBack.as_view()),
+    path("api/p/<slug:token>/", api.State.as_view(), name="state"),
+    path("api/p/<slug:token>/steps/<int:number>/", api.FinishStep.as_view()),
+    path("api/p/<slug:token>/events/", api.Events.as_view()),
+    path("api/p/<slug:token>/withdraw/", api.Withdraw.as_view()),
+]

@@ -1,0 +1,92 @@
+"""The default words that all kinds of study share. A new study gets its own copy to edit."""
+
+from experiments.models import ExitReason
+
+PAGES = {
+    "consent": """\
+We invite you to take part in a study of how people think about games. It takes about {minutes} \
+minutes. You will read the rules of some simple board games and answer questions about them.
+
+We record your answers, your actions on these pages and their timing, when you leave or return \
+to this tab, and when you paste text. We do not store your IP address. Your data may be shared \
+and published without anything that identifies you.
+
+Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
+    "quiz": "Please answer these questions, so that we know the instructions were clear.",
+    "survey": "You are nearly done. These last questions are about you and how it went.",
+    "debrief": """\
+Thank you. This study asks how people size up a game that they have never played. We compare \
+answers like yours with computer models that imagine a few quick matches.
+
+Press **Finish** to complete the study.""",
+}
+
+LABELS = {
+    "consent.adult": "I am 18 or older.",
+    "consent.read": "I have read and understood the information above.",
+    "consent.agree": "I agree to take part.",
+    "consent.missing": "Please tick all three boxes to take part.",
+    "consent.accept": "Take part",
+    "consent.decline": "I do not want to take part",
+    "return.title": "Welcome back",
+    "return.text": "You have already started. If you go on here, any older tab stops working.",
+    "return.button": "Continue where I left off",
+    "instructions.title": "Instructions",
+    "quiz.title": "A quick check",
+    "quiz.instructions": "Read the instructions again",
+    "quiz.pledge": "I will answer on my own, with no help from other people, websites or AI tools.",
+    "quiz.attempt": "Attempt {number} of {count}",
+    "quiz.retry": "Not all answers were right. Please read the notes and try again.",
+    "quiz.wrong": "Not quite.",
+    "win.prompt": "Suppose both players play reasonably, and the game does not end in a draw. "
+    "How likely is the first player to win?",
+    "win.low": "First player is sure to lose",
+    "win.middle": "Even chances",
+    "win.high": "First player is sure to win",
+    "draw.prompt": "Suppose both players play reasonably. How likely is a draw?",
+    "draw.low": "A draw is impossible",
+    "draw.middle": "Even chances",
+    "draw.high": "A draw is certain",
+    "fun.prompt": "How fun is this game?",
+    "fun.low": "The least fun of grid games like this",
+    "fun.middle": "Neutral",
+    "fun.high": "The most fun of grid games like this",
+    "slider.unset": "Not answered yet",
+    "survey.title": "A few last questions",
+    "survey.optional": "(optional)",
+    "debrief.title": "About this study",
+    "debrief.finish": "Finish",
+    "board.cell": "Row {row}, column {column}: {piece}",
+    "board.empty": "empty",
+    "board.blue": "blue circle",
+    "board.red": "red diamond",
+    "exit.title": "Thank you",
+    "exit.code": "Your code",
+    "exit.return": "Return to the site that sent you here",
+    "withdraw.button": "Withdraw",
+    "withdraw.title": "Withdraw from the study?",
+    "withdraw.text": "This ends the study for you, and you cannot come back to it.",
+    "withdraw.confirm": "Yes, withdraw",
+    "withdraw.cancel": "Stay in the study",
+    "page.continue": "Continue",
+    "page.wait": "You can continue in {seconds} s",
+    "page.ready": "You can continue now.",
+    "page.unanswered": "Please answer this to continue.",
+    "page.progress": "Your progress",
+    "page.offline": "The connection is down. Your answers are kept, and will be sent as soon as "
+    "it is back. Please leave this page open.",
+    "page.contact": "Questions? Contact {contact}",
+}
+
+EXIT_MESSAGES = {
+    ExitReason.COMPLETED: "You have completed the study, and all your answers are saved.",
+    ExitReason.NO_CONSENT: "You chose not to take part. We have stored nothing about you.",
+    ExitReason.WITHDREW: "You have withdrawn from the study. To have the answers that you have "
+    "already given deleted, please contact the researchers.",
+    ExitReason.FAILED_QUIZ: "You have used all your attempts at the check, so the study ends here.",
+    ExitReason.FULL: "This study is not taking any more participants.",
+    ExitReason.NO_PARTNER: "We could not find a partner for you in time, so the study ends here.",
+    ExitReason.PARTNER_LEFT: "Your partner has left, so the study ends here.",
+    ExitReason.INACTIVE: "You were away for a long time, and the study has filled up meanwhile.",
+    ExitReason.TECHNICAL_FAULT: "Sorry, a technical fault has ended the study for you.",
+}

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth.models import Group, Permission
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from games.loading import load_catalogue
+
+_LOCK_KEY = 0x46505F4D  # any number that every Firstplay process agrees on
+
+
+def prepare_database() -> None:
+    """Bring the tables up to date and load the catalogue. Quick if there is nothing to do."""
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)
+        load_catalogue()
+        _ensure_researchers_group()
+
+
+def _ensure_researchers_group() -> None:
+    """A staff account needs only this group to run its own studies."""
+    group, _ = Group.objects.get_or_create(name="Researchers")
+    ours = ("games", "modeling", "experiments", "rating")
+    group.permissions.add(*Permission.objects.filter(content_type__app_label__in=ours))
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Several web processes may start together on PostgreSQL."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK_KEY])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK_KEY])

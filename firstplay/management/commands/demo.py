@@ -1,0 +1,45 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from firstplay import demo
+from firstplay.management.base import FirstplayCommand
+from firstplay.server import base_url, listen, serve
+from modeling.models import Job
+
+HOST = "127.0.0.1"
+
+
+class Command(FirstplayCommand):
+    help = "Set up a researcher and the demo studies, then serve them. Running it again is safe."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--no-serve", action="store_true", help="set up, then stop")
+
+    def handle(self, *args: Any, port: int, no_serve: bool, **options: Any) -> None:
+        if no_serve:
+            self.set_up(base_url(HOST, port))
+            return
+        with listen(HOST, port) as listener:
+            self.set_up(base_url(HOST, listener.getsockname()[1]))
+            self.note("Serving. Press Ctrl-C to stop.")
+            serve(listener, HOST)
+
+    def set_up(self, url: str) -> None:
+        researcher, password = demo.ensure_researcher()
+        studies = demo.ensure_studies(researcher)
+        self.wait_for(
+            job for study in studies for job in study.jobs.filter(status=Job.Status.ACTIVE)
+        )
+        lines = {
+            "Admin": f"{url}/admin/",
+            "Username": researcher.username,
+            "Password": password or "(the one you chose; to reset it: firstplay changepassword)",
+            **{study.slug: url + study.entry_path for study in studies},
+            "Data folder": settings.HOME,
+        }
+        for label, value in lines.items():
+            self.stdout.write(f"{label + ':':<13} {value}")
+        self.stdout.flush()

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from experiments.simulated import queue_participants
+from firstplay.management.base import FirstplayCommand, add_agent_option, find_study
+from modeling import parse_agent
+
+
+class Command(FirstplayCommand):
+    help = "Send model participants through a study. They are marked, and take nobody's place."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("study", metavar="STUDY", help="the study's short name")
+        parser.add_argument("--n", type=int, default=10, help="how many (default: 10)")
+        add_agent_option(parser)
+
+    def handle(self, *args: Any, n: int, **options: Any) -> None:
+        study = find_study(options["study"])
+        self.wait_for(queue_participants(study, n, parse_agent(options["agent"])))
+        self.stdout.write(f"Simulated participants added to {study.slug}: {n}.")

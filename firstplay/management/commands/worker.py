@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from firstplay.management.base import FirstplayCommand
+from games import InputError
+
+
+class Command(FirstplayCommand):
+    help = "Run jobs as a Celery worker. Needs REDIS_URL."
+    uses_database = False  # the web process migrates
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--concurrency", type=int, help="processes (default: one a core)")
+
+    def handle(self, *args: Any, concurrency: int | None, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise InputError("REDIS_URL is not set. Without it, `serve` runs jobs by itself.")
+        from firstplay.celery import app
+
+        connection.settings_dict["OPTIONS"].pop("pool", None)  # a pool does not survive a fork
+        arguments = ["worker", "--loglevel=WARNING", "--without-gossip", "--without-mingle"]
+        app.worker_main(arguments + ([f"--concurrency={concurrency}"] if concurrency else []))

@@ -1,0 +1,42 @@
+import socket
+
+import uvicorn
+from django.conf import settings
+
+from games import InputError
+from modeling.jobs.worker import working_in_background
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that no link is printed for a server that cannot start."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot serve on {host} port {port}: {error}. Try --port.") from None
+
+
+def base_url(host: str, port: int) -> str:
+    return settings.PUBLIC_URL or f"http://{_as_in_urls(host)}:{port}"
+
+
+def serve(listener: socket.socket, host: str) -> None:
+    """Serve until interrupted, with an embedded worker if there is no broker."""
+    settings.ALLOWED_HOSTS.append(_as_in_urls(host))
+    config = uvicorn.Config(
+        "firstplay.asgi:application",
+        lifespan="off",
+        access_log=False,  # it would hold participants' addresses and tokens
+        log_level="warning",
+        timeout_graceful_shutdown=5,
+    )
+    with working_in_background():
+        uvicorn.Server(config).run([listener])
+
+
+def _as_in_urls(host: str) -> str:
+    if host in _EVERY_ADDRESS:
+        return "localhost"
+    return f"[{host}]" if ":" in host else host

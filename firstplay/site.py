@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+
+_APP_ORDER = ["rating", "experiments", "games", "modeling"]
+
+
+class FirstplaySite(admin.AdminSite):
+    site_header = site_title = "Firstplay"
+    index_title = "Your studies"
+    site_url = None
+    index_template = "admin/home.html"
+
+    def index(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> TemplateResponse:
+        from experiments.models import Study  # the site is built before the models are
+
+        studies = Study.objects.visible_to(request.user).with_counts().order_by("-created_at")
+        return super().index(request, {"studies": studies, **(extra_context or {})})
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        rank = {label: index for index, label in enumerate(_APP_ORDER)}
+        apps = super().get_app_list(request, app_label)
+        return sorted(apps, key=lambda app: rank.get(app["app_label"], len(rank)))

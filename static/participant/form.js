@@ -1,0 +1,102 @@
+/** The frame around every step: its fields, its countdown and its Continue button. */
+
+import { h } from "../lib/dom.js";
+import { announce, label } from "./page.js";
+
+/**
+ * @typedef {import("./fields.js").Field} Field
+ *
+ * @typedef {object} Screen
+ * @property {string} title
+ * @property {(Node | Field | false)[]} content
+ * @property {object} [answer] sent along with the fields' values
+ * @property {string} [button]
+ *
+ * @typedef {object} Context what a screen may use
+ * @property {(path: string, event: object) => void} log
+ * @property {AbortSignal} signal aborted when the screen goes
+ */
+
+/**
+ * @param {Screen} screen
+ * @param {object} options
+ * @param {() => number} options.waitLeft in milliseconds
+ * @param {import("../lib/storage.js").Store} options.drafts
+ * @param {(answer: object) => Promise<void>} options.submit
+ * @param {AbortSignal} options.signal
+ */
+export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
+  const parts = screen.content.filter((part) => part !== false);
+  const fields = /** @type {Field[]} */ (parts.filter((part) => !(part instanceof Node)));
+  const next = h("button", { class: "primary" }, screen.button ?? label("page.continue"));
+  const clock = h("span", { class: "hint", role: "timer" });
+  const problem = h("p", { class: "error", role: "alert" });
+  const controls = h(
+    "fieldset",
+    {},
+    ...parts.map((part) => (part instanceof Node ? part : part.element)),
+    problem,
+    h("div", { class: "actions" }, next, clock),
+  );
+  const form = h("form", { novalidate: true }, controls);
+
+  for (const field of fields) keepDraft(field, drafts);
+  countDown(next, clock, waitLeft, signal);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (controls.disabled || !allAnswered(fields)) return;
+    controls.disabled = true;
+    const values = Object.fromEntries(fields.map((field) => [field.key, field.value()]));
+    try {
+      await submit({ ...screen.answer, ...values });
+    } catch (refusal) {
+      problem.textContent = /** @type {Error} */ (refusal).message;
+      controls.disabled = false;
+    }
+  });
+  return form;
+}
+
+/**
+ * @param {Field} field
+ * @param {import("../lib/storage.js").Store} drafts
+ */
+function keepDraft(field, drafts) {
+  const draft = drafts.get(field.key);
+  if (draft !== null) field.restore?.(draft);
+  field.element.addEventListener("input", () => {
+    drafts.set(field.key, field.value());
+    field.element.querySelector(".unanswered")?.remove();
+  });
+}
+
+/**
+ * Mark the fields that lack an answer, and move to the first.
+ * @param {Field[]} fields
+ */
+function allAnswered(fields) {
+  const missing = fields.filter((field) => field.value() === null).map((field) => field.element);
+  for (const element of missing) {
+    element.querySelector(".unanswered")?.remove();
+    element.append(h("p", { class: "error unanswered" }, label("page.unanswered")));
+  }
+  if (!missing.length) return true;
+  /** @type {HTMLElement} */ (missing[0].querySelector("input, textarea")).focus();
+  announce(label("page.unanswered"));
+  return false;
+}
+
+/**
+ * @param {HTMLButtonElement} next
+ * @param {HTMLElement} clock
+ * @param {() => number} waitLeft
+ * @param {AbortSignal} signal
+ */
+function countDown(next, clock, waitLeft, signal) {
+  const seconds = Math.ceil(waitLeft() / 1000);
+  if (signal.aborted) return;
+  if (next.disabled && seconds <= 0) announce(label("page.ready"));
+  next.disabled = seconds > 0;
+  clock.textContent = seconds > 0 ? label("page.wait", { seconds }) : "";
+  if (seconds > 0) setTimeout(() => countDown(next, clock, waitLeft, signal), 100);
+}

@@ -1,0 +1,128 @@
+/** The study page. It draws the server's snapshots, and sends what the participant does. */
+
+import { button, byId, h } from "../lib/dom.js";
+import { Store } from "../lib/storage.js";
+import * as common from "../screens/common.js";
+import * as rating from "../screens/rating.js";
+import { stepForm } from "./form.js";
+import { Outbox } from "./outbox.js";
+import { label, page, show, showExit } from "./page.js";
+import { request } from "./request.js";
+
+/** @type {Record<string, (step: any, context: import("./form.js").Context) => any>} */
+const SCREENS = { ...common, ...rating };
+
+const outbox = new Outbox(page.api, page.participant, shutOut);
+const notes = new Store(`${page.participant}:step`);
+let version = -1;
+let waitEnds = 0;
+let onScreen = new AbortController();
+
+/** @param {{version: number, step: any, exit: any}} snapshot */
+function draw(snapshot) {
+  if (snapshot.version < version) return;
+  const { step, exit } = snapshot;
+  waitEnds = performance.now() + (step?.wait_ms ?? 0);
+  if (snapshot.version === version) return;
+  version = snapshot.version;
+  clearScreen();
+  if (step) return drawStep(step);
+  notes.clear();
+  showExit(exit);
+}
+
+function clearScreen() {
+  onScreen.abort();
+  onScreen = new AbortController();
+  byId("progress").replaceChildren();
+  byId("withdraw").replaceChildren();
+}
+
+/** @param {any} step */
+function drawStep(step) {
+  const { signal } = onScreen;
+  const elapsed = startClock(step.number);
+  /** @type {import("./form.js").Context["log"]} */
+  const log = (path, event) => {
+    outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
+  };
+  const screen = SCREENS[step.name](step, { log, signal });
+  const form = stepForm(screen, {
+    signal,
+    waitLeft: () => waitEnds - performance.now(),
+    drafts: new Store(`${page.participant}:step:${step.number}:draft`),
+    submit: (answer) =>
+      outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(draw),
+  });
+  watchAttention(log, signal);
+  const progress = { value: step.number, max: step.count, "aria-label": label("page.progress") };
+  byId("progress").append(h("progress", progress));
+  byId("withdraw").append(...withdrawal());
+  show(screen.title, form);
+}
+
+/**
+ * Milliseconds since this browser first showed the step, across reloads.
+ * @param {number} number
+ */
+function startClock(number) {
+  const firstShown = notes.get(`${number}:shown`) ?? Date.now();
+  notes.set(`${number}:shown`, firstShown);
+  const start = performance.now() - Math.max(0, Date.now() - firstShown);
+  return () => Math.min(Math.round(performance.now() - start), 2 ** 31 - 1);
+}
+
+/**
+ * @param {import("./form.js").Context["log"]} log
+ * @param {AbortSignal} signal
+ */
+function watchAttention(log, signal) {
+  // Leaving the page hides it too, and a reload must not look like a visit to another tab.
+  let leaving = false;
+  window.addEventListener("pagehide", () => (leaving = true), { signal });
+  window.addEventListener("pageshow", () => (leaving = false), { signal });
+  const changed = () => leaving || log("events/", { kind: document.visibilityState });
+  document.addEventListener("visibilitychange", changed, { signal });
+  const pasted = (/** @type {ClipboardEvent} */ { target, clipboardData }) => {
+    if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) return;
+    const characters = clipboardData?.getData("text").length ?? 0;
+    log("events/", { kind: "paste", field: target.name, characters });
+  };
+  document.addEventListener("paste", pasted, { signal });
+}
+
+function withdrawal() {
+  const dialog = h("dialog", { "aria-labelledby": "withdraw-title" });
+  const leave = () => {
+    dialog.close();
+    outbox.send("withdraw/", {}).then(draw);
+  };
+  dialog.append(
+    h("h2", { id: "withdraw-title" }, label("withdraw.title")),
+    h("p", {}, label("withdraw.text")),
+    h(
+      "div",
+      { class: "actions" },
+      button(label("withdraw.cancel"), () => dialog.close(), "primary"),
+      button(label("withdraw.confirm"), leave),
+    ),
+  );
+  return [button(label("withdraw.button"), () => dialog.showModal(), "quiet"), dialog];
+}
+
+/** @param {Error} refusal */
+function shutOut(refusal) {
+  version = Infinity;
+  clearScreen();
+  show(page.title, h("p", {}, refusal.message));
+}
+
+/** What is waiting goes first, so that the snapshot includes it. */
+async function catchUp() {
+  await outbox.flush();
+  await request(page.api).then(draw, shutOut);
+}
+
+// Another tab or device may have moved on meanwhile.
+document.addEventListener("visibilitychange", () => (document.hidden ? outbox.flush() : catchUp()));
+catchUp();

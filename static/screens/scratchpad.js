@@ -1,0 +1,149 @@
+import { Board } from "../board/board.js";
+import { button, h } from "../lib/dom.js";
+import { announce, label } from "../participant/page.js";
+
+/**
+ * @typedef {import("../board/board.js").Colour} Colour
+ * @typedef {{rows: number, cols: number, infinite: boolean}} Size
+ * @typedef {{action: string, rows: number, cols: number, cell?: number, colour?: Colour}} Entry
+ */
+
+// As in games/rules.py.
+const MAX_SIDE = 25;
+const INFINITE_SIDE = 13;
+
+/** @param {Colour} colour */
+const other = (colour) => (colour === "blue" ? "red" : "blue");
+/** @param {Colour} [piece] */
+const nameOf = (piece) => label(`board.${piece ?? "empty"}`);
+
+/**
+ * The board size in what somebody has typed, or null if it cannot be shown.
+ * @param {string} text
+ * @returns {Size | null}
+ */
+export function sizeIn(text) {
+  if (/inf|∞/i.test(text)) return { rows: INFINITE_SIDE, cols: INFINITE_SIDE, infinite: true };
+  const sides = (text.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
+  const fits = sides.length === 2 && sides.every((side) => side >= 1 && side <= MAX_SIDE);
+  const [rows, cols] = /col.*row/i.test(text) ? sides.reverse() : sides;
+  return fits ? { rows, cols, infinite: false } : null;
+}
+
+/** A board with no rules. Its state is a replay of its log, which the server keeps. */
+export class Scratchpad {
+  /** @type {Map<number, Colour>} in the order placed */
+  pieces = new Map();
+  /** @type {Colour} */
+  next = "blue";
+  #holder = h("div");
+  #turn = h("p", { class: "turn" });
+  #edgeless = h("p", { class: "hint" }, label("scratchpad.infinite"));
+
+  /**
+   * @param {Size & {log: Entry[]}} start
+   * @param {import("../participant/form.js").Context} context
+   */
+  constructor({ rows, cols, infinite, log: entries }, { log, signal }) {
+    this.log = log;
+    this.size = { rows, cols, infinite };
+    entries.forEach((entry) => this.#apply(entry));
+    this.board = this.#newBoard();
+    this.element = h(
+      "section",
+      { class: "scratchpad" },
+      this.#turn,
+      this.#holder,
+      this.#edgeless,
+      h(
+        "div",
+        { class: "tools" },
+        button(label("scratchpad.swap"), () => this.#swap()),
+        button(label("scratchpad.undo"), () => this.#undo()),
+        button(label("scratchpad.clear"), () => this.#clear()),
+      ),
+      h("p", { class: "hint" }, label("scratchpad.help")),
+    );
+    this.#draw();
+    // Some browsers press a focused button when the key comes up, so both halves are ours.
+    document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    document.addEventListener("keyup", (event) => this.#onKey(event), { signal });
+  }
+
+  /** @param {Size} size */
+  resize({ rows, cols, infinite }) {
+    if (rows !== this.size.rows || cols !== this.size.cols) this.#do("resize", { rows, cols });
+    this.size.infinite = infinite;
+    this.board = this.#newBoard();
+    this.#draw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const target = /** @type {Element} */ (event.target);
+    if (event.key !== " " || target.closest("input, textarea, dialog")) return;
+    event.preventDefault();
+    if (event.type === "keydown" && !event.repeat && !this.element.closest(":disabled")) {
+      this.#swap();
+    }
+  }
+
+  /** @param {number} cell */
+  #place(cell) {
+    const colour = this.next;
+    this.#do("place", { cell, colour }, this.board.labelOf(cell, colour));
+  }
+
+  #swap() {
+    this.#do("swap", { colour: other(this.next) });
+  }
+
+  #undo() {
+    const last = [...this.pieces].at(-1);
+    if (last) this.#do("undo", { cell: last[0], colour: last[1] }, this.board.labelOf(last[0]));
+  }
+
+  #clear() {
+    if (this.pieces.size) this.#do("clear", {}, label("scratchpad.cleared"));
+  }
+
+  /**
+   * @param {string} action
+   * @param {Partial<Entry>} details
+   * @param {string} [news] for screen readers
+   */
+  #do(action, details, news = "") {
+    const entry = { action, rows: this.size.rows, cols: this.size.cols, ...details };
+    this.#apply(entry);
+    this.log("scratchpad/", entry);
+    this.#draw();
+    announce(`${news} ${this.#turn.textContent}`);
+  }
+
+  /** @param {Entry} entry */
+  #apply({ action, rows, cols, cell = 0, colour = "blue" }) {
+    Object.assign(this.size, { rows, cols });
+    if (action === "place") this.pieces.set(cell, colour);
+    if (action === "undo") this.pieces.delete(cell);
+    if (action === "clear" || action === "resize") this.pieces.clear();
+    this.next = action === "place" ? other(colour) : colour || "blue";
+  }
+
+  #newBoard() {
+    const board = new Board({
+      ...this.size,
+      name: label("scratchpad.title"),
+      describe: (row, column, piece) => label("board.cell", { row, column, piece: nameOf(piece) }),
+      onChoose: (cell) => this.#place(cell),
+    });
+    this.#holder.replaceChildren(board.element);
+    this.#edgeless.hidden = !this.size.infinite;
+    return board;
+  }
+
+  #draw() {
+    this.board.draw(this.pieces, this.next);
+    const swatch = h("span", { class: "swatch", "data-piece": this.next });
+    this.#turn.replaceChildren(swatch, label("scratchpad.next", { piece: nameOf(this.next) }));
+  }
+}
