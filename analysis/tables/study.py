@@ -1,5 +1,6 @@
 """The model's predictions, and the study's history."""
 
+import re
 from collections.abc import Iterator
 
 from analysis.tables.base import GAME, Column, Row, Table, select
@@ -8,6 +9,8 @@ from experiments.models import Study
 from experiments.predictions import stored_predictions
 
 _OF_THE_POOL = ("p1_wins", "draws", "p2_wins", "payoff", "mean_length")
+# Sharing an export must not give away a completion code.
+_CODES = re.compile(r"\b(code|return_url): from “.*?” to “.*?”\.")
 
 
 def _predictions(study: Study) -> Iterator[Row]:
@@ -27,7 +30,8 @@ def _predictions(study: Study) -> Iterator[Row]:
 
 
 def _history(study: Study) -> Iterator[Row]:
-    return select(history_of(study), changed_at="action_time", change="change_message")
+    for row in select(history_of(study), changed_at="action_time", change="change_message"):
+        yield row | {"change": _CODES.sub(r"\1: changed.", row["change"])}
 
 
 PREDICTIONS = Table(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 from rich.console import Console
 from rich.progress import Progress
@@ -28,6 +28,11 @@ class FirstplayCommand(BaseCommand):
         *("--traceback", "--no-color", "--force-color"),
     }
     uses_database = True
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.print_usage = lambda file=None: None  # type: ignore[method-assign]  # errors only
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

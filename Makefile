@@ -1,0 +1,42 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run install test lint requirements
+
+run: .venv/run-installed
+	$(BIN)/firstplay demo --port $(PORT)
+
+install: .venv/dev-installed
+
+test: .venv/dev-installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-installed node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	npx eslint .
+	npx tsc
+
+# Needs uv. Run it after changing the ranges in pyproject.toml.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+requirements:
+	$(COMPILE) pyproject.toml -o requirements.txt
+	$(COMPILE) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/run-installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Firstplay needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@echo "Installing Firstplay's dependencies. This takes a minute or two, once."
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/dev-installed: requirements-dev.txt .venv/run-installed
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@

@@ -1,0 +1,74 @@
+name: firstplay
+
+x-firstplay: &firstplay
+  build: .
+  restart: unless-stopped
+  environment:
+    DATABASE_URL: postgres://firstplay@/firstplay?host=/var/run/postgresql
+    REDIS_URL: redis://redis:6379/0
+    FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
+  volumes:
+    - home:/data
+    - postgres-socket:/var/run/postgresql
+
+services:
+  web:
+    <<: *firstplay
+    command: [firstplay, serve, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - 127.0.0.1:${FIRSTPLAY_PORT:-8000}:8000
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_healthy }
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/', timeout=4)
+      interval: 10s
+      timeout: 5s
+      start_period: 60s
+
+  worker:
+    <<: *firstplay
+    command: [firstplay, worker]
+    depends_on:
+      web: { condition: service_healthy } # it has migrated the database by then
+    healthcheck:
+      test: [CMD, firstplay, worker, --ping]
+      interval: 30s
+      timeout: 15s
+      start_period: 30s
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    # No network, so no password: only containers that mount the socket can connect.
+    network_mode: none
+    environment:
+      POSTGRES_USER: firstplay
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes:
+      - postgres:/var/lib/postgresql/data
+      - postgres-socket:/var/run/postgresql
+    healthcheck:
+      # Over its own loopback: the server that only sets up a new database does not listen there.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, firstplay]
+      interval: 5s
+      start_period: 30s
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+volumes:
+  home:
+  postgres:
+  postgres-socket:
+  redis:

@@ -1,0 +1,107 @@
+import hashlib
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from analysis import export
+from analysis.tables import TABLES
+from experiments.simulated import queue_participants
+from games import InputError, parse_code
+from modeling import IntuitiveGamer, funness_features, simulate
+from tests.support.people import Person, at_once
+
+
+def test_judgements_stand_beside_the_models_prediction(make_study, run_jobs, exported):
+    study = make_study("both", model_seed=9)
+    for _ in range(2):
+        Person(study).join().finish()
+    assert exported(study, "judgements").model_payoff.isna().all()
+    run_jobs()
+    rows = exported(study, "judgements")
+    outcome, fun = (rows[rows.condition == condition] for condition in ("outcome", "fun"))
+    assert outcome[["win", "draw", "payoff"]].values.tolist() == [[75, 20, 0.4]] * 3
+    assert list(fun.fun) == [60] * 3
+    assert fun[["win", "draw", "payoff"]].isna().all(axis=None)
+    for row in rows.itertuples():
+        assert row.model_payoff == simulate(parse_code(row.game), IntuitiveGamer(), seed=9).payoff
+    for row in exported(study, "predictions").itertuples():
+        features = funness_features(parse_code(row.game), IntuitiveGamer(), seed=9)
+        exported_features = (row.balance, row.mean_length, row.reward_for_thinking)
+        assert exported_features == pytest.approx(
+            (features.balance, features.length, features.reward_for_thinking)
+        )
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", 'a "quote",\r\nand 🎲'])
+def test_text_stays_text_and_negative_numbers_stay_numbers(study, exported, text):
+    person = Person(study).join().go_to("create")
+    person.submit(rules=text)
+    person.submit(win=0, draw=0)
+    row = exported(study, "created_games").iloc[0]
+    assert row.rules == (text if text.startswith("a") else f"'{text}")
+    assert row.payoff == -1
+
+
+def test_the_download_has_a_true_manifest_and_codebook_and_no_secrets(make_study, client):
+    study = make_study(person_param="PID")
+    study.exits.update(code="S3CRET")
+    person = Person(study, PID="recruiters-id").join().finish().row
+    client.force_login(study.owner)
+    archive = zipfile.ZipFile(io.BytesIO(client.get("/admin/studies/pilot/export.zip").content))
+    files = {name: archive.read(name) for name in archive.namelist()}
+
+    manifest = json.loads(files.pop("manifest.json"))["files"]
+    assert {name: entry["sha256"] for name, entry in manifest.items()} == {
+        name: hashlib.sha256(data).hexdigest() for name, data in files.items()
+    }
+    codebook = pd.read_csv(io.BytesIO(files["codebook.csv"]))
+    assert codebook.file.nunique() == len(TABLES)
+    for name, described in codebook.groupby("file"):
+        table = pd.read_csv(io.BytesIO(files[name]))
+        assert (list(table), len(table)) == (list(described.column), manifest[name]["rows"])
+    assert json.loads(files["study.json"])["games_per_person"] == 2
+    for secret in ("recruiters-id", "S3CRET", person.token, person.join_key, "127.0.0.1"):
+        assert not any(secret.encode() in data for data in files.values())
+
+
+def test_an_export_is_one_snapshot_and_blocks_nobody(
+    transactional_db, study, exported, monkeypatch
+):
+    Person(study).join().finish()
+    write_csv = export._write_csv
+
+    def with_an_arrival(path, *table):
+        if path.name == "judgements.csv":
+            at_once([lambda: Person(study).join().finish()])
+        return write_csv(path, *table)
+
+    monkeypatch.setattr(export, "_write_csv", with_an_arrival)
+    assert len(exported(study, "judgements")) == 3
+    assert study.participants.count() == 2
+
+
+def test_a_folder_that_cannot_be_made_is_named(study, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=r"Cannot write to .*file"):
+        export.write_export(study, tmp_path / "file")
+
+
+def test_results_never_mix_people_and_simulations(study, client, run_jobs):
+    def page():
+        return client.get("/admin/studies/pilot/results/")
+
+    client.force_login(study.owner)
+    assert "R² needs three games" in page().text
+    queue_participants(study, 2)
+    run_jobs()
+    assert "These are not people" in page().text
+
+    Person(study).join().finish()
+    quitter = Person(study).join().go_to("rate")
+    quitter.submit(win=0)
+    quitter.post("withdraw/")
+    assert "These are not people" not in page().text
+    assert [row.means["payoff"] for row in page().context["games"] if row.means] == [0.4] * 3

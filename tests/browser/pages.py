@@ -1,0 +1,65 @@
+"""What people do on the pages."""
+
+import os
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from experiments.models import QuizItem
+
+
+def inspect(page, name):
+    """Check accessibility and width; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
+    if folder := os.environ.get("FIRSTPLAY_TEST_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
+    found = Axe().run(page).response["violations"]
+    serious = [one for one in found if one["impact"] in ("serious", "critical")]
+    assert [(one["id"], [node["html"] for node in one["nodes"][:3]]) for one in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def heading(page, name):
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+def consent(page, link):
+    page.goto(link)
+    heading(page, "Pilot")
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    button(page, "Take part").click()
+    heading(page, "Instructions")
+
+
+def answer_quiz(page, wrongly=False):
+    heading(page, "A quick check")
+    for item in QuizItem.objects.all():
+        options = page.locator(f"input[name='{item.pk}']")
+        if options.count():
+            options.nth(item.answer % len(item.choices) if wrongly else item.answer - 1).check()
+    page.get_by_role("checkbox").check()
+    button(page, "Continue").click()
+
+
+def start_first_game(page, link):
+    consent(page, link)
+    button(page, "Continue").click()
+    answer_quiz(page)
+    expect(page.locator(".rules")).to_be_visible()
+
+
+def slide(page, key, value, by="click"):
+    """Press the track where `value` lies."""
+    track = page.locator(f"input[name='{key}']")
+    x = 14 + (track.bounding_box()["width"] - 28) * value / 100
+    getattr(track, by)(position={"x": x, "y": 22})
+    expect(track).to_have_value(str(value))
+
+
+def pieces(page):
+    cells = page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.dataset.piece)")
+    return {cell: piece for cell, piece in enumerate(cells) if piece}

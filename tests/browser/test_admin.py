@@ -1,0 +1,96 @@
+import zipfile
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from experiments.models import Study
+from modeling.models import Job
+from tests.browser.pages import button, consent, heading, inspect
+from tests.support.services import wait_until
+
+
+def link(page, name):
+    return page.locator("#content").get_by_role("link", name=name, exact=True).first
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, width):
+    researcher.set_password("a long password")
+    researcher.save()
+    page = new_page(width=width)
+    page.goto("/admin/")
+    page.get_by_label("Username").fill("first")
+    page.get_by_label("Password").fill("a long password")
+    button(page, "Log in").click()
+
+    link(page, "Add a game").click()
+    page.get_by_label("Code").fill("6 x 7 4 hv")
+    expect(page.get_by_label("Columns")).to_have_value("7")
+    page.get_by_label("Misère").check()
+    expect(page.get_by_label("Code")).to_have_value("6x7, 4 L HV")
+    expect(page.get_by_role("img", name="6 by 7 board")).to_be_visible()
+    inspect(page, "admin-game")
+    button(page, "Save").click()
+
+    page.goto("/admin/games/game/?q=6x")
+    inspect(page, "admin-games")
+    page.locator("#action-toggle").check()
+    page.locator("select[name=action]").select_option("make_set")
+    button(page, "Go").click()
+    page.get_by_label("Name").fill("Sixes")
+    button(page, "Save and continue editing").click()
+    expect(page.locator(".gallery svg")).to_have_count(2)
+    inspect(page, "admin-set")
+
+    page.goto("/admin/")
+    link(page, "New rating study").click()
+    page.get_by_label("Title").press_sequentially("Pilot")
+    page.get_by_label("Games:").select_option(label="Sixes")
+    inspect(page, "admin-new")
+    button(page, "Save").click()
+
+    link(page, "Settings").click()
+    page.get_by_label("Seconds to think").fill("45")
+    for section in page.locator("details > summary").all():
+        section.click()
+    inspect(page, "admin-settings")
+    button(page, "Save").click()
+    link(page, "Texts").click()
+    page.get_by_label("consent", exact=True).fill("Our **own** form.")
+    inspect(page, "admin-texts")
+    button(page, "Save the texts").first.click()
+
+    link(page, "Overview").click()
+    preview = page.context.new_page()
+    consent(preview, link(page, "Preview: outcome").get_attribute("href"))
+    expect(preview.get_by_text("at least 45 seconds")).to_be_visible()
+    expect(preview.get_by_text("Preview: waits are skipped")).to_be_visible()
+    page.get_by_label("How many").fill("4")
+    button(page, "Simulate participants").click()
+    button(page, "Open the study").click()
+    wait_until(lambda: not Job.objects.exclude(status="done").exists())
+    page.reload()
+    inspect(page, "admin-overview")
+
+    link(page, "Results").click()
+    expect(page.locator(".scatter circle")).to_have_count(3)
+    inspect(page, "admin-results")
+    with page.expect_download() as download:
+        link(page, "Download CSV files").click()
+    rows = pd.read_csv(zipfile.ZipFile(download.value.path()).open("judgements.csv"))
+    assert (len(rows), set(rows.game)) == (12, {"3x3, 3", "6x6, 3", "6x7, 4 L HV"})
+
+    link(page, "Participants").click()
+    inspect(page, "admin-participants")
+    page.locator("#result_list tbody a").first.click()
+    inspect(page, "admin-participant")
+    page.goto("/admin/modeling/job/")
+    inspect(page, "admin-jobs")
+    page.goto("/admin/")
+    inspect(page, "admin-home")
+    link(page, "Pilot").click()
+    button(page, "Close the study").click()
+    heading(page.locator("#content"), "Pilot")
+    expect(page.get_by_text("Closed the study")).to_be_visible()
+    assert Study.objects.get().status == "closed"

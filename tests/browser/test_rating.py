@@ -1,0 +1,230 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from experiments.models import Event, Judgement, Participant
+from experiments.rating.models import ScratchpadEvent
+from tests.browser.pages import (
+    answer_quiz,
+    button,
+    consent,
+    heading,
+    inspect,
+    pieces,
+    slide,
+    start_first_game,
+)
+from tests.support.services import wait_until
+
+PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+OFFLINE = re.compile("connection is down")
+
+
+@pytest.mark.parametrize(
+    ("condition", "device", "press", "answers"),
+    [("outcome", {}, "click", {"win": 50, "draw": 20}), ("fun", PHONE, "tap", {"fun": 50})],
+)
+def test_a_whole_study_with_a_reload_and_a_dropped_connection(
+    new_page, make_study, exported, condition, device, press, answers
+):
+    study = make_study(condition, ["4x12, 4 (P2 2p)", "infxinf, 5"], think_seconds=3, contact="us")
+    study.exits.filter(reason="completed").update(code="C0DE", return_url="https://example.org/")
+    page = new_page(**device)
+    page.goto(study.entry_path)
+    button(page, "Take part").click()
+    expect(page.get_by_text("tick all three")).to_be_visible()
+    inspect(page, "consent")
+    consent(page, study.entry_path)
+    inspect(page, "instructions")
+    button(page, "Continue").click()
+    answer_quiz(page, wrongly=True)
+    expect(page.get_by_text("Attempt 2 of 3")).to_be_visible()
+    inspect(page, "quiz")
+    answer_quiz(page)
+
+    for game in (1, 2, 3):
+        heading(page, f"Game {game} of 3")
+        expect(button(page, "Continue")).to_be_disabled()
+        for cell in (4, 5):
+            getattr(page.locator(".cell").nth(cell), press)()
+        page.reload()
+        heading(page, f"Game {game} of 3")
+        assert pieces(page) == {4: "blue", 5: "red"}
+        inspect(page, f"think{game}")
+        button(page, "Continue").click()
+
+        expect(page.get_by_role("slider")).to_have_count(len(answers))
+        expect(page.locator(".board")).to_have_count(0)
+        button(page, "Continue").click()
+        expect(page.locator(".unanswered")).to_have_count(len(answers))
+        inspect(page, "unanswered")
+        for key, value in answers.items():
+            slide(page, key, value, press)
+        inspect(page, "rate")
+        page.context.set_offline(game == 2)
+        button(page, "Continue").dblclick()
+        if game == 2:
+            expect(page.get_by_text(OFFLINE)).to_be_visible()
+            inspect(page, "offline")
+            assert Judgement.objects.count() == 1
+            page.context.set_offline(False)
+
+    heading(page, "Invent a game")
+    page.get_by_label("Board size").fill("3 by 7")
+    expect(page.locator(".cell")).to_have_count(21)
+    page.locator(".cell").nth(20).click()
+    page.get_by_label("Rules: how").press_sequentially("<b>Corners</b> win")
+    page.reload()
+    expect(page.locator(".cell")).to_have_count(21)
+    assert pieces(page) == {20: "blue"}
+    inspect(page, "create")
+    button(page, "Continue").click()
+    expect(page.locator(".rules")).to_contain_text("<b>Corners</b> win")
+    for key in answers:
+        slide(page, key, 100, press)
+    button(page, "Continue").click()
+
+    heading(page, "A few last questions")
+    for slider in page.get_by_role("slider").all():
+        slider.press("ArrowRight")
+    page.get_by_label("How did you arrive").fill("By thinking")
+    inspect(page, "survey")
+    button(page, "Continue").click()
+    button(page, "Finish").click()
+    expect(page.get_by_text("C0DE")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("link")).to_have_attribute("href", "https://example.org/")
+    inspect(page, "exit")
+
+    wait_until(lambda: not study.jobs.filter(status="active").exists())
+    rows = exported(study, "judgements")
+    assert rows[list(answers)].to_dict("records") == [answers] * 3
+    assert set(rows.status) == {"completed"}
+    assert rows.model_payoff.notna().all()
+    assert (rows.think_ms >= 2900).all()
+    assert list(exported(study, "scratchpad_events").action) == ["place"] * 6 + ["resize", "place"]
+    assert exported(study, "created_games").rules.item() == "<b>Corners</b> win"
+    survey = exported(study, "survey_answers")
+    assert (list(survey.value.dropna()), list(survey.text.dropna())) == ([50] * 6, ["By thinking"])
+    assert exported(study, "events").empty, "A reload is no change of tab"
+
+
+def test_the_scratchpad_by_keyboard(new_page, study):
+    page = new_page(height=400)
+    consent(page, study.entry_path)
+    for key in ("Tab", "Enter", "ArrowRight", "Space", "Enter", "Enter", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    assert pieces(page) == {0: "blue", 1: "blue", 6: "red"}
+    expect(page.locator("#announcer")).to_contain_text("Row 2, column 2: red diamond")
+
+    button(page, "Undo").focus()
+    scrolled = page.evaluate("scrollY")
+    page.keyboard.press("Space")  # it neither presses the button nor scrolls
+    page.wait_for_timeout(300)
+    assert (len(pieces(page)), page.evaluate("scrollY")) == (3, scrolled)
+    page.keyboard.press("Enter")
+    assert pieces(page) == {0: "blue", 1: "blue"}
+    button(page, "Clear").press("Enter")
+    expect(page.locator(".turn")).to_have_text("Next piece: blue circle")
+
+    wait_until(lambda: ScratchpadEvent.objects.count() == 7)
+    log = ScratchpadEvent.objects.all()
+    assert [event.action for event in log] == "place swap place place swap undo clear".split()  # noqa: SIM905
+    assert [event.elapsed_ms for event in log] == sorted(event.elapsed_ms for event in log)
+
+
+def test_the_largest_board_fits_a_phone(new_page, make_study):
+    study = make_study(codes=["25x25, 5"])
+    study.anchors.clear()
+    page = new_page(**PHONE)
+    start_first_game(page, study.entry_path)
+    assert page.locator(".board").bounding_box()["width"] <= 360
+    inspect(page, "largest")
+
+
+def test_a_reload_keeps_the_remaining_wait(new_page, make_study):
+    page = new_page()
+    start_first_game(page, make_study(think_seconds=60).entry_path)
+    expect(page.get_by_role("timer")).to_contain_text("57 s")
+    page.reload()
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r" (5[0-7]|4\d) s"), timeout=2000)
+
+
+def test_an_answer_outlives_a_dead_server_and_a_closed_tab(new_page, server, study):
+    page = new_page()
+    start_first_game(page, study.entry_path)
+    button(page, "Continue").click()
+    slide(page, "win", 7), slide(page, "draw", 93)
+    server.kill(server.processes[0])
+    button(page, "Continue").click()
+    expect(page.get_by_text(OFFLINE)).to_be_visible()
+    link, later = page.url, page.context.new_page()
+    page.close()
+    server.serve(port=int(server.url.rpartition(":")[2]))
+    later.goto(link)
+    heading(later, "Game 2 of 3")
+    assert list(Judgement.objects.values_list("win", "draw")) == [(7, 93)]
+
+
+def test_a_lost_reply_stores_nothing_twice(new_page, study):
+    page, seen = new_page(), set()
+
+    def lose_the_first_reply(route):
+        request = (route.request.url, route.request.post_data)
+        reply = route.fetch()
+        route.fulfill(response=reply) if request in seen else route.abort()
+        seen.add(request)
+
+    page.route("**/api/**", lose_the_first_reply)
+    start_first_game(page, study.entry_path)
+    page.locator(".cell").first.click()
+    button(page, "Continue").click()
+    slide(page, "win", 7), slide(page, "draw", 93)
+    button(page, "Continue").click()
+    heading(page, "Game 2 of 3")
+    assert [rows.objects.count() for rows in (Participant, ScratchpadEvent, Judgement)] == [1, 1, 1]
+
+
+def test_two_people_share_a_browser_and_a_return_takes_over(new_page, make_study):
+    link = make_study(person_param="PID").entry_path
+    first = new_page()
+    second, again = first.context.new_page(), first.context.new_page()
+    start_first_game(first, f"{link}?PID=one")
+    consent(second, f"{link}?PID=two")
+    first.reload()
+    heading(first, "Game 1 of 3")
+
+    again.goto(f"{link}?PID=ONE")
+    inspect(again, "return")
+    button(again, "Continue where I left off").click()
+    heading(again, "Game 1 of 3")
+    button(first, "Continue").click()
+    expect(first.get_by_text("This link no longer works")).to_be_visible()
+    assert Participant.objects.count() == 2
+
+
+def test_pastes_and_tab_changes_are_logged_and_withdrawal_asks_first(new_page, make_study):
+    study = make_study(codes=[])
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    start_first_game(page, study.entry_path)
+    button(page, "Continue").click()
+    slide(page, "win", 0), slide(page, "draw", 0)
+    button(page, "Continue").click()
+    page.evaluate("navigator.clipboard.writeText('twelve chars')")
+    page.get_by_label("Rules: how").press("ControlOrMeta+v")
+    page.evaluate(  # a headless tab is never really hidden
+        """Object.defineProperty(document, "visibilityState", { value: "hidden" });
+        document.dispatchEvent(new Event("visibilitychange"))"""
+    )
+    button(page, "Withdraw").click()
+    inspect(page, "withdraw")
+    button(page, "Stay in the study").press("Space")
+    button(page, "Withdraw").click()
+    button(page, "Yes, withdraw").click()
+    expect(page.get_by_text("You have withdrawn")).to_be_visible()
+    assert list(Event.objects.values_list("kind", "field", "characters")) == [
+        ("paste", "rules", 12),
+        ("hidden", "", None),
+    ]
+    assert not ScratchpadEvent.objects.exists()

@@ -1,0 +1,134 @@
+import os
+import secrets
+from contextlib import ExitStack
+from pathlib import Path
+
+import hypothesis
+import psycopg
+import pytest
+from django.contrib.auth.models import Group, User
+from django.core.cache import cache
+
+from analysis.export import write_export
+from experiments.lifecycle import open_study
+from experiments.rating.presets import create_study
+from firstplay.database import prepare_database
+from games.models import Game
+from modeling.jobs.worker import advance
+from tests.support import services
+from tests.support.installation import Installation
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Under CI no test may skip: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def prepared(db):
+    cache.clear()
+    prepare_database()
+
+
+@pytest.fixture
+def researcher(prepared):
+    user = User.objects.create_user("first", is_staff=True)
+    user.groups.add(Group.objects.get(name="Researchers"))
+    return user
+
+
+@pytest.fixture
+def make_study(researcher):
+    """An open study of tic-tac-toe and two of four other games, with no waits."""
+
+    def make(preset="outcome", codes=("4x4, 3", "4x9, 4", "infxinf, 5", "3x3, 3 L"), **fields):
+        opened = fields.pop("opened", True)
+        defaults = {"slug": "pilot", "title": "Pilot", "owner": researcher, "seed": 1}
+        defaults |= {"games_per_person": 2, "think_seconds": 0, "create_seconds": 0}
+        games = [Game.objects.get_or_create(code=code)[0] for code in codes]
+        study = create_study(preset, games=games, **defaults | fields)
+        if opened:
+            open_study(study)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def study(make_study):
+    return make_study()
+
+
+@pytest.fixture
+def run_jobs(db):
+    def run():
+        while advance():
+            pass
+
+    return run
+
+
+@pytest.fixture
+def exported(tmp_path):
+    """Export a study, and read one of its tables as a researcher would."""
+    import pandas as pd
+
+    def read(study, table):
+        write_export(study, tmp_path / "export")
+        return pd.read_csv(tmp_path / "export" / f"{table}.csv")
+
+    return read
+
+
+@pytest.fixture
+def installation(tmp_path):
+    with Installation(tmp_path / "home") as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="session")
+def published_data():
+    if not (folder := os.environ.get("FIRSTPLAY_PUBLISHED_DATA")):
+        pytest.skip("needs the authors' data: set FIRSTPLAY_PUBLISHED_DATA to their repository")
+    return Path(folder).resolve()
+
+
+def _service(variable, start):
+    with ExitStack() as stack:
+        try:
+            yield os.environ.get(variable) or stack.enter_context(start())
+        except services.Missing as reason:
+            pytest.skip(str(reason))
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    yield from _service("FIRSTPLAY_TEST_POSTGRES_URL", services.postgres)
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    yield from _service("FIRSTPLAY_TEST_REDIS_URL", services.redis)
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """An empty database."""
+    name = f"firstplay_{secrets.token_hex(4)}"
+    with psycopg.connect(postgres_server, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{postgres_server.rpartition('/')[0]}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,0 +1,55 @@
+from experiments.models import Judgement, LedgerEntry, Participant, Study
+from experiments.predictions import queue_predictions, stored_predictions
+from experiments.simulated import queue_participants, run_participant
+from modeling import RandomGamer
+from modeling.models import Batch, Job, Pool
+
+
+def test_simulated_participants_complete_and_are_marked(make_study, run_jobs, exported):
+    study = make_study("both", opened=False, think_seconds=60, reward=5, target=1)
+    queue_participants(study, 6, RandomGamer())
+    run_jobs()
+    people = exported(study, "participants")
+    assert list(people.condition.value_counts()) == [3, 3]
+    assert set(zip(people.status, people.agent, strict=True)) == {("completed", "random")}
+    for table in ("participants", "judgements", "scratchpad_events", "created_games", "steps"):
+        rows = exported(study, table)
+        assert set(rows.participant_kind) == {"simulated"}
+        assert rows.participant.str.startswith("simulated-").all()
+    assert not LedgerEntry.objects.exists()
+    assert not Study.objects.get().frozen_at
+
+
+def test_their_judgements_follow_the_model(make_study, run_jobs, exported):
+    study = make_study(codes=["3x3, 2", "3x3, 3 (P2 K2)"], create_game=False)
+    queue_participants(study, 8)
+    run_jobs()
+    means = exported(study, "judgements").groupby("game")[["payoff", "model_payoff"]].mean()
+    assert means.payoff.max() - means.payoff.min() > 1.5
+    assert (means.payoff - means.model_payoff).abs().max() < 0.25
+
+
+def test_running_a_chunk_again_adds_nobody(study):
+    for _ in range(2):
+        run_participant(study_id=study.pk, agent="intuitive", key="same")
+    assert (Participant.objects.count(), Judgement.objects.count()) == (1, 3)
+
+
+def test_opening_queues_predictions_once_and_studies_share_them(make_study, run_jobs):
+    first = make_study()
+    assert (stored_predictions(first), queue_predictions(first)) == ({}, [Job.objects.get()])
+    run_jobs()
+    second = make_study(slug="second")
+    assert len(stored_predictions(second)) == 5
+    assert (Job.objects.count(), Pool.objects.count(), Batch.objects.count()) == (1, 15, 15)
+
+
+def test_extending_a_pool_does_not_shift_another_studys_export(make_study, run_jobs, exported):
+    first = make_study()
+    run_jobs()
+    before = exported(first, "predictions")
+    larger = make_study(slug="larger", pool_size=1000)
+    run_jobs()
+    extended = exported(larger, "predictions")
+    assert exported(first, "predictions").equals(before)
+    assert (list(extended.pool), set(extended.n)) == (list(before.pool), {1000})

@@ -1,0 +1,144 @@
+import io
+import json
+import re
+import socket
+import stat
+import subprocess
+import sys
+from urllib.request import urlopen
+
+import pandas as pd
+import pytest
+from django.core.management import CommandError, call_command
+
+from games import CATALOGUE
+from tests.support.games import REFERENCE
+from tests.support.installation import ROOT
+from tests.support.services import free_port, wait_until
+
+
+def call(*arguments):
+    out = io.StringIO()
+    call_command(*map(str, arguments), stdout=out)
+    return out.getvalue()
+
+
+def test_simulate_prints_only_csv_and_needs_no_database(installation):
+    done = installation.run("simulate", "4 × 4 3", "--agent", "Intuitive:w_block=1", "--csv")
+    assert (done.stderr, done.stdout.splitlines()) == (
+        "",
+        [
+            "game,agent,n,p1_wins,draws,p2_wins,payoff,mean_length",
+            '"4x4, 3",intuitive,400,297,0,103,0.485,6.2125',
+        ],
+    )
+    assert not (installation.home / "firstplay.sqlite3").exists()
+    same = installation.run(ROOT / "manage.py", "simulate", "4x4, 3", "--csv", program="python")
+    assert same.stdout == done.stdout
+
+
+def test_simulate_all_and_as_a_table():
+    rows = pd.read_csv(io.StringIO(call("simulate", "--all", "--n", 7, "--seed", -1, "--csv")))
+    assert list(rows.game) == list(CATALOGUE)
+    assert set(rows.p1_wins + rows.draws + rows.p2_wins) == {7}
+    assert re.search(r"4x4, 3 +297 +0 +103 +\+0.485 +6.2", call("simulate", "4x4, 3"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_predict_answers_each_line_of_a_file(tmp_path, encoding):
+    lines = (REFERENCE / "intuitive-values.jsonl").read_text().splitlines()[:9]
+    (tmp_path / "in.jsonl").write_bytes("\r\n\r\n".join(lines).encode(encoding))
+    answers = call("predict", "--file", tmp_path / "in.jsonl").splitlines()
+    for asked, answer in zip(map(json.loads, lines), map(json.loads, answers), strict=True):
+        assert answer["values"] == pytest.approx(asked["values"], abs=1e-9)
+        assert sum(answer["probabilities"]) == pytest.approx(1)
+
+
+def test_predict_draws_the_board():
+    drawing = call("predict", "2x3, 3", "--moves", "1,3", "--agent", "random")
+    assert "   0 |  25.0     O  25.0\n   3 |     X  25.0  25.0\n" in drawing
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("{", "Not JSON"),
+        ("[" * 100_000, "too deep"),
+        ("[1]", 'with a "game"'),
+        ('{"game": "3x3, 3", "moves": "4"}', "must be a list"),
+        ('{"game": "3x3, 3", "moves": [4, 4]}', "already taken"),
+        ('{"game": "1x1, 2", "moves": [0]}', "game is over"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_predict_names_the_bad_line(tmp_path, line, named):
+    (tmp_path / "in.jsonl").write_text(f'{{"game": "3x3, 3"}}\n{line}')
+    with pytest.raises(CommandError, match=f"in.jsonl, line 2: .*{named}"):
+        call("predict", "--file", tmp_path / "in.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["simulate", "4x4, 3", "99x9, 3"], "from 1 to 25"),
+        (["simulate", "4x4, 3", "--agent", "clever"], "Bad agent"),
+        (["simulate", "4x4, 3", "--n", "0"], "from 1 to"),
+        (["simulate", "4x4, 3", "--n", "many"], "--n"),
+        (["simulate"], "--all"),
+        (["predict", "4x4, 3", "--moves", "5,x"], "Bad move 'x'"),
+        (["predict", "4x4, 3", "--moves", "16"], "off the board"),
+        (["predict", "--file", "nowhere"], "No such file"),
+        (["export", "nothing", "--out", "out"], "no study 'nothing'"),
+        (["import_published", "nowhere"], "game_stimuli.json"),
+        (["worker"], "REDIS_URL"),
+    ],
+)
+def test_bad_input_is_one_line_and_a_failure(installation, arguments, named):
+    done = installation.run(*arguments, check=False)
+    assert (done.returncode != 0, done.stdout, len(done.stderr.splitlines())) == (True, "", 1)
+    assert named in done.stderr
+
+
+def test_check_model_covers_the_catalogue():
+    assert "in 121 matches" in call("check_model", "--all", "--n", 1)
+
+
+def test_the_demo_is_safe_and_running_it_again_loses_nothing(installation):
+    first = installation.run("demo", "--no-serve").stdout
+    installation.run("simulate_participants", "demo-rating", "--n", 2)
+    assert installation.run("demo", "--no-serve").stdout == first
+    installation.run("export", "demo-rating", "--out", "out")
+    rows = pd.read_csv(installation.home / "out/judgements.csv")
+    assert (len(rows), set(rows.participant_kind)) == (26 * 11, {"simulated"})
+    assert rows.model_payoff.notna().all()
+
+    password = re.search(r"Password: +(\S{16})", first)[1]
+    facts = installation.python(
+        "from django.conf import settings as s\n"
+        f"print(s.DEBUG, len(s.SECRET_KEY) > 50, User.objects.get().check_password({password!r}))"
+    )
+    assert facts == "False True True"
+    assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
+
+
+def test_serve_has_no_demo_data_and_stops_cleanly(installation):
+    port = free_port()
+    server = installation.start("serve", "--port", port, stdout=subprocess.PIPE, text=True)
+    assert server.stdout.readline() == f"Admin: http://127.0.0.1:{port}/admin/\n"
+    assert json.load(urlopen(f"http://127.0.0.1:{port}/health/")) == {"database": "ok"}
+    assert installation.python("print(Study.objects.count(), User.objects.count())") == "0 0"
+    server.terminate()
+    wait_until(lambda: server.poll() is not None, seconds=20)
+    server.stdout.close()
+
+
+def test_a_port_in_use_is_named(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = installation.run("serve", "--port", taken.getsockname()[1], check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Try --port" in done.stderr
+
+
+def test_no_migration_is_missing():
+    command = [sys.executable, ROOT / "manage.py", "makemigrations", "--check", "--dry-run"]
+    assert subprocess.run(command, capture_output=True).returncode == 0

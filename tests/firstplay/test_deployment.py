@@ -1,0 +1,136 @@
+"""The services of docker-compose.yml as real processes, on PostgreSQL and Redis."""
+
+import json
+import shutil
+import subprocess
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import yaml
+
+from tests.support import services
+from tests.support.installation import ROOT, Installation
+from tests.support.services import free_port, wait_until
+
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+# Misère on a large board is slow enough to catch a worker in the middle of a chunk.
+OPEN_A_STUDY = """
+from experiments.lifecycle import open_study
+from experiments.rating.presets import create_study
+games = Game.objects.filter(code__in=["10x10, 10 L", "7x7, 4"])
+open_study(create_study("both", games=games, slug="pilot", title="Pilot", pool_size=20_000))
+"""
+BUSY = "print(Chunk.objects.filter(done=False, attempts=1).exists() and Batch.objects.count() > 3)"
+DONE = "print(Job.objects.get().status)"
+
+
+def predictions(installation):
+    installation.run("export", "pilot", "--out", "out")
+    return (installation.home / "out/predictions.csv").read_text()
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    """The numbers from a command that runs the job itself, on SQLite."""
+    embedded = Installation(tmp_path_factory.mktemp("embedded"))
+    embedded.run("export", "none", "--out", "out", check=False)  # sets up the database
+    embedded.python(OPEN_A_STUDY)
+    numbers = predictions(embedded)
+    assert len(numbers.splitlines()) == 4
+    return numbers
+
+
+def on_port(port, words):
+    return [w.replace("8000", str(port)).replace("0.0.0.0", "127.0.0.1") for w in words]
+
+
+def start(installation, service, port=0):
+    program, *arguments = on_port(port, SERVICES[service]["command"])
+    assert program == "firstplay"
+    return installation.start(*arguments)
+
+
+def is_healthy(installation, service, port=0):
+    _, program, *arguments = on_port(port, SERVICES[service]["healthcheck"]["test"])
+    return installation.run(*arguments, program=program, check=False).returncode == 0
+
+
+def through_the_socket(url):
+    """The compose file's DATABASE_URL, for our server."""
+    with psycopg.connect(url) as server:
+        folder = server.execute("SHOW unix_socket_directories").fetchone()[0]
+    composed = SERVICES["web"]["environment"]["DATABASE_URL"]
+    composed = composed.replace("/firstplay?", f"{urlsplit(url).path}?")
+    return composed.replace("/var/run/postgresql", f"{folder}&port={urlsplit(url).port}")
+
+
+def test_compose_accepts_the_file():
+    docker = shutil.which("docker") and subprocess.run(["docker", "compose"], capture_output=True)
+    compose = ["docker", "compose"] if docker and not docker.returncode else ["docker-compose"]
+    if not shutil.which(compose[0]):
+        pytest.skip("needs Docker Compose, and this machine has none")
+    config = json.loads(subprocess.check_output([*compose, "config", "--format=json"], cwd=ROOT))
+    assert set(config["services"]) == {"web", "worker", "postgres", "redis"}
+    assert all(one["healthcheck"] and one["volumes"] for one in config["services"].values())
+
+
+def test_a_killed_celery_workers_job_finishes_with_the_same_numbers(
+    tmp_path, postgres_url, redis_url, undisturbed
+):
+    env = {"DATABASE_URL": through_the_socket(postgres_url), "REDIS_URL": redis_url}
+    with (
+        Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2", **env) as deployed,
+        psycopg.connect(postgres_url, autocommit=True) as database,
+    ):
+
+        def count(rows):
+            return database.execute(f"SELECT count(*) FROM modeling_{rows}").fetchone()[0]
+
+        ports = [free_port(), free_port()]
+        for port in ports:  # both migrate at once
+            start(deployed, "web", port)
+        wait_until(lambda: all(is_healthy(deployed, "web", port) for port in ports))
+        deployed.python(OPEN_A_STUDY)
+        assert not is_healthy(deployed, "worker")
+        assert count("batch") == 0, "With a broker, only workers run jobs"
+
+        worker = start(deployed, "worker")
+        wait_until(lambda: count("batch") > 3)
+        deployed.kill(worker)
+        assert count("chunk WHERE NOT done AND attempts = 1") > 0
+
+        start(deployed, "worker")
+        wait_until(lambda: count("job WHERE status = 'done'"), seconds=120)
+        assert is_healthy(deployed, "worker")
+        assert predictions(deployed) == undisturbed
+        deployed.run("simulate_participants", "pilot", "--n", 4)
+        assert deployed.python("print(Judgement.objects.count())") == "12"
+
+
+def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(
+    tmp_path, postgres_url, redis_url, undisturbed
+):
+    port = free_port()
+    env = {"DATABASE_URL": postgres_url, "REDIS_URL": f"redis://127.0.0.1:{port}/0"}
+    with Installation(tmp_path, **env) as deployed:
+        web = free_port()
+        start(deployed, "web", web)
+        wait_until(lambda: is_healthy(deployed, "web", web))
+        deployed.python(OPEN_A_STUDY)
+        with services.redis(port):
+            start(deployed, "worker")
+            wait_until(lambda: deployed.python(DONE) == "done", seconds=120)
+            assert predictions(deployed) == undisturbed
+
+
+def test_so_does_a_killed_embedded_workers(tmp_path, undisturbed):
+    with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2") as embedded:
+        embedded.serve()
+        embedded.python(OPEN_A_STUDY)
+        wait_until(lambda: embedded.python(BUSY) == "True")
+        embedded.kill(embedded.processes[0])
+        assert embedded.python(DONE) == "active"
+        embedded.serve()
+        wait_until(lambda: embedded.python(DONE) == "done", seconds=120)
+        assert predictions(embedded) == undisturbed

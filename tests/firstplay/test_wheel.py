@@ -1,0 +1,33 @@
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from urllib.request import urlopen
+
+from tests.support.installation import ROOT, Installation
+
+
+def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
+    def run(*command):
+        return subprocess.check_output([*map(str, command)], cwd=tmp_path, text=True).strip()
+
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    python = tmp_path / "venv/bin/python"
+    run(python, "-m", "pip", "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    # Borrow the dependencies. Their folder's own .pth files, which lead to the checkout, are unread.
+    packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert run(python, "-c", "import games; print(games.__file__)").startswith(str(packages))
+    installed = set(packages.rglob("*"))
+
+    with Installation(tmp_path / "home", programs=python.parent) as installation:
+        url = installation.serve("demo")
+        assert "invite you to take part" in urlopen(f"{url}/s/demo-rating/").read().decode()
+        login = urlopen(f"{url}/admin/login/").read().decode()
+        ours = [f"/{path.relative_to(ROOT)}" for path in (ROOT / "static").rglob("*.*")]
+        for path in {*ours, *re.findall(r'"(/static/[^"]+)"', login)}:
+            assert urlopen(url + path).status == 200
+    assert (packages / "experiments/published/rating_checksums.json").exists()
+    assert set(packages.rglob("*")) == installed

@@ -1,0 +1,46 @@
+"""The Intuitive Gamer written straight from its formulas, rescanning the board every time."""
+
+import math
+
+
+def live_run(position, seat, cell):
+    rules, player = position.rules, position.rules.player(seat)
+
+    def count(down, across, accepted):
+        row, col = divmod(cell, rules.cols)
+        for steps in range(max(rules.rows, rules.cols)):
+            row, col = row + down, col + across
+            on_board = 0 <= row < rules.rows and 0 <= col < rules.cols
+            if not on_board or position.board[row * rules.cols + col] not in accepted:
+                return steps
+
+    def through(down, across, *accepted):
+        return count(down, across, accepted) + 1 + count(-down, -across, accepted)
+
+    live = [step for step in player.directions.steps if through(*step, seat, 0) >= player.k]
+    return max((through(*step, seat) for step in live), default=1)
+
+
+def value(position, cell, agent):
+    rules, seat = position.rules, position.seat
+    centre = ((rules.rows - 1) / 2, (rules.cols - 1) / 2)
+    xi = math.dist(divmod(cell, rules.cols), centre) / (math.hypot(*centre) or 1)
+    n, k = live_run(position, seat, cell), rules.player(seat).k
+    m, other_k = live_run(position, 3 - seat, cell), rules.player(3 - seat).k
+    connect = 0 if n == 1 else 2**n if n < k else 2 ** (k + 1)
+    block = 0 if m == 1 else 2 ** (m - 0.5) if m < other_k else 2**other_k
+    return agent.w_centre * 2 ** (1 - xi) + agent.w_connect * connect + agent.w_block * block
+
+
+def values(position, agent):
+    plain = {cell: value(position, cell, agent) for cell in position.legal_moves}
+    if not position.rules.misere:
+        return plain
+    return {cell: max(plain.values()) * (math.pi / 2 - math.atan(v)) for cell, v in plain.items()}
+
+
+def probabilities(position, agent):
+    scores = values(position, agent)
+    best = max(scores.values())
+    odds = {cell: math.exp((v - best) / agent.temperature) for cell, v in scores.items()}
+    return {cell: one / sum(odds.values()) for cell, one in odds.items()}

@@ -1,0 +1,132 @@
+import time
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from games import Position, parse_code
+from modeling import IntuitiveGamer, pools, simulate
+from modeling.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
+from modeling.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job
+from modeling.jobs.worker import advance
+from tests.support.people import at_once
+
+
+@pytest.fixture
+def job_of(db, monkeypatch):
+    def make(runner, chunks=3):
+        monkeypatch.setitem(RUNNERS, "test", lambda number: runner(number))
+        return queue_job("test", "A test job", [{"number": number} for number in range(chunks)])
+
+    return make
+
+
+def status(job):
+    job.refresh_from_db()
+    return job.status
+
+
+def test_racing_workers_run_each_chunk_once(transactional_db, job_of, run_jobs):
+    ran = []
+    job = job_of(ran.append, chunks=40)
+    at_once([run_jobs] * 6)
+    assert (sorted(ran), status(job)) == (list(range(40)), "done")
+
+
+def test_a_lease_holds_a_chunk_until_it_runs_out(job_of, run_jobs):
+    ran = []
+    job = job_of(ran.append, chunks=1)
+    job.chunks.update(attempts=1, leased_until=timezone.now() + timedelta(seconds=30))
+    run_jobs()
+    assert (ran, status(job)) == ([], "active")
+    job.chunks.update(leased_until=timezone.now() - timedelta(seconds=1))
+    run_jobs()
+    assert (ran, status(job)) == ([0], "done")
+
+
+def test_a_slow_chunk_keeps_its_lease(transactional_db, job_of, settings):
+    settings.JOB_LEASE_SECONDS, free = 1.5, []
+    job_of(lambda _: time.sleep(2) or free.append(claimable().exists()), chunks=1)
+    run_next_chunk()
+    assert free == [False]
+
+
+def test_a_chunk_that_keeps_killing_workers_fails_its_job(job_of, run_jobs):
+    job = job_of(print, chunks=1)
+    job.chunks.update(attempts=MAX_ATTEMPTS, leased_until=timezone.now())
+    run_jobs()
+    assert (status(job), job.error) == ("failed", "After 3 attempts: the worker was lost.")
+
+
+def test_a_job_whose_worker_died_after_the_last_chunk_is_finished(job_of):
+    job = job_of(print)
+    job.chunks.update(done=True)
+    advance()
+    assert status(job) == "done"
+
+
+def test_admin_shows_a_failure_and_retries_what_is_left(job_of, run_jobs, client, researcher):
+    ran, broken = [], [1]
+
+    def runner(number):
+        if number in broken:
+            raise ValueError("<b>out of luck</b>")
+        ran.append(number)
+
+    job = job_of(runner)
+    run_jobs()
+    client.force_login(researcher)
+    listed = client.get("/admin/modeling/job/").text
+    assert "2 of 3" in listed
+    assert "ValueError: &lt;b&gt;out of luck" in listed
+    assert "Traceback" in client.get(f"/admin/modeling/job/{job.pk}/change/").text
+
+    broken.clear()
+    for action, expected in (("retry", "active"), ("cancel", "cancelled"), ("retry", "active")):
+        client.post("/admin/modeling/job/", {"action": action, "_selected_action": job.pk})
+        assert status(job) == expected
+    run_jobs()
+    assert (ran, status(job)) == ([0, 2, 1], "done")
+
+
+def test_a_cancelled_job_starts_nothing_more(job_of, run_jobs):
+    ran = []
+    job = job_of(ran.append)
+    run_next_chunk()
+    assert cancel_job(job)
+    run_jobs()
+    assert ran == [0]
+    assert retry_job(job)
+    run_jobs()
+    assert ran == [0, 1, 2]
+    assert not cancel_job(job)
+
+
+@pytest.fixture
+def pool(db):
+    start = Position.start(parse_code("5x5, 4"), [12, 6])
+    return pools.find_pool(start, IntuitiveGamer(), IntuitiveGamer(), seed=5)
+
+
+def test_a_pool_is_filled_in_any_order_and_extended_without_redoing_it(pool):
+    pools.fill_batch(pool_id=pool.pk, start=100, stop=300)
+    assert pools.stored_simulations(pool, 300) is None
+    missing = list(pools.missing_batches(pool, 900))
+    assert [(one["start"], one["stop"]) for one in missing] == [(0, 100), (300, 800), (800, 900)]
+    for batch in [{"pool_id": pool.pk, "start": 50, "stop": 400}, *reversed(missing), *missing]:
+        pools.fill_batch(**batch)
+
+    direct = simulate(
+        Position.start(parse_code("5x5, 4"), [12, 6]), IntuitiveGamer(), n=900, seed=5
+    )
+    for size in (70, 900):
+        stored = pools.stored_simulations(pool, size)
+        assert stored.outcomes.tolist() == direct.outcomes[:size].tolist()
+        assert stored.lengths.tolist() == direct.lengths[:size].tolist()
+    assert list(pools.missing_batches(pool, 900)) == []
+
+
+def test_another_version_of_an_agent_never_adds_to_a_pool(pool, monkeypatch):
+    monkeypatch.setattr(IntuitiveGamer, "version", 2)
+    with pytest.raises(RuntimeError, match="another version"):
+        pools.fill_batch(pool_id=pool.pk, start=0, stop=10)

@@ -1,0 +1,143 @@
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from games import Position, parse_code
+from modeling import (
+    FunnessFeatures,
+    IntuitiveGamer,
+    RandomGamer,
+    Simulations,
+    funness_features,
+    parse_agent,
+    reason,
+    simulate,
+)
+from modeling.reasoning import Estimate, estimate
+from tests.modeling import oracle
+from tests.support.games import reference_rows
+
+
+def p_value(ours, theirs):
+    """A permutation test of two rows of counts, which stays valid when outcomes are rare."""
+    table = np.array([ours, theirs])
+    table = table[:, table.sum(axis=0) > 0]
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    rng = np.random.default_rng(0)
+    drawn = rng.multivariate_hypergeometric(table.sum(axis=0), table[1].sum(), size=50_000)
+
+    def distance(counts):
+        return ((counts - expected[1]) ** 2 / expected[1]).sum(axis=-1)
+
+    return (1 + np.sum(distance(drawn) >= distance(table[1]) - 1e-9)) / (1 + len(drawn))
+
+
+def disagreements(agent, pools_of):
+    """The games that Holm's procedure rejects at 0.01."""
+    p_values = {}
+    for row in reference_rows("self-play.csv"):
+        if row["agent"] == pools_of:
+            games = simulate(parse_code(row["game"]), parse_agent(agent), n=2000, seed=0)
+            theirs = [int(row[column]) for column in ("p1_wins", "draws", "p2_wins")]
+            p_values[row["game"]] = p_value([games.p1_wins, games.draws, games.p2_wins], theirs)
+    assert len(p_values) == 121
+    ranked = sorted(p_values, key=p_values.get)
+    kept = [rank for rank, game in enumerate(ranked) if p_values[game] > 0.01 / (121 - rank)]
+    return ranked[: min(kept, default=121)]
+
+
+@pytest.mark.parametrize("agent", ["intuitive", "random"])
+def test_self_play_agrees_with_the_authors_pools(agent):
+    assert disagreements(agent, pools_of=agent) == []
+
+
+def test_a_wrong_agent_does_not():
+    assert len(disagreements("intuitive:w_block=0.5", pools_of="intuitive")) > 10
+
+
+def exact_endings(position, agents):
+    """The chance of each (outcome, length), by the oracle."""
+    if position.outcome:
+        return Counter({(position.outcome.payoff, len(position.moves)): 1.0})
+    endings = Counter()
+    for cell, chance in oracle.probabilities(position, agents[position.seat - 1]).items():
+        for ending, later in exact_endings(position.play(cell), agents).items():
+            endings[ending] += chance * later
+    return endings
+
+
+@pytest.mark.parametrize(
+    ("code", "moves", "first", "second"),
+    [
+        ("3x3, 3", [4, 1, 0], "intuitive:temperature=4", "intuitive:temperature=4"),
+        ("3x3, 3 L", [4, 1, 0], "intuitive", "intuitive"),
+        ("2x4, 3 (P2 2p)", [1, 0], "intuitive:w_block=0", "intuitive:temperature=9"),
+        # Odds too large for the tables, so the kernel has to fall back.
+        ("3x3, 3", [0, 1, 2], "intuitive:w_connect=300,w_block=0", "intuitive:temperature=20"),
+    ],
+)
+def test_sampled_games_follow_the_oracles_distribution(code, moves, first, second):
+    start, agents = Position.start(parse_code(code), moves), [*map(parse_agent, (first, second))]
+    games = simulate(start, agents[0], opponent=agents[1], n=100_000)
+    seen = Counter(zip(games.outcomes.tolist(), games.lengths.tolist(), strict=True))
+    exact = exact_endings(start, agents)
+    assert set(seen) <= set(exact)
+    for ending, chance in exact.items():
+        assert stats.binomtest(seen[ending], len(games), min(chance, 1)).pvalue > 1e-4
+
+
+def test_a_simulation_depends_on_its_index_and_seed_but_not_on_chunking():
+    rules, agent = parse_code("7x7, 4"), IntuitiveGamer()
+    whole = simulate(rules, agent, n=100, seed=3).lengths.tolist()
+    parts = [simulate(rules, agent, n=n, first=first, seed=3) for first, n in ((37, 63), (0, 37))]
+    assert [*parts[1].lengths, *parts[0].lengths] == whole
+    assert simulate(rules, agent, n=100, seed=4).lengths.tolist() != whole
+
+
+@pytest.mark.parametrize(
+    ("agent", "version", "counts"), [("intuitive", 1, (297, 0, 103)), ("random", 1, (231, 3, 166))]
+)
+def test_results_change_only_with_the_agents_version(agent, version, counts):
+    games = simulate(parse_code("4x4, 3"), parse_agent(agent))
+    assert parse_agent(agent).version == version
+    assert (games.p1_wins, games.draws, games.p2_wins) == counts
+
+
+def test_simulating_a_finished_game_gives_its_result():
+    games = simulate(Position.start(parse_code("2x2, 2"), [0, 1, 2]), RandomGamer(), n=3)
+    assert (games.payoff, games.mean_length) == (1, 3)
+
+
+def pool(*outcomes):
+    return Simulations(np.array(outcomes), np.full(len(outcomes), 9))
+
+
+def test_a_participant_reports_win_given_no_draw():
+    assert estimate(pool(1, 1, 1, -1, 0, 0)) == Estimate(win=0.75, draw=1 / 3, payoff=1 / 3)
+    assert estimate(pool(0, 0)) == Estimate(win=0.5, draw=1, payoff=0)
+
+
+def test_participants_vary_as_means_of_k_games_do():
+    payoffs = [one.payoff for one in reason(pool(1, -1), participants=5000, k=6)]
+    assert np.var(payoffs) == pytest.approx(1 / 6, rel=0.1)
+    assert len(reason(pool(1, -1))) == 20
+
+
+def test_funness_features():
+    features = FunnessFeatures.of(pool(1, 1, 1, 0), pool(1, 1, 0, -1), pool(-1, -1, -1, -1))
+    assert features == FunnessFeatures(balance=-0.75, length=9, reward_for_thinking=0.75)
+    assert funness_features(parse_code("7x7, 4"), IntuitiveGamer()).reward_for_thinking > 0.95
+
+
+def test_the_models_need_no_django():
+    code = (
+        "import sys, games, modeling\n"
+        "assert 'numba' not in sys.modules\n"
+        "modeling.simulate(games.parse_code('3x3, 3'), modeling.IntuitiveGamer())\n"
+        "print('django' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -1,0 +1,25 @@
+"""The real settings, pointed away from anybody's real data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "FIRSTPLAY_URL",
+    "FIRSTPLAY_DEBUG",
+    "FIRSTPLAY_SECRET_KEY",
+):
+    os.environ.pop(name, None)
+os.environ["FIRSTPLAY_HOME"] = tempfile.mkdtemp(prefix="firstplay-test-")
+atexit.register(shutil.rmtree, os.environ["FIRSTPLAY_HOME"], ignore_errors=True)
+if os.environ.get("FIRSTPLAY_TEST_ON_POSTGRES"):
+    os.environ["DATABASE_URL"] = os.environ["FIRSTPLAY_TEST_POSTGRES_URL"]
+
+from firstplay.settings import *  # noqa: E402, F403
+from firstplay.settings import DATABASE_URL, DATABASES  # noqa: E402
+
+if not DATABASE_URL:  # a file, which threads and server processes can share
+    DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -1,0 +1,101 @@
+"""A participant who uses the HTTP endpoints as the browser does."""
+
+import json
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+from django.test import Client
+from django.utils.http import urlencode
+
+from experiments.models import Participant, QuizItem
+
+
+class Person:
+    def __init__(self, study, **params):
+        self.client, self.key, self.api = Client(), secrets.token_hex(16), None
+        self.study, self.query = study, f"?{urlencode(params)}"
+
+    def open_link(self):
+        return self.client.get(self.study.entry_path + self.query)
+
+    def greeting(self):
+        page = self.open_link().content.decode()
+        return json.loads(re.search(r'id="page-data"[^>]*>(.*?)</script>', page)[1])
+
+    def enter(self, action, **body):
+        url = f"/api{self.study.entry_path}{action}/{self.query}"
+        response = self.client.post(url, {"key": self.key, **body}, "application/json")
+        if "path" in response.json():
+            self.api = f"/api{response.json()['path']}"
+        return response
+
+    def consent(self, **changes):
+        ticks = {"adult": True, "read": True, "agree": True}
+        digest = changes.pop("digest", None) or self.greeting().get("digest", "none")
+        return self.enter("join", **ticks | changes, digest=digest)
+
+    def join(self):
+        response = self.consent()
+        assert self.api, response.json()
+        return self
+
+    @property
+    def row(self):
+        return Participant.objects.get(token=self.api.split("/")[3])
+
+    @property
+    def state(self):
+        return self.client.get(self.api).json()
+
+    @property
+    def step(self):
+        return self.state["step"]
+
+    def post(self, path, body=None):
+        return self.client.post(self.api + path, body or {}, "application/json")
+
+    def submit(self, number=None, **changes):
+        """Answer the current step well, except for `changes`."""
+        step = self.step
+        answer = (good_answer(step) if step else {}) | changes
+        body = {"answer": answer, "response_ms": 1234}
+        return self.post(f"steps/{number or step['number']}/", body)
+
+    def go_to(self, name):
+        while (step := self.step) and step["name"] != name:
+            response = self.submit()
+            assert response.status_code == 200, response.json()
+        return self
+
+    def finish(self):
+        return self.go_to(None)
+
+
+def good_answer(step):
+    if step["name"] == "quiz":
+        right = {item["key"]: QuizItem.objects.get(pk=item["key"]).answer for item in step["items"]}
+        return {"attempt": step["attempt"], "pledge": True, **right}
+    if step["name"] == "survey":
+        return {one["key"]: 30 if one["kind"] == "slider" else "text" for one in step["questions"]}
+    if step["name"] == "create":
+        return {"board_size": "6 x 7", "rules": "Four in a row wins."}
+    values = {"win": 75, "draw": 20, "fun": 60}
+    return {slider["key"]: values[slider["key"]] for slider in step.get("sliders", [])}
+
+
+def at_once(actions):
+    """Run the actions in threads that start together, and return their results."""
+    barrier = Barrier(len(actions))
+
+    def run(action):
+        try:
+            barrier.wait()
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(run, actions))
