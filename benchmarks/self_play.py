@@ -53,13 +53,13 @@ def ludax_batch(rules: Rules) -> Batch:
         action = (counts <= chosen).sum(axis=1).astype(jnp.int16)
         return jax.vmap(env.step)(state, action), key
 
-    @jax.jit
     def play(key: Any) -> Any:
         start = jax.vmap(env.init)(jax.random.split(key, BATCH))
         end, _ = jax.lax.while_loop(lambda carry: ~carry[0].terminated.all(), move, (start, key))
         return end.global_step_count.mean()
 
-    return lambda seed: float(play(jax.random.PRNGKey(seed)))
+    compiled = jax.jit(play)
+    return lambda seed: float(compiled(jax.random.PRNGKey(seed)))
 
 
 def firstplay_batch(rules: Rules) -> Batch:

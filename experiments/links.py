@@ -55,6 +55,7 @@ def _read_id(name: str, params: Mapping[str, str]) -> str:
 
 
 def preview_path(study: Study, condition: str) -> str:
+    """With no condition, one is assigned as usual."""
     signed = _signer(study).sign(condition)
     return f"{study.entry_path}?{urlencode({_PREVIEW_PARAM: signed})}"
 

@@ -95,7 +95,7 @@ class GameSetAdmin(admin.ModelAdmin):
     readonly_fields = ["boards"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[GameSet]:
-        return super().get_queryset(request).annotate(size=Count("games")).order_by("pk")
+        return GameSet.objects.annotate(size=Count("games")).order_by("pk")
 
     @admin.display(description="Games", ordering="size")
     def size(self, game_set: Any) -> int:

@@ -34,6 +34,7 @@ class NewGameForm(forms.ModelForm):
     code = forms.CharField(
         required=False, help_text="Such as 4x9, 4 or 5x5, 4 L (P2 K3). Or set the rules below."
     )
+    category = forms.CharField(max_length=100, required=False, empty_value="custom")
     rows = forms.IntegerField(min_value=1, max_value=MAX_SIDE, required=False)
     cols = forms.IntegerField(label="Columns", min_value=1, max_value=MAX_SIDE, required=False)
     infinite = forms.BooleanField(label="Infinite board", required=False)

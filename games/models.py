@@ -12,7 +12,7 @@ class Game(models.Model):
     """A game's code is its rules, so neither ever changes."""
 
     code = models.CharField(max_length=MAX_CODE_LENGTH, unique=True)
-    category = models.CharField(max_length=100, blank=True, help_text="A label of your choice.")
+    category = models.CharField(max_length=100, default="custom", help_text="Any label.")
 
     class Meta:
         ordering = ["pk"]

@@ -13,13 +13,12 @@ from modeling.models import Job
 class JobAdmin(admin.ModelAdmin):
     list_display = ["title", "status", "progress", "created_at", "finished_at", "error"]
     list_filter = ["status"]
-    fields = readonly_fields = (*list_display, "details")
+    readonly_fields = ["progress", "details"]
     actions = ["cancel", "retry"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         finished = Count("chunks", filter=Q(chunks__done=True))
-        jobs = super().get_queryset(request).order_by("-pk")
-        return jobs.annotate(total=Count("chunks"), finished=finished)
+        return Job.objects.annotate(total=Count("chunks"), finished=finished).order_by("-pk")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

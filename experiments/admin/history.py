@@ -12,7 +12,7 @@ from experiments.models import Study
 
 
 def record(user: Any, study: Study, message: str) -> None:
-    LogEntry.objects.log_actions(user.pk, [study.specific], CHANGE, message)  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(user.pk, [study.specific], CHANGE, message)
 
 
 def history_of(study: Study) -> QuerySet[LogEntry]:

@@ -1,12 +1,13 @@
 """What participants did. It can be read here, but never edited or deleted."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from experiments.models import Identity, LedgerEntry, Participant, Step, Study, SurveyAnswer, Trial
+from experiments.models.participant import ParticipantQuerySet
 from games.templatetags.boards import board
 
 
@@ -103,12 +104,12 @@ class ParticipantAdmin(ReadOnlyAdmin):
     list_filter = ["kind", "condition", "exit"]
     list_select_related = ["study"]
     search_fields = ["pseudonym", "identity__person_id"]
-    fields = readonly_fields = (*list_display, "agent", "consent_text")
+    exclude = ["token", "join_key", "version", "held_until", "exit"]
+    readonly_fields = ["status"]
     inlines = [IdentityRows, TrialRows, SurveyRows, LedgerRows, StepRows]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        people: Any = super().get_queryset(request)
-        return people.with_status()  # type: ignore[no-any-return]
+        return cast(ParticipantQuerySet, super().get_queryset(request)).with_status()
 
     @admin.display(ordering="status")
     def status(self, participant: Any) -> str:

@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
@@ -147,10 +147,10 @@ class StudyAdmin(admin.ModelAdmin):
                 changes += history.changes_in(part, prefix) if part.has_changed() else []
         return " ".join(changes) or "No changes."
 
-    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponse:
+    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         return redirect(obj)
 
-    def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponse:
+    def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         return redirect(obj)
 
     @admin.display(description="Study", ordering="title")

@@ -1,6 +1,6 @@
 import secrets
 from datetime import timedelta
-from typing import Self
+from typing import Any
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
@@ -18,8 +18,8 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class ParticipantQuerySet(models.QuerySet):
-    def with_status(self) -> Self:
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def with_status(self) -> models.QuerySet[Any]:
         """Add `status`: the exit, if any. Whoever has judged all their games keeps their place."""
         trials_left = Step.objects.filter(
             participant=OuterRef("pk"), trial__isnull=False, finished_at=None
@@ -33,7 +33,7 @@ class ParticipantQuerySet(models.QuerySet):
             )
         )
 
-    def with_a_place(self) -> Self:
+    def with_a_place(self) -> models.QuerySet[Any]:
         return self.with_status().filter(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
 
 

@@ -29,7 +29,7 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-class StudyQuerySet(models.QuerySet):
+class StudyQuerySet(models.QuerySet["Study"]):
     def visible_to(self, user: Any) -> Self:
         """The one access check for everything that belongs to a study."""
         if user.is_superuser:

@@ -16,14 +16,14 @@ class RatingStudy(Study):
         default=10, validators=between(0, 200), help_text="Besides the games for everybody."
     )
     think_seconds = models.PositiveIntegerField(
-        "seconds to think", default=60, validators=between(0, 240), help_text="At least, a game."
+        "seconds to think", default=60, validators=between(0, 240), help_text="The least, per game."
     )
     practice_side = models.PositiveSmallIntegerField(
         "side of the practice board", default=5, validators=between(1, MAX_SIDE)
     )
     create_game = models.BooleanField("ask people to invent a game", default=True)
     create_seconds = models.PositiveIntegerField(
-        "seconds to invent it", default=60, validators=between(0, 240), help_text="At least."
+        "seconds to invent it", default=60, validators=between(0, 240), help_text="The least."
     )
 
     class Meta:

@@ -1,3 +1,5 @@
+import re
+
 from experiments.answers import MAX_TEXT_LENGTH, read, read_sliders, show_sliders, text_field
 from experiments.kinds import Json, Screen, Verdict
 from experiments.models import Judgement, Step
@@ -16,7 +18,9 @@ def _page(step: Step, key: str) -> Json:
 def _trial(step: Step) -> Json:
     assert step.trial
     count = step.participant.trials.count()
-    return {"trial": step.trial.number, "trials": count, "rules": to_html(step.trial.rule_text)}
+    # A sentence a line: in one block, people skim past the rule that makes this game different.
+    rules = to_html(re.sub(r"(?<=[a-z]\.) (?=[A-Z])", "  \n", step.trial.rule_text))
+    return {"trial": step.trial.number, "trials": count, "rules": rules}
 
 
 def _sliders(step: Step) -> Json:

@@ -32,8 +32,8 @@ PAGES = {
 LABELS = {
     "trial.title": "Game {number} of {count}",
     "scratchpad.title": "Scratchpad",
-    "scratchpad.help": "Optional. Choose a cell to place a piece. Swap the colour (or press the "
-    "space bar) to let one player move twice. With a keyboard, use the arrow keys and Enter.",
+    "scratchpad.help": "The scratchpad is optional. Swap the colour (or press the space bar) to "
+    "let one player move twice. With a keyboard, use the arrow keys and Enter.",
     "scratchpad.next": "Next piece: {piece}",
     "scratchpad.swap": "Swap colour",
     "scratchpad.undo": "Undo",

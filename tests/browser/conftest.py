@@ -38,7 +38,7 @@ def server(chromium, transactional_db, prepared):
 
 @pytest.fixture
 def new_page(chromium, server):
-    """Opens a page in a browser of its own. A script error or a request elsewhere fails the test."""
+    """Opens a page in its own browser. A script error or a request elsewhere fails the test."""
     contexts, problems = [], []
 
     def new(width=1280, height=800, **options):

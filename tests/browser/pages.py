@@ -10,12 +10,14 @@ from experiments.models import QuizItem
 
 def inspect(page, name):
     """Check accessibility and width; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
+    page.wait_for_load_state()
     if folder := os.environ.get("FIRSTPLAY_TEST_SCREENSHOTS"):
         page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
     found = Axe().run(page).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
-    assert [(one["id"], [node["html"] for node in one["nodes"][:3]]) for one in serious] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert not serious, [(one["id"], one["nodes"][0]["html"]) for one in serious]
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], f"{name} scrolls sideways"
 
 
 def button(page, name):

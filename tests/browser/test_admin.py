@@ -78,7 +78,8 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     inspect(page, "admin-results")
     with page.expect_download() as download:
         link(page, "Download CSV files").click()
-    rows = pd.read_csv(zipfile.ZipFile(download.value.path()).open("judgements.csv"))
+    with zipfile.ZipFile(download.value.path()) as archive:
+        rows = pd.read_csv(archive.open("judgements.csv"))
     assert (len(rows), set(rows.game)) == (12, {"3x3, 3", "6x6, 3", "6x7, 4 L HV"})
 
     link(page, "Participants").click()

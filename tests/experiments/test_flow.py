@@ -160,9 +160,9 @@ def test_one_participants_flood_does_not_stop_another(study, person, monkeypatch
 
 def test_markdown_is_rendered_and_markup_is_not(make_study):
     study = make_study()
-    study.texts["debrief"] = "**Hi** <script>x()</script> [a](javascript:x()) {unknown} {games}"
+    study.texts["debrief"] = "**Hi** <script>x()</script> [a](javascript:x()) {other} {games}"
     study.save()
     html = Person(study).join().go_to("debrief").step["html"]
     assert html.strip() == (
-        "<p><strong>Hi</strong> &lt;script&gt;x()&lt;/script&gt; [a](javascript:x()) {unknown} 3</p>"
+        "<p><strong>Hi</strong> &lt;script&gt;x()&lt;/script&gt; [a](javascript:x()) {other} 3</p>"
     )

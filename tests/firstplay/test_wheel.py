@@ -16,7 +16,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
     run(python, "-m", "pip", "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
-    # Borrow the dependencies. Their folder's own .pth files, which lead to the checkout, are unread.
+    # Borrow the dependencies. Their folder's .pth files, which lead to the checkout, are unread.
     packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import games; print(games.__file__)").startswith(str(packages))

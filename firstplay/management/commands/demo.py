@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 
+from experiments.links import preview_path
 from firstplay import demo
 from firstplay.management.base import FirstplayCommand
 from firstplay.server import base_url, listen, serve
@@ -37,9 +38,11 @@ class Command(FirstplayCommand):
             "Admin": f"{url}/admin/",
             "Username": researcher.username,
             "Password": password or "(the one you chose; to reset it: firstplay changepassword)",
-            **{study.slug: url + study.entry_path for study in studies},
             "Data folder": settings.HOME,
         }
+        for study in studies:
+            lines[study.slug] = url + study.entry_path
+            lines[f"{study.slug} with no waits"] = url + preview_path(study, "")
         for label, value in lines.items():
-            self.stdout.write(f"{label + ':':<13} {value}")
+            self.stdout.write(f"{label + ':':<27} {value}")
         self.stdout.flush()

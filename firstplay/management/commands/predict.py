@@ -66,7 +66,7 @@ def _answer(line: str, agent: Agent) -> str:
     if not isinstance(asked, dict) or not isinstance(asked.get("game"), str):
         raise InputError('Expected an object with a "game", such as {"game": "4x4, 3"}.')
     # Other keys are ignored, but one that is "moves" misspelt must not pass for an empty board.
-    moves = next((asked[key] for key in asked if key.strip().lower() == "moves"), [])
+    moves: object = next((asked[key] for key in asked if key.strip().lower() == "moves"), [])
     if not isinstance(moves, list):
         raise InputError('"moves" must be a list of cell numbers, such as [5, 6].')
     position = Position.start(parse_code(asked["game"]), moves)

@@ -96,7 +96,7 @@ def test_damage_is_named_and_changes_nothing(prepared, clone, name, damage, name
         (clone / name).unlink()
     with pytest.raises(InputError, match=rf"{name.name}.*{named}"):
         import_ratings(clone)
-    assert not (Study.objects.exists() or Participant.objects.exists())
+    assert Study.objects.count() == Participant.objects.count() == 0
 
 
 def test_a_file_saved_by_a_spreadsheet_reads_like_the_clean_one(clone):
