@@ -21,8 +21,8 @@ from modeling import IntuitiveGamer, RandomGamer, simulate
 
 GAMES = ("7x7, 4", "10x10, 5")
 BATCH = 1024
-ROUNDS = 5
-SECONDS_A_ROUND = 2.0
+ROUNDS = 15
+SECONDS_A_ROUND = 0.7
 TARGET = 20
 
 # Plays one batch from a seed, and returns the games' mean length.

@@ -62,12 +62,9 @@ def simulate(
         raise InputError(f"The number of games must be from 1 to {MAX_SIMULATIONS:,}, not {n}.")
     position = start if isinstance(start, Position) else Position.start(start)
     opponent = opponent or agent
-    scratch, players = Scratch(position), np.zeros(2, PLAYER)
-    agent.fill(players[0], scratch.game)
-    if opponent == agent:
-        players[1] = players[0]
-    else:
-        opponent.fill(players[1], scratch.game)
+    scratch = Scratch(position)
+    players = np.empty(2, PLAYER)
+    players[0], players[1] = agent.player(position.rules), opponent.player(position.rules)
     # Each game has its own stream, so that sampling errors are independent across games.
     name = f"{format_code(position.rules)}|{position.moves}|{agent}|{opponent}|{seed}"
     stream = np.uint64(int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]))

@@ -7,6 +7,7 @@ from typing import Any
 from experiments.files import read_text
 from games import CATALOGUE, BadRules, Directions, InputError, Player, Rules, format_code
 from games.errors import quoted
+from games.rules import MAX_K, MAX_SIDE
 
 COMMIT = "a7fa37c"
 CITATION = (
@@ -18,7 +19,6 @@ CITATION = (
 STIMULI = Path("analysis/game_info/game_stimuli.json")
 
 _DIRECTIONS = {(1, 1): Directions.ALL, (1, 0): Directions.HV, (0, 1): Directions.D}
-_FLAGS = {0: False, 1: True}
 
 
 def read_game_codes(folder: Path) -> dict[str, str]:
@@ -40,15 +40,12 @@ def read_game_codes(folder: Path) -> dict[str, str]:
         place = f"{path}, game {quoted(key, 200)}"
         try:
             code = format_code(_rules(fields))
-        except (KeyError, TypeError, ValueError, OverflowError, BadRules) as error:
-            raise InputError(f"{place}: a field is missing or wrong ({error}).") from None
-        if code not in CATALOGUE or code in keys:
-            other = (
-                f"as are those of {quoted(keys[code], 200)}"
-                if code in keys
-                else "no game of the paper"
-            )
-            raise InputError(f"{place}: its rules are '{code}', {other}.")
+        except BadRules as error:
+            raise InputError(f"{place}: {error}") from None
+        if code not in CATALOGUE:
+            raise InputError(f"{place}: its rules are '{code}', which is no game of the paper.")
+        if code in keys:
+            raise InputError(f"{place}: it has the same rules as {quoted(keys[code], 200)}.")
         keys[code] = key
     if missing := [code for code in CATALOGUE if code not in keys]:
         raise InputError(f"{path}: the game '{missing[0]}' is missing.")
@@ -56,21 +53,23 @@ def read_game_codes(folder: Path) -> dict[str, str]:
 
 
 def _rules(fields: Any) -> Rules:
-    first, second = (
-        Player(
-            k=int(fields["N"]) - (seat == 2 and _FLAGS[fields["diff-win"]]),
-            directions=_DIRECTIONS[
-                fields[f"player{seat}-hv-win"], fields[f"player{seat}-diag-win"]
-            ],
-            opens_with_two=_FLAGS[fields[f"player{seat}-2pieces"]],
-        )
-        for seat in (1, 2)
-    )
+    def number(name: str, highest: int = 1) -> int:
+        value: Any = fields.get(name) if isinstance(fields, dict) else None
+        if value not in range(highest + 1):
+            raise BadRules(f"{name} must be a number from 0 to {highest}, not {quoted(value)}.")
+        return int(value)
+
+    def player(seat: int, k: int) -> Player:
+        allowed = number(f"player{seat}-hv-win"), number(f"player{seat}-diag-win")
+        if allowed not in _DIRECTIONS:
+            raise BadRules(f"player {seat} has no direction to win in.")
+        return Player(k, _DIRECTIONS[allowed], bool(number(f"player{seat}-2pieces")))
+
     return Rules(
-        int(fields["board-x"]),
-        int(fields["board-y"]),
-        first,
-        second,
-        misere=not _FLAGS[fields["N-for-win"]],
-        infinite=fields["label"] == "infinity",
+        number("board-x", MAX_SIDE),
+        number("board-y", MAX_SIDE),
+        player(1, number("N", MAX_K)),
+        player(2, number("N", MAX_K) - number("diff-win")),
+        misere=not number("N-for-win"),
+        infinite=fields.get("label") == "infinity",
     )

@@ -1,11 +1,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from games import InputError, Position
+from games import InputError, Position, Rules
 
 if TYPE_CHECKING:
     from modeling.kernels.compiler import Record
@@ -58,6 +59,19 @@ class Agent(ABC):
     @abstractmethod
     def _evaluate(self, position: Position) -> Evaluation: ...
 
+    def player(self, rules: Rules) -> "Record":
+        """This agent as a compiled player of one game: a record that the caller owns."""
+        return _player(self, rules).copy()
+
     @abstractmethod
-    def fill(self, player: "Record", game: "Record") -> None:
-        """Set up a compiled player to play `game` as this agent."""
+    def _fill(self, player: "Record", game: "Record") -> None: ...
+
+
+@lru_cache(maxsize=64)
+def _player(agent: Agent, rules: Rules) -> "Record":
+    from modeling.kernels.matches import PLAYER
+    from modeling.kernels.scratch import Scratch
+
+    player = np.zeros(1, PLAYER)[0]
+    agent._fill(player, Scratch(Position.start(rules)).game)
+    return player

@@ -28,18 +28,18 @@ class IntuitiveGamer(Agent):
                 raise BadAgent(f"{name} must be from 0 to {MAX_PARAMETER:,}, not {value:g}.")
 
     def _evaluate(self, position: Position) -> Evaluation:
-        from modeling.kernels.intuitive import make_gamer, score_values, soften
+        from modeling.kernels.intuitive import score_values, soften
         from modeling.kernels.scratch import Scratch
 
         scratch = Scratch(position)
-        gamer, cells = make_gamer(scratch.game, **asdict(self)), scratch.empty_cells
+        gamer, cells = self.player(position.rules)["gamer"], scratch.empty_cells
         scores = gamer["scores"][: len(cells)]
         score_values(scratch.game, scratch.board, gamer)
         values = dict(zip(cells, scores.tolist(), strict=True))
         soften(scratch.board, gamer)
         return Evaluation.of(position, values, dict(zip(cells, scores.tolist(), strict=True)))
 
-    def fill(self, player: "Record", game: "Record") -> None:
+    def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.intuitive import make_gamer
         from modeling.kernels.matches import INTUITIVE
 

@@ -19,7 +19,7 @@ class RandomGamer(Agent):
         cells = position.legal_moves
         return Evaluation.of(position, dict.fromkeys(cells, 0.0), dict.fromkeys(cells, 1.0))
 
-    def fill(self, player: "Record", game: "Record") -> None:
+    def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.matches import RANDOM
 
         player["kind"] = RANDOM

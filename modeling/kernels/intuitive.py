@@ -4,20 +4,13 @@ import math
 
 import numpy as np
 
-from games.rules import MAX_K, MAX_SIDE
 from modeling.kernels.board import MAX_CELLS, SQUARES, side_to_move
 from modeling.kernels.compiler import Record, helper, kernel
 from modeling.kernels.generator import uniform
 
-_RUNS = max(MAX_SIDE, MAX_K) + 1
-# The three weighted terms of V: by square, by (mover, own run) and by (mover, opponent's run).
-_TERMS = np.dtype(
-    [
-        ("centre", np.float64, SQUARES),
-        ("connect", np.float64, (2, _RUNS)),
-        ("block", np.float64, (2, _RUNS)),
-    ]
-)
+_RUNS = 32  # more than any run, and a power of two for cheap indexing
+# V in two parts: centre by square, and connect + block by (mover, own run, opponent's run).
+_TERMS = np.dtype([("centre", np.float64, SQUARES), ("runs", np.float64, (2, _RUNS, _RUNS))])
 GAMER = np.dtype(
     [
         ("temperature", np.float64),
@@ -48,11 +41,11 @@ def make_gamer(
     value = gamer["value"]
     value["centre"] = w_centre * game["centrality"]
     for side in range(2):
-        own_k, other_k = int(game["k"][side]), int(game["k"][1 - side])
-        value["connect"][side] = [w_connect * connect_score(run, own_k) for run in range(_RUNS)]
-        value["block"][side] = [w_block * block_score(run, other_k) for run in range(_RUNS)]
+        connect = [connect_score(run, int(game["k"][side])) for run in range(_RUNS)]
+        block = [block_score(run, int(game["k"][1 - side])) for run in range(_RUNS)]
+        value["runs"][side] = np.add.outer(w_connect * np.array(connect), w_block * np.array(block))
     with np.errstate(all="ignore"):  # `choose` notices odds that are not finite
-        for term in ("centre", "connect", "block"):
+        for term in ("centre", "runs"):
             gamer["odds"][term] = np.exp(value[term] / temperature)
     return gamer
 
@@ -64,11 +57,8 @@ def score_values(game: Record, board: Record, gamer: Record) -> None:
     highest = 0.0
     for slot in range(board.empty_count):
         square = board.empty[slot]
-        scores[slot] = (
-            value.centre[square]
-            + value.connect[side, board.live_run[side, square]]
-            + value.block[side, board.live_run[side ^ 1, square]]
-        )
+        own, other = board.live_run[side, square], board.live_run[side ^ 1, square]
+        scores[slot] = value.centre[square] + value.runs[side, own, other]
         highest = max(highest, scores[slot])
     if game.misere:
         for slot in range(board.empty_count):
@@ -97,11 +87,8 @@ def _accumulate_from_tables(game: Record, board: Record, gamer: Record) -> float
     total = 0.0
     for slot in range(board.empty_count):
         square = board.empty[slot]
-        total += (
-            odds.centre[square]
-            * odds.connect[side, board.live_run[side, square]]
-            * odds.block[side, board.live_run[side ^ 1, square]]
-        )
+        own, other = board.live_run[side, square], board.live_run[side ^ 1, square]
+        total += odds.centre[square] * odds.runs[side, own, other]
         gamer.scores[slot] = total
     return total
 

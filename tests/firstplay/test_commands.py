@@ -54,6 +54,11 @@ def test_predict_answers_each_line_of_a_file(tmp_path, encoding):
         assert sum(answer["probabilities"]) == pytest.approx(1)
 
 
+def test_predict_takes_whole_numbers_as_r_and_pandas_write_them(tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"game": "4x4, 3", "moves": [5.0, "6"]}')
+    assert json.loads(call("predict", "--file", tmp_path / "in.jsonl"))["moves"] == [5, 6]
+
+
 def test_predict_draws_the_board():
     drawing = call("predict", "2x3, 3", "--moves", "1,3", "--agent", "random")
     assert "   0 |  25.0     O  25.0\n   3 |     X  25.0  25.0\n" in drawing
@@ -85,7 +90,7 @@ def test_predict_names_the_bad_line(tmp_path, line, named):
         (["simulate", "4x4, 3", "--n", "0"], "from 1 to"),
         (["simulate", "4x4, 3", "--n", "many"], "--n"),
         (["simulate"], "--all"),
-        (["predict", "4x4, 3", "--moves", "5,x"], "Bad move 'x'"),
+        (["predict", "4x4, 3", "--moves", "5,x"], "'x' is not a cell number"),
         (["predict", "4x4, 3", "--moves", "16"], "off the board"),
         (["predict", "--file", "nowhere"], "No such file"),
         (["export", "nothing", "--out", "out"], "no study 'nothing'"),

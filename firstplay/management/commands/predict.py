@@ -9,7 +9,6 @@ from typing import Any
 from experiments.files import decode, read_text
 from firstplay.management.base import FirstplayCommand, add_agent_option
 from games import InputError, Position, format_code, parse_code
-from games.errors import quoted
 from modeling import Agent, parse_agent
 
 PIECES = {1: "O", 2: "X"}
@@ -32,7 +31,8 @@ class Command(FirstplayCommand):
         if bool(code) == bool(file) or (file and moves):
             raise InputError("Give either a game code, with --moves if any, or --file.")
         if code:
-            lines = list(_drawing(Position.start(parse_code(code), _cells(moves)), agent))
+            cells = map(_as_cell, moves.strip("[] ").replace(",", " ").split())
+            lines = list(_drawing(Position.start(parse_code(code), cells), agent))
         else:  # all lines first, so that a bad one leaves no partial output
             lines = list(self.answer_file(file, agent))
         for line in lines:
@@ -40,6 +40,8 @@ class Command(FirstplayCommand):
 
     def answer_file(self, file: str, agent: Agent) -> Iterator[str]:
         text = decode(sys.stdin.buffer, "standard input") if file == "-" else read_text(Path(file))
+        if not text.strip():
+            raise InputError(f"{file} is empty.")
         with self.progress() as progress:
             lines = progress.track(re.split(r"\r\n?|\n", text), description="Predicting")
             for number, line in enumerate(lines, 1):
@@ -50,11 +52,10 @@ class Command(FirstplayCommand):
                     raise InputError(f"{file}, line {number}: {error}") from None
 
 
-def _cells(moves: str) -> Iterator[int]:
-    for word in moves.strip("[] ").replace(",", " ").split():
-        if not re.fullmatch(r"-?[0-9]{1,9}", word):
-            raise InputError(f"Bad move {quoted(word)}: give cell numbers, such as --moves 5,6.")
-        yield int(word)
+def _as_cell(move: Any) -> Any:
+    """R and pandas often write 5 as 5.0 or "5". Anything else is for the rules to refuse."""
+    whole = re.fullmatch(r"(-?[0-9]{1,9})(\.0*)?", str(move))
+    return int(whole[1]) if whole else move
 
 
 def _answer(line: str, agent: Agent) -> str:
@@ -69,7 +70,7 @@ def _answer(line: str, agent: Agent) -> str:
     moves: object = next((asked[key] for key in asked if key.strip().lower() == "moves"), [])
     if not isinstance(moves, list):
         raise InputError('"moves" must be a list of cell numbers, such as [5, 6].')
-    position = Position.start(parse_code(asked["game"]), moves)
+    position = Position.start(parse_code(asked["game"]), map(_as_cell, moves))
     evaluation = agent.evaluate(position)
     return json.dumps(
         {
