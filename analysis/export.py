@@ -22,6 +22,17 @@ from experiments.texts import all_texts
 from games import InputError
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_TRUE_OF_IMPORTS = (
+    "kind",
+    "title",
+    "slug",
+    "citation",
+    "games",
+    "anchors",
+    "agent",
+    "pool_size",
+    "model_seed",
+)
 
 
 def write_export(study: Study, folder: Path) -> dict[str, int]:
@@ -110,8 +121,8 @@ def _settings(study: Study) -> dict[str, Any]:
     settings = {f.name: getattr(own, f.attname) for f in own._meta.fields if f.name not in private}
     settings["games"] = [game.code for game in study.games.all()]
     settings["anchors"] = [game.code for game in study.anchors.all()]
-    if study.citation:  # an imported study ran with its authors' wording, not with ours
-        return settings
+    if study.citation:  # it ran with its authors' settings and wording, not with ours
+        return {name: settings[name] for name in _TRUE_OF_IMPORTS}
     asked = ("condition", "prompt")
     return settings | {
         "texts": all_texts(study),

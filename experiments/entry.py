@@ -53,6 +53,8 @@ def decline(study: Study, params: Params) -> Json:
     """Without consent nothing is stored."""
     real = read_preview(study, params) is None
     identity = _read_arrival(study, params) if real else None
+    if _find(identity):
+        raise Refused("You have already agreed in another tab. Reload to go on or to withdraw.")
     return {"exit": show_exit(study, ExitReason.NO_CONSENT, identity, real=real)}
 
 

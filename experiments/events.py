@@ -20,7 +20,7 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
     """Store each event that is new. A late one still belongs to the step that it names."""
     batch = serializers.ListField(child=serializers.DictField(), max_length=MAX_BATCH, min_length=1)
     sent = read(data, {"events": batch})["events"]
-    with visit(token) as participant:
+    with visit(token, may_exit=False) as participant:
         begun = {step.number: step for step in participant.steps.exclude(started_at=None)}
         events = [_build(one, begun, build) for one in sent]
         stored = type(events[0]).objects

@@ -53,22 +53,31 @@ def find_participant(token: str, *, lock: bool = False) -> Participant:
 
 
 @contextmanager
-def visit(token: str) -> Iterator[Participant]:
-    """Lock a participant for one action, which also counts as a sign of life."""
+def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
+    """Lock a participant for one action, which also counts as a sign of life.
+
+    Whether a lapsed place is lost is decided after the action, so that its answer is saved.
+    A small event leaves that decision open, because an answer may be queued behind it.
+    """
     with transaction.atomic():
         participant = find_participant(token, lock=True)
         yield participant
-        if not participant.exit and _lost_place(participant):  # after the action: nothing is lost
-            leave(participant, ExitReason.INACTIVE)
+        if _has_lapsed(participant):
+            if not may_exit:
+                return
+            if _lost_place(participant):
+                leave(participant, ExitReason.INACTIVE)
         participant.hold_place()
         participant.save(update_fields=["held_until", "version"])
 
 
+def _has_lapsed(participant: Participant) -> bool:
+    if participant.exit or participant.kind != Participant.Kind.HUMAN:
+        return False
+    return participant.held_until is None or participant.held_until < timezone.now()
+
+
 def _lost_place(participant: Participant) -> bool:
-    if participant.kind != Participant.Kind.HUMAN:
-        return False
-    if participant.held_until and participant.held_until >= timezone.now():
-        return False
     study = participant.study
     study.lock()  # a newcomer may be taking the last place right now
     dropped_out = not study.participants.with_a_place().filter(pk=participant.pk).exists()
@@ -130,6 +139,7 @@ def snapshot(participant: Participant) -> Json:
         "number": step.number,
         "count": participant.steps.count(),
         "name": step.name,
+        "full_wait_ms": step.wait_seconds * 1000,
         "wait_ms": math.ceil(step.seconds_to_wait * 1000),
         **_screens(participant)[step.name].show(step),
     }

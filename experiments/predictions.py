@@ -10,7 +10,7 @@ from games import Position
 from games.models import Game
 from modeling import FunnessFeatures, RandomGamer, Simulations, parse_agent, pools
 from modeling.funness import GAMES_AGAINST_RANDOM
-from modeling.jobs.queue import queue_job
+from modeling.jobs.queue import queue_job, settle
 from modeling.models import Job, Pool
 
 
@@ -26,23 +26,23 @@ def queue_predictions(study: Study) -> list[Job]:
     """Pin a pool for each game, queue whatever is missing, and return the jobs to wait for."""
     study.lock()
     _pin(study)
-    active = list(study.jobs.filter(kind=pools.JOB_KIND, status=Job.Status.ACTIVE))
-    queued = {
-        frozenset(chunk.arguments.items())
-        for job in active
-        for chunk in job.chunks.filter(done=False)
-    }
-    missing = [
-        batch
+    missing = {
+        frozenset(batch.items()): batch
         for prediction in _pinned(study)
         for pool, size in prediction.pools
         for batch in pools.missing_batches(pool, size)
-        if frozenset(batch.items()) not in queued
-    ]
+    }
+    active = study.jobs.filter(kind=pools.JOB_KIND, status=Job.Status.ACTIVE)
+    for job in active.all():
+        waiting = job.chunks.filter(done=False).values_list("pk", "arguments")
+        # What is still wanted stays queued; what older settings asked for goes.
+        unwanted = [pk for pk, batch in waiting if not missing.pop(frozenset(batch.items()), None)]
+        for start in range(0, len(unwanted), 10_000):  # SQLite limits a query's parameters
+            job.chunks.filter(pk__in=unwanted[start : start + 10_000]).delete()
+        settle(job)
     if missing:
-        active.append(queue_job(pools.JOB_KIND, f"Predictions for {study.slug}", missing))
-        study.jobs.add(active[-1])
-    return active
+        study.jobs.add(queue_job(pools.JOB_KIND, f"Predictions for {study.slug}", missing.values()))
+    return list(active)
 
 
 def _pin(study: Study) -> None:

@@ -7,8 +7,10 @@ from experiments.models import Study
 from experiments.rating.presets import create_study
 from experiments.simulated import queue_participants
 from firstplay.home import kept_secret
+from modeling.models import Job
 
 RESEARCHER = "researcher"
+STUDIES = ["demo-rating"]
 _SIMULATED_PARTICIPANTS = 24  # enough to cover every game once in each condition
 
 
@@ -22,11 +24,10 @@ def ensure_researcher() -> tuple[User, str | None]:
 
 
 @transaction.atomic
-def ensure_studies(owner: User) -> list[Study]:
-    """Create the demo studies that are missing. Those that exist are left as they are."""
-    study = Study.objects.filter(slug="demo-rating").first()
-    if study is None:
-        study = create_study("both", slug="demo-rating", title="Demo: judge new games", owner=owner)
-        open_study(study)
-        queue_participants(study, _SIMULATED_PARTICIPANTS)
-    return [study]
+def create_missing_studies(owner: User) -> list[Job]:
+    """Return the jobs that fill the new ones. Studies that exist are left as they are."""
+    if Study.objects.filter(slug="demo-rating").exists():
+        return []
+    study = create_study("both", slug="demo-rating", title="Demo: judge new games", owner=owner)
+    open_study(study)
+    return queue_participants(study, _SIMULATED_PARTICIPANTS)

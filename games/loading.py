@@ -12,14 +12,13 @@ _SETS = {
 
 @transaction.atomic
 def load_catalogue() -> None:
-    """Add the paper's games and sets where they are missing. Researchers' edits stay."""
+    """Add the paper's games where they are missing. Its sets are added once, and may be edited."""
     known = set(Game.objects.values_list("code", flat=True))
     Game.objects.bulk_create(
         Game(code=code, category=category)
         for code, category in CATALOGUE.items()
         if code not in known
     )
-    named = set(GameSet.objects.values_list("name", flat=True))
-    for name, codes in _SETS.items():
-        if name not in named:
+    if not known:
+        for name, codes in _SETS.items():
             GameSet.objects.create(name=name).games.set(Game.objects.filter(code__in=codes))

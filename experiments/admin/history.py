@@ -11,6 +11,13 @@ from django.db.models import QuerySet
 from experiments.models import Study
 
 
+class TextField(forms.CharField):
+    """Browsers send line ends as CRLF, which must not count as a change."""
+
+    def to_python(self, value: object) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
 def record(user: Any, study: Study, message: str) -> None:
     LogEntry.objects.log_actions(user.pk, [study.specific], CHANGE, message)
 
@@ -30,3 +37,16 @@ def changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:
                     yield f"{prefix}{name}: {verb} {'; '.join(sorted(map(str, items)))}."
         else:
             yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
+
+
+def changes_in_rows(formset: forms.BaseModelFormSet) -> Iterator[str]:
+    for form in formset.forms:
+        if form.cleaned_data.get("DELETE"):
+            if form in formset.initial_forms:
+                yield f"Deleted {_name(form)}."
+        elif form.has_changed():
+            yield from changes_in(form, f"{_name(form)}, ")
+
+
+def _name(form: forms.ModelForm) -> str:
+    return f"{form.instance._meta.verbose_name} “{form.instance}”"

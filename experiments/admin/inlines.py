@@ -5,20 +5,19 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from experiments.models import Condition, Exit, Question, QuizItem, RuleText
-
-CONDITION_CHOICES = [("", "Both"), *Condition.choices]
+from experiments.admin.history import TextField
+from experiments.models import Exit, Question, QuizItem, RuleText
 
 
 class StudyPart(admin.StackedInline):
     extra = 0
     classes = ["collapse"]
-    formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 80})}}
-
-    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "condition":
-            kwargs["choices"] = CONDITION_CHOICES
-        return super().formfield_for_choice_field(db_field, request, **kwargs)
+    formfield_overrides = {
+        models.TextField: {
+            "form_class": TextField,
+            "widget": forms.Textarea({"rows": 3, "cols": 80}),
+        }
+    }
 
 
 class FrozenPart(StudyPart):

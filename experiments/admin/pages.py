@@ -96,11 +96,6 @@ def remove_test_data(request: HttpRequest, study: Study) -> HttpResponse:
     return _done(request, study, f"Removed previews and simulated participants: {count}.")
 
 
-class TextField(forms.CharField):
-    def to_python(self, value: object) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
 @study_page
 @transaction.atomic
 def texts(request: HttpRequest, study: Study) -> HttpResponse:
@@ -109,7 +104,7 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
     for key, text in (pages | labels).items():
         rows = min(16, 1 + text.count("\n") + len(text) // 80)
         widget = forms.Textarea({"rows": rows + 1}) if key in pages else forms.TextInput()
-        form.fields[key] = TextField(
+        form.fields[key] = history.TextField(
             label=key, widget=widget, max_length=50_000 if key in pages else 500
         )
     if form.is_valid():

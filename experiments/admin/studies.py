@@ -93,11 +93,6 @@ class StudyAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
         return obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
 
-    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "condition":
-            kwargs["choices"] = inlines.CONDITION_CHOICES
-        return super().formfield_for_choice_field(db_field, request, **kwargs)
-
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
@@ -142,9 +137,7 @@ class StudyAdmin(admin.ModelAdmin):
             return f"Created from the preset “{form.cleaned_data['preset']}”."
         changes = list(history.changes_in(form))
         for formset in formsets:
-            for part in formset.forms:
-                prefix = f"{part.instance._meta.verbose_name} “{part.instance}”, "
-                changes += history.changes_in(part, prefix) if part.has_changed() else []
+            changes += history.changes_in_rows(formset)
         return " ".join(changes) or "No changes."
 
     def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:

@@ -62,7 +62,7 @@ class Migration(migrations.Migration):
                     "condition",
                     models.CharField(
                         blank=True,
-                        choices=[("outcome", "Outcome"), ("fun", "Fun")],
+                        choices=[("", "Both"), ("outcome", "Outcome"), ("fun", "Fun")],
                         help_text="What people judge. With both, each person gets one of the two.",
                         max_length=20,
                     ),
@@ -239,7 +239,9 @@ class Migration(migrations.Migration):
                 (
                     "condition",
                     models.CharField(
-                        blank=True, choices=[("outcome", "Outcome"), ("fun", "Fun")], max_length=20
+                        blank=True,
+                        choices=[("", "Both"), ("outcome", "Outcome"), ("fun", "Fun")],
+                        max_length=20,
                     ),
                 ),
                 ("prompt", models.TextField(max_length=2000)),
@@ -602,7 +604,9 @@ class Migration(migrations.Migration):
                 (
                     "condition",
                     models.CharField(
-                        blank=True, choices=[("outcome", "Outcome"), ("fun", "Fun")], max_length=20
+                        blank=True,
+                        choices=[("", "Both"), ("outcome", "Outcome"), ("fun", "Fun")],
+                        max_length=20,
                     ),
                 ),
                 ("prompt", models.TextField(max_length=2000)),

@@ -6,6 +6,9 @@ class Condition(models.TextChoices):
     FUN = "fun"
 
 
+CONDITION_OR_BOTH = [("", "Both"), *Condition.choices]
+
+
 class ExitReason(models.TextChoices):
     COMPLETED = "completed"
     NO_CONSENT = "no_consent"

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
-from experiments.models.choices import Condition, ExitReason
+from experiments.models.choices import CONDITION_OR_BOTH, ExitReason
 from experiments.models.study import Study
 from games.models import Game
 from modeling.models import Pool
@@ -31,7 +31,7 @@ class Item(FrozenWithStudy):
     """Something that is asked in one condition or in both."""
 
     order = models.PositiveSmallIntegerField(default=0)
-    condition = models.CharField(max_length=20, choices=Condition, blank=True)
+    condition = models.CharField(max_length=20, choices=CONDITION_OR_BOTH, blank=True)
     prompt = models.TextField(max_length=2000)
 
     class Meta:

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from experiments.errors import Refused
-from experiments.models.choices import Condition, Currency, ExitReason
+from experiments.models.choices import CONDITION_OR_BOTH, Condition, Currency, ExitReason
 from games.models import Game
 from modeling import BadAgent, parse_agent
 from modeling.models import Job
@@ -78,7 +78,7 @@ class Study(models.Model):
 
     condition = models.CharField(
         max_length=20,
-        choices=Condition,
+        choices=CONDITION_OR_BOTH,
         blank=True,
         help_text="What people judge. With both, each person gets one of the two.",
     )

@@ -13,6 +13,7 @@ from experiments.rating.presets import create_study
 from games.models import Game
 
 SLUG = "collins2026-rating"
+_THINK_SECONDS = 60
 
 
 def import_ratings(folder: Path) -> tuple[Study, bool]:
@@ -65,10 +66,12 @@ def _store_trials(person: Participant, ratings: list[Rating], games: dict[str, G
             steps.append(
                 Step(participant=person, number=number, name=name, trial=trial, response_ms=took)
             )
+        think = steps[-2]
+        think.wait_seconds = _THINK_SECONDS
         rows, cols = trial.game.rules.shown_size
         events += [
             ScratchpadEvent(
-                step=steps[-2],
+                step=think,
                 key=str(index),
                 action=action,
                 cell=cell,

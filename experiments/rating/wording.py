@@ -43,7 +43,7 @@ LABELS = {
     "create.title": "Invent a game",
     "create.size": "Board size",
     "create.size_help": "Rows by columns, such as 6 x 7, or “infinite”.",
-    "create.size_unclear": "The scratchpad can show sides from 1 to 25, so it keeps its size.",
+    "create.size_unclear": "The scratchpad keeps its size: it needs numbers from 1 to 25.",
     "create.rules": "Rules: how does a player win?",
     "create.rate_title": "Rate your own game",
 }

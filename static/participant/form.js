@@ -14,6 +14,7 @@ import { announce, label } from "./page.js";
  *
  * @typedef {object} Context what a screen may use
  * @property {(path: string, event: object) => void} log
+ * @property {(refresh: (step: any) => void) => void} onRefresh hears of changes from other tabs
  * @property {AbortSignal} signal aborted when the screen goes
  */
 

@@ -17,13 +17,17 @@ const notes = new Store(`${page.participant}:step`);
 let version = -1;
 let waitEnds = 0;
 let onScreen = new AbortController();
+/** @type {((step: any) => void)[]} */
+let refreshers = [];
 
-/** @param {{version: number, step: any, exit: any}} snapshot */
+/** @typedef {{version: number, step: any, exit: any}} Snapshot */
+
+/** @param {Snapshot} snapshot */
 function draw(snapshot) {
   if (snapshot.version < version) return;
   const { step, exit } = snapshot;
   waitEnds = performance.now() + (step?.wait_ms ?? 0);
-  if (snapshot.version === version) return;
+  if (snapshot.version === version) return refreshers.forEach((refresh) => refresh(step));
   version = snapshot.version;
   clearScreen();
   if (step) return drawStep(step);
@@ -31,7 +35,18 @@ function draw(snapshot) {
   showExit(exit);
 }
 
+/**
+ * A reply can arrive long after the server has started the next step's wait. The participant
+ * has seen nothing of that step until now, so they get the whole wait.
+ * @param {Snapshot} snapshot
+ */
+function drawReply(snapshot) {
+  if (snapshot.step) notes.set(`${snapshot.step.number}:fullWait`, snapshot.step.full_wait_ms);
+  draw(snapshot);
+}
+
 function clearScreen() {
+  refreshers = [];
   onScreen.abort();
   onScreen = new AbortController();
   byId("progress").replaceChildren();
@@ -46,13 +61,14 @@ function drawStep(step) {
   const log = (path, event) => {
     outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
   };
-  const screen = SCREENS[step.name](step, { log, signal });
+  const screen = SCREENS[step.name](step, { log, signal, onRefresh: (f) => refreshers.push(f) });
+  const fullWait = notes.get(`${step.number}:fullWait`) ?? 0;
   const form = stepForm(screen, {
     signal,
-    waitLeft: () => waitEnds - performance.now(),
+    waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - elapsed()),
     drafts: new Store(`${page.participant}:step:${step.number}:draft`),
     submit: (answer) =>
-      outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(draw),
+      outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(drawReply),
   });
   watchAttention(log, signal);
   const progress = { value: step.number, max: step.count, "aria-label": label("page.progress") };

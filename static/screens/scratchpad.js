@@ -24,9 +24,9 @@ const nameOf = (piece) => label(`board.${piece ?? "empty"}`);
  */
 export function sizeIn(text) {
   if (/inf|∞/i.test(text)) return { rows: INFINITE_SIDE, cols: INFINITE_SIDE, infinite: true };
-  const sides = (text.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
-  const fits = sides.length === 2 && sides.every((side) => side >= 1 && side <= MAX_SIDE);
-  const [rows, cols] = /col.*row/i.test(text) ? sides.reverse() : sides;
+  const [first, second = first] = (text.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
+  const fits = [first, second].every((side) => side >= 1 && side <= MAX_SIDE);
+  const [rows, cols] = /col.*row/i.test(text) ? [second, first] : [first, second];
   return fits ? { rows, cols, infinite: false } : null;
 }
 
@@ -36,6 +36,7 @@ export class Scratchpad {
   pieces = new Map();
   /** @type {Colour} */
   next = "blue";
+  #applied = 0;
   #holder = h("div");
   #turn = h("p", { class: "turn" });
   #edgeless = h("p", { class: "hint" }, label("scratchpad.infinite"));
@@ -44,7 +45,7 @@ export class Scratchpad {
    * @param {Size & {log: Entry[]}} start
    * @param {import("../participant/form.js").Context} context
    */
-  constructor({ rows, cols, infinite, log: entries }, { log, signal }) {
+  constructor({ rows, cols, infinite, log: entries }, { log, signal, onRefresh }) {
     this.log = log;
     this.size = { rows, cols, infinite };
     entries.forEach((entry) => this.#apply(entry));
@@ -65,6 +66,7 @@ export class Scratchpad {
       h("p", { class: "hint" }, label("scratchpad.help")),
     );
     this.#draw();
+    onRefresh((step) => this.#catchUp(step.scratchpad.log));
     // Some browsers press a focused button when the key comes up, so both halves are ours.
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
     document.addEventListener("keyup", (event) => this.#onKey(event), { signal });
@@ -76,6 +78,15 @@ export class Scratchpad {
     this.size.infinite = infinite;
     this.board = this.#newBoard();
     this.#draw();
+  }
+
+  /** @param {Entry[]} entries */
+  #catchUp(entries) {
+    if (entries.length <= this.#applied) return;
+    this.pieces.clear();
+    this.#applied = 0;
+    entries.forEach((entry) => this.#apply(entry));
+    this.resize(this.size);
   }
 
   /** @param {KeyboardEvent} event */
@@ -122,6 +133,7 @@ export class Scratchpad {
 
   /** @param {Entry} entry */
   #apply({ action, rows, cols, cell = 0, colour = "blue" }) {
+    this.#applied += 1;
     Object.assign(this.size, { rows, cols });
     if (action === "place") this.pieces.set(cell, colour);
     if (action === "undo") this.pieces.delete(cell);

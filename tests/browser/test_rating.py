@@ -1,9 +1,11 @@
 import re
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from playwright.sync_api import expect
 
-from experiments.models import Event, Judgement, Participant
+from experiments.models import Event, Judgement, Participant, Step
 from experiments.rating.models import ScratchpadEvent
 from tests.browser.pages import (
     answer_quiz,
@@ -71,7 +73,7 @@ def test_a_whole_study_with_a_reload_and_a_dropped_connection(
             page.context.set_offline(False)
 
     heading(page, "Invent a game")
-    page.get_by_label("Board size").fill("3 by 7")
+    page.get_by_label("Board size").fill("3 by 7, with 4 in a row")
     expect(page.locator(".cell")).to_have_count(21)
     page.locator(".cell").nth(20).click()
     page.get_by_label("Rules: how").press_sequentially("<b>Corners</b> win")
@@ -149,6 +151,32 @@ def test_a_reload_keeps_the_remaining_wait(new_page, make_study):
     expect(page.get_by_role("timer")).to_contain_text("57 s")
     page.reload()
     expect(page.get_by_role("timer")).to_contain_text(re.compile(r" (5[0-7]|4\d) s"), timeout=2000)
+
+
+def test_a_late_reply_does_not_use_up_the_wait(new_page, make_study):
+    page = new_page()
+    consent(page, make_study(think_seconds=60).entry_path)
+    button(page, "Continue").click()
+
+    def arrive_a_minute_late(route):
+        route.fetch()
+        Step.objects.update(started_at=F("started_at") - timedelta(minutes=1))
+        route.continue_()
+
+    page.route("**/steps/2/", arrive_a_minute_late)
+    answer_quiz(page)
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r" (60|5\d) s"))
+
+
+def test_a_tab_catches_up_with_another_when_it_is_shown_again(new_page, study):
+    first = new_page()
+    start_first_game(first, study.entry_path)
+    second = new_page()
+    second.goto(first.url)
+    second.locator(".cell").nth(2).click()
+    wait_until(ScratchpadEvent.objects.exists)
+    first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(first.locator(".cell").nth(2)).to_have_attribute("data-piece", "blue")
 
 
 def test_an_answer_outlives_a_dead_server_and_a_closed_tab(new_page, server, study):

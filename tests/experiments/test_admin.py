@@ -45,7 +45,8 @@ class FormValues(HTMLParser):
 
     def handle_data(self, data):
         if getattr(self, "textarea", None):
-            self.values[self.textarea], self.textarea = data.removeprefix("\n"), None
+            self.values[self.textarea] = data.removeprefix("\n").replace("\n", "\r\n")
+            self.textarea = None
 
 
 def form_at(client, url):
@@ -80,6 +81,14 @@ def test_the_design_can_change_until_a_real_participant_starts(client, study, ru
     assert (study.think_seconds, study.agent) == (5, "intuitive:w_block=0")
     assert list(study.predictions.values_list("self_play__agent", flat=True)) == [study.agent] * 6
     assert "games: added 7x7, 4." in history_of(study).last().change_message
+
+
+def test_history_holds_only_real_changes_and_a_blank_row_is_ignored(client, study):
+    changes = {"target": 7, "rule_texts-TOTAL_FORMS": 1, "questions-1-DELETE": "on"}
+    client.post(study.settings_url, form_at(client, study.settings_url) | changes)
+    assert history_of(study).get().change_message == (
+        "target: from “20” to “7”. Deleted survey question “How much did you enjoy the task?”."
+    )
 
 
 def test_an_edit_that_would_break_an_open_study_is_refused(client, study):
@@ -123,7 +132,7 @@ def test_target_codes_and_contact_stay_editable_with_history(client, study, expo
 
 
 def test_editing_one_text_changes_only_that(client, study):
-    form = {k: v.replace("\n", "\r\n") for k, v in form_at(client, f"{PAGES}texts/").items()}
+    form = form_at(client, f"{PAGES}texts/")
     client.post(f"{PAGES}texts/", form | {"consent.accept": "Go"})
     assert history_of(study).get().change_message == "consent.accept: from “Take part” to “Go”."
     assert Person(study).greeting()["labels"]["consent.accept"] == "Go"

@@ -53,6 +53,11 @@ def test_the_text_that_was_agreed_to_is_stored(make_study):
     assert text.endswith("Contact the lab")
 
 
+def test_declining_in_a_second_tab_does_not_claim_that_nothing_is_stored(recruited):
+    arrival(recruited).join()
+    assert "already agreed" in arrival(recruited).enter("decline").json()["detail"]
+
+
 def test_declining_has_its_own_exit_and_stores_nothing(recruited):
     way_out = arrival(recruited, "a&b").enter("decline").json()["exit"]
     assert way_out["reason"] == "no_consent"

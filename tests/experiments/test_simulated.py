@@ -1,3 +1,5 @@
+from django.core.management import call_command
+
 from experiments.models import Judgement, LedgerEntry, Participant, Study
 from experiments.predictions import queue_predictions, stored_predictions
 from experiments.simulated import queue_participants, run_participant
@@ -42,6 +44,19 @@ def test_opening_queues_predictions_once_and_studies_share_them(make_study, run_
     second = make_study(slug="second")
     assert len(stored_predictions(second)) == 5
     assert (Job.objects.count(), Pool.objects.count(), Batch.objects.count()) == (1, 15, 15)
+
+
+def test_work_that_a_change_of_settings_makes_needless_is_dropped(study, run_jobs):
+    run_jobs()
+    for size, jobs in ((40_000, 1), (400, 0)):
+        Study.objects.update(pool_size=size)
+        assert len(queue_predictions(study)) == jobs
+    assert len(stored_predictions(study)) == 5
+
+
+def test_the_command_uses_the_studys_agent(make_study):
+    call_command("simulate_participants", make_study(agent="random").slug, "--n=1")
+    assert Participant.objects.get().agent == "random"
 
 
 def test_extending_a_pool_does_not_shift_another_studys_export(make_study, run_jobs, exported):

@@ -21,7 +21,9 @@ def test_the_sets_are_the_papers(prepared):
 
 def test_loading_again_keeps_a_researchers_edits(prepared):
     GameSet.objects.get(name="Play set 1").games.clear()
+    GameSet.objects.get(name="Play set 2").delete()
     load_catalogue()
+    assert GameSet.objects.count() == 12
     assert Game.objects.count() == 121
     assert not GameSet.objects.get(name="Play set 1").games.exists()
 

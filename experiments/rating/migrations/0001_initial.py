@@ -40,7 +40,7 @@ class Migration(migrations.Migration):
                     "think_seconds",
                     models.PositiveIntegerField(
                         default=60,
-                        help_text="At least, a game.",
+                        help_text="The least, per game.",
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(240),
@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
                     "create_seconds",
                     models.PositiveIntegerField(
                         default=60,
-                        help_text="At least.",
+                        help_text="The least.",
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(240),

@@ -4,10 +4,10 @@ from typing import Any
 from django.conf import settings
 
 from experiments.links import preview_path
+from experiments.models import Study
 from firstplay import demo
 from firstplay.management.base import FirstplayCommand
 from firstplay.server import base_url, listen, serve
-from modeling.models import Job
 
 HOST = "127.0.0.1"
 
@@ -30,17 +30,14 @@ class Command(FirstplayCommand):
 
     def set_up(self, url: str) -> None:
         researcher, password = demo.ensure_researcher()
-        studies = demo.ensure_studies(researcher)
-        self.wait_for(
-            job for study in studies for job in study.jobs.filter(status=Job.Status.ACTIVE)
-        )
+        self.wait_for(demo.create_missing_studies(researcher))
         lines = {
             "Admin": f"{url}/admin/",
             "Username": researcher.username,
             "Password": password or "(the one you chose; to reset it: firstplay changepassword)",
             "Data folder": settings.HOME,
         }
-        for study in studies:
+        for study in Study.objects.filter(slug__in=demo.STUDIES):
             lines[study.slug] = url + study.entry_path
             lines[f"{study.slug} with no waits"] = url + preview_path(study, "")
         for label, value in lines.items():

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from experiments.simulated import queue_participants
-from firstplay.management.base import FirstplayCommand, add_agent_option, find_study
+from firstplay.management.base import FirstplayCommand, find_study
 from modeling import parse_agent
 
 
@@ -12,9 +12,9 @@ class Command(FirstplayCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study", metavar="STUDY", help="the study's short name")
         parser.add_argument("--n", type=int, default=10, help="how many (default: 10)")
-        add_agent_option(parser)
+        parser.add_argument("--agent", metavar="SPEC", help="default: the study's")
 
     def handle(self, *args: Any, n: int, **options: Any) -> None:
         study = find_study(options["study"])
-        self.wait_for(queue_participants(study, n, parse_agent(options["agent"])))
+        self.wait_for(queue_participants(study, n, parse_agent(options["agent"] or study.agent)))
         self.stdout.write(f"Simulated participants added to {study.slug}: {n}.")

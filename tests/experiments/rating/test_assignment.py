@@ -77,6 +77,16 @@ def test_if_there_is_none_their_answer_is_still_saved(make_study):
     assert Judgement.objects.get().draw == 2
 
 
+def test_an_event_queued_before_the_last_rating_does_not_cost_the_place(make_study):
+    study = make_study(codes=[], target=1)
+    slow = Person(study).join().go_to("rate")
+    go_quiet(slow)
+    Person(study).join()
+    slow.post("events/", {"events": [{"step": 4, "key": "a", "kind": "visible"}]})
+    reply = slow.post("steps/4/", {"answer": {"win": 1, "draw": 2}})
+    assert reply.json()["step"]["name"] == "create"
+
+
 def test_whoever_has_rated_all_their_games_keeps_their_place(make_study):
     study = make_study(target=1)
     slow, _ = Person(study).join().go_to("survey"), Person(study).join()
