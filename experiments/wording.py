@@ -85,8 +85,5 @@ EXIT_MESSAGES = {
     "already given deleted, please contact the researchers.",
     ExitReason.FAILED_QUIZ: "You have used all your attempts at the check, so the study ends here.",
     ExitReason.FULL: "This study is not taking any more participants.",
-    ExitReason.NO_PARTNER: "We could not find a partner for you in time, so the study ends here.",
-    ExitReason.PARTNER_LEFT: "Your partner has left, so the study ends here.",
     ExitReason.INACTIVE: "You were away for a long time, and the study has filled up meanwhile.",
-    ExitReason.TECHNICAL_FAULT: "Sorry, a technical fault has ended the study for you.",
 }

@@ -19,7 +19,7 @@ def _trial(step: Step) -> Json:
     assert step.trial
     count = step.participant.trials.count()
     # A sentence a line: in one block, people skim past the rule that makes this game different.
-    rules = to_html(re.sub(r"(?<=[a-z]\.) (?=[A-Z])", "  \n", step.trial.rule_text))
+    rules = to_html(re.sub(r"(?<=[a-z]\.) (?=[A-Z])", "\n\n", step.trial.rule_text))
     return {"trial": step.trial.number, "trials": count, "rules": rules}
 
 

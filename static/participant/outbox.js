@@ -2,7 +2,7 @@ import { randomKey, Store } from "../lib/storage.js";
 import { Refusal, request } from "./request.js";
 
 const BATCH_SIZE = 50;
-const BATCH_DELAY_MS = 1000;
+const BATCH_DELAY_MS = 2000;
 
 /**
  * @typedef {object} Letter
@@ -19,6 +19,8 @@ const BATCH_DELAY_MS = 1000;
 export class Outbox {
   /** @type {Promise<void> | null} */
   #sending = null;
+  /** @type {number | undefined} */
+  #timer;
 
   /**
    * @param {string} api
@@ -46,7 +48,7 @@ export class Outbox {
   log(path, event) {
     const key = randomKey();
     this.#add({ key, path, body: { ...event, key }, batched: true });
-    setTimeout(() => this.flush(), BATCH_DELAY_MS);
+    this.#timer ??= setTimeout(() => this.flush(), BATCH_DELAY_MS);
   }
 
   /**
@@ -64,6 +66,8 @@ export class Outbox {
 
   /** Resolves when nothing is left to send. */
   flush() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.#sending ??= this.#drain().finally(() => (this.#sending = null));
     return this.#sending;
   }

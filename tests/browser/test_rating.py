@@ -217,12 +217,12 @@ def test_a_lost_reply_stores_nothing_twice(new_page, study):
 def test_two_people_share_a_browser_and_a_return_takes_over(new_page, make_study):
     link = make_study(person_param="PID").entry_path
     first = new_page()
-    second, again = first.context.new_page(), first.context.new_page()
     start_first_game(first, f"{link}?PID=one")
-    consent(second, f"{link}?PID=two")
+    consent(first.context.new_page(), f"{link}?PID=two")
     first.reload()
     heading(first, "Game 1 of 3")
 
+    again = first.context.new_page()
     again.goto(f"{link}?PID=ONE")
     inspect(again, "return")
     button(again, "Continue where I left off").click()

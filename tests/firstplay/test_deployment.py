@@ -124,7 +124,7 @@ def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(
             assert predictions(deployed) == undisturbed
 
 
-def test_so_does_a_killed_embedded_workers(tmp_path, undisturbed):
+def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, undisturbed):
     with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2") as embedded:
         embedded.serve()
         embedded.python(OPEN_A_STUDY)
