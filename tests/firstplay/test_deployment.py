@@ -1,8 +1,13 @@
 """The services of docker-compose.yml as real processes, on PostgreSQL and Redis."""
 
 import json
+import os
 import shutil
+import signal
+import sqlite3
 import subprocess
+import time
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import psycopg
@@ -21,7 +26,6 @@ from experiments.rating.presets import create_study
 games = Game.objects.filter(code__in=["10x10, 10 L", "7x7, 4"])
 open_study(create_study("both", games=games, slug="pilot", title="Pilot", pool_size=20_000))
 """
-BUSY = "print(Chunk.objects.filter(done=False, attempts=1).exists() and Batch.objects.count() > 3)"
 DONE = "print(Job.objects.get().status)"
 
 
@@ -56,6 +60,23 @@ def is_healthy(installation, service, port=0):
     return installation.run(*arguments, program=program, check=False).returncode == 0
 
 
+def count(database, rows):
+    return database.execute(f"SELECT count(*) FROM modeling_{rows}").fetchone()[0]
+
+
+def kill_mid_chunk(worker, database):
+    def caught_holding_one():
+        os.killpg(worker.pid, signal.SIGSTOP)
+        time.sleep(0.2)  # for a commit that is on its way
+        if count(database, "chunk WHERE NOT done AND attempts = 1"):
+            return True
+        os.killpg(worker.pid, signal.SIGCONT)
+
+    wait_until(lambda: count(database, "batch") > 3)
+    wait_until(caught_holding_one)
+    Installation.kill(worker)
+
+
 def through_the_socket(url):
     """The compose file's DATABASE_URL, for our server."""
     with psycopg.connect(url) as server:
@@ -83,25 +104,17 @@ def test_a_killed_celery_workers_job_finishes_with_the_same_numbers(
         Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2", **env) as deployed,
         psycopg.connect(postgres_url, autocommit=True) as database,
     ):
-
-        def count(rows):
-            return database.execute(f"SELECT count(*) FROM modeling_{rows}").fetchone()[0]
-
         ports = [free_port(), free_port()]
         for port in ports:  # both migrate at once
             start(deployed, "web", port)
         wait_until(lambda: all(is_healthy(deployed, "web", port) for port in ports))
         deployed.python(OPEN_A_STUDY)
         assert not is_healthy(deployed, "worker")
-        assert count("batch") == 0, "With a broker, only workers run jobs"
+        assert count(database, "batch") == 0, "With a broker, only workers run jobs"
 
-        worker = start(deployed, "worker")
-        wait_until(lambda: count("batch") > 3)
-        deployed.kill(worker)
-        assert count("chunk WHERE NOT done AND attempts = 1") > 0
-
+        kill_mid_chunk(start(deployed, "worker"), database)
         start(deployed, "worker")
-        wait_until(lambda: count("job WHERE status = 'done'"), seconds=120)
+        wait_until(lambda: count(database, "job WHERE status = 'done'"), seconds=120)
         assert is_healthy(deployed, "worker")
         assert predictions(deployed) == undisturbed
         deployed.run("simulate_participants", "pilot", "--n", 4)
@@ -128,8 +141,8 @@ def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, 
     with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2") as embedded:
         embedded.serve()
         embedded.python(OPEN_A_STUDY)
-        wait_until(lambda: embedded.python(BUSY) == "True")
-        embedded.kill(embedded.processes[0])
+        with closing(sqlite3.connect(tmp_path / "firstplay.sqlite3")) as database:
+            kill_mid_chunk(embedded.processes[0], database)
         assert embedded.python(DONE) == "active"
         embedded.serve()
         wait_until(lambda: embedded.python(DONE) == "done", seconds=120)
