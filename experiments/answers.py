@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from experiments.kinds import Json
 from experiments.models import Condition, Study
-from experiments.texts import text_of, to_inline_html
+from experiments.texts import labels_of, to_inline_html
 from games import InputError
 
 MAX_TEXT_LENGTH = 5000
@@ -59,11 +59,12 @@ def ticked_field() -> serializers.Field:
 
 
 def show_sliders(study: Study, condition: str) -> list[Json]:
+    labels = labels_of(study)
     return [
         {
             "key": key,
-            "prompt": to_inline_html(text_of(study, f"{key}.prompt")),
-            "anchors": [text_of(study, f"{key}.{at}") for at in ("low", "middle", "high")],
+            "prompt": to_inline_html(labels[f"{key}.prompt"]),
+            "anchors": [labels[f"{key}.{at}"] for at in ("low", "middle", "high")],
         }
         for key in SLIDERS[condition]
     ]

@@ -20,7 +20,7 @@ from experiments.lifecycle import require_runnable
 from experiments.links import read_identity, read_preview, simplified
 from experiments.models import Event, ExitReason, Identity, Participant, Study
 from experiments.models.participant import new_token
-from experiments.texts import page_html, text_of
+from experiments.texts import page_html, texts_of
 
 MAX_RETURNS = 10
 RETURN_WINDOW = timedelta(minutes=10)
@@ -72,7 +72,7 @@ def join(study: Study, params: Params, data: Any) -> Json:
                 return _repeated(repeat, study, identity)
             if preview is None and not _is_admitting(study):
                 return {"exit": show_exit(study, ExitReason.FULL, identity)}
-            if digest != _ask_consent(study)["digest"]:
+            if digest != _consent_digest(study):
                 raise Refused("The consent form has just changed. Please reload and read it again.")
             kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
             participant = admit(study, kind=kind, join_key=key, condition=preview or "")
@@ -169,9 +169,12 @@ def _is_admitting(study: Study) -> bool:
 def _consent_text(study: Study) -> str:
     keys = ["consent", *(f"consent.{statement}" for statement in _STATEMENTS)]
     keys += ["page.contact"] if study.contact else []
-    return "\n\n".join(text_of(study, key) for key in keys)
+    return "\n\n".join(texts_of(study, keys).values())
+
+
+def _consent_digest(study: Study) -> str:
+    return hashlib.sha256(_consent_text(study).encode()).hexdigest()
 
 
 def _ask_consent(study: Study) -> Json:
-    digest = hashlib.sha256(_consent_text(study).encode()).hexdigest()
-    return {"consent": page_html(study, "consent"), "digest": digest}
+    return {"consent": page_html(study, "consent"), "digest": _consent_digest(study)}

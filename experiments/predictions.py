@@ -47,7 +47,7 @@ def queue_predictions(study: Study) -> list[Job]:
 
 def _pin(study: Study) -> None:
     """Pins that still match the settings stay, and with them the version of their agent."""
-    games = {*study.games.all(), *study.anchors.all()}
+    games = study.all_games
     study.predictions.exclude(
         game__in=games,
         size=study.pool_size,
@@ -56,7 +56,7 @@ def _pin(study: Study) -> None:
     ).delete()
     pinned = set(study.predictions.values_list("game", flat=True))
     agent, random = parse_agent(study.agent), RandomGamer()
-    for game in sorted(games, key=lambda game: game.pk):
+    for game in games:
         if game.pk not in pinned:
             start = Position.start(game.rules)
             study.predictions.create(

@@ -1,7 +1,7 @@
 """A study's texts, ready for the browser."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import nh3
 from markdown_it import MarkdownIt
@@ -31,17 +31,18 @@ def fill(text: str, values: Mapping[str, object]) -> str:
     return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 
 
-def text_of(study: Study, key: str) -> str:
-    return fill(all_texts(study)[key], study.specific.placeholders())
+def texts_of(study: Study, keys: Iterable[str]) -> dict[str, str]:
+    """With their placeholders filled in, which costs a query however many keys there are."""
+    texts, values = all_texts(study), study.specific.placeholders()
+    return {key: fill(texts[key], values) for key in keys}
 
 
 def page_html(study: Study, key: str) -> str:
-    return to_html(text_of(study, key))
+    return to_html(texts_of(study, [key])[key])
 
 
 def labels_of(study: Study) -> dict[str, str]:
-    texts, values = all_texts(study), study.specific.placeholders()
-    return {key: fill(texts[key], values) for key in default_labels(study)}
+    return texts_of(study, default_labels(study))
 
 
 def to_html(markdown: str) -> str:

@@ -1,5 +1,4 @@
 import secrets
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from django.conf import settings
@@ -178,7 +177,7 @@ class Study(models.Model):
     def conditions(self) -> list[str]:
         return [self.condition] if self.condition else Condition.values
 
-    @cached_property
+    @property
     def all_games(self) -> list[Game]:
         return sorted({*self.games.all(), *self.anchors.all()}, key=lambda game: game.pk)
 

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from django.db import transaction
@@ -61,13 +62,14 @@ def _store_trials(person: Participant, ratings: list[Rating], games: dict[str, G
         trial = Trial(participant=person, game=games[rating.game], rule_text=rating.rule_text)
         trials.append(trial)
         judgements.append(Judgement(trial=trial, **rating.sliders))
-        for name, took in (("think", rating.think_ms), ("rate", rating.response_ms)):
-            number = len(steps) + 1
-            steps.append(
-                Step(participant=person, number=number, name=name, trial=trial, response_ms=took)
-            )
-        think = steps[-2]
-        think.wait_seconds = _THINK_SECONDS
+        step = partial(Step, participant=person, trial=trial)
+        think = step(
+            number=len(steps) + 1,
+            name="think",
+            wait_seconds=_THINK_SECONDS,
+            response_ms=rating.think_ms,
+        )
+        steps += [think, step(number=think.number + 1, name="rate", response_ms=rating.response_ms)]
         rows, cols = trial.game.rules.shown_size
         events += [
             ScratchpadEvent(
