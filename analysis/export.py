@@ -29,6 +29,7 @@ _TRUE_OF_IMPORTS = (
     "citation",
     "games",
     "anchors",
+    "sets",
     "agent",
     "pool_size",
     "model_seed",
@@ -62,7 +63,8 @@ def _write_files(study_id: int, folder: Path) -> dict[str, int]:
     counts = {}
     with one_snapshot():
         study = Study.objects.get(pk=study_id)
-        for table in TABLES:
+        tables = TABLES[study.kind]
+        for table in tables:
             names = [column.name for column in table.columns]
             rows = ([row[name] for name in names] for row in table.rows(study))
             counts[f"{table.name}.csv"] = _write_csv(folder / f"{table.name}.csv", names, rows)
@@ -72,7 +74,7 @@ def _write_files(study_id: int, folder: Path) -> dict[str, int]:
         ["file", "column", "type", "description", "file_description"],
         (
             [f"{table.name}.csv", *column, table.about]
-            for table in TABLES
+            for table in tables
             for column in table.columns
         ),
     )
@@ -121,6 +123,7 @@ def _settings(study: Study) -> dict[str, Any]:
     settings = {f.name: getattr(own, f.attname) for f in own._meta.fields if f.name not in private}
     settings["games"] = [game.code for game in study.games.all()]
     settings["anchors"] = [game.code for game in study.anchors.all()]
+    settings["sets"] = {own.name: [g.code for g in own.games.all()] for own in study.sets.all()}
     if study.citation:  # it ran with its authors' settings and wording, not with ours
         return {name: settings[name] for name in _TRUE_OF_IMPORTS}
     asked = ("condition", "prompt")

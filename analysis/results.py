@@ -27,8 +27,9 @@ def kind_to_show(study: Study) -> str:
 
 
 def results_by_game(study: Study, kind: str) -> list[GameResult]:
-    """People who withdrew are left out; every other judgement counts."""
+    """Those who withdrew or played against a model are left out; every other judgement counts."""
     people = study.participants.filter(kind=kind).exclude(exit=ExitReason.WITHDREW)
+    people = people.exclude(player__pair__model_agent__gt="")
     judgements = Judgement.objects.filter(trial__participant__in=people)
     given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):

@@ -1,6 +1,6 @@
 """The shapes of what browsers send."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rest_framework import serializers
@@ -58,7 +58,7 @@ def ticked_field() -> serializers.Field:
     return serializers.BooleanField(validators=[require_tick])
 
 
-def show_sliders(study: Study, condition: str) -> list[Json]:
+def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
     labels = labels_of(study)
     return [
         {
@@ -66,7 +66,7 @@ def show_sliders(study: Study, condition: str) -> list[Json]:
             "prompt": to_inline_html(labels[f"{key}.prompt"]),
             "anchors": [labels[f"{key}.{at}"] for at in ("low", "middle", "high")],
         }
-        for key in SLIDERS[condition]
+        for key in keys
     ]
 
 

@@ -9,4 +9,4 @@ class ExperimentsConfig(AppConfig):
         from experiments import simulated
         from modeling.jobs.queue import RUNNERS
 
-        RUNNERS[simulated.JOB_KIND] = simulated.run_participant
+        RUNNERS[simulated.JOB_KIND] = simulated.run_party

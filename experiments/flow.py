@@ -1,7 +1,7 @@
 """A participant's way through their steps. Each action is one transaction, and safe to repeat."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
 from typing import Any
@@ -15,27 +15,47 @@ from experiments.answers import milliseconds_field, read
 from experiments.errors import Refused, UnknownLink
 from experiments.exits import leave, show_exit
 from experiments.kinds import Json, Screen, Verdict, kind_of
-from experiments.models import ExitReason, Participant, Step
+from experiments.models import ExitReason, Participant, Step, Trial
 from experiments.texts import page_html
+
+
+def _show_debrief(step: Step) -> Json:
+    study = step.participant.study
+    keys = kind_of(study).debrief(step.participant)
+    return {"html": "".join(page_html(study, key) for key in keys)}
+
 
 _COMMON_SCREENS = {
     "quiz": Screen(quiz.show, quiz.save),
     "survey": Screen(survey.show, survey.save),
-    "debrief": Screen(lambda step: {"html": page_html(step.participant.study, "debrief")}),
+    "debrief": Screen(_show_debrief),
 }
 
 
 def lay_out_steps(participant: Participant, rng: Random) -> None:
     """Assign a new participant, and start their first step."""
     trials = kind_of(participant.study).assign(participant, rng)
-    steps = [
-        Step(name="instructions", started_at=timezone.now()),
-        Step(name="quiz"),
-        *trials,
-        *([Step(name="survey")] if survey.questions_for(participant) else []),
-        Step(name="debrief"),
-    ]
-    for number, step in enumerate(steps, 1):
+    opening = [Step(name="instructions", started_at=timezone.now()), Step(name="quiz")]
+    _add_steps(participant, [*opening, *trials], first=1)
+
+
+def reroute(participant: Participant, steps: list[Step], *, keep: Iterable[Trial] = ()) -> None:
+    """Send a locked participant through `steps` instead, once they finish the trials in `keep`."""
+    now, left = timezone.now(), participant.steps.filter(finished_at=None).exclude(trial__in=keep)
+    left.filter(started_at=None).delete()
+    left.update(finished_at=now)
+    _add_steps(participant, steps, first=participant.steps.count() + 1)
+    if (step := participant.current_step) and not step.started_at:
+        step.started_at = now
+        step.save()
+        participant.version += 1
+
+
+def _add_steps(participant: Participant, steps: list[Step], *, first: int) -> None:
+    """The survey and the debrief come after them."""
+    asked = [Step(name="survey")] if survey.questions_for(participant) else []
+    steps = [*steps, *asked, Step(name="debrief")]
+    for number, step in enumerate(steps, first):
         step.participant, step.number = participant, number
         if participant.kind != Participant.Kind.HUMAN:
             step.wait_seconds = 0
@@ -67,6 +87,7 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
                 return
             if _lost_place(participant):
                 leave(participant, ExitReason.INACTIVE)
+        kind_of(participant.study).follow(participant)
         participant.hold_place()
         participant.save(update_fields=["held_until", "version"])
 
@@ -117,7 +138,7 @@ def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
     if verdict == Verdict.FAILED:
         leave(participant, ExitReason.FAILED_QUIZ)
     elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
-        leave(participant, ExitReason.COMPLETED)
+        leave(participant, kind_of(participant.study).last_exit(participant))
 
 
 def withdraw(token: str) -> Json:

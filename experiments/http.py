@@ -7,7 +7,6 @@ from typing import IO, Any
 from django.http import HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from rest_framework import views
-from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -19,20 +18,25 @@ from games import InputError
 MAX_BODY_BYTES = 256_000
 
 
+def parse_json(body: bytes, limit: int) -> Any:
+    if len(body) > limit:
+        raise InputError(f"The request is over the limit of {limit:,} bytes.")
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise InputError("The request is not JSON, or is nested too deeply.") from None
+
+
 class BoundedJSONParser(JSONParser):
+    limit = MAX_BODY_BYTES
+
     def parse(
         self,
         stream: IO[Any],
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        body = stream.read(MAX_BODY_BYTES + 1)
-        if len(body) > MAX_BODY_BYTES:
-            raise ParseError(f"The request is over the limit of {MAX_BODY_BYTES:,} bytes.")
-        try:
-            return json.loads(body)
-        except (ValueError, RecursionError):
-            raise ParseError("The request is not JSON, or is nested too deeply.") from None
+        return parse_json(stream.read(self.limit + 1), self.limit)
 
 
 class PerLinkThrottle(SimpleRateThrottle):

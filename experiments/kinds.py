@@ -6,7 +6,8 @@ from enum import Enum, auto
 from random import Random
 from typing import Any
 
-from experiments.models import Participant, Step, Study
+from experiments.models import ExitReason, Participant, Step, Study
+from modeling.models import Job
 
 Json = dict[str, Any]
 
@@ -39,8 +40,18 @@ class StudyKind:
     has_room: Callable[[Study], bool]
     # Save the participant with a condition and trials; return the steps between quiz and survey.
     assign: Callable[[Participant, Random], list[Step]]
-    # What a simulated participant does at one of this kind's own steps.
-    simulate: Callable[[Step, Random], Json]
+    # What a simulated participant answers at one of this kind's own steps; None means not yet.
+    # It is also given the party: all `party_size` of those who are simulated together.
+    simulate: Callable[[Step, Random, list[Participant]], Json | None]
+    party_size: int = 1
+    # After each action: bring a locked participant's steps in line with what others have done.
+    follow: Callable[[Participant], None] = lambda participant: None
+    # The exit after the last step, and the keys of the pages that the debrief shows.
+    last_exit: Callable[[Participant], str] = lambda participant: ExitReason.COMPLETED
+    debrief: Callable[[Participant], list[str]] = lambda participant: ["debrief"]
+    # Queue the predictions that this kind needs besides self-play; return the jobs to wait for.
+    queue_predictions: Callable[[Study], list[Job]] = lambda study: []
+    tabs: tuple[tuple[str, str], ...] = ()  # more admin pages: a title and a URL name each
 
 
 KINDS: dict[str, StudyKind] = {}

@@ -5,22 +5,10 @@ from typing import Any
 
 from django.db import transaction
 
-from experiments import wording
 from experiments.errors import Refused
 from experiments.kinds import kind_of
-from experiments.models import Exit, Participant, Study
+from experiments.models import Participant, Study
 from experiments.predictions import queue_predictions
-from experiments.texts import all_texts
-
-
-def furnish(study: Study) -> None:
-    """Save a new study with its own copy of the default texts, and all its exits."""
-    study.texts = all_texts(study)
-    study.save()
-    Exit.objects.bulk_create(
-        Exit(study=study, reason=reason, message=message)
-        for reason, message in wording.EXIT_MESSAGES.items()
-    )
 
 
 def require_runnable(study: Study) -> None:
@@ -61,6 +49,8 @@ def clone_study(study: Study, *, owner: Any) -> Study:
         for row in map(copy.copy, getattr(original, name).all()):
             row.pk, row.study, row._state.adding = None, clone, True
             row.save()
+    for own in original.sets.all():
+        clone.sets.create(name=own.name).games.set(own.games.all())
     clone.exits.update(code="", return_url="")
     return clone
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
+from experiments.kinds import kind_of
 from experiments.models import Prediction, Study
 from games import Position
 from games.models import Game
@@ -42,7 +43,7 @@ def queue_predictions(study: Study) -> list[Job]:
         settle(job)
     if missing:
         study.jobs.add(queue_job(pools.JOB_KIND, f"Predictions for {study.slug}", missing.values()))
-    return list(active)
+    return [*active, *kind_of(study).queue_predictions(study)]
 
 
 def _pin(study: Study) -> None:

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from experiments.answers import read, ticked_field
 from experiments.kinds import Json, Verdict
 from experiments.models import Participant, QuizAnswer, QuizItem, Step
-from experiments.texts import page_html, to_inline_html
+from experiments.texts import instructions_html, page_html, to_inline_html
 
 
 def items_for(participant: Participant) -> list[QuizItem]:
@@ -22,7 +22,7 @@ def show(step: Step) -> Json:
     last = {answer.item_id: answer for answer in participant.quiz_answers.filter(attempt=made)}
     return {
         "html": page_html(study, "quiz"),
-        "instructions": page_html(study, f"instructions.{participant.condition}"),
+        "instructions": instructions_html(participant),
         "attempt": made + 1,
         "attempts": study.quiz_attempts,
         "items": [_show_item(item, last.get(item.pk)) for item in items_for(participant)],

@@ -12,10 +12,12 @@ from experiments.lifecycle import require_runnable
 from experiments.models import Participant, Question, Step, Study
 from experiments.models.participant import new_token
 from experiments.predictions import queue_predictions
-from games import InputError
-from modeling import Agent, parse_agent
+from games import InputError, Rules
+from modeling import Agent, parse_agent, simulate
+from modeling.funness import balance
 from modeling.jobs.queue import queue_job
 from modeling.models import Job
+from modeling.reasoning import DEFAULT_K, estimate
 
 JOB_KIND = "simulate_participant"
 MAX_AT_ONCE = 10_000
@@ -29,27 +31,52 @@ def queue_participants(study: Study, count: int, agent: Agent | None = None) -> 
     require_runnable(study)
     predictions = queue_predictions(study)
     spec = str(agent or parse_agent(study.agent))
-    chunks = ({"study_id": study.pk, "agent": spec, "key": new_token()} for _ in range(count))
+    size = kind_of(study).party_size
+    chunks = (
+        {"study_id": study.pk, "agent": spec, "key": new_token(), "size": min(size, count - first)}
+        for first in range(0, count, size)
+    )
     job = queue_job(JOB_KIND, f"Simulated participants for {study.slug}", chunks)
     study.jobs.add(job)
     return [*predictions, job]
 
 
-def run_participant(*, study_id: int, agent: str, key: str) -> None:
+def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     """Run again with the same key, this carries on where it was interrupted."""
     study = Study.objects.get(pk=study_id)
     with transaction.atomic():
         study.lock()
-        participant = study.participants.filter(join_key=key).first() or admit(
-            study, kind=Participant.Kind.SIMULATED, join_key=key, agent=agent
-        )
-    earlier = study.participants.filter(kind=participant.kind, pk__lt=participant.pk).count()
-    for step in participant.steps.filter(finished_at=None):
-        answer = _answer(step, Random(f"{study.seed}|{earlier}|{step.number}"))
-        finish_step(participant.token, step.number, {"answer": answer})
+        party = [
+            study.participants.filter(join_key=own).first()
+            or admit(study, kind=Participant.Kind.SIMULATED, join_key=own, agent=agent)
+            for own in (key + "+" * index for index in range(size))
+        ]
+    simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
+    earlier = {one.pk: simulated.filter(pk__lt=one.pk).count() for one in party}
+    while steps := [step for one in party if (step := _current_step(one))]:
+        for step in steps:
+            rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
+            if (answer := _answer(step, rng, party)) is not None:
+                finish_step(step.participant.token, step.number, {"answer": answer})
 
 
-def _answer(step: Step, rng: Random) -> Json:
+def _current_step(participant: Participant) -> Step | None:
+    participant.refresh_from_db(fields=["condition", "exit"])
+    return participant.current_step
+
+
+def judge(step: Step, rules: Rules, rng: Random) -> Json:
+    """The sliders of both conditions, from a few imagined games."""
+    agent = parse_agent(step.participant.agent)
+    games = simulate(rules, agent, n=DEFAULT_K, seed=rng.getrandbits(62))
+    reasoned = estimate(games)
+    # A rule of thumb that gives the pipeline varied numbers. It is no model of people's fun.
+    fun = (1 + balance(games)) / 2 + min(games.mean_length / 30, 1) / 2
+    values = {"win": reasoned.win, "draw": reasoned.draw, "fun": fun}
+    return {key: round(100 * value) for key, value in values.items()}
+
+
+def _answer(step: Step, rng: Random, party: list[Participant]) -> Json | None:
     participant = step.participant
     if step.name == "quiz":
         right = {str(item.pk): item.answer for item in quiz.items_for(participant)}
@@ -61,4 +88,4 @@ def _answer(step: Step, rng: Random) -> Json:
             )
             for question in survey.questions_for(participant)
         }
-    return {} if step.name == "debrief" else kind_of(participant.study).simulate(step, rng)
+    return {} if step.name == "debrief" else kind_of(participant.study).simulate(step, rng, party)

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from experiments import wording
 from experiments.kinds import kind_of
-from experiments.models import Study
+from experiments.models import Participant, Study
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
@@ -39,6 +39,12 @@ def texts_of(study: Study, keys: Iterable[str]) -> dict[str, str]:
 
 def page_html(study: Study, key: str) -> str:
     return to_html(texts_of(study, [key])[key])
+
+
+def instructions_html(participant: Participant) -> str:
+    """A kind whose conditions begin after the quiz has one page for all."""
+    key, study = f"instructions.{participant.condition}", participant.study
+    return page_html(study, key if key in default_pages(study) else "instructions")
 
 
 def labels_of(study: Study) -> dict[str, str]:

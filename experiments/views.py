@@ -52,7 +52,7 @@ def _render(
     context = {
         "study": study,
         "script": f"participant/{script}",
-        "data": {**data, "title": study.title, "labels": labels},
+        "data": {**data, "title": study.title, "kind": study.kind, "labels": labels},
         "contact": study.contact and labels["page.contact"],
         "preview": preview,
     }

@@ -78,7 +78,7 @@ LABELS = {
     "page.contact": "Questions? Contact {contact}",
 }
 
-EXIT_MESSAGES = {
+EXIT_MESSAGES: dict[str, str] = {
     ExitReason.COMPLETED: "You have completed the study, and all your answers are saved.",
     ExitReason.NO_CONSENT: "You chose not to take part. We have stored nothing about you.",
     ExitReason.WITHDREW: "You have withdrawn from the study. To have the answers that you have "

@@ -1,6 +1,34 @@
 import os
 
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDenier
 from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "firstplay.settings")
-application = get_asgi_application()
+
+
+def _build() -> ProtocolTypeRouter:
+    pages = get_asgi_application()  # loads the models, which the imports below need
+
+    from experiments.play.sockets.clockwork import Clockwork
+    from experiments.play.sockets.consumer import PlayConsumer
+    from experiments.play.sockets.hub import Hub
+
+    hub = Hub()
+    sockets = URLRouter(
+        [
+            path("api/p/<slug:token>/live/", PlayConsumer.as_asgi(hub=hub)),
+            re_path("", WebsocketDenier.as_asgi()),
+        ]
+    )
+    return ProtocolTypeRouter(
+        {
+            "http": pages,
+            "websocket": AllowedHostsOriginValidator(sockets),
+            "lifespan": Clockwork(hub),
+        }
+    )
+
+
+application = _build()

@@ -1,17 +1,34 @@
+from collections.abc import Callable
+from functools import partial
+
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from experiments.lifecycle import open_study
 from experiments.models import Study
-from experiments.rating.presets import create_study
+from experiments.play import presets as play
+from experiments.play.models import PlayStudy
+from experiments.rating import presets as rating
 from experiments.simulated import queue_participants
 from firstplay.home import kept_secret
 from modeling.models import Job
 
 RESEARCHER = "researcher"
-STUDIES = ["demo-rating"]
-_SIMULATED_PARTICIPANTS = 24  # enough to cover every game once in each condition
+# How to create each, and how many simulated participants it gets.
+STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
+    "demo-rating": (partial(rating.create_study, "both", title="Demo: judge new games"), 24),
+    "demo-play": (
+        partial(
+            play.create_study,
+            "both",
+            title="Demo: play new games",
+            opponents=PlayStudy.Opponents.FALLBACK,
+            lobby_seconds=60,  # enough to take a second window through the quiz
+        ),
+        4,
+    ),
+}
 
 
 def ensure_researcher() -> tuple[User, str | None]:
@@ -26,8 +43,10 @@ def ensure_researcher() -> tuple[User, str | None]:
 @transaction.atomic
 def create_missing_studies(owner: User) -> list[Job]:
     """Return the jobs that fill the new ones. Studies that exist are left as they are."""
-    if Study.objects.filter(slug="demo-rating").exists():
-        return []
-    study = create_study("both", slug="demo-rating", title="Demo: judge new games", owner=owner)
-    open_study(study)
-    return queue_participants(study, _SIMULATED_PARTICIPANTS)
+    jobs = []
+    for slug, (create, simulated) in STUDIES.items():
+        if not Study.objects.filter(slug=slug).exists():
+            study = create(slug=slug, owner=owner)
+            open_study(study)
+            jobs += queue_participants(study, simulated)
+    return jobs

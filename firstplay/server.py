@@ -27,7 +27,12 @@ def serve(listener: socket.socket, host: str) -> None:
     settings.ALLOWED_HOSTS.append(_as_in_urls(host))
     config = uvicorn.Config(
         "firstplay.asgi:application",
-        lifespan="off",
+        lifespan="on",
+        # Browsers answer these even in a hidden tab, and proxies keep a socket that has traffic.
+        ws_ping_interval=15,
+        ws_ping_timeout=15,
+        ws_max_size=64_000,
+        ws_per_message_deflate=False,
         access_log=False,  # it would hold participants' addresses and tokens
         log_level="warning",
         timeout_graceful_shutdown=5,

@@ -65,11 +65,15 @@ CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+if REDIS_URL:  # it carries pushes between web processes; the plain Redis layer dies when idle
+    _LAYER = "channels_redis.pubsub.RedisPubSubChannelLayer"
+    CHANNEL_LAYERS = {"default": {"BACKEND": _LAYER, "CONFIG": {"hosts": [REDIS_URL]}}}
 
 INSTALLED_APPS = [
     "firstplay",
     "analysis",
     "experiments.rating",
+    "experiments.play",
     "experiments",
     "modeling",
     "games",

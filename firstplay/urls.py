@@ -18,8 +18,10 @@ urlpatterns = [
     path("", TemplateView.as_view(template_name="welcome.html")),
     path("health/", health),
     path("admin/studies/<slug:slug>/", include("experiments.admin.pages")),
+    path("admin/studies/<slug:slug>/", include("experiments.play.pages")),
     path("admin/studies/<slug:slug>/", include("analysis.urls")),
     path("admin/", admin.site.urls),
     path("", include("experiments.urls")),
     path("", include("experiments.rating.urls")),
+    path("", include("experiments.play.urls")),
 ]

@@ -79,3 +79,18 @@ class Chunk(models.Model):
 
     def __str__(self) -> str:
         return f"Chunk {self.pk}"
+
+
+class Distribution(models.Model):
+    """An agent's view of one position. It knows nothing of studies, so they all share it."""
+
+    key = models.CharField(max_length=64, unique=True)  # a hash: moves are too long for an index
+    game = models.CharField(max_length=200)
+    moves = models.TextField(blank=True)
+    agent = models.CharField(max_length=200)
+    agent_version = models.PositiveIntegerField()
+    values = models.JSONField()  # per cell, before any softmax; null where there is a piece
+    probabilities = models.JSONField()  # per cell
+
+    def __str__(self) -> str:
+        return f"{self.game}: {self.agent} after [{self.moves}]"

@@ -44,7 +44,8 @@ def test_every_setting_command_table_and_question_is_documented():
     commands = [name for name, app in get_commands().items() if app == "firstplay"]
     assert min(len(variables), len(commands)) > 5
     assert [name for name in variables + commands if f"| `{name}" not in page("running.md")] == []
-    assert [table.name for table in TABLES if f"`{table.name}.csv`" not in page("data.md")] == []
+    tables = {table.name for own in TABLES.values() for table in own}
+    assert [name for name in tables if f"`{name}.csv`" not in page("data.md")] == []
     asked = [text for key, text in wording.LABELS.items() if re.match(r"(win|draw|fun)\.", key)]
     assert [text for text in asked if text not in page("studies.md")] == []
 

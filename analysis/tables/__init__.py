@@ -1,13 +1,11 @@
 """A study's data as tidy tables. Each declares its columns once, for the CSV and the codebook."""
 
-from analysis.tables import people, ratings, study
+from analysis.tables import people, play, ratings, study
+from analysis.tables.base import Table
 
-TABLES = (
+_COMMON = (
     people.PARTICIPANTS,
-    ratings.JUDGEMENTS,
     study.PREDICTIONS,
-    ratings.SCRATCHPAD_EVENTS,
-    ratings.CREATED_GAMES,
     people.SURVEY_ANSWERS,
     people.QUIZ_ANSWERS,
     people.STEPS,
@@ -15,3 +13,8 @@ TABLES = (
     people.LEDGER,
     study.HISTORY,
 )
+# For each kind of study.
+TABLES: dict[str, tuple[Table, ...]] = {
+    "rating": (ratings.JUDGEMENTS, ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES, *_COMMON),
+    "play": (play.JUDGEMENTS, play.MATCHES, play.MOVES, play.DRAW_OFFERS, *_COMMON),
+}

@@ -28,12 +28,12 @@ PERSON = (
     Column("participant_kind", "string", "human, preview or simulated. Only humans are data."),
 )
 GAME = Column("game", "string", "The game's canonical code.")
-CONDITION = Column("condition", "string", "outcome or fun.")
+CONDITION = Column("condition", "string", "outcome or fun; in live play, empty until paired.")
 STATUS = Column(
     "status",
     "string",
-    "in_progress, dropped_out, or how the participant left: completed, withdrew, failed_quiz "
-    "or inactive.",
+    "in_progress, dropped_out, or how the participant left: completed, withdrew, failed_quiz, "
+    "inactive, no_partner, partner_left or technical_fault.",
 )
 SLIDERS = (
     Column("win", "integer", "Chance, 0 to 100, that player 1 wins if there is no draw."),

@@ -135,7 +135,7 @@ LEDGER = Table(
     _ledger,
     (
         *PERSON,
-        Column("reason", "string", "reward, or exit: and the exit's name."),
+        Column("reason", "string", "reward, exit:NAME, or bonus:N for the pair's match N."),
         Column("minor_units", "integer", "The amount in hundredths, such as cents."),
         Column("currency", "string", "An ISO 4217 code."),
         Column("created_at", "datetime", "When it was entered."),

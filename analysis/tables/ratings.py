@@ -28,21 +28,21 @@ from experiments.rating.models import CreatedGame, ScratchpadEvent
 _ENDS_AN_ATTEMPT = (ScratchpadEvent.Action.CLEAR, ScratchpadEvent.Action.RESIZE)
 
 
-def _of_step(name: str, field: str) -> Subquery:
-    return Subquery(Step.objects.filter(trial=OuterRef("trial"), name=name).values(field))
+def _of_step(field: str, *names: str) -> Subquery:
+    return Subquery(Step.objects.filter(trial=OuterRef("trial"), name__in=names).values(field))
 
 
 def _judgements(study: Study) -> Iterator[Row]:
     model = {game.code: predicted for game, predicted in stored_predictions(study).items()}
     statuses = dict(study.participants.with_status().values_list("pseudonym", "status"))
     judgements = Judgement.objects.filter(trial__participant__study=study).annotate(
-        think_ms=_of_step("think", "response_ms"),
-        response_ms=_of_step("rate", "response_ms"),
-        answered_at=_of_step("rate", "finished_at"),
+        think_ms=_of_step("response_ms", "think", "review"),
+        response_ms=_of_step("response_ms", "rate"),
+        answered_at=_of_step("finished_at", "rate"),
     )
     for row in select(
         judgements.order_by("trial__participant", "trial_id"),
-        *("win", "draw", "fun", "think_ms", "response_ms", "answered_at"),
+        *("win", "draw", "fun", "p1_skill", "p2_skill", "think_ms", "response_ms", "answered_at"),
         **person_at("trial__participant"),
         condition="trial__participant__condition",
         game="trial__game__code",
@@ -97,7 +97,7 @@ JUDGEMENTS = Table(
         Column("model_n", "integer", "The pool's size."),
         Column("model_pool", "integer", "The pool's id, as in predictions.csv."),
         Column(
-            "think_ms", "integer", "Time with the rules and scratchpad, by the browser's clock."
+            "think_ms", "integer", "Time with the scratchpad or the replay, by the browser's clock."
         ),
         Column("response_ms", "integer", "Time with the sliders, by the browser's clock."),
         Column("answered_at", "datetime", "By the server's clock."),

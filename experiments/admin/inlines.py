@@ -6,7 +6,7 @@ from django.db import models
 from django.http import HttpRequest
 
 from experiments.admin.history import TextField
-from experiments.models import Exit, Question, QuizItem, RuleText
+from experiments.models import Exit, Question, QuizItem, RuleText, StudySet
 
 
 class StudyPart(admin.StackedInline):
@@ -44,6 +44,11 @@ class SurveyInline(FrozenPart):
 class RuleTextInline(FrozenPart):
     model = RuleText
     autocomplete_fields = ["game"]
+
+
+class SetInline(FrozenPart):
+    model = StudySet
+    autocomplete_fields = ["games"]
 
 
 class ExitInline(StudyPart):

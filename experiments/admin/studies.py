@@ -1,6 +1,6 @@
 """The settings form, which each kind of study subclasses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,13 +22,7 @@ from games.models import GameSet
 
 
 class NewStudyForm(forms.ModelForm):
-    game_set = forms.ModelChoiceField(
-        GameSet.objects.all(),
-        required=False,
-        empty_label="The paper's 121 games",
-        label="Games",
-        help_text="The set's games are copied. Everybody also gets tic-tac-toe.",
-    )
+    """Each kind adds the fields that choose its games."""
 
     @classmethod
     def with_presets(cls, presets: Mapping[str, str]) -> type["NewStudyForm"]:
@@ -37,9 +31,26 @@ class NewStudyForm(forms.ModelForm):
         return type(cls.__name__, (cls,), {"preset": preset})
 
 
+class NewStudyOfSetsForm(NewStudyForm):
+    game_sets = forms.ModelMultipleChoiceField(
+        GameSet.objects.all(),
+        required=False,
+        label="Sets of games",
+        help_text="With none chosen, the paper's. The sets are copied, and each participant gets "
+        "one of them and tic-tac-toe.",
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if chosen := self.cleaned_data.pop("game_sets", None):
+            self.cleaned_data["sets"] = [[game.code for game in own.games.all()] for own in chosen]
+        return super().clean() or {}
+
+
 class StudyAdmin(admin.ModelAdmin):
     add_form: type[NewStudyForm]
-    task_fields: list[str]
+    task_fields: Sequence[str]
+    game_fields = ["games", "anchors"]
+    own_inlines: list[Any] = []
 
     list_display = ["name", "slug", "status", "started", "completed", "simulated", "created_at"]
     list_display_links = None
@@ -64,9 +75,10 @@ class StudyAdmin(admin.ModelAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
         if obj is None:
-            return [(None, {"fields": ["preset", "title", "slug", "game_set", "contact"]})]
+            own = [name for name in self.add_form.declared_fields if name != "preset"]
+            return [(None, {"fields": ["preset", "title", "slug", *own, "contact"]})]
         sections = {
-            "Games": ["games", "anchors"],
+            "Games": self.game_fields,
             "Recruiter and pay": [
                 *("person_param", "study_param", "submission_param"),
                 *("currency", "reward", "expected_minutes", "idle_minutes"),
@@ -88,7 +100,7 @@ class StudyAdmin(admin.ModelAdmin):
 
     def get_inlines(self, request: HttpRequest, obj: Study | None) -> Any:
         parts = [inlines.QuizInline, inlines.SurveyInline, inlines.RuleTextInline]
-        return [*parts, inlines.ExitInline] if obj else []
+        return [*self.own_inlines, *parts, inlines.ExitInline] if obj else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
         return obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
@@ -115,10 +127,7 @@ class StudyAdmin(admin.ModelAdmin):
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
         if change:
             return super().save_form(request, form, change)
-        fields = dict(form.cleaned_data)
-        game_set = fields.pop("game_set")
-        games = game_set.games.all() if game_set else None
-        return self.create(games=games, owner=request.user, **fields)
+        return self.create(owner=request.user, **form.cleaned_data)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         if not change:

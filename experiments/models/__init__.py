@@ -1,6 +1,6 @@
 from experiments.models.answers import Judgement, QuizAnswer, Sliders, SurveyAnswer
 from experiments.models.choices import Condition, ExitReason
-from experiments.models.design import Exit, Prediction, Question, QuizItem, RuleText
+from experiments.models.design import Exit, Prediction, Question, QuizItem, RuleText, StudySet
 from experiments.models.participant import Event, Identity, LedgerEntry, Participant, Step, Trial
 from experiments.models.study import Study
 
@@ -21,6 +21,7 @@ __all__ = [
     "Sliders",
     "Step",
     "Study",
+    "StudySet",
     "SurveyAnswer",
     "Trial",
 ]

@@ -24,6 +24,9 @@ class Sliders(models.Model):
 
 class Judgement(Sliders):
     trial = models.OneToOneField(Trial, models.CASCADE, related_name="judgement")
+    # How skilled each seat's player seemed, where the trial has a match.
+    p1_skill = models.PositiveSmallIntegerField(null=True)
+    p2_skill = models.PositiveSmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return str(self.trial)

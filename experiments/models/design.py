@@ -5,6 +5,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
+from django.db.models.signals import m2m_changed
+from django.dispatch import receiver
 
 from experiments.models.choices import CONDITION_OR_BOTH, ExitReason
 from experiments.models.study import Study
@@ -93,6 +95,33 @@ class RuleText(FrozenWithStudy):
 
     def __str__(self) -> str:
         return str(self.game)
+
+
+class StudySet(FrozenWithStudy):
+    """Games that are given out together. A study has its own sets, which no other can change."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="sets")
+    name = models.CharField(max_length=100)
+    games = models.ManyToManyField(Game, related_name="+")
+
+    class Meta:
+        verbose_name = "set of games"
+        verbose_name_plural = "sets of games"
+        ordering = ["pk"]
+        unique_together = [("study", "name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@receiver(m2m_changed, sender=Study.games.through)
+@receiver(m2m_changed, sender=Study.anchors.through)
+@receiver(m2m_changed, sender=StudySet.games.through)
+def _keep_frozen_games(
+    instance: Study | StudySet, action: str, pk_set: set[int] | None, **_: Any
+) -> None:
+    if action.startswith("pre_") and pk_set != set():
+        (instance.study if isinstance(instance, StudySet) else instance).require_unfrozen()
 
 
 class Exit(models.Model):

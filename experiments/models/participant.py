@@ -24,10 +24,11 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         trials_left = Step.objects.filter(
             participant=OuterRef("pk"), trial__isnull=False, finished_at=None
         )
+        unfinished = Exists(trials_left) | ~Exists(Trial.objects.filter(participant=OuterRef("pk")))
         return self.annotate(
             status=Case(
                 When(~Q(exit=""), then=F("exit")),
-                When(Exists(trials_left), held_until__lt=timezone.now(), then=Value(DROPPED_OUT)),
+                When(unfinished, held_until__lt=timezone.now(), then=Value(DROPPED_OUT)),
                 default=Value(IN_PROGRESS),
                 output_field=models.CharField(),
             )
@@ -47,7 +48,7 @@ class Participant(models.Model):
     pseudonym = models.CharField(max_length=64)
     kind = models.CharField(max_length=20, choices=Kind)
     agent = models.CharField(max_length=200, blank=True)  # of a simulated participant
-    condition = models.CharField(max_length=20, choices=Condition)
+    condition = models.CharField(max_length=20, choices=Condition)  # in live play, once paired
     token = models.CharField(max_length=64, unique=True, default=new_token)
     join_key = models.CharField(max_length=64, unique=True, default=new_token)
     consent_text = models.TextField(blank=True)
@@ -74,7 +75,9 @@ class Participant(models.Model):
         return None if self.exit else self.steps.filter(finished_at=None).first()
 
     def hold_place(self) -> None:
-        self.held_until = timezone.now() + timedelta(minutes=self.study.idle_minutes)
+        """A longer hold stands."""
+        until = timezone.now() + timedelta(minutes=self.study.idle_minutes)
+        self.held_until = max(until, self.held_until or until)
 
 
 class Identity(models.Model):

@@ -6,8 +6,6 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Count, Q
-from django.db.models.signals import m2m_changed
-from django.dispatch import receiver
 from django.urls import reverse
 
 from experiments.errors import Refused
@@ -22,6 +20,13 @@ FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone
 
 def between(low: int, high: int) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def canonical_agent(spec: str, field: str) -> str:
+    try:
+        return str(parse_agent(spec))
+    except BadAgent as error:
+        raise ValidationError({field: str(error)}) from None
 
 
 def new_seed() -> int:
@@ -152,10 +157,7 @@ class Study(models.Model):
         return reverse("study:overview", args=[self.slug])
 
     def clean(self) -> None:
-        try:
-            self.agent = str(parse_agent(self.agent))
-        except BadAgent as error:
-            raise ValidationError({"agent": str(error)}) from None
+        self.agent = canonical_agent(self.agent, "agent")
         if not self.person_param and (self.study_param or self.submission_param):
             raise ValidationError("The study and submission parameters need a person parameter.")
 
@@ -179,7 +181,8 @@ class Study(models.Model):
 
     @property
     def all_games(self) -> list[Game]:
-        return sorted({*self.games.all(), *self.anchors.all()}, key=lambda game: game.pk)
+        in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
+        return sorted({*self.games.all(), *self.anchors.all(), *in_sets}, key=lambda game: game.pk)
 
     @property
     def entry_path(self) -> str:
@@ -192,10 +195,3 @@ class Study(models.Model):
     def placeholders(self) -> dict[str, object]:
         """What `{name}` stands for in the study's texts."""
         return {"contact": self.contact, "minutes": self.expected_minutes}
-
-
-@receiver(m2m_changed, sender=Study.games.through)
-@receiver(m2m_changed, sender=Study.anchors.through)
-def _keep_frozen_games(instance: Study, action: str, pk_set: set[int] | None, **_: Any) -> None:
-    if action.startswith("pre_") and pk_set != set():
-        instance.require_unfrozen()

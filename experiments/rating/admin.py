@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 
 from experiments.admin.participants import ReadOnlyAdmin
@@ -7,11 +8,22 @@ from experiments.admin.studies import NewStudyForm, StudyAdmin
 from experiments.models import Study
 from experiments.rating.models import CreatedGame, RatingStudy
 from experiments.rating.presets import PRESETS, create_study
+from games.models import GameSet
+
+
+class NewRatingForm(NewStudyForm):
+    game_set = forms.ModelChoiceField(
+        GameSet.objects.all(),
+        required=False,
+        empty_label="The paper's 121 games",
+        label="Games",
+        help_text="The set's games are copied. Everybody also gets tic-tac-toe.",
+    )
 
 
 @admin.register(RatingStudy)
 class RatingStudyAdmin(StudyAdmin):
-    add_form = NewStudyForm.with_presets(PRESETS)
+    add_form = NewRatingForm.with_presets(PRESETS)
     task_fields = [
         "games_per_person",
         "think_seconds",
@@ -21,7 +33,8 @@ class RatingStudyAdmin(StudyAdmin):
     ]
 
     def create(self, preset: str, **fields: Any) -> Study:
-        return create_study(preset, **fields)
+        game_set = fields.pop("game_set")
+        return create_study(preset, games=game_set and game_set.games.all(), **fields)
 
 
 @admin.register(CreatedGame)

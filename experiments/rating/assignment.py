@@ -6,7 +6,7 @@ from random import Random
 from django.db.models import Count
 
 from experiments.models import Participant, Step, Study, Trial
-from games import rule_text
+from experiments.trials import create_trials
 from games.models import Game
 
 
@@ -35,11 +35,8 @@ def assign(participant: Participant, rng: Random) -> list[Step]:
     neediest = sorted(_pool(study), key=lambda game: (judged[game.pk], rng.random()))
     games = [*neediest[: design.games_per_person], *study.anchors.all()]
     rng.shuffle(games)
-    reworded = dict(study.rule_texts.values_list("game", "text"))
     steps = []
-    for number, game in enumerate(games, 1):
-        text = reworded.get(game.pk) or rule_text(game.rules)
-        trial = participant.trials.create(game=game, number=number, rule_text=text)
+    for trial in create_trials(participant, games):
         steps += [
             Step(name="think", trial=trial, wait_seconds=design.think_seconds),
             Step(name="rate", trial=trial),

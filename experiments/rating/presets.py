@@ -3,8 +3,8 @@ from typing import Any
 
 from django.db import transaction
 
-from experiments.lifecycle import furnish
-from experiments.models import Condition, Question
+from experiments.models import Condition
+from experiments.presets import condition_of, furnish
 from experiments.rating import wording
 from experiments.rating.models import RatingStudy
 from games.catalogue import CATALOGUE, TIC_TAC_TOE
@@ -22,27 +22,8 @@ def create_study(preset: str, *, games: Iterable[Game] | None = None, **fields: 
     """A draft with the paper's design, on the paper's games unless others are given."""
     chosen = Game.objects.filter(code__in=CATALOGUE) if games is None else games
     pool = [game for game in chosen if game.code != TIC_TAC_TOE]
-    study = RatingStudy(kind="rating", condition="" if preset == "both" else preset, **fields)
+    study = RatingStudy(kind="rating", condition=condition_of(preset), **fields)
     study.games_per_person = min(study.games_per_person, len(pool))
-    furnish(study)
+    furnish(study, wording.QUIZ, wording.SURVEY)
     study.games.set(pool)
-    study.anchors.add(Game.objects.get_or_create(code=TIC_TAC_TOE)[0])
-    for order, (condition, prompt, options, answer, explanation) in enumerate(wording.QUIZ, 1):
-        study.quiz_items.create(
-            order=order,
-            condition=condition,
-            prompt=prompt,
-            options="\n".join(options),
-            answer=answer,
-            explanation=explanation,
-        )
-    for order, (key, condition, prompt, labels) in enumerate(wording.SURVEY, 1):
-        study.questions.create(
-            order=order,
-            key=key,
-            condition=condition,
-            prompt=prompt,
-            kind=Question.Kind.SLIDER if labels else Question.Kind.TEXT,
-            **dict(zip(("low", "middle", "high"), labels, strict=False)),
-        )
     return study

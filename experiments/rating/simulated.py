@@ -5,34 +5,23 @@ from random import Random
 import numpy as np
 
 from experiments.kinds import Json
-from experiments.models import Step
+from experiments.models import Participant, Step
 from experiments.rating.scratchpad import record_scratchpad
+from experiments.simulated import judge
 from games import Position, Rules, parse_code, rule_text
-from modeling import parse_agent, simulate
-from modeling.funness import balance
-from modeling.reasoning import DEFAULT_K, estimate
+from modeling import parse_agent
 
 _INVENTED = "6x6, 4"
 _MOST_PIECES = 12
 
 
-def answer(step: Step, rng: Random) -> Json:
+def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
     rules = step.trial.game.rules if step.trial else parse_code(_INVENTED)
     if step.name == "think":
         _try_moves(step, rules, rng)
     if step.name == "create":
         return {"board_size": "6 x 6", "rules": f"(simulated) {rule_text(rules)}"}
-    return _judge(step, rules, rng) if step.name in ("rate", "rate_own") else {}
-
-
-def _judge(step: Step, rules: Rules, rng: Random) -> Json:
-    agent = parse_agent(step.participant.agent)
-    games = simulate(rules, agent, n=DEFAULT_K, seed=rng.getrandbits(62))
-    reasoned = estimate(games)
-    # A rule of thumb that gives the pipeline varied numbers. It is no model of people's fun.
-    fun = (1 + balance(games)) / 2 + min(games.mean_length / 30, 1) / 2
-    values = {"win": reasoned.win, "draw": reasoned.draw, "fun": fun}
-    return {key: round(100 * value) for key, value in values.items()}
+    return judge(step, rules, rng) if step.name in ("rate", "rate_own") else {}
 
 
 def _try_moves(step: Step, rules: Rules, rng: Random) -> None:

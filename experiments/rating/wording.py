@@ -1,6 +1,7 @@
 """The default words of a rating study."""
 
 from experiments.models import Condition
+from experiments.presets import Quiz, Survey
 
 _INSTRUCTIONS = """\
 You will read the rules of **{games} board games**. In each, two players take turns to put a \
@@ -48,8 +49,7 @@ LABELS = {
     "create.rate_title": "Rate your own game",
 }
 
-# (condition, prompt, options, the right option from 1, explanation)
-QUIZ = [
+QUIZ: Quiz = [
     (
         "",
         "Are the rules the same in every game?",
@@ -89,8 +89,7 @@ QUIZ = [
 ]
 
 _EXPERIENCE = ("Never played", "Some", "A great deal")
-# (key, condition, prompt, a slider's three labels or none for free text)
-SURVEY: list[tuple[str, str, str, tuple[str, ...]]] = [
+SURVEY: Survey = [
     (
         "thinking_time",
         "",

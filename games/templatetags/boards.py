@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
@@ -8,5 +10,5 @@ register = template.Library()
 
 
 @register.simple_tag
-def board(rules: Rules, size: int = 44) -> SafeString:
-    return mark_safe(draw_svg(rules, size=size))  # built from numbers alone
+def board(rules: Rules, size: int = 44, pieces: Sequence[int] = ()) -> SafeString:
+    return mark_safe(draw_svg(rules, pieces, size=size))  # built from numbers alone

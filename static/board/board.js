@@ -3,16 +3,43 @@ import { arrowTarget } from "./keys.js";
 
 /** @typedef {"blue" | "red"} Colour */
 
+/**
+ * @typedef {object} Marks
+ * @property {Map<number, string>} [texts] a few characters on a cell, such as a move's number
+ * @property {number[]} [heat] per cell, from 0 to 1
+ * @property {number} [last] the cell of the last move
+ * @property {number[]} [line]
+ */
+
+/**
+ * The pieces after a match's first `count` moves.
+ * @param {{cells: number[], seats: number[]}} match
+ * @param {number} [count]
+ * @returns {Map<number, Colour>}
+ */
+export function piecesOf({ cells, seats }, count = cells.length) {
+  return new Map(cells.slice(0, count).map((cell, index) => [cell, colourOf(seats[index])]));
+}
+
+/**
+ * @param {number} seat
+ * @returns {Colour}
+ */
+export const colourOf = (seat) => (seat === 1 ? "blue" : "red");
+
+/** @param {HTMLElement} button */
+const isOpen = (button) => button.getAttribute("aria-disabled") === "false";
+
 /** A grid of buttons that knows no rules: it draws what it is told, and reports what is chosen. */
 export class Board {
   /**
    * @param {object} options
    * @param {number} options.rows
    * @param {number} options.cols
-   * @param {boolean} options.infinite
+   * @param {boolean} [options.infinite]
    * @param {string} options.name
    * @param {(row: number, column: number, piece?: Colour) => string} options.describe
-   * @param {(cell: number) => void} options.onChoose called for an empty cell
+   * @param {(cell: number) => void} [options.onChoose] called for an open cell
    */
   constructor({ rows, cols, infinite, name, describe, onChoose }) {
     this.cols = cols;
@@ -20,7 +47,7 @@ export class Board {
     this.cells = Array.from({ length: rows * cols }, (_, cell) => {
       const button = h("button", { type: "button", class: "cell", tabindex: cell ? -1 : 0 });
       button.addEventListener("focus", () => this.#takeTabStop(button));
-      button.addEventListener("click", () => button.dataset.piece || onChoose(cell));
+      button.addEventListener("click", () => isOpen(button) && onChoose?.(cell));
       button.addEventListener("keydown", (event) => {
         const target = arrowTarget(event.key, cell, rows, cols);
         if (target === null) return;
@@ -37,15 +64,20 @@ export class Board {
 
   /**
    * @param {Map<number, Colour>} pieces
-   * @param {Colour} next the piece that hovering previews
+   * @param {Colour | "mark" | ""} next what hovering previews; with nothing, no cell is open
+   * @param {Marks} [marks]
    */
-  draw(pieces, next) {
+  draw(pieces, next, { texts, heat, last, line } = {}) {
     this.element.dataset.next = next;
     this.cells.forEach((button, cell) => {
-      const piece = pieces.get(cell);
+      const [piece, text] = [pieces.get(cell), texts?.get(cell)];
       button.dataset.piece = piece ?? "";
-      button.setAttribute("aria-disabled", String(Boolean(piece)));
-      button.setAttribute("aria-label", this.labelOf(cell, piece));
+      button.dataset.text = text ?? "";
+      button.classList.toggle("last", cell === last);
+      button.classList.toggle("line", Boolean(line?.includes(cell)));
+      button.style.setProperty("--heat", String(heat?.[cell] ?? 0));
+      button.setAttribute("aria-disabled", String(Boolean(piece) || !next));
+      button.setAttribute("aria-label", this.labelOf(cell, piece) + (text ? ` (${text})` : ""));
     });
   }
 

@@ -8,14 +8,19 @@ import { announce, label } from "./page.js";
  *
  * @typedef {object} Screen
  * @property {string} title
- * @property {(Node | Field | false)[]} content
+ * @property {(Node | Field | false)[]} content while a part has `data-holding`, the button is hidden
  * @property {object} [answer] sent along with the fields' values
  * @property {string} [button]
+ * @property {Node} [after] goes below the button
  *
  * @typedef {object} Context what a screen may use
  * @property {(path: string, event: object) => void} log
  * @property {(refresh: (step: any) => void) => void} onRefresh hears of changes from other tabs
  * @property {AbortSignal} signal aborted when the screen goes
+ * @property {(path: string, body: object) => Promise<any>} send by the outbox
+ * @property {(version: number) => void} reach draws the page afresh if it is older than that
+ *
+ * @typedef {(step: any, context: Context) => Screen} Draw
  */
 
 /**
@@ -37,7 +42,7 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
     {},
     ...parts.map((part) => (part instanceof Node ? part : part.element)),
     problem,
-    h("div", { class: "actions" }, next, clock),
+    h("div", { class: "actions onward" }, next, clock),
   );
   const form = h("form", { novalidate: true }, controls);
 

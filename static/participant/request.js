@@ -39,7 +39,7 @@ export async function request(url, body, alsoRetry = [429]) {
  * @param {string} url
  * @param {object} [body]
  */
-async function attempt(url, body) {
+export async function attempt(url, body) {
   try {
     const response = await fetch(url, {
       method: body ? "POST" : "GET",

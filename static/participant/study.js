@@ -1,16 +1,20 @@
 /** The study page. It draws the server's snapshots, and sends what the participant does. */
 
-import { button, byId, h } from "../lib/dom.js";
+import { byId, h } from "../lib/dom.js";
 import { Store } from "../lib/storage.js";
 import * as common from "../screens/common.js";
+import * as play from "../screens/play.js";
 import * as rating from "../screens/rating.js";
 import { stepForm } from "./form.js";
 import { Outbox } from "./outbox.js";
 import { label, page, show, showExit } from "./page.js";
+import { confirming } from "./parts.js";
 import { request } from "./request.js";
 
-/** @type {Record<string, (step: any, context: import("./form.js").Context) => any>} */
-const SCREENS = { ...common, ...rating };
+/** @type {Record<string, object>} */
+const KINDS = { rating, play };
+/** @type {Record<string, import("./form.js").Draw>} */
+const SCREENS = { ...common, ...KINDS[page.kind] };
 
 const outbox = new Outbox(page.api, page.participant, shutOut);
 const notes = new Store(`${page.participant}:step`);
@@ -61,7 +65,13 @@ function drawStep(step) {
   const log = (path, event) => {
     outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
   };
-  const screen = SCREENS[step.name](step, { log, signal, onRefresh: (f) => refreshers.push(f) });
+  const screen = SCREENS[step.name](step, {
+    log,
+    signal,
+    onRefresh: (refresh) => refreshers.push(refresh),
+    send: (path, body) => outbox.send(path, body),
+    reach: (wanted) => wanted > version && catchUp(),
+  });
   const fullWait = notes.get(`${step.number}:fullWait`) ?? 0;
   const form = stepForm(screen, {
     signal,
@@ -73,8 +83,9 @@ function drawStep(step) {
   watchAttention(log, signal);
   const progress = { value: step.number, max: step.count, "aria-label": label("page.progress") };
   byId("progress").append(h("progress", progress));
-  byId("withdraw").append(...withdrawal());
-  show(screen.title, form);
+  const withdraw = () => outbox.send("withdraw/", {}).then(draw);
+  byId("withdraw").append(...confirming("withdraw", withdraw, "quiet"));
+  show(screen.title, form, screen.after ?? null);
 }
 
 /**
@@ -105,25 +116,6 @@ function watchAttention(log, signal) {
     log("events/", { kind: "paste", field: target.name, characters });
   };
   document.addEventListener("paste", pasted, { signal });
-}
-
-function withdrawal() {
-  const dialog = h("dialog", { "aria-labelledby": "withdraw-title" });
-  const leave = () => {
-    dialog.close();
-    outbox.send("withdraw/", {}).then(draw);
-  };
-  dialog.append(
-    h("h2", { id: "withdraw-title" }, label("withdraw.title")),
-    h("p", {}, label("withdraw.text")),
-    h(
-      "div",
-      { class: "actions" },
-      button(label("withdraw.cancel"), () => dialog.close(), "primary"),
-      button(label("withdraw.confirm"), leave),
-    ),
-  );
-  return [button(label("withdraw.button"), () => dialog.showModal(), "quiet"), dialog];
 }
 
 /** @param {Error} refusal */

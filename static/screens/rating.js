@@ -1,20 +1,18 @@
 /** The screens of a rating study. Each export is named after its step. */
 
-import { h, withHtml } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { textField } from "../participant/fields.js";
 import { label, prose } from "../participant/page.js";
+import { rulesCard } from "../participant/parts.js";
 import { slider } from "../participant/slider.js";
 import { Scratchpad, sizeIn } from "./scratchpad.js";
 
-/** @typedef {(step: any, context: import("../participant/form.js").Context) => Screen} Draw */
-/** @typedef {import("../participant/form.js").Screen} Screen */
+/** @typedef {import("../participant/form.js").Draw} Draw */
 
 const RESIZE_DELAY_MS = 400; // typing 10 x 10 passes through 10 x 1
 
 /** @param {any} step */
 const trialTitle = (step) => label("trial.title", { number: step.trial, count: step.trials });
-/** @param {any} step */
-const rulesCard = (step) => withHtml(h("div", { class: "rules" }), step.rules);
 
 /** @type {Draw} */
 export const instructions = (step, context) => ({

@@ -1,6 +1,6 @@
-import { Board } from "../board/board.js";
 import { button, h } from "../lib/dom.js";
 import { announce, label } from "../participant/page.js";
+import { labelledBoard, pieceName } from "../participant/parts.js";
 
 /**
  * @typedef {import("../board/board.js").Colour} Colour
@@ -14,8 +14,6 @@ const INFINITE_SIDE = 13;
 
 /** @param {Colour} colour */
 const other = (colour) => (colour === "blue" ? "red" : "blue");
-/** @param {Colour} [piece] */
-const nameOf = (piece) => label(`board.${piece ?? "empty"}`);
 
 /**
  * The board size in what somebody has typed, or null if it cannot be shown.
@@ -142,12 +140,7 @@ export class Scratchpad {
   }
 
   #newBoard() {
-    const board = new Board({
-      ...this.size,
-      name: label("scratchpad.title"),
-      describe: (row, column, piece) => label("board.cell", { row, column, piece: nameOf(piece) }),
-      onChoose: (cell) => this.#place(cell),
-    });
+    const board = labelledBoard(this.size, label("scratchpad.title"), (cell) => this.#place(cell));
     this.#holder.replaceChildren(board.element);
     this.#edgeless.hidden = !this.size.infinite;
     return board;
@@ -156,6 +149,6 @@ export class Scratchpad {
   #draw() {
     this.board.draw(this.pieces, this.next);
     const swatch = h("span", { class: "swatch", "data-piece": this.next });
-    this.#turn.replaceChildren(swatch, label("scratchpad.next", { piece: nameOf(this.next) }));
+    this.#turn.replaceChildren(swatch, label("scratchpad.next", { piece: pieceName(this.next) }));
   }
 }

@@ -2,7 +2,7 @@ from django.core.management import call_command
 
 from experiments.models import Judgement, LedgerEntry, Participant, Study
 from experiments.predictions import queue_predictions, stored_predictions
-from experiments.simulated import queue_participants, run_participant
+from experiments.simulated import queue_participants, run_party
 from modeling import RandomGamer
 from modeling.models import Batch, Job, Pool
 
@@ -33,7 +33,7 @@ def test_their_judgements_follow_the_model(make_study, run_jobs, exported):
 
 def test_running_a_chunk_again_adds_nobody(study):
     for _ in range(2):
-        run_participant(study_id=study.pk, agent="intuitive", key="same")
+        run_party(study_id=study.pk, agent="intuitive", key="same")
     assert (Participant.objects.count(), Judgement.objects.count()) == (1, 3)
 
 

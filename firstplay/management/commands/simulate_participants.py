@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from experiments.predictions import queue_predictions
 from experiments.simulated import queue_participants
 from firstplay.management.base import FirstplayCommand, find_study
 from modeling import parse_agent
@@ -17,4 +18,5 @@ class Command(FirstplayCommand):
     def handle(self, *args: Any, n: int, **options: Any) -> None:
         study = find_study(options["study"])
         self.wait_for(queue_participants(study, n, parse_agent(options["agent"] or study.agent)))
+        self.wait_for(queue_predictions(study))  # of the matches that they have played
         self.stdout.write(f"Simulated participants added to {study.slug}: {n}.")

@@ -1,0 +1,196 @@
+"""Matches, their moves and draw offers, and what their players judged afterwards."""
+
+from collections.abc import Iterator
+
+from analysis.tables import ratings
+from analysis.tables.base import CONDITION, GAME, Column, Row, Table, select
+from experiments.models import Study
+from experiments.play.models import DrawOffer, Match, Move
+from experiments.play.predictions import GAMES_FROM_AN_OFFER
+from modeling.pools import stored_simulations
+
+
+def _matches_of(study: Study) -> dict[int, Match]:
+    matches = Match.objects.reached().filter(pair__study=study).order_by("pk")
+    related = ("game", "pair__game_set", "first__participant", "second__participant")
+    return {match.pk: match for match in matches.select_related(*related)}
+
+
+def _about(match: Match) -> Row:
+    return {"match": match.pk, "played_by": match.pair.played_by, "game": match.game.code}
+
+
+def _name_at(match: Match, seat: int) -> str | None:
+    player = match.first if seat == 1 else match.second
+    return player.participant.pseudonym if player else None
+
+
+def _matches(study: Study) -> Iterator[Row]:
+    for match in _matches_of(study).values():
+        pair = match.pair
+        same = ("number", "ending", "winner", "payoff", "started_at", "ended_at", "irregular")
+        yield (
+            _about(match)
+            | {name: getattr(match, name) for name in same}
+            | {"pair": pair.name, "pair_ending": pair.ending, "condition": pair.condition}
+            | {"set": pair.game_set and pair.game_set.name, "model_opponent": pair.model_agent}
+            | {"player1": _name_at(match, 1), "player2": _name_at(match, 2)}
+            | {"pieces": len(match.cells), "cells": " ".join(map(str, match.cells))}
+        )
+
+
+def _moves(study: Study) -> Iterator[Row]:
+    matches = _matches_of(study)
+    for row in select(
+        Move.objects.filter(match__pair__study=study).order_by("match_id", "number"),
+        *("match", "cell", "seconds", "response_ms", "played_at"),
+        move="number",
+        model_agent="distribution__agent",
+        probabilities="distribution__probabilities",
+    ):
+        match, cell, chances = matches[row["match"]], row["cell"], row["probabilities"]
+        rules = match.game.rules
+        seat = rules.seat_of_move(row["move"] - 1)
+        yield (
+            row
+            | _about(match)
+            | {"seat": seat, "participant": _name_at(match, seat)}
+            | {"row": cell // rules.cols, "column": cell % rules.cols}
+            | {"empty_cells": rules.cells - row["move"] + 1}
+            | {"model_probability": chances and chances[cell]}
+        )
+
+
+def _draw_offers(study: Study) -> Iterator[Row]:
+    matches = _matches_of(study)
+    offers = DrawOffer.objects.filter(match__pair__study=study).order_by("match_id", "number")
+    for offer in offers.select_related("pool").prefetch_related("pool__batches"):
+        match = matches[offer.match_id]
+        games = stored_simulations(offer.pool, GAMES_FROM_AN_OFFER) if offer.pool else None
+        same = ("seat", "fate", "pieces", "pieces_when_offered", "offered_at", "closed_at")
+        yield (
+            _about(match)
+            | {name: getattr(offer, name) for name in same}
+            | {"offer": offer.number, "sender": _name_at(match, offer.seat)}
+            | {"receiver": _name_at(match, 3 - offer.seat)}
+            | {"model_agent": offer.pool and offer.pool.agent, "model_n": games and len(games)}
+            | {f"model_{name}": games and getattr(games, name) for name in _COUNTS}
+            | {"model_moves_left": games and games.mean_length - offer.pieces}
+        )
+
+
+def _judgements(study: Study) -> Iterator[Row]:
+    played = {
+        (_name_at(match, seat), match.game.code): (match, seat)
+        for match in _matches_of(study).values()
+        for seat in (1, 2)
+    }
+    for row in ratings.JUDGEMENTS.rows(study):
+        match, seat = played[row["participant"], row["game"]]
+        yield row | _about(match) | {"seat": seat, "opponent_skill": row[f"p{3 - seat}_skill"]}
+
+
+_COUNTS = ("p1_wins", "draws", "p2_wins")
+MATCH = Column("match", "integer", "The match's id, as in matches.csv and in admin.")
+PLAYED_BY = Column(
+    "played_by",
+    "string",
+    "human-human is play between people. Any other, such as human-model, preview-preview or "
+    "simulated-simulated, is not.",
+)
+_OR_MODEL = "A pseudonym; empty for a model opponent."
+
+MATCHES = Table(
+    "matches",
+    "One row per match that began or was abandoned.",
+    _matches,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        Column("pair", "string", "The pair's name."),
+        Column("number", "integer", "The match's place in the pair's order; not published."),
+        CONDITION,
+        Column("set", "string", "The pair's set of games, as in study.json."),
+        Column("player1", "string", f"Who moved first. {_OR_MODEL}"),
+        Column("player2", "string", f"Who moved second. {_OR_MODEL}"),
+        Column("model_opponent", "string", "The agent in the seat that has no participant."),
+        Column(
+            "ending",
+            "string",
+            "line, full_board, surrender, agreement or abandonment; empty while it is played.",
+        ),
+        Column("winner", "integer", "1 or 2; empty for a draw, and for no result."),
+        Column("payoff", "integer", "Player 1's: 1, 0 or -1. Empty if abandoned or unfinished."),
+        Column("pieces", "integer", "On the board at the end."),
+        Column("cells", "string", "The cells played, in order, with spaces."),
+        Column("started_at", "datetime", "When both were ready."),
+        Column("ended_at", "datetime", "By the server's clock."),
+        Column("pair_ending", "string", "completed, abandoned or stopped; empty while it plays."),
+        Column("irregular", "string", "What is odd about an imported match; see the data docs."),
+    ),
+)
+MOVES = Table(
+    "moves",
+    "One row per piece, with the model's probability of that move.",
+    _moves,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        Column("move", "integer", "From 1. A double move is two."),
+        Column("seat", "integer", "1 or 2."),
+        Column("participant", "string", f"Who played it. {_OR_MODEL}"),
+        Column("cell", "integer", "row * columns + column."),
+        Column("row", "integer", "From 0, at the top."),
+        Column("column", "integer", "From 0, at the left."),
+        Column("empty_cells", "integer", "Before the move: chance is 1 / empty_cells."),
+        Column("seconds", "number", "Since the piece before or the start, by the server's clock."),
+        Column("response_ms", "integer", "Since the page showed the turn, by the browser's clock."),
+        Column("played_at", "datetime", "By the server's clock."),
+        Column("model_probability", "number", "Of this cell; empty until the model has run."),
+        Column("model_agent", "string", "The agent that gives it."),
+    ),
+)
+DRAW_OFFERS = Table(
+    "draw_offers",
+    "One row per offer of a draw, with the model's self-play from its position.",
+    _draw_offers,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        Column("offer", "integer", "Its place in the match, from 1."),
+        Column("seat", "integer", "The sender's."),
+        Column("sender", "string", _OR_MODEL),
+        Column("receiver", "string", _OR_MODEL),
+        Column(
+            "fate",
+            "string",
+            "accepted, declined, lapsed (the receiver moved), overtaken (the match ended in "
+            "another way) or pending. Only answered offers are published.",
+        ),
+        Column("pieces", "integer", "Its position: the moves that the receiver had last seen."),
+        Column("pieces_when_offered", "integer", "Fewer than pieces if the sender then moved."),
+        Column("offered_at", "datetime", "By the server's clock."),
+        Column("closed_at", "datetime", "When it met its fate."),
+        Column("model_agent", "string", "The agent that played on from the position."),
+        Column("model_n", "integer", "Simulated games; empty until run, or if the game was over."),
+        Column("model_p1_wins", "integer", "Games that player 1 won."),
+        Column("model_draws", "integer", "Games drawn."),
+        Column("model_p2_wins", "integer", "Games that player 2 won."),
+        Column("model_moves_left", "number", "The mean number of further pieces."),
+    ),
+)
+JUDGEMENTS = Table(
+    "judgements",
+    "One row per participant and match: their judgement afterwards, beside the model's.",
+    _judgements,
+    (
+        *ratings.JUDGEMENTS.columns,
+        MATCH,
+        PLAYED_BY,
+        Column("seat", "integer", "The participant's: 1 or 2."),
+        Column("opponent_skill", "integer", "The opponent's rank among 100 newcomers, 0 to 100."),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Live play: two people meet in a lobby, play new games, and judge them."""

@@ -1,0 +1,28 @@
+from django.apps import AppConfig
+
+
+class PlayConfig(AppConfig):
+    name = "experiments.play"
+    verbose_name = "Live play"
+
+    def ready(self) -> None:
+        from experiments.kinds import KINDS, StudyKind
+        from experiments.play import assignment, following, predictions, screens, simulated, wording
+        from modeling.jobs.queue import RUNNERS
+
+        RUNNERS[predictions.JOB_KIND] = predictions.predict_match
+        KINDS[self.label] = StudyKind(
+            pages=wording.PAGES,
+            labels=wording.LABELS,
+            screens=screens.SCREENS,
+            problems=assignment.problems,
+            has_room=assignment.has_room,
+            assign=assignment.assign,
+            simulate=simulated.answer,
+            party_size=2,
+            follow=following.follow,
+            last_exit=following.last_exit,
+            debrief=following.debrief,
+            queue_predictions=predictions.queue_matches,
+            tabs=(("Live", "play:live"),),
+        )

@@ -1,0 +1,90 @@
+"""A participant's steps follow their player.
+
+The lobby and the pair never touch a participant, since that would lock two people at once.
+They leave word in `Player.due`, for the participant's next request or the next sweep.
+"""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from experiments.exits import leave
+from experiments.flow import reroute
+from experiments.models import ExitReason, Participant, Step
+from experiments.play.assignment import lobby_steps, match_steps
+from experiments.play.lobby import enter_lobby
+from experiments.play.models import Match, Pair, Player
+from experiments.play.pairs import review_pair
+from experiments.play.push import update_players
+from experiments.trials import create_trials
+
+_PAIRED_HOLD = timedelta(days=1)  # a pair has its own rules for absence
+_EXITS: dict[str, str] = {
+    Pair.Ending.ABANDONED: ExitReason.PARTNER_LEFT,
+    Pair.Ending.STOPPED: ExitReason.TECHNICAL_FAULT,
+}
+
+
+def follow(participant: Participant) -> None:
+    """The caller has locked the participant, and saves their version and their hold."""
+    own = Player.objects.filter(participant=participant)
+    if participant.exit and (pair_id := own.get().pair_id):
+        review_pair(pair_id)
+        update_players(own)  # the pair may outlast them by their partner's grace
+    player = own.select_for_update(no_key=True).get()
+    if player.due:
+        if not participant.exit:
+            _go(participant, player)
+        update_players([player], due="")
+    step = participant.current_step
+    in_lobby = bool(step and step.name == "lobby")
+    if in_lobby != bool(player.lobby_until):
+        if in_lobby:
+            enter_lobby(player, participant.study.playstudy)
+        else:
+            update_players([player], lobby_until=None)
+
+
+@transaction.atomic
+def catch_up(participant_id: int) -> None:
+    """Follow without a request, which is no sign of life."""
+    participant = Participant.objects.select_for_update(no_key=True).get(pk=participant_id)
+    follow(participant)
+    participant.save(update_fields=["held_until", "version"])
+
+
+def last_exit(participant: Participant) -> str:
+    pair = Pair.objects.filter(players__participant=participant).first()
+    return _EXITS.get(pair.ending if pair else "", ExitReason.COMPLETED)
+
+
+def debrief(participant: Participant) -> list[str]:
+    met_model = Pair.objects.filter(players__participant=participant).exclude(model_agent="")
+    return ["model_disclosure", "debrief"] if met_model.exists() else ["debrief"]
+
+
+def _go(participant: Participant, player: Player) -> None:
+    design = participant.study.playstudy
+    if player.due == Player.Due.MATCHES:
+        assert player.pair
+        participant.condition = player.pair.condition
+        participant.held_until = timezone.now() + _PAIRED_HOLD
+        participant.save(update_fields=["condition"])
+        matches = player.pair.matches.select_related("game").order_by("number")
+        trials = create_trials(participant, [match.game for match in matches])
+        reroute(participant, match_steps(design, trials))
+    elif player.due == Player.Due.LOBBY:
+        participant.condition, participant.held_until = design.condition, None
+        participant.hold_place()
+        participant.save(update_fields=["condition"])
+        reroute(participant, lobby_steps(design))
+        participant.steps.update(trial=None)
+        participant.trials.all().delete()
+    elif player.due == Player.Due.SURVEY:
+        played = Match.objects.filter(pair=player.pair_id or 0)
+        played = played.exclude(ending__in=["", Match.Ending.ABANDONMENT])
+        to_judge = participant.trials.filter(game__in=played.values("game"))
+        reroute(participant, [Step(name="cut_short")], keep=list(to_judge))
+    else:
+        leave(participant, player.due)

@@ -1,0 +1,94 @@
+"""The admin pages of live play: a running study, and one match."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.db.models import OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from experiments.admin import history
+from experiments.admin.access import render_page, study_page
+from experiments.kinds import Json
+from experiments.models import Step, Study
+from experiments.models.participant import IN_PROGRESS
+from experiments.play.lobby import waiting_in
+from experiments.play.models import Match
+from experiments.play.pairs import stop_pair
+from experiments.play.snapshots import match_snapshot
+from games import rule_text
+
+MOST_SHOWN = 100  # the page is drawn every few seconds, beside people's moves
+
+
+@study_page
+def live(request: HttpRequest, study: Study) -> HttpResponse:
+    steps = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
+    people = (
+        study.participants.with_status()
+        .filter(status=IN_PROGRESS)
+        .annotate(
+            step=Subquery(steps.values("name")),
+            match=Subquery(steps.values("trial__number")),
+            since=Subquery(steps.values("started_at")),
+        )
+    )
+    left = Match.objects.filter(pair__study=study, pair__ending="", ending="")
+    of_the_pair = Match.objects.filter(pair=OuterRef("pair"), ending="").order_by("number")
+    current = left.filter(pk=Subquery(of_the_pair.values("pk")[:1]))
+    context = {
+        "most": MOST_SHOWN,
+        "steps": dict(Counter(people.values_list("step", flat=True)).most_common()),
+        "people": people.select_related("player__pair").order_by("since")[:MOST_SHOWN],
+        "lobby": waiting_in(study)[:MOST_SHOWN],
+        "pairs": current.count(),
+        "matches": current.select_related("game", "pair__study").order_by("pair_id")[:MOST_SHOWN],
+    }
+    if "part" in request.GET:
+        return render(request, "admin/study/live_part.html", context)
+    return render_page(request, study, "live", **context)
+
+
+@study_page
+def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    moves = list(found.moves.select_related("distribution"))
+    snapshot, rules = match_snapshot(found), found.game.rules
+    data: Json = {
+        "rows": rules.rows,
+        "cols": rules.cols,
+        "cells": snapshot["cells"],
+        "seats": snapshot["seats"],
+        "line": outcome.line if (outcome := found.position.outcome) else [],
+        "heat": [move.distribution and move.distribution.probabilities for move in moves],
+    }
+    return render_page(
+        request,
+        study,
+        "match",
+        match=found,
+        data=data,
+        rules=rule_text(rules),
+        agents={move.distribution.agent for move in moves if move.distribution},
+        seats=[found.first, found.second],
+    )
+
+
+@study_page
+@require_POST
+def stop(request: HttpRequest, study: Study, pair: int) -> HttpResponse:
+    found = get_object_or_404(study.pairs, pk=pair)
+    stop_pair(found.pk)
+    history.record(request.user, study, f"Ended {found}.")
+    messages.success(request, f"Ended {found}. Its players go on to the survey and a paid exit.")
+    return redirect("play:live", study.slug)
+
+
+app_name = "play"
+urlpatterns = [
+    path("live/", live, name="live"),
+    path("matches/<int:match>/", replay, name="match"),
+    path("pairs/<int:pair>/stop/", stop, name="stop"),
+]

@@ -1,0 +1,61 @@
+"""What the model makes of each finished match: every position, and every draw offer."""
+
+from django.db import transaction
+
+from experiments.models import Study
+from experiments.play.models import Match, Move
+from modeling import parse_agent, pools
+from modeling.distributions import find_distribution
+from modeling.jobs.queue import queue_job
+from modeling.models import Chunk, Job
+
+JOB_KIND = "predict_match"
+GAMES_FROM_AN_OFFER = 400
+
+
+@transaction.atomic
+def queue_matches(study: Study) -> list[Job]:
+    """Queue the finished matches that are neither done nor queued; return the jobs to wait for."""
+    study.lock()
+    ended = Match.objects.filter(pair__study=study).exclude(ending="")
+    new = list(ended.filter(needs_job=True).values_list("pk", flat=True))
+    Match.objects.filter(pk__in=new).update(needs_job=False)
+    active = study.jobs.filter(kind=JOB_KIND, status=Job.Status.ACTIVE)
+    chunks = Chunk.objects.filter(job__in=active, done=False)
+    queued = {arguments["match_id"] for arguments in chunks.values_list("arguments", flat=True)}
+    wanted = ended.exclude(predicted_by=_settings_of(study)).order_by("pk")
+    if missing := [pk for pk in wanted.values_list("pk", flat=True) if pk not in queued]:
+        title = f"Move predictions for {study.slug}"
+        study.jobs.add(queue_job(JOB_KIND, title, ({"match_id": pk} for pk in missing)))
+    return list(active)
+
+
+def queue_new_matches() -> None:
+    """Ending a match only marks it, because waking a worker must not hold up a move."""
+    studies = Match.objects.filter(needs_job=True).values("pair__study")
+    for study in Study.objects.filter(pk__in=studies):
+        queue_matches(study)
+
+
+def predict_match(*, match_id: int) -> None:
+    match = Match.objects.select_related("game", "pair__study").filter(pk=match_id).first()
+    if not match:  # a preview that has been removed
+        return
+    study = match.pair.study
+    agent, moves = parse_agent(study.agent), list(match.moves.all())
+    for move in moves:
+        move.distribution = find_distribution(match.position_after(move.number - 1), agent)
+    offers = list(match.offers.all())
+    for offer in offers:
+        if not (position := match.position_after(offer.pieces)).outcome:
+            offer.pool = pools.find_pool(position, agent, agent, seed=study.model_seed)
+            for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
+                pools.fill_batch(**batch)
+    with transaction.atomic():
+        Move.objects.bulk_update(moves, ["distribution"])
+        match.offers.bulk_update(offers, ["pool"])
+        Match.objects.filter(pk=match_id).update(predicted_by=_settings_of(study))
+
+
+def _settings_of(study: Study) -> str:
+    return f"{study.agent}|{study.model_seed}"

@@ -1,0 +1,33 @@
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+
+from experiments.models import Condition, ExitReason
+from experiments.play import wording
+from experiments.play.models import PlayStudy
+from experiments.presets import add_sets, condition_of, furnish
+from games.catalogue import PLAY_SETS
+
+PRESETS = {
+    "both": "Live play, with each pair judging either outcomes or fun",
+    Condition.OUTCOME.value: "Live play, then: who wins, and how likely is a draw?",
+    Condition.FUN.value: "Live play, then: how fun is the game?",
+}
+# At about the paper's 12.50 an hour: 25 minutes, and 7 for the instructions and the lobby.
+_REWARD, _FOR_WAITING = Decimal("5.25"), Decimal("1.50")
+
+
+@transaction.atomic
+def create_study(
+    preset: str, *, sets: Iterable[Iterable[str]] = PLAY_SETS, **fields: Any
+) -> PlayStudy:
+    """A draft with the paper's design, on the paper's sets unless others are given."""
+    study = PlayStudy(kind="play", condition=condition_of(preset), **{"reward": _REWARD} | fields)
+    furnish(study, wording.QUIZ, wording.SURVEY, wording.EXIT_MESSAGES)
+    add_sets(study, sets)
+    study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_WAITING)
+    cut_short = [ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT]
+    study.exits.filter(reason__in=cut_short).update(amount=study.reward)
+    return study

@@ -1,0 +1,158 @@
+"""What a player can do in a match. Each action is one transaction on the match's locked row."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from experiments.errors import Forbidden, Refused
+from experiments.models import LedgerEntry, Participant
+from experiments.play.models import DrawOffer, Match, Move, Pair, PlayStudy
+from experiments.play.push import push
+from experiments.play.snapshots import match_snapshot
+
+MAX_OFFERS = 200
+_CHANGING = ["version", "cells", "offer_count", "moved_at"]
+
+
+def play_move(
+    player: int | None, *, match: int, number: int, cell: int, response_ms: int | None = None
+) -> None:
+    """Place piece `number`, from 1. Here and below, a `player` of None is the match's model."""
+    with _acting(player, match) as (locked, seat):
+        if 1 <= number <= len(locked.cells):
+            raise Refused(f"Move {number} has already been played.")
+        if number != len(locked.cells) + 1:
+            raise Refused(f"The next move is number {len(locked.cells) + 1}, not {number}.")
+        if seat != locked.seat_to_move:
+            raise Refused("It is not your turn.")
+        position, now = locked.position.play(cell), timezone.now()
+        assert locked.moved_at
+        Move.objects.create(
+            match=locked,
+            number=number,
+            cell=cell,
+            played_at=now,
+            seconds=(now - locked.moved_at).total_seconds(),
+            response_ms=response_ms,
+        )
+        if (offer := _pending(locked)) and offer.seat != seat:
+            _close(offer, DrawOffer.Fate.LAPSED)
+        locked.cells, locked.moved_at = list(position.moves), now
+        if position.outcome:
+            ending = Match.Ending.LINE if position.outcome.line else Match.Ending.FULL_BOARD
+            _end(locked, ending, winner=position.outcome.winner)
+        elif offer and offer.seat == seat:
+            offer.pieces = number
+            offer.save()
+
+
+def surrender(player: int | None, *, match: int) -> None:
+    with _acting(player, match) as (locked, seat):
+        _end(locked, Match.Ending.SURRENDER, winner=3 - seat)
+
+
+def offer_draw(player: int | None, *, match: int, number: int) -> None:
+    """Make the match's offer `number`, from 1."""
+    with _acting(player, match) as (locked, seat):
+        if pending := _pending(locked):
+            whose = "Your" if pending.seat == seat else "Your opponent's"
+            raise Refused(f"{whose} offer of a draw is still open.")
+        if number != locked.offer_count + 1:
+            raise Refused(f"The next offer is number {locked.offer_count + 1}, not {number}.")
+        if number > MAX_OFFERS:
+            raise Refused(f"A match has at most {MAX_OFFERS} offers of a draw.")
+        now, pieces = timezone.now(), len(locked.cells)
+        if (seconds := _cooling_down(locked, seat, now)) > 0:
+            raise Refused(f"You can offer a draw again in {math.ceil(seconds)} s.")
+        locked.offers.create(
+            number=number, seat=seat, offered_at=now, pieces_when_offered=pieces, pieces=pieces
+        )
+        locked.offer_count = number
+
+
+def answer_offer(player: int | None, *, match: int, number: int, accept: bool) -> None:
+    with _acting(player, match) as (locked, seat):
+        offer = _pending(locked)
+        if not offer or offer.number != number:
+            raise Refused("That offer of a draw is not open.")
+        if offer.seat == seat:
+            raise Refused("Only your opponent can answer your offer.")
+        _close(offer, DrawOffer.Fate.ACCEPTED if accept else DrawOffer.Fate.DECLINED)
+        if accept:
+            _end(locked, Match.Ending.AGREEMENT)
+
+
+def abandon(locked: Match) -> None:
+    """End a match that the caller has locked, with no result."""
+    _end(locked, Match.Ending.ABANDONMENT)
+    _publish(locked)
+
+
+def pay_bonus(match: Match, player: int | None) -> None:
+    person = Participant.objects.filter(player=player or 0, kind=Participant.Kind.HUMAN).first()
+    if person and (design := _design(match)).win_bonus:
+        LedgerEntry.objects.create(
+            participant=person,
+            reason=f"bonus:{match.number}",
+            amount=int(design.win_bonus * 100),
+            currency=design.currency,
+        )
+
+
+@contextmanager
+def _acting(player: int | None, match: int) -> Iterator[tuple[Match, int]]:
+    with transaction.atomic():
+        # The opponent's action or a deadline may be ending the match right now.
+        rows = Match.objects.select_for_update(no_key=True, of=["self"]).select_related("game")
+        locked = next(iter(rows.filter(pk=match)), None)
+        if not locked or player not in (locked.first_id, locked.second_id):
+            raise Forbidden("You are not a player of this match.")
+        if locked.ending:
+            raise Refused("The match is over.")
+        if not locked.started_at:
+            raise Refused("The match has not begun.")
+        yield locked, locked.seat_of(player)
+        _publish(locked)
+
+
+def _publish(match: Match) -> None:
+    match.version += 1
+    match.save(update_fields=None if match.ending else _CHANGING)
+    push([match.first_id, match.second_id], match_snapshot(match))
+
+
+def _end(match: Match, ending: str, *, winner: int | None = None) -> None:
+    if offer := _pending(match):
+        _close(offer, DrawOffer.Fate.OVERTAKEN)
+    match.ending, match.winner, match.ended_at = ending, winner, timezone.now()
+    match.needs_job = True
+    if winner:
+        pay_bonus(match, match.player_id_at(winner))
+    # Afterwards, because a pair is always locked before its match.
+    pair = Pair.objects.filter(pk=match.pair_id, ending="")
+    transaction.on_commit(lambda: pair.update(check_at=match.ended_at), robust=True)
+
+
+def _pending(match: Match) -> DrawOffer | None:
+    offer = match.last_offer
+    return offer if offer and offer.fate == DrawOffer.Fate.PENDING else None
+
+
+def _close(offer: DrawOffer, fate: str) -> None:
+    offer.fate, offer.closed_at = fate, timezone.now()
+    offer.save()
+
+
+def _cooling_down(match: Match, seat: int, now: datetime) -> float:
+    last = match.offers.filter(seat=seat).last()
+    if not last or not last.closed_at:
+        return 0
+    return _design(match).offer_cooldown_seconds - (now - last.closed_at).total_seconds()
+
+
+def _design(match: Match) -> PlayStudy:
+    return PlayStudy.objects.get(pairs=match.pair_id)

@@ -1,0 +1,41 @@
+"""What every kind of study does with a trial."""
+
+import re
+from collections.abc import Iterable
+
+from experiments.answers import SLIDERS, read_sliders, show_sliders
+from experiments.kinds import Json, Verdict
+from experiments.models import Judgement, Participant, Step, Trial
+from experiments.texts import to_html
+from games import rule_text
+from games.models import Game
+
+
+def create_trials(participant: Participant, games: Iterable[Game]) -> list[Trial]:
+    reworded = dict(participant.study.rule_texts.values_list("game", "text"))
+    return Trial.objects.bulk_create(
+        Trial(
+            participant=participant,
+            game=game,
+            number=number,
+            rule_text=reworded.get(game.pk) or rule_text(game.rules),
+        )
+        for number, game in enumerate(games, 1)
+    )
+
+
+def show_trial(step: Step) -> Json:
+    assert step.trial
+    # A sentence a line: in one block, people skim past the rule that makes this game different.
+    rules = to_html(re.sub(r"(?<=[a-z]\.) (?=[A-Z])", "\n\n", step.trial.rule_text))
+    return {"trial": step.trial.number, "trials": step.participant.trials.count(), "rules": rules}
+
+
+def ask_judgement(step: Step) -> Json:
+    return {"sliders": show_sliders(step.participant.study, SLIDERS[step.participant.condition])}
+
+
+def save_judgement(step: Step, answer: Json) -> Verdict:
+    assert step.trial
+    Judgement.objects.create(trial=step.trial, **read_sliders(answer, step.participant.condition))
+    return Verdict.NEXT

@@ -1,0 +1,152 @@
+/** The line to the server in live play: a socket where there can be one, else HTTP. */
+
+import { page } from "../participant/page.js";
+import { attempt, Refusal } from "../participant/request.js";
+
+const PATH = "live/";
+const PING_AFTER_MS = 20_000;
+const ANSWER_WITHIN_MS = 4000;
+const HIDDEN_POLL_MS = 4000;
+const LONGEST_PAUSE_MS = 30_000;
+
+/** Fires "change" whenever `status`, `match` or `reconnecting` may have changed, and each second. */
+export class Connection extends EventTarget {
+  /** @type {any} */
+  status = null;
+  /** @type {any} the last match that has begun */
+  match = null;
+  statusAt = 0;
+  reconnecting = false;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, (reply: any) => void>} */
+  #awaited = new Map();
+  #ticker = new Worker(new URL("ticker.js", import.meta.url));
+  #sent = 0;
+  #heardAt = 0;
+  #polledAt = performance.now();
+  #polling = false;
+  #pause = 500;
+  #connectAt = 0;
+
+  /** @param {import("../participant/form.js").Context} context */
+  constructor({ send, reach }) {
+    super();
+    this.post = send;
+    this.reach = reach;
+    this.#ticker.onmessage = () => this.#tick();
+    this.#ticker.onerror = () => setInterval(() => this.#tick(), 1000);
+    this.#connect();
+  }
+
+  /**
+   * Every action is safe to repeat, so one that the socket does not answer goes by the outbox.
+   * @param {object} action
+   */
+  async act(action) {
+    const reply = await this.#ask(action);
+    if (reply?.refusal) throw new Refusal(reply.refusal.detail, reply.refusal.status);
+    if (!reply) this.take(await this.post(PATH, action));
+  }
+
+  /**
+   * Keep whatever is newer than what we have.
+   * @param {{status?: any, match?: any}} snapshot
+   */
+  take({ status, match }) {
+    const had = this.match;
+    if (match && (!had || match.id > had.id || (match.id === had.id && match.version > had.version))) {
+      this.match = match;
+    }
+    if (status && status.version >= (this.status?.version ?? 0)) {
+      [this.status, this.statusAt] = [status, performance.now()];
+      this.reach(status.page_version);
+      if (status.over) this.#end();
+    }
+    this.dispatchEvent(new Event("change"));
+  }
+
+  get #isOpen() {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  #tick() {
+    if (this.#connectAt === Infinity) return;
+    const now = performance.now();
+    if (!this.#socket && now >= this.#connectAt) this.#connect();
+    if (this.#isOpen && now - this.#heardAt > PING_AFTER_MS) {
+      this.#heardAt = now;
+      this.#ask({ type: "ping" });
+    }
+    if (!this.#isOpen && (!document.hidden || now - this.#polledAt >= HIDDEN_POLL_MS)) this.#poll();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #connect() {
+    const url = new URL(page.api + PATH, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    this.#connectAt = performance.now() + this.#pause * (0.5 + Math.random() / 2);
+    this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
+    try {
+      this.#socket = new WebSocket(url);
+    } catch {
+      return; // the browser forbids it
+    }
+    this.#socket.onclose = () => this.#drop();
+    this.#socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      [this.#heardAt, this.#pause, this.reconnecting] = [performance.now(), 500, false];
+      if ("id" in message) this.#awaited.get(message.id)?.(message);
+      else this.take(message);
+    };
+  }
+
+  /**
+   * The socket's reply, or null if there is none.
+   * @param {object} message
+   * @returns {Promise<any>}
+   */
+  async #ask(message) {
+    if (!this.#isOpen) return null;
+    const id = ++this.#sent;
+    const timer = setTimeout(() => this.#drop(), ANSWER_WITHIN_MS);
+    const reply = await new Promise((resolve) => {
+      this.#awaited.set(id, resolve);
+      this.#socket?.send(JSON.stringify({ ...message, id }));
+    });
+    clearTimeout(timer);
+    this.#awaited.delete(id);
+    return reply;
+  }
+
+  #drop() {
+    if (this.#socket) {
+      this.#socket.onclose = this.#socket.onmessage = null;
+      this.#socket.close();
+    }
+    this.#socket = null;
+    this.#awaited.forEach((resolve) => resolve(null));
+    if (this.#connectAt !== Infinity) this.#poll();
+  }
+
+  async #poll() {
+    if (this.#polling) return;
+    [this.#polling, this.#polledAt] = [true, performance.now()];
+    const slow = setTimeout(() => (this.reconnecting = !this.#isOpen), ANSWER_WITHIN_MS / 2);
+    const reply = await attempt(page.api + PATH);
+    clearTimeout(slow);
+    this.#polling = false;
+    this.reconnecting = !reply && !this.#isOpen;
+    if (reply?.status === 404) {
+      this.#end();
+      this.reach(Infinity); // another tab has taken over, and the page is to say so
+    }
+    this.take(reply?.status === 200 ? reply.data : {});
+  }
+
+  #end() {
+    [this.#connectAt, this.reconnecting] = [Infinity, false];
+    this.#ticker.terminate();
+    this.#drop();
+  }
+}

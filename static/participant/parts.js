@@ -1,0 +1,60 @@
+/** Pieces that the screens of several kinds of study are made of. */
+
+import { Board, colourOf } from "../board/board.js";
+import { button, h, withHtml } from "../lib/dom.js";
+import { label } from "./page.js";
+
+/** @param {import("../board/board.js").Colour} [piece] */
+export const pieceName = (piece) => label(`board.${piece ?? "empty"}`);
+
+/** @param {{rules: string}} step */
+export const rulesCard = (step) => withHtml(h("div", { class: "rules" }), step.rules);
+
+/** @param {{rules: string}} step */
+export const foldedRules = (step) =>
+  h("details", {}, h("summary", {}, label("match.rules")), rulesCard(step));
+
+/** @param {number} seat */
+export const swatch = (seat) => h("span", { class: "swatch", "data-piece": colourOf(seat) });
+
+/**
+ * @param {{rows: number, cols: number, infinite?: boolean}} size
+ * @param {string} name
+ * @param {(cell: number) => void} [onChoose]
+ */
+export function labelledBoard({ rows, cols, infinite }, name, onChoose) {
+  return new Board({
+    rows,
+    cols,
+    infinite,
+    name,
+    describe: (row, column, piece) => label("board.cell", { row, column, piece: pieceName(piece) }),
+    onChoose,
+  });
+}
+
+/**
+ * A button that asks before it acts, and its dialog.
+ * @param {string} topic the labels are its button, title, text, cancel and confirm
+ * @param {() => void} action
+ * @param {string} [look]
+ * @returns {[HTMLButtonElement, HTMLDialogElement]}
+ */
+export function confirming(topic, action, look) {
+  const dialog = h("dialog", { "aria-labelledby": `${topic}-title` });
+  const confirm = () => {
+    dialog.close();
+    action();
+  };
+  dialog.append(
+    h("h2", { id: `${topic}-title` }, label(`${topic}.title`)),
+    h("p", {}, label(`${topic}.text`)),
+    h(
+      "div",
+      { class: "actions" },
+      button(label(`${topic}.cancel`), () => dialog.close(), "primary"),
+      button(label(`${topic}.confirm`), confirm),
+    ),
+  );
+  return [button(label(`${topic}.button`), () => dialog.showModal(), look), dialog];
+}

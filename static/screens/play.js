@@ -1,0 +1,117 @@
+/** The screens of a play study. Each export is named after its step. */
+
+import { replay } from "../board/replay.js";
+import { button, h } from "../lib/dom.js";
+import { showAlerts } from "../live/alerts.js";
+import { callAttention } from "../live/attention.js";
+import { Connection } from "../live/connection.js";
+import { label, prose } from "../participant/page.js";
+import { foldedRules, labelledBoard, rulesCard } from "../participant/parts.js";
+import { slider } from "../participant/slider.js";
+import { LiveMatch, resultText, seatLine } from "./match.js";
+
+/** @typedef {import("../participant/form.js").Draw} Draw */
+
+/** @type {Connection | undefined} */
+let connection;
+let wasInLobby = false;
+
+/**
+ * One connection lasts from the lobby to the last match.
+ * @param {import("../participant/form.js").Context} context
+ */
+function connect(context) {
+  if (!connection) showAlerts((connection = new Connection(context)));
+  return connection;
+}
+
+/** @param {any} step */
+const title = (step) => label("match.title", { number: step.trial, count: step.trials });
+
+/** @param {number} ms */
+function minutes(ms) {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @type {Draw} */
+export const instructions = (step) => ({
+  title: label("instructions.title"),
+  content: [prose(step.html)],
+});
+
+/** @type {Draw} */
+export const lobby = (step, context) => {
+  const live = connect(context);
+  const start = performance.now() - step.waited_ms;
+  const clock = h("p", { class: "code", role: "timer", "data-holding": true });
+  const tick = () => {
+    const waited = minutes(Math.min(performance.now() - start, step.limit_ms));
+    clock.textContent = label("lobby.time", { waited, limit: minutes(step.limit_ms) });
+  };
+  tick();
+  live.addEventListener("change", tick, { signal: context.signal });
+  wasInLobby = true;
+  // It is refused only if a partner has just been found.
+  const meetModel = () => live.act({ type: "meet_model" }).catch(() => {});
+  return {
+    title: label("lobby.title"),
+    content: [
+      step.note !== null && h("div", { class: "note" }, prose(step.note)),
+      prose(step.html),
+      clock,
+      step.offer_model && button(label("lobby.model"), meetModel),
+    ],
+  };
+};
+
+/** @type {Draw} */
+export const read = (step, context) => {
+  connect(context);
+  const found = wasInLobby && h("p", { class: "note" }, label("lobby.found"));
+  if (wasInLobby) callAttention(label("lobby.found"));
+  wasInLobby = false;
+  const board = labelledBoard(step, label("match.board"));
+  board.draw(new Map(), "");
+  return {
+    title: title(step),
+    content: [found, rulesCard(step), h("div", { class: "match" }, seatLine(step), board.element)],
+    button: label("match.ready"),
+  };
+};
+
+/** @type {Draw} */
+export const play = (step, context) => ({
+  title: title(step),
+  content: [new LiveMatch(step, connect(context), context.signal).element],
+  after: rulesCard(step),
+});
+
+/** @type {Draw} The finished match, above whatever is asked about it. */
+export const review = (step, context) => {
+  connect(context);
+  const { cells, seats, result } = step.match;
+  const board = labelledBoard(step, label("match.board"));
+  const stepper = replay(board, { cells, seats, line: result.line }, {
+    nameOf: (name) => label(`replay.${name}`),
+    caption: (number) => label("replay.position", { number, count: cells.length }),
+  });
+  const state = h("p", { class: "state" }, resultText(step, step.match));
+  return {
+    title: title(step),
+    content: [
+      h("section", { class: "match" }, seatLine(step), state, stepper),
+      foldedRules(step),
+      Boolean(step.html) && prose(step.html),
+      ...(step.sliders ?? []).map(slider),
+    ],
+  };
+};
+
+export { review as rate, review as skill };
+
+/** @type {Draw} */
+export const cut_short = (step) => ({
+  title: label("cut_short.title"),
+  content: [prose(step.html)],
+});
