@@ -11,6 +11,7 @@ from django.core.cache import cache
 
 from analysis.export import write_export
 from experiments.lifecycle import open_study
+from experiments.play import presets as play
 from experiments.rating.presets import create_study
 from firstplay.database import prepare_database
 from games.models import Game
@@ -60,6 +61,21 @@ def make_study(researcher):
         defaults |= {"games_per_person": 2, "think_seconds": 0, "create_seconds": 0}
         games = [Game.objects.get_or_create(code=code)[0] for code in codes]
         study = create_study(preset, games=games, **defaults | fields)
+        if opened:
+            open_study(study)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def make_play(researcher):
+    """An open play study of tic-tac-toe and the games of one set, with no waits."""
+
+    def make(preset="outcome", sets=(["4x4, 3 (P1 2p)"],), *, opened=True, **fields):
+        defaults = {"slug": "live", "title": "Pilot", "owner": researcher, "seed": 1}
+        defaults |= {"read_seconds": 0, "review_seconds": 0, "offer_cooldown_seconds": 0}
+        study = play.create_study(preset, sets=sets, **defaults | {"pool_size": 10} | fields)
         if opened:
             open_study(study)
         return study

@@ -58,7 +58,7 @@ def test_the_download_has_a_true_manifest_and_codebook_and_no_secrets(make_study
         name: hashlib.sha256(data).hexdigest() for name, data in files.items()
     }
     codebook = pd.read_csv(io.BytesIO(files["codebook.csv"]))
-    assert codebook.file.nunique() == len(TABLES)
+    assert codebook.file.nunique() == len(TABLES["rating"])
     for name, described in codebook.groupby("file"):
         table = pd.read_csv(io.BytesIO(files[name]))
         assert (list(table), len(table)) == (list(described.column), manifest[name]["rows"])

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from experiments.models import QuizItem
 
+PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+
 
 def inspect(page, name):
     """Check accessibility and width; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
@@ -65,3 +67,13 @@ def slide(page, key, value, by="click"):
 def pieces(page):
     cells = page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.dataset.piece)")
     return {cell: piece for cell, piece in enumerate(cells) if piece}
+
+
+def log_in(page, user):
+    user.set_password("a long password")
+    user.save()
+    page.goto("/admin/")
+    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Password").fill("a long password")
+    button(page, "Log in").click()
+    return page

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from experiments.models import Event, Judgement, Participant, Step
 from experiments.rating.models import ScratchpadEvent
 from tests.browser.pages import (
+    PHONE,
     answer_quiz,
     button,
     consent,
@@ -19,7 +20,6 @@ from tests.browser.pages import (
 )
 from tests.support.services import wait_until
 
-PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
 OFFLINE = re.compile("connection is down")
 
 

@@ -82,7 +82,7 @@ def good_answer(step):
         return {one["key"]: 30 if one["kind"] == "slider" else "text" for one in step["questions"]}
     if step["name"] == "create":
         return {"board_size": "6 x 7", "rules": "Four in a row wins."}
-    values = {"win": 75, "draw": 20, "fun": 60}
+    values = {"win": 75, "draw": 20, "fun": 60, "skill": 40}
     return {slider["key"]: values[slider["key"]] for slider in step.get("sliders", [])}
 
 
