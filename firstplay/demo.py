@@ -12,7 +12,6 @@ from experiments.play.models import PlayStudy
 from experiments.rating import presets as rating
 from experiments.simulated import queue_participants
 from firstplay.home import kept_secret
-from modeling.models import Job
 
 RESEARCHER = "researcher"
 # How to create each, and how many simulated participants it gets.
@@ -41,12 +40,13 @@ def ensure_researcher() -> tuple[User, str | None]:
 
 
 @transaction.atomic
-def create_missing_studies(owner: User) -> list[Job]:
-    """Return the jobs that fill the new ones. Studies that exist are left as they are."""
-    jobs = []
+def create_missing_studies(owner: User) -> list[Study]:
+    """Return the new ones, which their jobs will fill. Studies that exist are left as they are."""
+    created = []
     for slug, (create, simulated) in STUDIES.items():
         if not Study.objects.filter(slug=slug).exists():
             study = create(slug=slug, owner=owner)
             open_study(study)
-            jobs += queue_participants(study, simulated)
-    return jobs
+            queue_participants(study, simulated)
+            created.append(study)
+    return created

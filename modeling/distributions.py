@@ -1,14 +1,30 @@
 """Stored move predictions: computed once for a position and an agent."""
 
 import hashlib
+from collections.abc import Sequence
 
 from games import Position, format_code
 from modeling.agents import Agent
 from modeling.models import Distribution
 
 
-def find_distribution(position: Position, agent: Agent) -> Distribution:
-    """Compute it if it is new. An agent may think for long, so call this outside transactions."""
+def find_distributions(positions: Sequence[Position], agent: Agent) -> list[Distribution]:
+    """Compute the new ones. An agent may think for long, so call this outside transactions."""
+    wanted = [_identify(position, agent) for position in positions]
+    stored = Distribution.objects.filter(key__in=[one.key for one in wanted])
+    known, new = set(stored.values_list("key", flat=True)), []
+    for position, one in zip(positions, wanted, strict=True):
+        if one.key not in known:
+            view = agent.evaluate(position)
+            one.values, one.probabilities = view.values, view.probabilities
+            new.append(one)
+    # Another worker may be storing some of the same. In key order, the two cannot deadlock.
+    Distribution.objects.bulk_create(sorted(new, key=lambda one: one.key), ignore_conflicts=True)
+    by_key = {one.key: one for one in stored}
+    return [by_key[one.key] for one in wanted]
+
+
+def _identify(position: Position, agent: Agent) -> Distribution:
     identity = {
         "game": format_code(position.rules),
         "moves": ",".join(map(str, position.moves)),
@@ -16,8 +32,4 @@ def find_distribution(position: Position, agent: Agent) -> Distribution:
         "agent_version": agent.version,
     }
     key = hashlib.sha256("|".join(map(str, identity.values())).encode()).hexdigest()
-    if stored := Distribution.objects.filter(key=key).first():
-        return stored
-    view = agent.evaluate(position)
-    computed = {"values": view.values, "probabilities": view.probabilities}
-    return Distribution.objects.get_or_create(key=key, defaults=identity | computed)[0]
+    return Distribution(key=key, **identity)

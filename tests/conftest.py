@@ -8,6 +8,7 @@ import psycopg
 import pytest
 from django.contrib.auth.models import Group, User
 from django.core.cache import cache
+from django.utils import timezone
 
 from analysis.export import write_export
 from experiments.lifecycle import open_study
@@ -17,6 +18,7 @@ from firstplay.database import prepare_database
 from games.models import Game
 from modeling.jobs.worker import advance
 from tests.support import services
+from tests.support.clock import Clock
 from tests.support.installation import Installation
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -72,10 +74,12 @@ def make_study(researcher):
 def make_play(researcher):
     """An open play study of tic-tac-toe and the games of one set, with no waits."""
 
-    def make(preset="outcome", sets=(["4x4, 3 (P1 2p)"],), *, opened=True, **fields):
+    def make(preset="outcome", sets=(["4x4, 3 (P1 2p)"],), *, opened=True, anchored=True, **fields):
         defaults = {"slug": "live", "title": "Pilot", "owner": researcher, "seed": 1}
         defaults |= {"read_seconds": 0, "review_seconds": 0, "offer_cooldown_seconds": 0}
         study = play.create_study(preset, sets=sets, **defaults | {"pool_size": 10} | fields)
+        if not anchored:
+            study.anchors.clear()
         if opened:
             open_study(study)
         return study
@@ -113,6 +117,22 @@ def exported(tmp_path):
 def installation(tmp_path):
     with Installation(tmp_path / "home") as fresh:
         yield fresh
+
+
+@pytest.fixture
+def server(transactional_db, prepared):
+    """`firstplay serve` on the test database."""
+    with Installation.on_the_test_database() as installation:
+        installation.url = installation.serve()
+        yield installation
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Lets a test move the server's time forward."""
+    moved = Clock()
+    monkeypatch.setattr(timezone, "now", moved.now)
+    return moved
 
 
 @pytest.fixture(scope="session")

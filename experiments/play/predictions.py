@@ -1,11 +1,14 @@
 """What the model makes of each finished match: every position, and every draw offer."""
 
+from itertools import accumulate
+
 from django.db import transaction
 
 from experiments.models import Study
 from experiments.play.models import Match, Move
+from games import Position
 from modeling import parse_agent, pools
-from modeling.distributions import find_distribution
+from modeling.distributions import find_distributions
 from modeling.jobs.queue import queue_job
 from modeling.models import Chunk, Job
 
@@ -43,11 +46,12 @@ def predict_match(*, match_id: int) -> None:
         return
     study = match.pair.study
     agent, moves = parse_agent(study.agent), list(match.moves.all())
-    for move in moves:
-        move.distribution = find_distribution(match.position_after(move.number - 1), agent)
+    positions = list(accumulate(match.cells, Position.play, initial=match.position_after(0)))
+    for move, distribution in zip(moves, find_distributions(positions[:-1], agent), strict=True):
+        move.distribution = distribution
     offers = list(match.offers.all())
     for offer in offers:
-        if not (position := match.position_after(offer.pieces)).outcome:
+        if not (position := positions[offer.pieces]).outcome:
             offer.pool = pools.find_pool(position, agent, agent, seed=study.model_seed)
             for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
                 pools.fill_batch(**batch)

@@ -1,21 +1,18 @@
 """Reading and checking the published ratings. Nothing here touches the database."""
 
 import ast
-import json
-import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from experiments.files import read_csv
-from experiments.published.source import COMMIT, STIMULI, read_game_codes
+from experiments.published.checksums import verified
+from experiments.published.source import STIMULI, read_game_codes, rule_text_of
 from games import InputError, parse_code
 from games.errors import quoted
 
 RATINGS = Path("human-data/think-exp/human_data.csv")
-# For each condition and game, a CRC of its published ratings: an altered row can then be named.
-CHECKSUMS = Path(__file__).with_name("rating_checksums.json")
 
 _CONDITIONS = {"advantage": "outcome", "how_fun": "fun"}
 _LISTS = ("user_ids", "all_scores", "time_read", "time_resp", "user_experiences", "scratchpad")
@@ -36,38 +33,17 @@ class Rating:
 
 
 def read_ratings(folder: Path) -> list[Rating]:
-    path, expected = folder / RATINGS, json.loads(CHECKSUMS.read_text())
-    ratings = []
-    for line, name, row in read_rows(folder):
-        if name not in expected:
-            raise InputError(f"{path}, line {line}: a second row for {name}.")
-        if checksum(row) != expected.pop(name):
-            raise InputError(
-                f"{path}, line {line}: the ratings of {name} are not the published ones. "
-                f"Restore the file from commit {COMMIT}."
-            )
-        ratings += row
-    if expected:
-        raise InputError(
-            f"{path}: rows are missing, {len(expected)} in all, such as {next(iter(expected))}. "
-            "Is the file cut off?"
-        )
-    return ratings
+    return verified(folder / RATINGS, _read_rows(folder), "ratings")
 
 
-def read_rows(folder: Path) -> Iterator[tuple[int, str, list[Rating]]]:
-    """Each row's line number, name and ratings."""
+def _read_rows(folder: Path) -> Iterator[tuple[str, str, list[Rating]]]:
     path, codes = folder / RATINGS, read_game_codes(folder)
     for line, cells in read_csv(path, ("game_id", "task", *_LISTS)):
         try:
             row = _ratings(cells, codes)
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-        yield line, f"{row[0].game} ({row[0].condition})", row
-
-
-def checksum(row: list[Rating]) -> str:
-    return f"{zlib.crc32(json.dumps([astuple(rating) for rating in row]).encode()):08x}"
+        yield f"line {line}", f"{row[0].game} ({row[0].condition})", row
 
 
 def _ratings(cells: Mapping[str, str], codes: Mapping[str, str]) -> list[Rating]:
@@ -85,7 +61,7 @@ def _ratings(cells: Mapping[str, str], codes: Mapping[str, str]) -> list[Rating]
     return [
         Rating(
             game=codes[key],
-            rule_text=key.split("*", 2)[-1],
+            rule_text=rule_text_of(key),
             condition=_CONDITIONS[task],
             person=str(person),
             sliders=_sliders(score, task),

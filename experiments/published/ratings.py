@@ -2,13 +2,9 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from django.db import transaction
-from django.utils import timezone
-
-from experiments.errors import Refused
-from experiments.models import ExitReason, Judgement, Participant, Step, Study, SurveyAnswer, Trial
+from experiments.models import Judgement, Participant, Step, Study, SurveyAnswer, Trial
 from experiments.published.rating_file import Rating, read_ratings
-from experiments.published.source import CITATION
+from experiments.published.studies import add_person, import_once
 from experiments.rating.models import ScratchpadEvent
 from experiments.rating.presets import create_study
 from games.models import Game
@@ -19,22 +15,8 @@ _THINK_SECONDS = 60
 
 def import_ratings(folder: Path) -> tuple[Study, bool]:
     """Return the study, and whether it is new. The files are checked either way."""
-    ratings = read_ratings(folder)
-    with transaction.atomic():
-        if existing := Study.objects.filter(slug=SLUG).first():
-            if not existing.citation:
-                raise Refused(f"Another study is named {SLUG}. Rename it, then import again.")
-            return existing, False
-        study = create_study(
-            "both",
-            slug=SLUG,
-            title="Collins et al. (2026): zero-shot ratings",
-            citation=CITATION,
-            status=Study.Status.CLOSED,
-        )
-        _store(study, ratings)
-        Study.objects.filter(pk=study.pk).update(frozen_at=timezone.now())
-    return study, True
+    store = partial(_store, ratings=read_ratings(folder))
+    return import_once(SLUG, "zero-shot ratings", create_study, store)
 
 
 def _store(study: Study, ratings: list[Rating]) -> None:
@@ -43,12 +25,7 @@ def _store(study: Study, ratings: list[Rating]) -> None:
     for rating in ratings:
         by_person[rating.person].append(rating)
     for pseudonym, own in sorted(by_person.items()):
-        person = study.participants.create(
-            pseudonym=pseudonym,
-            kind=Participant.Kind.HUMAN,
-            condition=own[0].condition,
-            exit=ExitReason.COMPLETED,
-        )
+        person = add_person(study, pseudonym, own[0].condition)
         SurveyAnswer.objects.create(
             participant=person, question="experience_sum", value=own[0].experience
         )

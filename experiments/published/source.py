@@ -21,22 +21,32 @@ STIMULI = Path("analysis/game_info/game_stimuli.json")
 _DIRECTIONS = {(1, 1): Directions.ALL, (1, 0): Directions.HV, (0, 1): Directions.D}
 
 
-def read_game_codes(folder: Path) -> dict[str, str]:
-    """The canonical code for each of the authors' game keys."""
-    path = folder / STIMULI
+def read_by_game(path: Path) -> dict[str, Any]:
+    """A JSON file with an entry for each game key."""
+    text = read_text(path)
     try:
-        stimuli = json.loads(read_text(path))
+        entries = json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(
             f"{path}, {place}: the file is cut off or damaged ({error.msg})."
         ) from None
-    except RecursionError:
-        raise InputError(f"{path}: the file is nested too deeply.") from None
-    if not isinstance(stimuli, dict):
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: the file is nested too deeply, or a number is huge.") from None
+    if not isinstance(entries, dict):
         raise InputError(f"{path}: expected an object with an entry for each game.")
+    return entries
+
+
+def rule_text_of(key: str) -> str:
+    return key.split("*", 2)[-1]
+
+
+def read_game_codes(folder: Path) -> dict[str, str]:
+    """The canonical code for each of the authors' game keys."""
+    path = folder / STIMULI
     keys: dict[str, str] = {}
-    for key, fields in stimuli.items():
+    for key, fields in read_by_game(path).items():
         place = f"{path}, game {quoted(key, 200)}"
         try:
             code = format_code(_rules(fields))

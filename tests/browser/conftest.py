@@ -2,11 +2,8 @@ import os
 import shutil
 
 import pytest
-from django.conf import settings
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
-
-from tests.support.installation import Installation
 
 expect.set_options(timeout=15_000)
 
@@ -22,18 +19,6 @@ def chromium():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running
         yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def server(chromium, transactional_db, prepared):
-    """`firstplay serve` on the test database."""
-    env = {}
-    if settings.DATABASE_URL:
-        name = connection.settings_dict["NAME"]
-        env["DATABASE_URL"] = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
-    with Installation(settings.HOME, **env) as installation:
-        installation.url = installation.serve()
-        yield installation
 
 
 @pytest.fixture

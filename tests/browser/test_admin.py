@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from experiments.models import Study
 from modeling.models import Job
-from tests.browser.pages import button, consent, heading, inspect
+from tests.browser.pages import button, consent, heading, inspect, log_in
 from tests.support.services import wait_until
 
 
@@ -16,13 +16,7 @@ def link(page, name):
 
 @pytest.mark.parametrize("width", [1280, 360])
 def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, width):
-    researcher.set_password("a long password")
-    researcher.save()
-    page = new_page(width=width)
-    page.goto("/admin/")
-    page.get_by_label("Username").fill("first")
-    page.get_by_label("Password").fill("a long password")
-    button(page, "Log in").click()
+    page = log_in(new_page(width=width), researcher)
 
     link(page, "Add a game").click()
     page.get_by_label("Code").fill("6 x 7 4 hv")

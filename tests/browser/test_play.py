@@ -106,7 +106,7 @@ def win_with_a_double_move(first, second, look):
 def agree_at_the_second_offer(first, second, look):
     move(first, 4)
     button(second, "Offer a draw").click()
-    expect(second.get_by_text("You have offered a draw")).to_be_visible()
+    expect(second.locator(".offer")).to_contain_text("You have offered a draw")
     expect(button(first, "Decline")).to_be_visible()
     for page in (first, second):
         look(page, "offer")
@@ -164,7 +164,7 @@ def test_two_people_play_a_whole_study(new_page, make_play, exported, sockets):
     assert list(exported(study, "draw_offers").fate) == ["declined", "accepted"]
     judged = exported(study, "judgements")[["win", "draw", "opponent_skill"]]
     assert judged.to_numpy().tolist() == [[70, 10, 80]] * 6
-    assert sorted(exported(study, "ledger").amount_minor) == [50, 50, 525, 525]
+    assert sorted(exported(study, "ledger").minor_units) == [50, 50, 525, 525]
 
 
 def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):

@@ -29,5 +29,5 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         ours = [f"/{path.relative_to(ROOT)}" for path in (ROOT / "static").rglob("*.*")]
         for path in {*ours, *re.findall(r'"(/static/[^"]+)"', login)}:
             assert urlopen(url + path).status == 200
-    assert (packages / "experiments/published/rating_checksums.json").exists()
+    assert (packages / "experiments/published/checksums_of_ratings.json").exists()
     assert set(packages.rglob("*")) == installed

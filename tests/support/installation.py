@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
 from tests.support.services import free_port, is_listening, wait_until
 
@@ -23,6 +24,13 @@ class Installation:
             home.mkdir(exist_ok=True)
             (settings.HOME / "numba-cache").mkdir(exist_ok=True)
             (home / "numba-cache").symlink_to(settings.HOME / "numba-cache")
+
+    @classmethod
+    def on_the_test_database(cls, **env):
+        if settings.DATABASE_URL:
+            name = connection.settings_dict["NAME"]
+            env["DATABASE_URL"] = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
+        return cls(settings.HOME, **env)
 
     def __enter__(self):
         return self

@@ -415,7 +415,7 @@ class Migration(migrations.Migration):
                 ),
                 ("offered_at", models.DateTimeField(null=True)),
                 ("closed_at", models.DateTimeField(null=True)),
-                ("pieces_when_offered", models.PositiveSmallIntegerField(null=True)),
+                ("pieces_when_offered", models.PositiveSmallIntegerField()),
                 ("pieces", models.PositiveSmallIntegerField()),
                 (
                     "pool",

@@ -127,7 +127,7 @@ class DrawOffer(models.Model):
     fate = models.CharField(max_length=20, choices=Fate, default=Fate.PENDING)
     offered_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
-    pieces_when_offered = models.PositiveSmallIntegerField(null=True)  # unknown in imported data
+    pieces_when_offered = models.PositiveSmallIntegerField()
     # What its receiver last saw while it was open: the sender may have moved meanwhile.
     pieces = models.PositiveSmallIntegerField()
     pool = models.ForeignKey(Pool, models.PROTECT, null=True, related_name="+")  # from `pieces` on

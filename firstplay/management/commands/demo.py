@@ -5,6 +5,7 @@ from django.conf import settings
 
 from experiments.links import preview_path
 from experiments.models import Study
+from experiments.predictions import queue_predictions
 from firstplay import demo
 from firstplay.management.base import FirstplayCommand
 from firstplay.server import base_url, listen, serve
@@ -30,7 +31,9 @@ class Command(FirstplayCommand):
 
     def set_up(self, url: str) -> None:
         researcher, password = demo.ensure_researcher()
-        self.wait_for(demo.create_missing_studies(researcher))
+        for study in demo.create_missing_studies(researcher):
+            self.wait_for(study.jobs.order_by("pk"))
+            self.wait_for(queue_predictions(study))  # of the matches that have just been played
         lines = {
             "Admin": f"{url}/admin/",
             "Username": researcher.username,

@@ -3,22 +3,25 @@ from pathlib import Path
 from typing import Any
 
 from experiments.predictions import queue_predictions
+from experiments.published.match_file import IRREGULAR, read_matches
+from experiments.published.matches import count_irregular, import_matches
 from experiments.published.ratings import import_ratings
 from firstplay.management.base import FirstplayCommand
 
 
 class Command(FirstplayCommand):
-    help = "Import the ratings of Collins et al. (2026) from a clone of their repository."
+    help = "Import the human data of Collins et al. (2026) from a clone of their repository."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", metavar="DIR", type=Path, help="the clone's top folder")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
-        study, created = import_ratings(folder.expanduser())
-        self.wait_for(queue_predictions(study))
-        people = study.participants.count()
-        verb = "Imported" if created else "Already imported"
-        self.stdout.write(f"{verb}: {study.slug}, with {people} people.")
-        self.stdout.write(
-            "Left out: the recorded matches, and the watchers' clicks, whose format is unverified."
-        )
+        folder = folder.expanduser()
+        read_matches(folder)  # if they are damaged, the ratings are not stored either
+        for study, created in (import_ratings(folder), import_matches(folder)):
+            self.wait_for(queue_predictions(study))
+            verb = "Imported" if created else "Already imported"
+            self.stdout.write(f"{verb}: {study.slug}, with {study.participants.count()} people.")
+            for flag, count in count_irregular(study).most_common():
+                self.stdout.write(f"  {count} matches are flagged {flag}: {IRREGULAR[flag]}.")
+        self.stdout.write("Left out: the watchers' clicks, whose format is unverified.")

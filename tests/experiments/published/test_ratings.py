@@ -76,7 +76,7 @@ def with_first(value):
         (RATINGS, None, "No such file"),
         (RATINGS, lambda data: b"", "the header lacks"),
         (RATINGS, lambda data: data[:30_000], r"line \d+: the row is cut off"),
-        (RATINGS, lambda data: b"\n".join(data.split(b"\n")[:4]), "rows are missing, 239"),
+        (RATINGS, lambda data: b"\n".join(data.split(b"\n")[:4]), "entries are missing, 239"),
         (RATINGS, lambda data: data.replace(b"all_scores", b"scores"), "lacks all_scores"),
         (RATINGS, edit_cell(2, "all_scores", with_first(101)), "line 2: all_scores holds 101"),
         (RATINGS, edit_cell(2, "time_read", with_first(1)), "line 2: .* not the published ones"),

@@ -1,0 +1,79 @@
+from collections import Counter, defaultdict
+from functools import partial
+from pathlib import Path
+
+from experiments.models import Judgement, Participant, Study, Trial
+from experiments.play.models import DrawOffer, Match, Move, Pair, Player
+from experiments.play.presets import create_study
+from experiments.published.match_file import RecordedMatch, read_matches
+from experiments.published.studies import add_person, import_once
+from games.models import Game
+
+SLUG = "collins2026-play"
+
+
+def import_matches(folder: Path) -> tuple[Study, bool]:
+    """Return the study, and whether it is new. The files are checked either way."""
+    store = partial(_store, recorded=read_matches(folder))
+    return import_once(SLUG, "live play", create_study, store)
+
+
+def count_irregular(study: Study) -> Counter[str]:
+    flags = Match.objects.filter(pair__study=study).values_list("irregular", flat=True)
+    return Counter(" ".join(flags).split())
+
+
+def _store(study: Study, recorded: list[RecordedMatch]) -> None:
+    games = {game.code: game for game in study.all_games}
+    sets = {own: {game.code for game in own.games.all()} for own in study.sets.all()}
+    by_pair = defaultdict(list)
+    for match in sorted(recorded, key=lambda match: games[match.game].pk):
+        by_pair[match.pair].append(match)
+    for name, own in sorted(by_pair.items()):
+        played = {match.game for match in own}
+        pair = study.pairs.create(
+            name=name,
+            kind=Participant.Kind.HUMAN,
+            condition=own[0].condition,
+            game_set=next(one for one, codes in sets.items() if codes <= played),
+            ending=Pair.Ending.COMPLETED,
+        )
+        players = {
+            person: pair.players.create(
+                participant=add_person(study, person, pair.condition), side=side
+            )
+            for side, person in enumerate(sorted(own[0].people), 1)
+        }
+        for match in own:
+            seats = [players[person] for person in match.people]
+            _store_match(pair, match, games[match.game], seats)
+
+
+def _store_match(pair: Pair, record: RecordedMatch, game: Game, seats: list[Player]) -> None:
+    """The order of a pair's games is not published, so matches and trials have no numbers."""
+    match = pair.matches.create(
+        game=game,
+        first=seats[0],
+        second=seats[1],
+        cells=record.cells,
+        offer_count=len(record.offers),
+        ending=record.ending,
+        winner=record.winner,
+        irregular=" ".join(record.irregular),
+    )
+    Move.objects.bulk_create(
+        Move(match=match, number=number, cell=cell, seconds=seconds)
+        for number, (cell, seconds) in enumerate(zip(record.cells, record.seconds, strict=True), 1)
+    )
+    for number, (seat, pieces, accepted) in enumerate(record.offers, 1):
+        fate = DrawOffer.Fate.ACCEPTED if accepted else DrawOffer.Fate.DECLINED
+        match.offers.create(
+            number=number, seat=seat, fate=fate, pieces=pieces, pieces_when_offered=pieces
+        )
+    for player, opponent, given in zip(seats, (2, 1), record.judgements, strict=True):
+        trial = Trial.objects.create(
+            participant=player.participant, game=game, rule_text=record.rule_text
+        )
+        if sliders := dict(given):
+            sliders[f"p{opponent}_skill"] = sliders.pop("skill")
+            Judgement.objects.create(trial=trial, **sliders)

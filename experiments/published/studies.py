@@ -1,0 +1,35 @@
+"""What the imported studies have in common."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.utils import timezone
+
+from experiments.errors import Refused
+from experiments.models import ExitReason, Participant, Study
+from experiments.published.source import CITATION
+
+
+@transaction.atomic
+def import_once(
+    slug: str, title: str, create: Callable[..., Study], fill: Callable[[Study], None]
+) -> tuple[Study, bool]:
+    """Return the study, and whether it is new."""
+    if existing := Study.objects.filter(slug=slug).first():
+        if not existing.citation:
+            raise Refused(f"Another study is named {slug}. Rename it, then import again.")
+        return existing, False
+    title = f"Collins et al. (2026): {title}"
+    study = create("both", slug=slug, title=title, citation=CITATION, status=Study.Status.CLOSED)
+    fill(study)
+    Study.objects.filter(pk=study.pk).update(frozen_at=timezone.now())
+    return study, True
+
+
+def add_person(study: Study, pseudonym: str, condition: str) -> Participant:
+    return study.participants.create(
+        pseudonym=pseudonym,
+        kind=Participant.Kind.HUMAN,
+        condition=condition,
+        exit=ExitReason.COMPLETED,
+    )

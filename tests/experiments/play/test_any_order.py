@@ -1,0 +1,126 @@
+"""Whatever reaches a match, in whatever order, it has at most one result: final, and legal."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from experiments.errors import Refused
+from experiments.models import LedgerEntry
+from experiments.play import presence, uptime
+from experiments.play.actions import perform
+from experiments.play.models import Heartbeat, Match
+from experiments.play.pairs import review_pair, stop_pair
+from games import InputError
+from tests.support.players import begin, pair_up
+
+GAMES = ("2x3, 2", "2x2, 2 D", "1x4, 2 L", "2x3, 3 (P2 2p)")
+seats, slips = st.sampled_from([1, 2]), st.sampled_from([0, 0, 0, 0, -1, 1])
+rarely = st.integers(0, 5).map(lambda roll: roll == 3)
+
+
+def test_a_match_has_at_most_one_result(make_play, clock):
+    studies = [
+        make_play(slug=f"s{at}", sets=[[code]], anchored=False) for at, code in enumerate(GAMES)
+    ]
+    matches, endings = [begin(pair_up(study))[0].pk for study in studies], set()
+
+    class Table(RuleBasedStateMachine):
+        @initialize(pk=st.sampled_from(matches))
+        def sit_down(self, pk):
+            self.before = transaction.savepoint()
+            self.pk, self.sent, self.final = pk, [], None
+
+        def teardown(self):
+            if hasattr(self, "before"):
+                transaction.savepoint_rollback(self.before)
+
+        @property
+        def match(self):
+            return Match.objects.select_related("game").get(pk=self.pk)
+
+        def record(self):
+            match = self.match
+            offers = list(match.offers.values_list("seat", "fate"))
+            return match.ending, match.winner, match.cells, offers, match.version
+
+        def send(self, seat, message):
+            self.sent.append((seat, message))
+            before = self.record()
+            try:
+                perform(self.match.player_id_at(seat), {"match": self.pk, **message})
+            except InputError:
+                assert self.record() == before
+                return False
+            return True
+
+        @rule(cells=st.permutations(range(7)), count=st.integers(1, 4), slip=slips, wrong=rarely)
+        def move(self, cells, count, slip, wrong):
+            for cell in cells[:count]:
+                match = self.match
+                seat = 3 - match.seat_to_move if wrong else match.seat_to_move
+                message = {"type": "move", "number": len(match.cells) + 1 + slip, "cell": cell}
+                legal = not (match.ending or slip or wrong)
+                assert self.send(seat, message) == (legal and cell in match.position.legal_moves)
+
+        @rule(seat=seats, slip=slips, at_once=st.sampled_from([None, "decline", "accept"]))
+        def offer(self, seat, slip, at_once):
+            self.send(seat, {"type": "offer", "number": self.match.offer_count + 1 + slip})
+            if at_once:
+                self.answer(3 - seat, 0, at_once)
+
+        @rule(seat=seats, slip=slips, kind=st.sampled_from(["decline", "accept"]))
+        def answer(self, seat, slip, kind):
+            self.send(seat, {"type": kind, "number": self.match.offer_count + slip})
+
+        @rule(seat=seats, really=rarely)
+        def surrender(self, seat, really):
+            if really and self.send(seat, {"type": "surrender"}):
+                assert self.match.winner == 3 - seat
+
+        @precondition(lambda self: self.sent)
+        @rule(data=st.data())
+        def retry(self, data):
+            self.send(*data.draw(st.sampled_from(self.sent)))
+
+        @rule(seat=seats, long=rarely)
+        def time_passes(self, seat, long):
+            clock.advance(200 if long else 1)
+            Heartbeat.objects.update(beat_at=clock.now())
+            uptime.beat()
+            presence.mark_seen([self.match.player_id_at(seat)])
+            review_pair(self.match.pair_id)
+
+        @rule(really=rarely)
+        def a_researcher_stops_it(self, really):
+            with suppress(Refused):
+                if really:
+                    stop_pair(self.match.pair_id)
+
+        @invariant()
+        def is_final_and_legal(self):
+            match, now = self.match, self.record()
+            assert self.final in (None, now)
+            self.final = now if match.ending else None
+            endings.add(match.ending)
+            assert list(match.moves.values_list("cell", flat=True)) == match.cells
+            outcome, fates = match.position.outcome, [fate for _, fate in now[3]]
+            assert (match.ending in ("line", "full_board")) == bool(outcome)
+            assert not outcome or outcome.winner == match.winner
+            assert fates.count("accepted") == (match.ending == "agreement")
+            assert fates.count("pending") <= (not match.ending)
+            paid = list(LedgerEntry.objects.values_list("participant__player", flat=True))
+            if match.ending != "abandonment":
+                assert paid == ([match.player_id_at(match.winner)] if match.winner else [])
+
+    run_state_machine_as_test(Table, settings=settings(max_examples=100, stateful_step_count=20))
+    assert endings == {"", *Match.Ending.values}

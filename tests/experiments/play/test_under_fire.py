@@ -1,0 +1,142 @@
+"""Real processes: on SQLite one server; on PostgreSQL two, with Redis and a worker."""
+
+import itertools
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from functools import partial
+from random import Random
+from threading import Event
+from urllib.request import Request, urlopen
+
+import pytest
+from django.conf import settings
+from websockets import WebSocketException
+
+from experiments.models import Participant
+from experiments.play.models import Match, Pair, Player
+from tests.support import services
+from tests.support.installation import Installation
+from tests.support.people import at_once, good_answer
+from tests.support.players import Rival, begin, pair_up
+from tests.support.services import free_port, wait_until
+
+KILLS = 20
+
+
+class Cluster:
+    def __init__(self, stack):
+        deployed, redis_port = bool(settings.DATABASE_URL), free_port()
+        env = {"REDIS_URL": f"redis://127.0.0.1:{redis_port}/0"} if deployed else {}
+        self.installation = stack.enter_context(
+            Installation.on_the_test_database(FIRSTPLAY_JOB_LEASE_SECONDS="2", **env)
+        )
+        ports = [free_port() for _ in range(2 if deployed else 1)]
+        self.urls = [f"http://127.0.0.1:{port}" for port in ports]
+        self.parts = [partial(self.web, port) for port in ports]
+        if deployed:
+            self.parts = [partial(self.redis, redis_port), *self.parts, self.worker]
+        self.running = {part: stack.enter_context(ExitStack()) for part in self.parts}
+        for part, own in self.running.items():
+            part(own)
+
+    def web(self, port, stack):
+        self.installation.serve(port=port)
+        stack.callback(Installation.kill, self.installation.processes[-1])
+
+    def worker(self, stack):
+        stack.callback(Installation.kill, self.installation.start("worker", "--concurrency", 1))
+
+    def redis(self, port, stack):
+        stack.enter_context(services.redis(port))
+
+    def kill_and_restart(self, part):
+        self.running[part].close()
+        time.sleep(0.3)
+        part(self.running[part])
+
+
+@pytest.fixture
+def cluster(transactional_db, prepared):
+    with ExitStack() as stack:
+        yield Cluster(stack)
+
+
+def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_play):
+    match, first, second = begin(pair_up(make_play(slug="quiet")))
+    with first.socket(cluster.urls[0]) as one, second.socket(cluster.urls[-1]) as other:
+        since, study = time.monotonic(), make_play(target=100)
+        people = [Rival(study).join().go_to("quiz") for _ in range(100)]
+        body = json.dumps({"answer": good_answer(people[0].step)}).encode()
+
+        def arrive(person, url):
+            headers = {"Content-Type": "application/json"}
+            urlopen(Request(f"{url}{person.api}steps/2/", body, headers), timeout=60).close()
+            with person.socket(url) as socket:
+                socket.until(lambda: socket.status and socket.status["partner"])
+
+        at_once([partial(arrive, *own) for own in zip(people, itertools.cycle(cluster.urls))])
+        pairs = [set(pair.players.values_list("pk", flat=True)) for pair in study.pairs.all()]
+        assert [len(pair) for pair in pairs] == [2] * 50
+        assert len(set().union(*pairs)) == 100
+
+        time.sleep(max(0, since + 61 - time.monotonic()))
+        assert one.send("move", match=match.pk, number=1, cell=0) is None
+        while not (pushed := other.receive()).get("match", {}).get("cells"):
+            pass
+        assert "status" not in pushed, "It came by a catch-up, and not as a push"
+
+
+def keep_playing(person, seat, urls, acknowledged, heard, stop):
+    """As the page does: reconnect to whichever server answers, and draw what it is told."""
+    for url in itertools.cycle(urls):
+        with suppress(OSError, WebSocketException), person.socket(url) as socket:
+            while not stop.is_set():
+                with suppress(TimeoutError):
+                    socket.receive(0.1)
+                    continue
+                if not (match := socket.match):
+                    continue
+                cells = match["cells"]
+                acknowledged.update((match["id"], *move) for move in enumerate(cells, 1))
+                if match["seats"][len(cells)] == seat:
+                    move = len(cells) + 1, Random().choice(sorted({*range(625)} - {*cells}))
+                    if not socket.send("move", match=match["id"], number=move[0], cell=move[1]):
+                        acknowledged.add((match["id"], *move))
+                        heard.set()
+        if stop.wait(0.1):
+            return
+
+
+def test_kills_lose_no_move_and_make_nobody_absent(cluster, make_play):
+    study = make_play(sets=[["25x25, 25"]], anchored=False, grace_seconds=15)
+    tables = [begin(pair_up(study)) for _ in range(3)]
+    acknowledged, heard, stop = set(), Event(), Event()
+    with ThreadPoolExecutor(6) as threads:
+        playing = [
+            threads.submit(keep_playing, person, seat, urls, acknowledged, heard, stop)
+            for _, *people in tables
+            for person, seat, urls in zip(
+                people, (1, 2), (cluster.urls, cluster.urls[::-1]), strict=True
+            )
+        ]
+        try:
+            for part in itertools.islice(itertools.cycle(cluster.parts), KILLS + 1):
+                heard.clear()
+                assert heard.wait(30), "Play did not resume"
+                cluster.kill_and_restart(part)  # just after an acknowledgement
+        finally:
+            stop.set()
+        for one in playing:
+            one.result()
+
+    stored = set(Match.objects.values_list("pk", "moves__number", "moves__cell"))
+    assert len(acknowledged) > KILLS
+    assert acknowledged <= stored
+    assert not Pair.objects.exclude(ending="").exists()
+    assert not Participant.objects.exclude(exit="").exists()
+    assert not Player.objects.exclude(due="").exists()
+    for match, first, _ in tables:
+        first.act("surrender", match=match.pk)
+    wait_until(lambda: not Match.objects.filter(predicted_by="").exists(), seconds=120)
