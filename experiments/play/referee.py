@@ -12,10 +12,10 @@ from experiments.errors import Forbidden, Refused
 from experiments.models import LedgerEntry, Participant
 from experiments.play.models import DrawOffer, Match, Move, Pair, PlayStudy
 from experiments.play.push import push
+from experiments.play.queries import insert_move, lock_match, save_progress
 from experiments.play.snapshots import match_snapshot
 
 MAX_OFFERS = 200
-_CHANGING = ["version", "cells", "offer_count", "moved_at"]
 
 
 def play_move(
@@ -31,14 +31,15 @@ def play_move(
             raise Refused("It is not your turn.")
         position, now = locked.position.play(cell), timezone.now()
         assert locked.moved_at
-        Move.objects.create(
-            match=locked,
+        move = Move(
+            match_id=match,
             number=number,
             cell=cell,
             played_at=now,
             seconds=(now - locked.moved_at).total_seconds(),
             response_ms=response_ms,
         )
+        insert_move(move)
         if (offer := _pending(locked)) and offer.seat != seat:
             _close(offer, DrawOffer.Fate.LAPSED)
         locked.cells, locked.moved_at = list(position.moves), now
@@ -106,9 +107,7 @@ def pay_bonus(match: Match, player: int | None) -> None:
 @contextmanager
 def _acting(player: int | None, match: int) -> Iterator[tuple[Match, int]]:
     with transaction.atomic():
-        # The opponent's action or a deadline may be ending the match right now.
-        rows = Match.objects.select_for_update(no_key=True, of=["self"]).select_related("game")
-        locked = next(iter(rows.filter(pk=match)), None)
+        locked = lock_match(match)  # the opponent or a deadline may be ending it right now
         if not locked or player not in (locked.first_id, locked.second_id):
             raise Forbidden("You are not a player of this match.")
         if locked.ending:
@@ -121,7 +120,10 @@ def _acting(player: int | None, match: int) -> Iterator[tuple[Match, int]]:
 
 def _publish(match: Match) -> None:
     match.version += 1
-    match.save(update_fields=None if match.ending else _CHANGING)
+    if match.ending:
+        match.save()
+    else:
+        save_progress(match)
     push([match.first_id, match.second_id], match_snapshot(match))
 
 
