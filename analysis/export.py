@@ -120,7 +120,8 @@ def _settings(study: Study) -> dict[str, Any]:
     """Codes are left out, so that sharing an export does not give them away."""
     own = study.specific
     private = ("id", "study_ptr", "owner", "texts")
-    settings = {f.name: getattr(own, f.attname) for f in own._meta.fields if f.name not in private}
+    settings = {f.name: getattr(own, f.name) for f in own._meta.fields if f.name not in private}
+    settings |= {name: one.slug for name, one in settings.items() if isinstance(one, Study)}
     settings["games"] = [game.code for game in study.games.all()]
     settings["anchors"] = [game.code for game in study.anchors.all()]
     settings["sets"] = {own.name: [g.code for g in own.games.all()] for own in study.sets.all()}

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 
-from experiments.models import ExitReason, Judgement, Participant, Study
+from experiments.models import ExitReason, Judgement, Study
 from experiments.models.answers import payoff
 from experiments.predictions import Predicted, stored_predictions
 from games.models import Game
@@ -16,14 +16,6 @@ class GameResult:
     means: dict[str, float]  # of win, draw, payoff and fun, where there are any
     counts: dict[str, int]
     predicted: Predicted | None
-
-
-def kind_to_show(study: Study) -> str:
-    """Kinds of participant are never mixed. People come first."""
-    judgements = Judgement.objects.filter(trial__participant__study=study)
-    judged = set(judgements.values_list("trial__participant__kind", flat=True).distinct())
-    order = (Participant.Kind.HUMAN, Participant.Kind.SIMULATED, Participant.Kind.PREVIEW)
-    return next((kind for kind in order if kind in judged), Participant.Kind.HUMAN)
 
 
 def results_by_game(study: Study, kind: str) -> list[GameResult]:

@@ -2,18 +2,17 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 
 from analysis.export import zip_export
-from analysis.results import kind_to_show, payoff_pairs, r_squared, results_by_game
-from experiments.admin.access import render_page, study_page
-from experiments.models import Participant, Study
+from analysis.results import payoff_pairs, r_squared, results_by_game
+from experiments.admin.access import choose_kind, render_page, study_page
+from experiments.admin.downloads import attachment
+from experiments.models import Study
 
 
 @study_page
 def results(request: HttpRequest, study: Study) -> HttpResponse:
-    asked = request.GET.get("kind", "")
-    kind = asked if asked in Participant.Kind.values else kind_to_show(study)
+    kind, kinds = choose_kind(request, study.participants.filter(trials__judgement__isnull=False))
     games = results_by_game(study, kind)
     pairs = payoff_pairs(games)
     return render_page(
@@ -21,7 +20,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "results",
         kind=kind,
-        kinds=sorted(set(study.participants.values_list("kind", flat=True))),
+        kinds=kinds,
         games=games,
         pairs=pairs,
         r_squared=r_squared(list(pairs.values())),
@@ -30,9 +29,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_page
 def download(request: HttpRequest, study: Study) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{study.slug}.zip") or ""
-    headers = {"Content-Type": "application/zip", "Content-Disposition": disposition}
-    return HttpResponse(zip_export(study), headers=headers)
+    return attachment(zip_export(study), f"{study.slug}.zip", "application/zip")
 
 
 app_name = "analysis"

@@ -1,9 +1,12 @@
 """The endpoints that a participant's browser talks to."""
 
+from collections.abc import Callable
+from typing import Any
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments import entry, events, flow
+from experiments import entry, flow
 from experiments.http import Endpoint
 
 
@@ -32,10 +35,15 @@ class FinishStep(Endpoint):
         return Response(flow.finish_step(token, number, request.data))
 
 
-class Events(Endpoint):
-    def post(self, request: Request, token: str) -> Response:
-        events.record_events(token, request.data)
-        return Response({})
+def batch_endpoint(record: Callable[[str, Any], None]) -> Callable[..., Any]:
+    """The view for one kind of small event."""
+
+    class Batch(Endpoint):
+        def post(self, request: Request, token: str) -> Response:
+            record(token, request.data)
+            return Response({})
+
+    return Batch.as_view()
 
 
 class Withdraw(Endpoint):

@@ -44,6 +44,7 @@ class StudyKind:
     # It is also given the party: all `party_size` of those who are simulated together.
     simulate: Callable[[Step, Random, list[Participant]], Json | None]
     party_size: int = 1
+    warnings: Callable[[Study], list[str]] = lambda study: []  # of what does not stop it running
     # After each action: bring a locked participant's steps in line with what others have done.
     follow: Callable[[Participant], None] = lambda participant: None
     # The exit after the last step, and the keys of the pages that the debrief shows.
@@ -51,6 +52,8 @@ class StudyKind:
     debrief: Callable[[Participant], list[str]] = lambda participant: ["debrief"]
     # Queue the predictions that this kind needs besides self-play; return the jobs to wait for.
     queue_predictions: Callable[[Study], list[Job]] = lambda study: []
+    # Give a clone, the second study, the rows that only this kind has.
+    copy_parts: Callable[[Study, Study], None] = lambda original, clone: None
     tabs: tuple[tuple[str, str], ...] = ()  # more admin pages: a title and a URL name each
 
 

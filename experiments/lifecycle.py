@@ -51,6 +51,7 @@ def clone_study(study: Study, *, owner: Any) -> Study:
             row.save()
     for own in original.sets.all():
         clone.sets.create(name=own.name).games.set(own.games.all())
+    kind_of(study).copy_parts(original, clone)
     clone.exits.update(code="", return_url="")
     return clone
 

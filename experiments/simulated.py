@@ -13,9 +13,10 @@ from experiments.models import Participant, Question, Step, Study
 from experiments.models.participant import new_token
 from experiments.predictions import queue_predictions
 from games import InputError, Rules
-from modeling import Agent, parse_agent, simulate
+from modeling import Agent, simulate
 from modeling.funness import balance
 from modeling.jobs.queue import queue_job
+from modeling.mixtures import parse_mixture
 from modeling.models import Job
 from modeling.reasoning import DEFAULT_K, estimate
 
@@ -24,13 +25,13 @@ MAX_AT_ONCE = 10_000
 
 
 @transaction.atomic
-def queue_participants(study: Study, count: int, agent: Agent | None = None) -> list[Job]:
-    """Return the jobs to wait for: the study's predictions, and its new participants."""
+def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
+    """`agent` may be a mixture. Return the jobs to wait for: predictions, and participants."""
     if not 1 <= count <= MAX_AT_ONCE:
         raise InputError(f"The number of participants must be from 1 to {MAX_AT_ONCE:,}.")
     require_runnable(study)
     predictions = queue_predictions(study)
-    spec = str(agent or parse_agent(study.agent))
+    spec = str(parse_mixture(agent or study.agent))
     size = kind_of(study).party_size
     chunks = (
         {"study_id": study.pk, "agent": spec, "key": new_token(), "size": min(size, count - first)}
@@ -65,10 +66,14 @@ def _current_step(participant: Participant) -> Step | None:
     return participant.current_step
 
 
+def draw_agent(step: Step, rng: Random) -> Agent:
+    """The agent that makes this participant's next decision."""
+    return parse_mixture(step.participant.agent).draw(rng)
+
+
 def judge(step: Step, rules: Rules, rng: Random) -> Json:
     """The sliders of both conditions, from a few imagined games."""
-    agent = parse_agent(step.participant.agent)
-    games = simulate(rules, agent, n=DEFAULT_K, seed=rng.getrandbits(62))
+    games = simulate(rules, draw_agent(step, rng), n=DEFAULT_K, seed=rng.getrandbits(62))
     reasoned = estimate(games)
     # A rule of thumb that gives the pipeline varied numbers. It is no model of people's fun.
     fun = (1 + balance(games)) / 2 + min(games.mean_length / 30, 1) / 2

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from experiments import api, views
+from experiments.events import record_events
 
 urlpatterns = [
     path("s/<slug:slug>/", views.entry_page, name="entry"),
@@ -10,6 +11,6 @@ urlpatterns = [
     path("api/s/<slug:slug>/return/", api.ComeBack.as_view()),
     path("api/p/<slug:token>/", api.State.as_view(), name="state"),
     path("api/p/<slug:token>/steps/<int:number>/", api.FinishStep.as_view()),
-    path("api/p/<slug:token>/events/", api.Events.as_view()),
+    path("api/p/<slug:token>/events/", api.batch_endpoint(record_events)),
     path("api/p/<slug:token>/withdraw/", api.Withdraw.as_view()),
 ]

@@ -78,6 +78,31 @@ LABELS = {
     "page.contact": "Questions? Contact {contact}",
 }
 
+# For the kinds of study that show matches.
+MATCH_LABELS = {
+    "match.title": "Match {number} of {count}",
+    "match.board": "The board",
+    "match.rules": "The rules",
+    "replay.first": "Start",
+    "replay.back": "Back",
+    "replay.forward": "Next",
+    "replay.last": "End",
+    "replay.position": "Move {number} of {count}",
+}
+
+# A quiz item and two survey questions that several presets have.
+RULES_CHANGE = (
+    "",
+    "Are the rules the same in every game?",
+    ["Yes, only the board changes", "No, both the board and the rules can change"],
+    2,
+    "Each game has its own board and rules, so read them every time.",
+)
+ENJOYMENT_AND_DIFFICULTY = (
+    ("enjoyment", "", "How much did you enjoy the task?", ("Not at all", "Somewhat", "Very much")),
+    ("difficulty", "", "How hard was the task?", ("Very easy", "Moderate", "Very hard")),
+)
+
 EXIT_MESSAGES: dict[str, str] = {
     ExitReason.COMPLETED: "You have completed the study, and all your answers are saved.",
     ExitReason.NO_CONSENT: "You chose not to take part. We have stored nothing about you.",

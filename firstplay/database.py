@@ -24,7 +24,7 @@ def prepare_database() -> None:
 def _ensure_researchers_group() -> None:
     """A staff account needs only this group to run its own studies."""
     group, _ = Group.objects.get_or_create(name="Researchers")
-    ours = ("games", "modeling", "experiments", "rating", "play")
+    ours = ("games", "modeling", "experiments", "rating", "play", "watch")
     group.permissions.add(*Permission.objects.filter(content_type__app_label__in=ours))
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,9 +12,22 @@ from experiments.play import presets as play
 from experiments.play.models import PlayStudy
 from experiments.rating import presets as rating
 from experiments.simulated import queue_participants
+from experiments.watch import presets as watch
 from firstplay.home import kept_secret
+from modeling.jobs.chunks import run_next_chunk
 
 RESEARCHER = "researcher"
+
+
+def _create_watch_study(**fields: Any) -> Study:
+    """Its matches are played at once, because it cannot open without them."""
+    study = watch.create_study("both", title="Demo: watch model self-play", **fields)
+    for job in study.jobs.all():
+        while run_next_chunk(job):
+            pass
+    return study
+
+
 # How to create each, and how many simulated participants it gets.
 STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
     "demo-rating": (partial(rating.create_study, "both", title="Demo: judge new games"), 24),
@@ -27,6 +41,7 @@ STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
         ),
         4,
     ),
+    "demo-watch": (_create_watch_study, 8),
 }
 
 

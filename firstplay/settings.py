@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "analysis",
     "experiments.rating",
     "experiments.play",
+    "experiments.watch",
     "experiments",
     "modeling",
     "games",

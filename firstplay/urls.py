@@ -19,9 +19,11 @@ urlpatterns = [
     path("health/", health),
     path("admin/studies/<slug:slug>/", include("experiments.admin.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.play.pages")),
+    path("admin/studies/<slug:slug>/", include("experiments.watch.pages")),
     path("admin/studies/<slug:slug>/", include("analysis.urls")),
     path("admin/", admin.site.urls),
     path("", include("experiments.urls")),
     path("", include("experiments.rating.urls")),
     path("", include("experiments.play.urls")),
+    path("", include("experiments.watch.urls")),
 ]

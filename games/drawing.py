@@ -1,36 +1,90 @@
-"""Boards as pictures, for admin and notebooks. Players differ by shape as well as colour."""
+"""Boards as pictures, for admin, papers and notebooks. Players differ by shape and by colour."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
 
 from games.rules import Rules
 
+COLOURS = {1: "#1d5fc2", 2: "#c8322b"}
+INK, RIM, GRID, HEAT, LINE = "#17202b", "#47505c", "#9aa3ad", "#12a594", "#ffd84d"
+
 _CELL = 10
 _PIECES = {
-    1: '<circle cx="{x}" cy="{y}" r="3.4" fill="#1d5fc2"/>',
-    2: '<path d="M{x} {y}m0-4 4 4-4 4-4-4z" fill="#c8322b"/>',
+    1: '<circle cx="{x}" cy="{y}" r="3.4" fill="{colour}"/>',
+    2: '<path d="M{x} {y}m0-4 4 4-4 4-4-4z" fill="{colour}"/>',
 }
 
 
-def draw_svg(rules: Rules, board: Sequence[int] = (), *, size: int = 240) -> str:
+@dataclass(frozen=True)
+class Marks:
+    numbered: Sequence[int] = ()  # the cells played, in order
+    heat: Sequence[float] = ()  # per cell, a share of 1; shown in percent
+    highlighted: Sequence[int] = ()
+    caption: str = ""
+
+
+def draw_svg(
+    rules: Rules, board: Sequence[int] = (), *, size: int = 240, marks: Marks | None = None
+) -> str:
     """The board with its pieces, or as people first see it; `size` is the longer side in pixels."""
     rows, cols = (rules.rows, rules.cols) if board else rules.shown_size
-    width, height = cols * _CELL, rows * _CELL
+    width, height, marks = cols * _CELL, rows * _CELL, marks or Marks()
     grid = [f"M0 {y}H{width}" for y in range(_CELL, height, _CELL)]
     grid += [f"M{x} 0V{height}" for x in range(_CELL, width, _CELL)]
     pieces = [
-        _PIECES[seat].format(x=(cell % cols + 0.5) * _CELL, y=(cell // cols + 0.5) * _CELL)
+        _PIECES[seat].format(**_centre(cell, cols), colour=COLOURS[seat])
         for cell, seat in enumerate(board)
         if seat
     ]
+    texts, below = list(_texts(marks, cols)), 0.0
+    if marks.caption:
+        letters = width / max(24, 0.62 * len(marks.caption))  # so that it fits on one line
+        below = 1.7 * letters
+        texts.append(_text(marks.caption, letters, INK, x=width / 2, y=height + 1.1 * letters))
     scale = size / (max(width, height) + 2)
     label = "Infinite board" if rules.infinite else f"{rows} by {cols} board"
     rim = ' stroke-dasharray="4 3"' if rules.infinite else ""
-    hairline = 'vector-effect="non-scaling-stroke"'
+    hairline = 1 / scale  # not every program knows of non-scaling strokes
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{label}" '
-        f'viewBox="-1 -1 {width + 2} {height + 2}" '
-        f'width="{(width + 2) * scale:.0f}" height="{(height + 2) * scale:.0f}">'
-        f'<rect width="{width}" height="{height}" fill="#fff" stroke="#47505c" {hairline}{rim}/>'
-        f'<path d="{"".join(grid)}" stroke="#9aa3ad" stroke-width=".6" {hairline}/>'
-        f"{''.join(pieces)}</svg>"
+        f'viewBox="-1 -1 {width + 2} {height + 2 + below:g}" '
+        f'width="{(width + 2) * scale:.0f}" height="{(height + 2 + below) * scale:.0f}" '
+        f'font-family="sans-serif" text-anchor="middle">'
+        f'<rect width="{width}" height="{height}" fill="#fff"/>{"".join(_shades(marks, cols))}'
+        f'<path d="{"".join(grid)}" stroke="{GRID}" stroke-width="{0.6 * hairline:.3g}"/>'
+        f'<path d="M0 0H{width}V{height}H0z" fill="none" stroke="{RIM}" '
+        f'stroke-width="{hairline:.3g}"{rim}/>'
+        f"{''.join(pieces + texts)}</svg>"
+    )
+
+
+def _centre(cell: int, cols: int) -> dict[str, float]:
+    return {"x": (cell % cols + 0.5) * _CELL, "y": (cell // cols + 0.5) * _CELL}
+
+
+def _shades(marks: Marks, cols: int) -> Iterator[str]:
+    """The likeliest cell is the darkest, however likely it is."""
+    most = max(marks.heat, default=0)
+    shades = {cell: (HEAT, 0.8 * share / most) for cell, share in enumerate(marks.heat) if share}
+    for cell, (colour, opacity) in (shades | dict.fromkeys(marks.highlighted, (LINE, 1))).items():
+        if opacity >= 0.005:
+            yield (
+                f'<rect x="{cell % cols * _CELL}" y="{cell // cols * _CELL}" width="{_CELL}" '
+                f'height="{_CELL}" fill="{colour}" fill-opacity="{opacity:.2f}"/>'
+            )
+
+
+def _texts(marks: Marks, cols: int) -> Iterator[str]:
+    for number, cell in enumerate(marks.numbered, 1):
+        yield _text(str(number), 3.6 if number < 100 else 2.8, "#fff", **_centre(cell, cols))
+    for cell, share in enumerate(marks.heat):
+        if percent := round(100 * share):
+            yield _text(str(percent), 4, INK, **_centre(cell, cols))
+
+
+def _text(text: str, size: float, colour: str, *, x: float, y: float) -> str:
+    return (
+        f'<text x="{x:g}" y="{y + 0.35 * size:.2f}" font-size="{size:.2f}" fill="{colour}">'
+        f"{escape(text)}</text>"
     )

@@ -14,6 +14,7 @@ from analysis.export import write_export
 from experiments.lifecycle import open_study
 from experiments.play import presets as play
 from experiments.rating.presets import create_study
+from experiments.watch import presets as watch
 from firstplay.database import prepare_database
 from games.models import Game
 from modeling.jobs.worker import advance
@@ -80,6 +81,24 @@ def make_play(researcher):
         study = play.create_study(preset, sets=sets, **defaults | {"pool_size": 10} | fields)
         if not anchored:
             study.anchors.clear()
+        if opened:
+            open_study(study)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def make_watch(researcher, run_jobs):
+    """An open watch study of self-play, in tic-tac-toe and the games of one set, with no waits."""
+
+    def make(preset="outcome", sets=(["5x5, 4 (P1 2p)"],), *, opened=True, **fields):
+        defaults = {"slug": "watch", "title": "Pilot", "owner": researcher, "pool_size": 10}
+        defaults |= {"read_seconds": 0, "move_seconds": 0, "suggest_seconds": 0}
+        study = watch.create_study(
+            preset, sets=sets, **defaults | {"seed": 1, "sample_seed": 1} | fields
+        )
+        run_jobs()
         if opened:
             open_study(study)
         return study

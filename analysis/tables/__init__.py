@@ -1,6 +1,6 @@
 """A study's data as tidy tables. Each declares its columns once, for the CSV and the codebook."""
 
-from analysis.tables import people, play, ratings, study
+from analysis.tables import people, play, ratings, study, watch
 from analysis.tables.base import Table
 
 _COMMON = (
@@ -17,4 +17,5 @@ _COMMON = (
 TABLES: dict[str, tuple[Table, ...]] = {
     "rating": (ratings.JUDGEMENTS, ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES, *_COMMON),
     "play": (play.JUDGEMENTS, play.MATCHES, play.MOVES, play.DRAW_OFFERS, *_COMMON),
+    "watch": (watch.JUDGEMENTS, watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS, *_COMMON),
 }

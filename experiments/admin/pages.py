@@ -34,7 +34,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "overview",
         entry_url=site + study.entry_path,
-        problems=kind_of(study).problems(study),
+        problems=kind_of(study).problems(study) + kind_of(study).warnings(study),
         full=study.status == Study.Status.OPEN and not kind_of(study).has_room(study),
         previews={condition: preview_path(study, condition) for condition in study.conditions},
         statuses={status.replace("_", " "): count for status, count in statuses.most_common()},

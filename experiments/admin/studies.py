@@ -48,6 +48,7 @@ class NewStudyOfSetsForm(NewStudyForm):
 
 class StudyAdmin(admin.ModelAdmin):
     add_form: type[NewStudyForm]
+    add_fields: Sequence[str] = ()  # settings to ask for at once, besides the form's own fields
     task_fields: Sequence[str]
     game_fields = ["games", "anchors"]
     own_inlines: list[Any] = []
@@ -63,6 +64,9 @@ class StudyAdmin(admin.ModelAdmin):
     def create(self, preset: str, **fields: Any) -> Study:
         raise NotImplementedError
 
+    def follow_edit(self, study: Any, changed: list[str]) -> None:
+        """Bring whatever is derived from the settings in line with them."""
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         return self.model.objects.visible_to(request.user).with_counts().order_by("-created_at")  # type: ignore[no-any-return]
 
@@ -76,7 +80,9 @@ class StudyAdmin(admin.ModelAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
         if obj is None:
             own = [name for name in self.add_form.declared_fields if name != "preset"]
-            return [(None, {"fields": ["preset", "title", "slug", *own, "contact"]})]
+            return [
+                (None, {"fields": ["preset", "title", "slug", *self.add_fields, *own, "contact"]})
+            ]
         sections = {
             "Games": self.game_fields,
             "Recruiter and pay": [
@@ -134,6 +140,7 @@ class StudyAdmin(admin.ModelAdmin):
             return
         super().save_related(request, form, formsets, change)
         study = form.instance
+        self.follow_edit(study, form.changed_data)
         if study.status == Study.Status.OPEN:
             require_runnable(study)
         if study.predictions.exists():

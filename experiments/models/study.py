@@ -146,7 +146,7 @@ class Study(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if stored := type(self).objects.filter(pk=self.pk).exclude(frozen_at=None).first():
-            columns = [field.attname for field in self._meta.fields]
+            columns = [field.name for field in self._meta.fields]
             frozen = [name for name in self.FROZEN_FIELDS if name in columns]
             if any(getattr(self, name) != getattr(stored, name) for name in frozen):
                 raise Refused(FROZEN_MESSAGE)
@@ -183,6 +183,12 @@ class Study(models.Model):
     def all_games(self) -> list[Game]:
         in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
         return sorted({*self.games.all(), *self.anchors.all(), *in_sets}, key=lambda game: game.pk)
+
+    @property
+    def games_each(self) -> int:
+        """In a study of sets, how many games a person meets."""
+        first_set = self.sets.first()
+        return len({*self.anchors.all(), *(first_set.games.all() if first_set else [])})
 
     @property
     def entry_path(self) -> str:

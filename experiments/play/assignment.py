@@ -8,6 +8,7 @@ from django.db.models import Count
 
 from experiments.models import Participant, Step, Study, StudySet, Trial
 from experiments.play.models import Pair, Player, PlayStudy
+from experiments.sets import set_problems
 
 _Opponents = PlayStudy.Opponents
 # For each setting, the arms of the study: False is against people, True against the model.
@@ -20,15 +21,7 @@ _ARMS: dict[str, list[bool]] = {
 
 
 def problems(study: Study) -> list[str]:
-    found = []
-    anchors = set(study.anchors.all())
-    sizes = {len({*own.games.all(), *anchors}) for own in study.sets.all()}
-    if not sizes or 0 in sizes:
-        found.append("It needs at least one set of games.")
-    if len(sizes) > 1:
-        found.append("Its sets must all have the same number of games, as everybody is paid alike.")
-    if infinite := [game.code for game in study.all_games if game.rules.infinite]:
-        found.append(f"No screen can show all of an infinite board: remove {'; '.join(infinite)}.")
+    found = set_problems(study)
     if study.playstudy.lobby_seconds > 60 * study.idle_minutes:
         found.append("The time in the lobby must not be longer than the idle minutes.")
     return found
@@ -50,7 +43,7 @@ def assign(participant: Participant, rng: Random) -> list[Step]:
 
 
 def lobby_steps(design: PlayStudy) -> list[Step]:
-    return [Step(name="lobby"), *match_steps(design, [None] * design.match_count)]
+    return [Step(name="lobby"), *match_steps(design, [None] * design.games_each)]
 
 
 def match_steps(design: PlayStudy, trials: list[Trial] | list[None]) -> list[Step]:

@@ -1,16 +1,18 @@
 """The admin pages of live play: a running study, and one match."""
 
 from collections import Counter
+from dataclasses import replace
 
 from django.contrib import messages
 from django.db.models import OuterRef, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments.admin import history
 from experiments.admin.access import render_page, study_page
+from experiments.admin.downloads import gif_file, svg_file
 from experiments.kinds import Json
 from experiments.models import Step, Study
 from experiments.models.participant import IN_PROGRESS
@@ -19,6 +21,8 @@ from experiments.play.models import Match
 from experiments.play.pairs import stop_pair
 from experiments.play.snapshots import match_snapshot
 from games import rule_text
+from games.drawing import Marks
+from modeling.models import Distribution
 
 MOST_SHOWN = 100  # the page is drawn every few seconds, beside people's moves
 
@@ -77,6 +81,36 @@ def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
 
 
 @study_page
+def animation(request: HttpRequest, study: Study, match: int) -> HttpResponse:
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    return gif_file(f"match-{match}", found.position, caption=_caption(found))
+
+
+@study_page
+def picture(
+    request: HttpRequest, study: Study, match: int, pieces: int, heat: bool = False
+) -> HttpResponse:
+    """The board after some moves, with or without the model's heat map for the next one."""
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    if pieces > len(found.cells):
+        raise Http404
+    position, name = found.position_after(pieces), f"match-{match}-after-{pieces}"
+    line = position.outcome.line if position.outcome else ()
+    marks = Marks(position.moves, highlighted=line, caption=_caption(found))
+    if heat:
+        view = get_object_or_404(
+            Distribution, pk__in=found.moves.filter(number=pieces + 1).values("distribution")
+        )
+        caption = f"{marks.caption}. Next move by {view.agent}, in %"
+        marks, name = replace(marks, heat=view.probabilities, caption=caption), f"{name}-model"
+    return svg_file(name, position, marks)
+
+
+def _caption(match: Match) -> str:
+    return f"{match.game}, {match.pair.played_by}"
+
+
+@study_page
 @require_POST
 def stop(request: HttpRequest, study: Study, pair: int) -> HttpResponse:
     found = get_object_or_404(study.pairs, pk=pair)
@@ -90,5 +124,8 @@ app_name = "play"
 urlpatterns = [
     path("live/", live, name="live"),
     path("matches/<int:match>/", replay, name="match"),
+    path("matches/<int:match>/moves.gif", animation, name="animation"),
+    path("matches/<int:match>/<int:pieces>.svg", picture),
+    path("matches/<int:match>/<int:pieces>-model.svg", picture, {"heat": True}),
     path("pairs/<int:pair>/stop/", stop, name="stop"),
 ]

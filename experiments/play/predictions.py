@@ -4,13 +4,13 @@ from itertools import accumulate
 
 from django.db import transaction
 
+from experiments.jobs import queue_unqueued
 from experiments.models import Study
 from experiments.play.models import Match, Move
 from games import Position
 from modeling import parse_agent, pools
 from modeling.distributions import find_distributions
-from modeling.jobs.queue import queue_job
-from modeling.models import Chunk, Job
+from modeling.models import Job
 
 JOB_KIND = "predict_match"
 GAMES_FROM_AN_OFFER = 400
@@ -23,14 +23,9 @@ def queue_matches(study: Study) -> list[Job]:
     ended = Match.objects.filter(pair__study=study).exclude(ending="")
     new = list(ended.filter(needs_job=True).values_list("pk", flat=True))
     Match.objects.filter(pk__in=new).update(needs_job=False)
-    active = study.jobs.filter(kind=JOB_KIND, status=Job.Status.ACTIVE)
-    chunks = Chunk.objects.filter(job__in=active, done=False)
-    queued = {arguments["match_id"] for arguments in chunks.values_list("arguments", flat=True)}
     wanted = ended.exclude(predicted_by=_settings_of(study)).order_by("pk")
-    if missing := [pk for pk in wanted.values_list("pk", flat=True) if pk not in queued]:
-        title = f"Move predictions for {study.slug}"
-        study.jobs.add(queue_job(JOB_KIND, title, ({"match_id": pk} for pk in missing)))
-    return list(active)
+    ids = wanted.values_list("pk", flat=True)
+    return queue_unqueued(study, JOB_KIND, "Move predictions", "match_id", ids)
 
 
 def queue_new_matches() -> None:

@@ -14,8 +14,7 @@ from experiments.play.lobby import form_pair, waiting_in
 from experiments.play.models import Match
 from experiments.play.pairs import review_pair
 from experiments.play.screens import match_at
-from experiments.simulated import judge
-from modeling import parse_agent
+from experiments.simulated import draw_agent, judge
 
 # Chances at each turn, so that the pipeline sees every ending. They are no model of people.
 _OFFER, _SURRENDER = 0.03, 0.005
@@ -52,7 +51,7 @@ def _play(step: Step) -> Json | None:
     if match.started_at:
         player = match.player_id_at(seat)
         if match.seat_to_move != seat or not _digress(match, player):
-            opponent.act(match, player, parse_agent(step.participant.agent))
+            opponent.act(match, player, draw_agent(step, opponent.rng_at(match, "agent")))
         if match.pair.model_agent:
             opponent.take_turn(match.pk)
     return None

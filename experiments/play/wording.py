@@ -2,6 +2,7 @@
 
 from experiments.models import ExitReason
 from experiments.presets import Quiz, Survey
+from experiments.wording import MATCH_LABELS, RULES_CHANGE
 
 PAGES = {
     "consent": """\
@@ -52,9 +53,7 @@ LABELS = {
     "lobby.time": "You have waited {waited}, and will wait at most {limit}.",
     "lobby.found": "We have found your opponent.",
     "lobby.model": "Play against the model now",
-    "match.title": "Match {number} of {count}",
-    "match.board": "The board",
-    "match.rules": "The rules",
+    **MATCH_LABELS,
     "match.seat1": "You are the first player: {piece}",
     "match.seat2": "You are the second player: {piece}",
     "match.ready": "I am ready",
@@ -100,22 +99,11 @@ LABELS = {
     "skill.low": "None: my opponent is the worst",
     "skill.middle": "Half of them",
     "skill.high": "All: my opponent is the best",
-    "replay.first": "Start",
-    "replay.back": "Back",
-    "replay.forward": "Next",
-    "replay.last": "End",
-    "replay.position": "Move {number} of {count}",
     "cut_short.title": "The matches end here",
 }
 
 QUIZ: Quiz = [
-    (
-        "",
-        "Are the rules the same in every game?",
-        ["Yes, only the board changes", "No, both the board and the rules can change"],
-        2,
-        "Each game has its own board and rules, so read them every time.",
-    ),
+    RULES_CHANGE,
     (
         "",
         "What earns a bonus?",

@@ -7,9 +7,8 @@ import numpy as np
 from experiments.kinds import Json
 from experiments.models import Participant, Step
 from experiments.rating.scratchpad import record_scratchpad
-from experiments.simulated import judge
+from experiments.simulated import draw_agent, judge
 from games import Position, Rules, parse_code, rule_text
-from modeling import parse_agent
 
 _INVENTED = "6x6, 4"
 _MOST_PIECES = 12
@@ -25,7 +24,7 @@ def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
 
 
 def _try_moves(step: Step, rules: Rules, rng: Random) -> None:
-    agent, position = parse_agent(step.participant.agent), Position.start(rules)
+    agent, position = draw_agent(step, rng), Position.start(rules)
     generator, (rows, cols) = np.random.default_rng(rng.getrandbits(62)), rules.shown_size
     events: list[Json] = []
     while not position.outcome and len(events) < _MOST_PIECES:

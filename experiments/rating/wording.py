@@ -2,6 +2,7 @@
 
 from experiments.models import Condition
 from experiments.presets import Quiz, Survey
+from experiments.wording import ENJOYMENT_AND_DIFFICULTY, RULES_CHANGE
 
 _INSTRUCTIONS = """\
 You will read the rules of **{games} board games**. In each, two players take turns to put a \
@@ -50,13 +51,7 @@ LABELS = {
 }
 
 QUIZ: Quiz = [
-    (
-        "",
-        "Are the rules the same in every game?",
-        ["Yes, only the board changes", "No, both the board and the rules can change"],
-        2,
-        "Each game has its own board and rules, so read them every time.",
-    ),
+    RULES_CHANGE,
     (
         Condition.OUTCOME,
         "What will you judge about each game?",
@@ -96,8 +91,7 @@ SURVEY: Survey = [
         "How much of the time for each game did you spend thinking about it?",
         ("None of it", "About half", "All of it"),
     ),
-    ("enjoyment", "", "How much did you enjoy the task?", ("Not at all", "Somewhat", "Very much")),
-    ("difficulty", "", "How hard was the task?", ("Very easy", "Moderate", "Very hard")),
+    *ENJOYMENT_AND_DIFFICULTY,
     ("experience_tic_tac_toe", "", "How much have you played tic-tac-toe?", _EXPERIENCE),
     ("experience_connect_four", "", "How much have you played Connect Four?", _EXPERIENCE),
     ("experience_gomoku", "", "How much have you played Gomoku (five in a row)?", _EXPERIENCE),

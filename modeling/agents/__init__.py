@@ -7,7 +7,15 @@ from modeling.agents.base import Agent, BadAgent, Evaluation
 from modeling.agents.intuitive import IntuitiveGamer
 from modeling.agents.random import RandomGamer
 
-__all__ = ["Agent", "BadAgent", "Evaluation", "IntuitiveGamer", "RandomGamer", "parse_agent"]
+__all__ = [
+    "MAX_SPEC_LENGTH",
+    "Agent",
+    "BadAgent",
+    "Evaluation",
+    "IntuitiveGamer",
+    "RandomGamer",
+    "parse_agent",
+]
 
 MAX_SPEC_LENGTH = 200
 _KINDS: dict[str, type[Agent]] = {"intuitive": IntuitiveGamer, "random": RandomGamer}

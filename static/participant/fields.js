@@ -8,6 +8,7 @@ import { label } from "./page.js";
  * @property {string} key
  * @property {HTMLElement} element
  * @property {() => unknown} value
+ * @property {string} [missing] what to say while it has no answer
  * @property {(value: any) => void} [restore] puts back what was there before a reload
  */
 

@@ -12,10 +12,12 @@ import { announce, label } from "./page.js";
  * @property {object} [answer] sent along with the fields' values
  * @property {string} [button]
  * @property {Node} [after] goes below the button
+ * @property {Promise<void>} [finished] the step then goes on by itself
  *
  * @typedef {object} Context what a screen may use
  * @property {(path: string, event: object) => void} log
  * @property {(refresh: (step: any) => void) => void} onRefresh hears of changes from other tabs
+ * @property {import("../lib/storage.js").Store} drafts what this step keeps across a reload
  * @property {AbortSignal} signal aborted when the screen goes
  * @property {(path: string, body: object) => Promise<any>} send by the outbox
  * @property {(version: number) => void} reach draws the page afresh if it is older than that
@@ -58,8 +60,10 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
     } catch (refusal) {
       problem.textContent = /** @type {Error} */ (refusal).message;
       controls.disabled = false;
+      form.querySelector("[data-holding]")?.removeAttribute("data-holding");
     }
   });
+  screen.finished?.then(() => setTimeout(() => signal.aborted || form.requestSubmit(), waitLeft()));
   return form;
 }
 
@@ -81,14 +85,16 @@ function keepDraft(field, drafts) {
  * @param {Field[]} fields
  */
 function allAnswered(fields) {
-  const missing = fields.filter((field) => field.value() === null).map((field) => field.element);
-  for (const element of missing) {
+  const missing = fields.filter((field) => field.value() === null);
+  const words = missing.map((field) => field.missing ?? label("page.unanswered"));
+  missing.forEach(({ element }, index) => {
     element.querySelector(".unanswered")?.remove();
-    element.append(h("p", { class: "error unanswered" }, label("page.unanswered")));
-  }
+    element.append(h("p", { class: "error unanswered" }, words[index]));
+  });
   if (!missing.length) return true;
-  /** @type {HTMLElement} */ (missing[0].querySelector("input, textarea")).focus();
-  announce(label("page.unanswered"));
+  const control = missing[0].element.querySelector("input, textarea, [tabindex='0']");
+  /** @type {HTMLElement} */ (control).focus();
+  announce(words[0]);
   return false;
 }
 

@@ -1,6 +1,7 @@
 /** Pieces that the screens of several kinds of study are made of. */
 
 import { Board, colourOf } from "../board/board.js";
+import { replay } from "../board/replay.js";
 import { button, h, withHtml } from "../lib/dom.js";
 import { label } from "./page.js";
 
@@ -32,6 +33,20 @@ export function labelledBoard({ rows, cols, infinite }, name, onChoose) {
     onChoose,
   });
 }
+
+/** @param {{trial: number, trials: number}} step */
+export const matchTitle = (step) => label("match.title", { number: step.trial, count: step.trials });
+
+/**
+ * With numbered moves and controls to step through them.
+ * @param {{rows: number, cols: number}} size
+ * @param {{cells: number[], seats: number[], line: number[]}} match
+ */
+export const finishedMatch = (size, match) =>
+  replay(labelledBoard(size, label("match.board")), match, {
+    nameOf: (name) => label(`replay.${name}`),
+    caption: (number) => label("replay.position", { number, count: match.cells.length }),
+  });
 
 /**
  * A button that asks before it acts, and its dialog.

@@ -5,6 +5,7 @@ import { Store } from "../lib/storage.js";
 import * as common from "../screens/common.js";
 import * as play from "../screens/play.js";
 import * as rating from "../screens/rating.js";
+import * as watch from "../screens/watch.js";
 import { stepForm } from "./form.js";
 import { Outbox } from "./outbox.js";
 import { label, page, show, showExit } from "./page.js";
@@ -12,7 +13,7 @@ import { confirming } from "./parts.js";
 import { request } from "./request.js";
 
 /** @type {Record<string, object>} */
-const KINDS = { rating, play };
+const KINDS = { rating, play, watch };
 /** @type {Record<string, import("./form.js").Draw>} */
 const SCREENS = { ...common, ...KINDS[page.kind] };
 
@@ -65,8 +66,10 @@ function drawStep(step) {
   const log = (path, event) => {
     outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
   };
+  const drafts = new Store(`${page.participant}:step:${step.number}:draft`);
   const screen = SCREENS[step.name](step, {
     log,
+    drafts,
     signal,
     onRefresh: (refresh) => refreshers.push(refresh),
     send: (path, body) => outbox.send(path, body),
@@ -76,7 +79,7 @@ function drawStep(step) {
   const form = stepForm(screen, {
     signal,
     waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - elapsed()),
-    drafts: new Store(`${page.participant}:step:${step.number}:draft`),
+    drafts,
     submit: (answer) =>
       outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(drawReply),
   });

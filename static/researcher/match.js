@@ -22,6 +22,9 @@ function caption(count, marks) {
   /** @type {number[] | undefined} */
   const chances = match.heat[count];
   const position = `After move ${count} of ${match.cells.length}.`;
+  byId("board-file").setAttribute("href", `${count}.svg`);
+  byId("heat-file").setAttribute("href", `${count}-model.svg`);
+  byId("heat-offer").hidden = !chances;
   if (!chances) return position;
   const most = Math.max(...chances);
   marks.heat = chances.map((chance) => chance / most);

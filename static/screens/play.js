@@ -1,12 +1,17 @@
 /** The screens of a play study. Each export is named after its step. */
 
-import { replay } from "../board/replay.js";
 import { button, h } from "../lib/dom.js";
 import { showAlerts } from "../live/alerts.js";
 import { callAttention } from "../live/attention.js";
 import { Connection } from "../live/connection.js";
 import { label, prose } from "../participant/page.js";
-import { foldedRules, labelledBoard, rulesCard } from "../participant/parts.js";
+import {
+  finishedMatch,
+  foldedRules,
+  labelledBoard,
+  matchTitle,
+  rulesCard,
+} from "../participant/parts.js";
 import { slider } from "../participant/slider.js";
 import { LiveMatch, resultText, seatLine } from "./match.js";
 
@@ -24,9 +29,6 @@ function connect(context) {
   if (!connection) showAlerts((connection = new Connection(context)));
   return connection;
 }
-
-/** @param {any} step */
-const title = (step) => label("match.title", { number: step.trial, count: step.trials });
 
 /** @param {number} ms */
 function minutes(ms) {
@@ -74,7 +76,7 @@ export const read = (step, context) => {
   const board = labelledBoard(step, label("match.board"));
   board.draw(new Map(), "");
   return {
-    title: title(step),
+    title: matchTitle(step),
     content: [found, rulesCard(step), h("div", { class: "match" }, seatLine(step), board.element)],
     button: label("match.ready"),
   };
@@ -82,7 +84,7 @@ export const read = (step, context) => {
 
 /** @type {Draw} */
 export const play = (step, context) => ({
-  title: title(step),
+  title: matchTitle(step),
   content: [new LiveMatch(step, connect(context), context.signal).element],
   after: rulesCard(step),
 });
@@ -91,14 +93,10 @@ export const play = (step, context) => ({
 export const review = (step, context) => {
   connect(context);
   const { cells, seats, result } = step.match;
-  const board = labelledBoard(step, label("match.board"));
-  const stepper = replay(board, { cells, seats, line: result.line }, {
-    nameOf: (name) => label(`replay.${name}`),
-    caption: (number) => label("replay.position", { number, count: cells.length }),
-  });
+  const stepper = finishedMatch(step, { cells, seats, line: result.line });
   const state = h("p", { class: "state" }, resultText(step, step.match));
   return {
-    title: title(step),
+    title: matchTitle(step),
     content: [
       h("section", { class: "match" }, seatLine(step), state, stepper),
       foldedRules(step),

@@ -82,8 +82,12 @@ def good_answer(step):
         return {one["key"]: 30 if one["kind"] == "slider" else "text" for one in step["questions"]}
     if step["name"] == "create":
         return {"board_size": "6 x 7", "rules": "Four in a row wins."}
-    values = {"win": 75, "draw": 20, "fun": 60, "skill": 40}
-    return {slider["key"]: values[slider["key"]] for slider in step.get("sliders", [])}
+    if step["name"] == "suggest":
+        empty = sorted({*range(step["rows"] * step["cols"])} - {*step["cells"]})
+        return {"cells": [empty[at] for at in (0, -1, 0, 0, -1)]}
+    values = {"win": 75, "draw": 20, "fun": 60, "skill": 40, "p1_skill": 30, "p2_skill": 70}
+    sliders = step.get("sliders", []) + step.get("skills", [])
+    return {slider["key"]: values[slider["key"]] for slider in sliders}
 
 
 def at_once(actions):

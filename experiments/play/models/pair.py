@@ -13,6 +13,9 @@ def new_pair_name() -> str:
     return f"pair-{secrets.token_hex(6)}"
 
 
+BY_PEOPLE = "human-human"
+
+
 class Pair(models.Model):
     """Two participants of one kind, or one and a model."""
 
@@ -41,7 +44,7 @@ class Pair(models.Model):
 
     @property
     def played_by(self) -> str:
-        """Only "human-human" is play between people."""
+        """Only `BY_PEOPLE` is play between people."""
         return f"{self.kind}-{'model' if self.model_agent else self.kind}"
 
 

@@ -79,14 +79,9 @@ class PlayStudy(Study):
         super().clean()
         self.opponent_agent = canonical_agent(self.opponent_agent, "opponent_agent")
 
-    @property
-    def match_count(self) -> int:
-        first_set = self.sets.first()
-        return len({*self.anchors.all(), *(first_set.games.all() if first_set else [])})
-
     def placeholders(self) -> dict[str, object]:
         return super().placeholders() | {
-            "games": self.match_count,
+            "games": self.games_each,
             "bonus": f"{self.win_bonus:.2f} {self.currency}",
             "review_seconds": self.review_seconds,
         }

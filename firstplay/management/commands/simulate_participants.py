@@ -4,7 +4,6 @@ from typing import Any
 from experiments.predictions import queue_predictions
 from experiments.simulated import queue_participants
 from firstplay.management.base import FirstplayCommand, find_study
-from modeling import parse_agent
 
 
 class Command(FirstplayCommand):
@@ -13,10 +12,16 @@ class Command(FirstplayCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study", metavar="STUDY", help="the study's short name")
         parser.add_argument("--n", type=int, default=10, help="how many (default: 10)")
-        parser.add_argument("--agent", metavar="SPEC", help="default: the study's")
+        parser.add_argument(
+            "--agent",
+            metavar="SPEC",
+            default="",
+            help="an agent, or a mixture such as '0.7*intuitive + 0.3*random' "
+            "(default: the study's agent)",
+        )
 
     def handle(self, *args: Any, n: int, **options: Any) -> None:
         study = find_study(options["study"])
-        self.wait_for(queue_participants(study, n, parse_agent(options["agent"] or study.agent)))
+        self.wait_for(queue_participants(study, n, options["agent"]))
         self.wait_for(queue_predictions(study))  # of the matches that they have played
         self.stdout.write(f"Simulated participants added to {study.slug}: {n}.")

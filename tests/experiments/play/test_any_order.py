@@ -7,7 +7,6 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
-    initialize,
     invariant,
     precondition,
     rule,
@@ -23,7 +22,7 @@ from experiments.play.pairs import review_pair, stop_pair
 from games import InputError
 from tests.support.players import begin, pair_up
 
-GAMES = ("2x3, 2", "2x2, 2 D", "1x4, 2 L", "2x3, 3 (P2 2p)")
+GAMES = ("1x2, 2", "2x2, 2", "1x4, 2 L", "2x3, 3 (P2 2p)")
 seats, slips = st.sampled_from([1, 2]), st.sampled_from([0, 0, 0, 0, -1, 1])
 rarely = st.integers(0, 5).map(lambda roll: roll == 3)
 
@@ -35,14 +34,13 @@ def test_a_match_has_at_most_one_result(make_play, clock):
     matches, endings = [begin(pair_up(study))[0].pk for study in studies], set()
 
     class Table(RuleBasedStateMachine):
-        @initialize(pk=st.sampled_from(matches))
-        def sit_down(self, pk):
+        def __init__(self, pk):
+            super().__init__()
             self.before = transaction.savepoint()
             self.pk, self.sent, self.final = pk, [], None
 
         def teardown(self):
-            if hasattr(self, "before"):
-                transaction.savepoint_rollback(self.before)
+            transaction.savepoint_rollback(self.before)
 
         @property
         def match(self):
@@ -63,7 +61,7 @@ def test_a_match_has_at_most_one_result(make_play, clock):
                 return False
             return True
 
-        @rule(cells=st.permutations(range(7)), count=st.integers(1, 4), slip=slips, wrong=rarely)
+        @rule(cells=st.permutations(range(7)), count=st.integers(1, 7), slip=slips, wrong=rarely)
         def move(self, cells, count, slip, wrong):
             for cell in cells[:count]:
                 match = self.match
@@ -122,5 +120,7 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             if match.ending != "abandonment":
                 assert paid == ([match.player_id_at(match.winner)] if match.winner else [])
 
-    run_state_machine_as_test(Table, settings=settings(max_examples=100, stateful_step_count=20))
+    for pk in matches:
+        quick = settings(max_examples=25, stateful_step_count=20)
+        run_state_machine_as_test(lambda pk=pk: Table(pk), settings=quick)
     assert endings == {"", *Match.Ending.values}

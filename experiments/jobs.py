@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+
+from experiments.models import Study
+from modeling.jobs.queue import queue_job
+from modeling.models import Chunk, Job
+
+
+def queue_unqueued(study: Study, kind: str, title: str, name: str, ids: Iterable[int]) -> list[Job]:
+    """For a locked study, queue `{name: id}` for each id that no job of this kind has waiting.
+
+    Return the jobs to wait for.
+    """
+    active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
+    waiting = Chunk.objects.filter(job__in=active, done=False).values_list("arguments", flat=True)
+    queued = {arguments[name] for arguments in waiting}
+    if missing := [{name: one} for one in ids if one not in queued]:
+        study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
+    return list(active)

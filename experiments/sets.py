@@ -1,0 +1,21 @@
+"""For the kinds of study that give everybody one set of games, and show its matches."""
+
+from experiments.models import Study, StudySet
+from games.models import Game
+
+
+def games_with(own: StudySet) -> list[Game]:
+    """The set's games, and those for everybody."""
+    return sorted({*own.games.all(), *own.study.anchors.all()}, key=lambda game: game.pk)
+
+
+def set_problems(study: Study) -> list[str]:
+    found = []
+    sizes = {len(games_with(own)) for own in study.sets.all()}
+    if not sizes or 0 in sizes:
+        found.append("It needs at least one set of games.")
+    if len(sizes) > 1:
+        found.append("Its sets must all have the same number of games, as everybody is paid alike.")
+    if infinite := [game.code for game in study.all_games if game.rules.infinite]:
+        found.append(f"No screen can show all of an infinite board: remove {'; '.join(infinite)}.")
+    return found

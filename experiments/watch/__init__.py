@@ -1,0 +1,1 @@
+"""Watch and predict: people watch recorded matches, and say where the next move should go."""

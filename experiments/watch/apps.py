@@ -1,0 +1,28 @@
+from django.apps import AppConfig
+
+
+class WatchConfig(AppConfig):
+    name = "experiments.watch"
+    verbose_name = "Watch and predict"
+
+    def ready(self) -> None:
+        from experiments.kinds import KINDS, StudyKind
+        from experiments.watch import assignment, predictions, sampling, screens, simulated, wording
+        from modeling.jobs.queue import RUNNERS
+
+        RUNNERS[sampling.JOB_KIND] = sampling.play_matches
+        RUNNERS[predictions.JOB_KIND] = predictions.predict_stops
+        KINDS[self.label] = StudyKind(
+            pages=wording.PAGES,
+            labels=wording.LABELS,
+            screens=screens.SCREENS,
+            problems=assignment.problems,
+            warnings=assignment.warnings,
+            has_room=assignment.has_room,
+            assign=assignment.assign,
+            simulate=simulated.answer,
+            debrief=screens.debrief,
+            queue_predictions=predictions.queue_stops,
+            copy_parts=sampling.copy_stimuli,
+            tabs=(("Stimuli", "watch:stimuli"), ("Boards", "watch:boards")),
+        )

@@ -1,0 +1,34 @@
+"""What a simulated participant does in a watch study."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+
+from experiments.kinds import Json
+from experiments.models import Participant, Step
+from experiments.simulated import draw_agent, judge
+from experiments.watch.clicks import position_at, record_clicks
+
+
+def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
+    if step.name == "suggest":
+        return {"cells": _click(step, rng)}
+    if step.name == "rate" and step.trial:
+        skills = {"p1_skill": rng.randint(0, 100), "p2_skill": rng.randint(0, 100)}
+        return skills | judge(step, step.trial.game.rules, rng)
+    return {}
+
+
+def _click(step: Step, rng: Random) -> list[int]:
+    """Each click is an independent draw from the participant's mixture."""
+    position, generator = position_at(step), np.random.default_rng(rng.getrandbits(62))
+    view_of = cache(lambda agent: agent.evaluate(position))
+    count = step.participant.study.watchstudy.clicks
+    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(count)]
+    events = [
+        {"step": step.number, "key": str(index), "action": "click", "cell": cell}
+        for index, cell in enumerate(cells)
+    ]
+    record_clicks(step.participant.token, {"events": events})
+    return cells

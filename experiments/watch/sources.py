@@ -1,0 +1,55 @@
+"""A game's eligible matches, in an order that the study's seed fixes."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from experiments.models import Participant
+from experiments.play.models import Match
+from experiments.watch.models import Stimulus, WatchStudy
+from experiments.watch.models.stimulus import SELF_PLAY
+from games import Position
+from games.models import Game
+from modeling import parse_agent
+
+SELF_PLAY_TRIES = 500  # in some games a long match is rare, and in some impossible
+
+
+def eligible(study: WatchStudy, game: Game, *, after: int) -> Iterator[Stimulus]:
+    """Unsaved stimuli: first those whose rank is above `after`, then round to the rest."""
+    found = _recorded(study, game, after) if study.source_id else _self_play(study, game, after)
+    return (one for one in found if len(one.cells) >= study.fewest_moves)
+
+
+def _recorded(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
+    endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
+    matches = Match.objects.filter(pair__study=study.source_id, game=game, ending__in=endings)
+    if study.people_only:
+        matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
+    found = [
+        Stimulus(
+            study=study,
+            game=game,
+            cells=match.cells,
+            # By the pair's name, so that every installation samples the published data alike.
+            rank=Random(f"{study.sample_seed}|{game}|{match.pair.name}").getrandbits(62),
+            match=match,
+            played_by=match.pair.played_by,
+        )
+        for match in matches.select_related("pair")
+    ]
+    yield from sorted(found, key=lambda one: (one.rank <= after, one.rank))
+
+
+def _self_play(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
+    agent = parse_agent(study.self_play_agent)
+    for rank in sorted(range(SELF_PLAY_TRIES), key=lambda rank: rank <= after):
+        rng = np.random.default_rng(Random(f"{study.sample_seed}|{game}|{rank}").getrandbits(62))
+        position = Position.start(game.rules)
+        while not position.outcome:
+            position = position.play(agent.evaluate(position).sample(rng))
+        cells = list(position.moves)
+        yield Stimulus(
+            study=study, game=game, cells=cells, rank=rank, played_by=SELF_PLAY, agent=str(agent)
+        )

@@ -1,0 +1,63 @@
+"""A match as an animated GIF, in the look of `drawing`."""
+
+import io
+from collections.abc import Iterator
+
+from PIL import Image, ImageDraw, ImageFont
+
+from games.drawing import COLOURS, GRID, INK, LINE, RIM
+from games.position import Position
+
+_LONGER_SIDE, _MARGIN, _CAPTION = 480, 8, 26  # pixels
+_SMOOTHING = 4  # cells are drawn this much larger, and scaled down
+_END_SECONDS = 4
+
+
+def draw_gif(final: Position, *, seconds: float, caption: str) -> bytes:
+    """A frame for the empty board and for each move, `seconds` apart; it rests, then repeats."""
+    first, *others = _frames(final, caption)
+    durations = [max(20, round(1000 * seconds))] * len(others) + [1000 * _END_SECONDS]
+    file = io.BytesIO()
+    duration = durations if others else durations[0]
+    first.save(file, "GIF", save_all=True, append_images=others, duration=duration, loop=0)
+    return file.getvalue()
+
+
+def _frames(final: Position, caption: str) -> Iterator[Image.Image]:
+    rows, cols = final.rules.rows, final.rules.cols
+    side, font = min(120, _LONGER_SIDE // max(rows, cols)), ImageFont.load_default(14)
+    width = max(cols * side, round(font.getlength(caption))) + 2 * _MARGIN
+    left, bottom = (width - cols * side) // 2, _MARGIN + rows * side
+    canvas = Image.new("RGB", (width, bottom + _CAPTION + _MARGIN), "white")
+    pen = ImageDraw.Draw(canvas)
+    pen.text((width / 2, bottom + _CAPTION - 4), caption, INK, font, anchor="ms")
+    pen.rectangle((left - 1, _MARGIN - 1, left + cols * side, bottom), outline=RIM)
+
+    def put(cell: int, number: int = 0, background: str = "white") -> None:
+        tile = _tile(side, final.board[cell] if number else 0, number, background)
+        canvas.paste(tile, (left + cell % cols * side, _MARGIN + cell // cols * side))
+
+    for cell in range(rows * cols):
+        put(cell)
+    yield canvas.quantize()
+    for number, cell in enumerate(final.moves, 1):
+        put(cell, number)
+        if number == len(final.moves) and final.outcome:
+            for own in final.outcome.line:
+                put(own, final.moves.index(own) + 1, LINE)
+        yield canvas.quantize()
+
+
+def _tile(side: int, seat: int, number: int, background: str) -> Image.Image:
+    large = side * _SMOOTHING
+    tile, middle = Image.new("RGB", (large, large), background), (large / 2, large / 2)
+    pen = ImageDraw.Draw(tile)
+    pen.rectangle((0, 0, large - 1, large - 1), outline=GRID, width=_SMOOTHING // 2)
+    if seat == 1:
+        pen.circle(middle, 0.34 * large, COLOURS[1])
+    elif seat == 2:
+        pen.regular_polygon((middle, 0.4 * large), 4, 45, COLOURS[2])
+    if number:
+        font = ImageFont.load_default(large * (0.36 if number < 100 else 0.28))
+        pen.text(middle, str(number), "white", font, anchor="mm")
+    return tile.reduce(_SMOOTHING)

@@ -1,0 +1,226 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from experiments.models import QuizItem, Study
+from experiments.watch.models import Viewing
+from tests.browser.pages import (
+    PHONE,
+    answer_quiz,
+    button,
+    consent,
+    heading,
+    inspect,
+    log_in,
+    pieces,
+    slide,
+)
+from tests.support.people import Person
+from tests.support.services import wait_until
+
+QUICK = {"move_seconds": 0.1, "matches_per_game": 1}
+
+
+def left(page, count):
+    expect(page.locator(".left")).to_have_text(f"Clicks left: {count}")
+
+
+def empty_cells(page):
+    return sorted({*range(page.locator(".cell").count())} - pieces(page).keys())
+
+
+class Fingers:
+    def __init__(self, page):
+        self.page = page
+
+    def enter(self, link):
+        consent(self.page, link)
+
+    def quiz(self):
+        answer_quiz(self.page)
+
+    def press(self, name):
+        button(self.page, name).tap()
+
+    def click(self, cell):
+        self.page.locator(".cell").nth(cell).tap()
+
+    def answer(self, key):
+        slide(self.page, key, 50, by="tap")
+
+
+class Keyboard(Fingers):
+    def reach(self, target, key):
+        expect(target).to_be_enabled()
+        for _ in range(40):
+            if target.evaluate("element => element === document.activeElement"):
+                return self.page.keyboard.press(key)
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not reach {target}")
+
+    def enter(self, link):
+        self.page.goto(link)
+        heading(self.page, "Pilot")
+        for box in self.page.get_by_role("checkbox").all():
+            self.reach(box, "Space")
+        self.press("Take part")
+        heading(self.page, "Instructions")
+
+    def quiz(self):
+        heading(self.page, "A quick check")
+        for item in QuizItem.objects.all():
+            self.reach(self.page.locator(f"input[name='{item.pk}']").first, "Space")
+            for _ in range(item.answer - 1):
+                self.page.keyboard.press("ArrowDown")
+        self.reach(self.page.get_by_role("checkbox"), "Space")
+        self.press("Continue")
+
+    def press(self, name):
+        self.reach(button(self.page, name), "Enter")
+
+    def click(self, cell):
+        board = self.page.locator(".board")
+        rows, cols = (
+            int(board.evaluate(f"b => b.style.getPropertyValue('--{side}')"))
+            for side in ("rows", "cols")
+        )
+        stop = board.locator("[tabindex='0']")
+        if not stop.evaluate("element => element === document.activeElement"):
+            stop.evaluate("element => element.id = 'entry'")
+            self.reach(self.page.locator("#entry"), "Home")
+            self.page.locator("#entry").evaluate("element => element.id = ''")
+        keys = ["Home", *["ArrowUp"] * rows, *["ArrowDown"] * (cell // cols)]
+        for key in (*keys, *["ArrowRight"] * (cell % cols), "Enter"):
+            self.page.keyboard.press(key)
+
+    def answer(self, key):
+        self.reach(self.page.locator(f"input[name='{key}']"), "Space")
+
+
+def suggest(hands, look):
+    page = hands.page
+    left(page, 5)
+    first, *_, last = empty_cells(page)
+    hands.click(last)
+    hands.press("Reset")
+    for cell in (first, last, first, first, last):
+        hands.click(cell)
+    left(page, 0)
+    expect(page.locator(".cell").nth(first)).to_have_attribute("data-text", "×3")
+    if look:
+        inspect(page, look)
+    hands.press("Continue")
+    expect(page.get_by_text("Clicks left: 0").and_(page.locator(".left"))).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("condition", "device", "use", "sliders"),
+    [("outcome", {}, Keyboard, ["win", "draw"]), ("fun", PHONE, Fingers, ["fun"])],
+)
+def test_a_whole_study(new_page, make_watch, exported, condition, device, use, sliders):
+    study = make_watch(condition, sets=[["7x7, 4 (P1 2p)"]], **QUICK)
+    page = new_page(**device)
+    hands = use(page)
+    hands.enter(study.entry_path)
+    hands.press("Continue")
+    expect(page.locator(".unanswered")).to_have_text("Please use all 5 clicks.")
+    suggest(hands, "practice")
+    hands.quiz()
+    for number in (1, 2):
+        heading(page, f"Match {number} of 2")
+        expect(page.get_by_text("not one between two people")).to_be_visible()
+        inspect(page, "watch-read")
+        hands.press("Watch the match")
+        stimulus = Viewing.objects.get(trial__number=number).stimulus
+        for stop in stimulus.stops.all():
+            left(page, 5)
+            assert set(pieces(page)) == set(stimulus.cells[: stop.move - 1])
+            suggest(hands, stop.stage == "late" and f"suggest{number}")
+        for key in ("p1_skill", "p2_skill", *sliders):
+            hands.answer(key)
+        assert set(pieces(page)) == set(stimulus.cells)
+        inspect(page, f"watch-rate{number}")
+        hands.press("Continue")
+    heading(page, "A few last questions")
+    for key in ("enjoyment", "difficulty", "playback_speed"):
+        hands.answer(key)
+    hands.press("Continue")
+    hands.press("Finish")
+    heading(page, "Thank you")
+
+    rows = exported(study, "suggestions")
+    assert list(rows.click_order.dropna()) == ["1 3 4", "2 5"] * 6
+    assert (set(rows.resets), rows.response_ms.notna().all()) == ({1}, True)
+    events = exported(study, "click_events")
+    assert list(events.action) == ["click", "reset", *["click"] * 5] * 7
+    assert set(events.board.dropna()) == set(rows.board)
+    judged = exported(study, "judgements")[["p1_skill", "p2_skill", *sliders]]
+    assert (len(judged), (judged == 50).all(axis=None)) == (2, True)
+
+
+def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_watch):
+    study = make_watch(matches_per_game=1, move_seconds=2, suggest_seconds=2)
+    page = new_page()
+    page.goto(Person(study).join().go_to("watch").row.path)
+    placed = page.locator(".cell:not([data-piece=''])")
+    expect(placed).to_have_count(1)
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    inspect(page, "watching")
+    page.wait_for_timeout(6500)  # longer than the whole stretch
+    assert (placed.count(), button(page, "Continue").is_visible()) == (1, False)
+    page.reload()
+    expect(page.locator(".state")).to_have_text("Watch closely")
+    assert placed.count() == 1
+
+    left(page, 5)
+    expect(button(page, "Continue")).to_be_disabled()
+    taken, free = next(iter(pieces(page))), empty_cells(page)[0]
+    for cell in (free, free, taken):
+        page.locator(".cell").nth(cell).hover()
+        page.mouse.down()
+        page.mouse.up()
+    left(page, 3)
+    page.reload()
+    left(page, 3)
+    expect(page.locator(".cell").nth(free)).to_have_attribute("data-text", "×2")
+
+
+def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researcher):
+    page = log_in(new_page(), researcher)
+    page.get_by_role("link", name="New watch study").click()
+    page.get_by_label("Title").press_sequentially("Pilot")
+    page.get_by_label("Sets of games").select_option(label="Watch set 1")
+    inspect(page, "admin-watch-add")
+    button(page, "Save").click()
+    page.get_by_role("link", name="Stimuli", exact=True).click()
+    expect(page.locator(".panels svg")).to_have_count(6 * 4 * 3, timeout=60_000)
+    expect(page.locator(".badge")).to_have_count(0)
+    first = page.locator(".card strong").first
+    before = first.inner_text()
+    button(page, "Swap").first.click()
+    expect(first).not_to_have_text(before)
+    expect(page.locator(".badge")).to_have_count(0)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download GIF").last.click()
+    assert download.value.path().read_bytes().startswith(b"GIF89a")
+
+    study = Study.objects.get()
+    page.goto(study.settings_url)
+    page.get_by_role("heading", name="Games", exact=True).click()
+    page.get_by_label("Matches per game").fill("1")
+    inspect(page, "admin-watch-settings")
+    button(page, "Save").click()
+    page.get_by_label("How many").fill("2")
+    button(page, "Simulate participants").click()
+    wait_until(lambda: not study.jobs.exclude(status="done").exists())
+    assert study.stimuli.count() == 6
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.get_by_role("link", name="Stimuli", exact=True).click()
+        inspect(page, "admin-stimuli")
+        page.get_by_role("link", name="Boards", exact=True).click()
+        page.get_by_label("Game", exact=True).select_option("10x10, 5")
+        button(page, "Show").click()
+        expect(page.get_by_text(re.compile("2 simulated watchers"))).to_have_count(3)
+        inspect(page, "admin-boards")

@@ -1,0 +1,120 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from experiments.errors import Refused
+from experiments.lifecycle import clone_study, open_study, remove_test_data
+from experiments.models import Participant
+from experiments.play.models import Match
+from experiments.published.matches import import_matches
+from experiments.simulated import queue_participants
+from experiments.watch import assignment
+from experiments.watch.models import Stop
+from experiments.watch.sampling import sample, swap
+from experiments.watch.sources import eligible
+from experiments.watch.stops import choose_stops
+from tests.support.people import Person
+from tests.support.players import begin, pair_up, play
+
+LONG = "1x9, 9"  # always a full board, after nine moves
+
+
+def pool(study):
+    return [(one.cells, [stop.move for stop in one.stops.all()]) for one in study.stimuli.all()]
+
+
+@settings(max_examples=20)
+@given(st.randoms(use_true_random=True))
+def test_the_stops_of_every_match_length(rng):
+    seen = set()
+    for length in range(8, 25 * 25 + 1):
+        early, middle, late = choose_stops(length, rng)
+        assert early < middle < late
+        assert middle == math.ceil(length / 2) + 1
+        seen.add((early, length - late))
+    assert seen == {(3, 1), (3, 2), (4, 1), (4, 2)}
+    for length in range(8):
+        with pytest.raises(ValueError, match="at least 8"):
+            choose_stops(length, rng)
+
+
+def test_the_papers_study_is_built_from_the_published_matches(make_watch, published_data):
+    source = import_matches(published_data)[0]
+    study = make_watch("both", sets=None, source=source)
+    assert (len(study.all_games), study.stimuli.count(), study.games_each) == (21, 84, 6)
+    assert min(len(list(eligible(study, game, after=-1))) for game in study.all_games) >= 5
+    assert not assignment.warnings(study)
+    assert Stop.objects.filter(distribution__agent="intuitive").count() == 252
+    for one in study.stimuli.all():
+        assert (one.cells, one.played_by) == (one.match.cells, "human-human")
+        assert one.match.ending in ("line", "full_board")
+        assert len(one.cells) >= 8
+    same = make_watch(sets=None, source=source, slug="same", opened=False)
+    other = make_watch(sets=None, source=source, slug="other", sample_seed=2, opened=False)
+    assert pool(same) == pool(study) != pool(other)
+
+
+def record(source, cells, *, surrender=False):
+    match, *people = begin(pair_up(source))
+    play(match, people, cells)
+    if surrender:
+        people[0].act("surrender", match=match.pk)
+    return match
+
+
+def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch, run_jobs):
+    source = make_play(sets=[[LONG]], anchored=False)
+    record(source, range(8), surrender=True)
+    queue_participants(source, 2)
+    run_jobs()
+    study = make_watch(sets=None, source=source, opened=False)
+    with pytest.raises(Refused, match=f"no eligible match of: 3x3, 3; {LONG}"):
+        open_study(study)
+
+    study.anchors.clear()
+    first = record(source, range(9))
+    record(source, range(9))  # the same moves are no new stimulus
+    sample(study)
+    assert assignment.warnings(study) == [
+        f"Some games have fewer than 4 eligible matches: {LONG} has 1."
+    ]
+    assert study.stimuli.get().cells == first.cells
+    open_study(study)
+    with pytest.raises(Refused, match="no other eligible match"):
+        swap(study.stimuli.get())
+
+    study.people_only = False
+    study.save()
+    sample(study, afresh=True)
+    assert {one.played_by for one in study.stimuli.all()} == {"human-human", "simulated-simulated"}
+    before = pool(study)
+    remove_test_data(source)
+    assert (pool(study), Match.objects.count()) == (before, 3)
+
+
+def test_a_game_with_no_long_self_play_stops_the_launch(make_watch):
+    with pytest.raises(Refused, match=r"no eligible match of: 5x5, 2\.$"):
+        make_watch(sets=[["5x5, 2"]])
+
+
+def test_a_swap_changes_one_match_until_a_person_starts(make_watch, run_jobs, researcher):
+    study = make_watch()
+    queue_participants(study, 4)
+    run_jobs()
+    before, leaving = pool(study), study.stimuli.first()
+    swap(leaving)
+    run_jobs()
+    after = pool(study)
+    assert ([one in after for one in before], len(after)) == ([False, *[True] * 7], 8)
+    assert Participant.objects.count() == 3  # one of the four had watched it
+    assert not Stop.objects.filter(distribution=None).exists()
+
+    swap(study.stimuli.first())  # a worker has yet to do this one
+    Person(study).join()
+    run_jobs()
+    for change in (lambda: swap(study.stimuli.first()), lambda: sample(study, afresh=True)):
+        with pytest.raises(Refused, match="frozen"):
+            change()
+    assert pool(study) == pool(clone_study(study, owner=researcher)) == after
