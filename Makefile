@@ -10,7 +10,7 @@ run: .venv/run-installed
 install: .venv/dev-installed
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed node_modules
 	$(BIN)/ruff check .

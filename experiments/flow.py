@@ -21,8 +21,7 @@ from experiments.texts import page_html
 
 def _show_debrief(step: Step) -> Json:
     study = step.participant.study
-    keys = kind_of(study).debrief(step.participant)
-    return {"html": "".join(page_html(study, key) for key in keys)}
+    return {"html": kind_of(study).disclosure(step.participant) + page_html(study, "debrief")}
 
 
 _COMMON_SCREENS = {
@@ -155,6 +154,7 @@ def snapshot(participant: Participant) -> Json:
         identity = getattr(participant, "identity", None)
         real = participant.kind == Participant.Kind.HUMAN
         way_out = show_exit(participant.study, participant.exit, identity, real=real)
+        way_out["html"] += kind_of(participant.study).disclosure(participant)
         return {"version": participant.version, "step": None, "exit": way_out}
     shown = {
         "number": step.number,

@@ -47,9 +47,9 @@ class StudyKind:
     warnings: Callable[[Study], list[str]] = lambda study: []  # of what does not stop it running
     # After each action: bring a locked participant's steps in line with what others have done.
     follow: Callable[[Participant], None] = lambda participant: None
-    # The exit after the last step, and the keys of the pages that the debrief shows.
+    # The exit after the last step, and HTML that the debrief and every exit must show.
     last_exit: Callable[[Participant], str] = lambda participant: ExitReason.COMPLETED
-    debrief: Callable[[Participant], list[str]] = lambda participant: ["debrief"]
+    disclosure: Callable[[Participant], str] = lambda participant: ""
     # Queue the predictions that this kind needs besides self-play; return the jobs to wait for.
     queue_predictions: Callable[[Study], list[Job]] = lambda study: []
     # Give a clone, the second study, the rows that only this kind has.

@@ -6,6 +6,7 @@ from pathlib import Path
 import hypothesis
 import psycopg
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.cache import cache
 from django.utils import timezone
@@ -39,6 +40,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Under CI no test may skip: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each pytest process has its own home, where servers look for SQLite under its plain name."""
+    if settings.DATABASE_URL:
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
 @pytest.fixture

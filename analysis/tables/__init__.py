@@ -4,9 +4,7 @@ from analysis.tables import people, play, ratings, study, watch
 from analysis.tables.base import Table
 
 _COMMON = (
-    people.PARTICIPANTS,
     study.PREDICTIONS,
-    people.SURVEY_ANSWERS,
     people.QUIZ_ANSWERS,
     people.STEPS,
     people.EVENTS,
@@ -15,7 +13,16 @@ _COMMON = (
 )
 # For each kind of study.
 TABLES: dict[str, tuple[Table, ...]] = {
-    "rating": (ratings.JUDGEMENTS, ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES, *_COMMON),
-    "play": (play.JUDGEMENTS, play.MATCHES, play.MOVES, play.DRAW_OFFERS, *_COMMON),
-    "watch": (watch.JUDGEMENTS, watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS, *_COMMON),
+    "rating": (
+        *(ratings.JUDGEMENTS, ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES),
+        *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
+    ),
+    "play": (
+        *(play.JUDGEMENTS, play.MATCHES, play.MOVES, play.DRAW_OFFERS),
+        *(play.PARTICIPANTS, play.SURVEY_ANSWERS, *_COMMON),
+    ),
+    "watch": (
+        *(watch.JUDGEMENTS, watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS),
+        *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
+    ),
 }

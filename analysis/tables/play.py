@@ -1,11 +1,12 @@
 """Matches, their moves and draw offers, and what their players judged afterwards."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from analysis.tables import ratings
+from analysis.tables import people, ratings
 from analysis.tables.base import CONDITION, GAME, Column, Row, Table, select
 from experiments.models import Study
-from experiments.play.models import DrawOffer, Match, Move
+from experiments.play.models import DrawOffer, Match, Move, Player
 from experiments.play.predictions import GAMES_FROM_AN_OFFER
 from modeling.pools import stored_simulations
 
@@ -90,6 +91,29 @@ def _judgements(study: Study) -> Iterator[Row]:
         yield row | _about(match) | {"seat": seat, "opponent_skill": row[f"p{3 - seat}_skill"]}
 
 
+def _with_opponents(table: Table) -> Table:
+    """What somebody says of their opponent means something else if that was a model."""
+
+    def rows(study: Study) -> Iterator[Row]:
+        players = Player.objects.filter(participant__study=study)
+        own = {
+            one.participant.pseudonym: one for one in players.select_related("participant", "pair")
+        }
+        for row in table.rows(study):
+            player = own[row["participant"]]
+            pair = player.pair
+            yield row | {
+                "pair": pair and pair.name,
+                "played_by": pair and pair.played_by,
+                "assigned_model": player.meets_model,
+            }
+
+    assigned = Column(
+        "assigned_model", "boolean", "Whether the model opponent was their condition."
+    )
+    return replace(table, rows=rows, columns=(*table.columns, PAIR, PLAYED_BY, assigned))
+
+
 _COUNTS = ("p1_wins", "draws", "p2_wins")
 MATCH = Column("match", "integer", "The match's id, as in matches.csv and in admin.")
 PLAYED_BY = Column(
@@ -98,6 +122,7 @@ PLAYED_BY = Column(
     "human-human is play between people. Any other, such as human-model, preview-preview or "
     "simulated-simulated, is not.",
 )
+PAIR = Column("pair", "string", "The pair's name.")
 _OR_MODEL = "A pseudonym; empty for a model opponent."
 
 MATCHES = Table(
@@ -108,7 +133,7 @@ MATCHES = Table(
         MATCH,
         PLAYED_BY,
         GAME,
-        Column("pair", "string", "The pair's name."),
+        PAIR,
         Column("number", "integer", "The match's place in the pair's order; not published."),
         CONDITION,
         Column("set", "string", "The pair's set of games, as in study.json."),
@@ -145,7 +170,11 @@ MOVES = Table(
         Column("row", "integer", "From 0, at the top."),
         Column("column", "integer", "From 0, at the left."),
         Column("empty_cells", "integer", "Before the move: chance is 1 / empty_cells."),
-        Column("seconds", "number", "Since the piece before or the start, by the server's clock."),
+        Column(
+            "seconds",
+            "number",
+            "Since the piece before or the start, by the server's clock. Imported: as published.",
+        ),
         Column("response_ms", "integer", "Since the page showed the turn, by the browser's clock."),
         Column("played_at", "datetime", "By the server's clock."),
         Column("model_probability", "number", "Of this cell; empty until the model has run."),
@@ -194,3 +223,5 @@ JUDGEMENTS = Table(
         Column("opponent_skill", "integer", "The opponent's rank among 100 newcomers, 0 to 100."),
     ),
 )
+PARTICIPANTS = _with_opponents(people.PARTICIPANTS)
+SURVEY_ANSWERS = _with_opponents(people.SURVEY_ANSWERS)

@@ -7,7 +7,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from experiments.play.models import Match, Pair, Player, PlayStudy
-from experiments.play.uptime import up_since
+from experiments.play.uptime import reachable_since
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,22 @@ class Clocks:
         return self._patience_ends <= self.now
 
     @property
+    def is_hurried(self) -> bool:
+        return self._hurried_at <= self.now
+
+    @property
     def is_absent(self) -> bool:
         silent = self.answer_by and self.answer_by <= self.now
-        return bool(self.player.participant.exit or silent or self._grace_ends <= self.now)
+        return bool(silent or self._grace_ends <= self.now)
+
+    @property
+    def idle_at(self) -> datetime:
+        return _after(self.seen_at, 60 * self.design.idle_minutes)
 
     @property
     def next_check(self) -> datetime:
         """While a warning shows, that is now: a move takes it back without telling the pair."""
-        soonest = min(self._asked_at, self._patience_ends)
+        soonest = min(self._asked_at, self._hurried_at)
         return soonest if self.player.connected else min(soonest, self._grace_ends)
 
     @property
@@ -50,13 +58,18 @@ class Clocks:
         return _after(self.awaited_since or self.now, self.design.patience_seconds)
 
     @property
+    def _hurried_at(self) -> datetime:
+        warning = min(self.design.answer_seconds, self.design.patience_seconds / 2)
+        return _after(self._patience_ends, -warning)
+
+    @property
     def _grace_ends(self) -> datetime:
         return _after(self.seen_at, self.design.grace_seconds)
 
 
 def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     """For a pair whose current match is `match`."""
-    design, since = PlayStudy.objects.get(pk=pair.study_id), up_since()
+    design, since = PlayStudy.objects.get(pk=pair.study_id), reachable_since(pair)
     players = list(pair.players.select_related("participant").order_by("side"))
     clocks = []
     for player in players:

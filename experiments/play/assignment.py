@@ -6,7 +6,7 @@ from random import Random
 
 from django.db.models import Count
 
-from experiments.models import Participant, Step, Study, StudySet, Trial
+from experiments.models import ExitReason, Participant, Step, Study, StudySet, Trial
 from experiments.play.models import Pair, Player, PlayStudy
 from experiments.sets import set_problems
 
@@ -24,7 +24,17 @@ def problems(study: Study) -> list[str]:
     found = set_problems(study)
     if study.playstudy.lobby_seconds > 60 * study.idle_minutes:
         found.append("The time in the lobby must not be longer than the idle minutes.")
+    if not study.condition and study.quiz_items.exclude(condition="").exists():
+        found.append("Its quiz comes before a pair has a condition: set every item to Both.")
     return found
+
+
+def warnings(study: Study) -> list[str]:
+    blameless = [ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT]
+    return [
+        f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
+        for way_out in study.exits.filter(reason__in=blameless, amount__lt=study.reward)
+    ]
 
 
 def has_room(study: Study) -> bool:
@@ -66,8 +76,10 @@ def choose_cell(
 
 
 def _pairs_by_cell(study: Study, kind: str, against_model: bool) -> Counter[tuple[str, int]]:
-    """A pair that was cut short does not count, so that its places are given out again."""
+    """A pair that was cut short, or has lost somebody, has its places given out again."""
+    lost = study.participants.exclude(pk__in=study.participants.with_a_place().values("pk"))
     pairs = study.pairs.filter(kind=kind, ending__in=["", Pair.Ending.COMPLETED])
+    pairs = pairs.exclude(pk__in=lost.filter(player__pair__isnull=False).values("player__pair"))
     pairs = pairs.exclude(model_agent="") if against_model else pairs.filter(model_agent="")
     counts = pairs.values_list("condition", "game_set").annotate(Count("pk"))
     return Counter({(condition, game_set): count for condition, game_set, count in counts})

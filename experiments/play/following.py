@@ -17,6 +17,7 @@ from experiments.play.lobby import enter_lobby
 from experiments.play.models import Match, Pair, Player
 from experiments.play.pairs import review_pair
 from experiments.play.push import update_players
+from experiments.texts import page_html
 from experiments.trials import create_trials
 
 _PAIRED_HOLD = timedelta(days=1)  # a pair has its own rules for absence
@@ -31,7 +32,6 @@ def follow(participant: Participant) -> None:
     own = Player.objects.filter(participant=participant)
     if participant.exit and (pair_id := own.get().pair_id):
         review_pair(pair_id)
-        update_players(own)  # the pair may outlast them by their partner's grace
     player = own.select_for_update(no_key=True).get()
     if player.due:
         if not participant.exit:
@@ -59,9 +59,9 @@ def last_exit(participant: Participant) -> str:
     return _EXITS.get(pair.ending if pair else "", ExitReason.COMPLETED)
 
 
-def debrief(participant: Participant) -> list[str]:
+def disclosure(participant: Participant) -> str:
     met_model = Pair.objects.filter(players__participant=participant).exclude(model_agent="")
-    return ["model_disclosure", "debrief"] if met_model.exists() else ["debrief"]
+    return page_html(participant.study, "model_disclosure") if met_model.exists() else ""
 
 
 def _go(participant: Participant, player: Player) -> None:

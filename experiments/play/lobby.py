@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.errors import Refused
+from experiments.lifecycle import require_runnable
 from experiments.models import Participant, Study
 from experiments.play.assignment import choose_cell
 from experiments.play.models import Match, Pair, Player, PlayStudy
@@ -39,6 +40,8 @@ def run_lobby(study: PlayStudy) -> None:
 @transaction.atomic
 def _settle_one(study: PlayStudy) -> bool:
     study.lock()
+    if not study.sets.exists():  # a draft has been emptied while a preview waits
+        return False
     now, since = timezone.now(), up_since()
     # Simulated participants pair up by themselves.
     waiting = list(waiting_in(study).exclude(participant__kind=Participant.Kind.SIMULATED))
@@ -55,7 +58,7 @@ def _settle_one(study: PlayStudy) -> bool:
     # After downtime, everybody first gets a moment to reconnect.
     for player in waiting if since + GONE_AFTER <= now else []:
         if player.lobby_until and player.lobby_until <= now:
-            _time_out(study, player, present=player in present, since=since)
+            _time_out(study, player, since=since)
             return True
     return False
 
@@ -64,12 +67,12 @@ def _is_present(player: Player, now: datetime) -> bool:
     return bool(player.connected and player.seen_at and player.seen_at > now - GONE_AFTER)
 
 
-def _time_out(study: PlayStudy, player: Player, *, present: bool, since: datetime) -> None:
-    if present and study.opponents == PlayStudy.Opponents.FALLBACK:
-        form_pair(study, [player])
-        return
+def _time_out(study: PlayStudy, player: Player, *, since: datetime) -> None:
     away = timezone.now() - max(player.seen_at or since, since)
     left = away.total_seconds() > study.grace_seconds  # only waiting is paid
+    if not left and study.opponents == PlayStudy.Opponents.FALLBACK:
+        form_pair(study, [player])
+        return
     due = Player.Due.INACTIVE if left else Player.Due.NO_PARTNER
     update_players([player], lobby_until=None, due=due)
 
@@ -79,6 +82,7 @@ def meet_model(player_id: int) -> None:
     """Let a researcher preview the study alone."""
     study = PlayStudy.objects.get(participants__player=player_id)
     study.lock()
+    require_runnable(study)
     previews = waiting_in(study).filter(participant__kind=Participant.Kind.PREVIEW)
     if not (player := previews.filter(pk=player_id).first()):
         raise Refused("Only a preview that is in the lobby can ask for the model.")

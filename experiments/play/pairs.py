@@ -15,7 +15,7 @@ from experiments.play.absence import Clocks, read_clocks
 from experiments.play.models import Match, Pair, Player
 from experiments.play.push import update_players
 
-_AFRESH = {"ready_for": 0, "ready_at": None, "answer_by": None, "may_end": False}
+_AFRESH = {"ready_for": 0, "ready_at": None, "answer_by": None, "hurried": False, "may_end": False}
 
 
 def get_ready(player_id: int, number: int) -> None:
@@ -90,22 +90,36 @@ def _review(pair: Pair, match: Match | None) -> None:
         Pair.objects.filter(pk=pair.pk).update(check_at=None)
         return
     clocks = read_clocks(pair, match)
-    absent = [own.player for own in clocks if own.is_absent]
-    # Somebody who is also disconnected has not stayed, unless they come back in time.
-    if absent and all(own.is_absent or own.player.connected for own in clocks):
+    if absent := _absent(clocks):
         _abandon(pair, match, absent)
         return
     for own in clocks:
         _warn(own, may_end=any(other.tries_patience for other in clocks if other is not own))
-    pair.check_at = max(
-        min(own.next_check for own in clocks), timezone.now() + timedelta(seconds=1)
-    )
+    if any(own.player.connected for own in clocks):
+        check_at = min(own.next_check for own in clocks)
+    else:
+        check_at = max(own.idle_at for own in clocks)
+    pair.check_at = max(check_at, timezone.now() + timedelta(seconds=1))
     pair.save(update_fields=["check_at"])
 
 
+def _absent(clocks: list[Clocks]) -> list[Player]:
+    if withdrawn := [own.player for own in clocks if own.player.participant.exit]:
+        return withdrawn
+    if not any(own.player.connected for own in clocks):
+        # Nobody is kept waiting, and the fault may be in the network.
+        return (
+            [own.player for own in clocks] if all(own.idle_at <= own.now for own in clocks) else []
+        )
+    # Somebody who is also disconnected has not stayed, unless they come back in time.
+    decided = all(own.is_absent or own.player.connected for own in clocks)
+    return [own.player for own in clocks if decided and own.is_absent]
+
+
 def _warn(own: Clocks, *, may_end: bool) -> None:
-    if (own.player.answer_by, own.player.may_end) != (own.answer_by, may_end):
-        update_players([own.player], answer_by=own.answer_by, may_end=may_end)
+    warnings = {"answer_by": own.answer_by, "hurried": own.is_hurried, "may_end": may_end}
+    if any(getattr(own.player, name) != value for name, value in warnings.items()):
+        update_players([own.player], **warnings)
 
 
 def _abandon(pair: Pair, match: Match, absent: list[Player]) -> None:

@@ -17,11 +17,11 @@ GONE_AFTER = timedelta(seconds=10)
 
 def mark_seen(player_ids: Collection[int]) -> None:
     now, players = timezone.now(), Player.objects.filter(pk__in=player_ids)
+    _switch(players.filter(connected=False), connected=True, seen_at=now)
     with transaction.atomic():
         # Waiting for one row while holding others could deadlock. The next call gets to it.
         free = players.select_for_update(no_key=True, skip_locked=True)
         Player.objects.filter(pk__in=free.values("pk")).update(seen_at=now)
-    _switch(players.filter(connected=False), connected=True, seen_at=now)
 
 
 def mark_gone(player_id: int) -> None:
@@ -39,8 +39,9 @@ def _switch(players: QuerySet[Player], **changes: object) -> None:
     for player_id, pair_id in list(players.values_list("pk", "pair")):
         with transaction.atomic():
             # This takes the pair's lock, and has its deadlines looked at.
-            running = Pair.objects.filter(pk=pair_id or 0, ending="").update(
-                check_at=timezone.now()
-            )
+            now, pair = timezone.now(), Pair.objects.filter(pk=pair_id or 0, ending="")
+            running = pair.update(check_at=now)
+            if running and changes["connected"]:
+                pair.exclude(players__seen_at__gt=now - GONE_AFTER).update(resumed_at=now)
             if players.filter(pk=player_id).update(**changes) and running:
                 update_players(Player.objects.filter(pair=pair_id))

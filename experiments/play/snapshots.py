@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from experiments.kinds import Json
-from experiments.play.models import Match, Player
-from experiments.play.uptime import up_since
+from experiments.play.models import Match, Pair, Player
+from experiments.play.uptime import reachable_since
 
 
 def match_snapshot(match: Match) -> Json:
@@ -39,8 +39,9 @@ def live_snapshot(player_id: int) -> Json:
         "version": player.version,
         "page_version": player.participant.version,
         "over": not (running or player.due or player.lobby_until),
-        "partner": _partner(player) if running else None,
+        "partner": _partner(player, pair) if pair and running else None,
         "answer_ms": ms_until(player.answer_by) if running and player.answer_by else None,
+        "hurried": running and player.hurried,
         "may_end": running and player.may_end,
     }
     begun = Match.objects.filter(Q(first=player) | Q(second=player), started_at__isnull=False)
@@ -48,12 +49,12 @@ def live_snapshot(player_id: int) -> Json:
     return {"status": status, "match": match and match_snapshot(match)}
 
 
-def _partner(player: Player) -> Json:
-    partner = Player.objects.filter(pair=player.pair).exclude(pk=player.pk).first()
+def _partner(player: Player, pair: Pair) -> Json:
+    partner = Player.objects.filter(pair=pair).exclude(pk=player.pk).first()
     if not partner or partner.connected:
         return {"connected": True}
     grace = timedelta(seconds=player.participant.study.playstudy.grace_seconds)
-    since = up_since()
+    since = reachable_since(pair)
     return {"connected": False, "grace_ms": ms_until(max(partner.seen_at or since, since) + grace)}
 
 

@@ -1,11 +1,11 @@
-"""Downtime of the server is nobody's absence, so every clock for absence starts at `up_since`."""
+"""Downtime of the server is nobody's absence, so every clock for absence starts after it."""
 
 from datetime import datetime, timedelta
 
 from django.db.models import Case, F, Value, When
 from django.utils import timezone
 
-from experiments.play.models import Heartbeat
+from experiments.play.models import Heartbeat, Pair
 
 LONGEST_GAP = timedelta(seconds=5)
 
@@ -21,3 +21,8 @@ def up_since() -> datetime:
     now = timezone.now()
     fresh = Heartbeat.objects.filter(beat_at__gte=now - LONGEST_GAP).first()
     return fresh.up_since if fresh else now
+
+
+def reachable_since(pair: Pair) -> datetime:
+    """An outage between the server and its players shows only as both of a pair being gone."""
+    return max(filter(None, (up_since(), pair.resumed_at)))

@@ -87,8 +87,10 @@ LABELS = {
     "offer.lapsed": "Your opponent played on instead of taking the draw.",
     "partner.connected": "Your opponent is connected.",
     "partner.away": "Your opponent is disconnected, and has {seconds} s to come back.",
-    "partner.slow": "You have been kept waiting for a long time. You may stop here, and keep "
-    "this match's bonus.",
+    "partner.slow": "You have been kept waiting for a long time. You may stop waiting, and will "
+    "lose nothing by it.",
+    "partner.waiting": "Your opponent has been waiting for a long time, and may soon end the "
+    "study for both of you. Please go on.",
     "partner.end": "Stop waiting",
     "silence.title": "Are you still there?",
     "silence.question": "Are you still there? Please answer within {seconds} s.",
@@ -145,5 +147,6 @@ EXIT_MESSAGES: dict[str, str] = {
     "paid.",
     ExitReason.TECHNICAL_FAULT: "Your matches were stopped through no fault of yours. Your "
     "answers are saved, and you will be paid.",
-    ExitReason.INACTIVE: "You were away or silent for too long, so the study has ended for you.",
+    ExitReason.INACTIVE: "You were away, or kept your opponent waiting, for too long, so the study "
+    "has ended for you.",
 }

@@ -21,7 +21,6 @@ class WatchConfig(AppConfig):
             has_room=assignment.has_room,
             assign=assignment.assign,
             simulate=simulated.answer,
-            debrief=screens.debrief,
             queue_predictions=predictions.queue_stops,
             copy_parts=sampling.copy_stimuli,
             tabs=(("Stimuli", "watch:stimuli"), ("Boards", "watch:boards")),

@@ -65,8 +65,8 @@ def _draw(study: WatchStudy, chunks: list[dict[str, int]]) -> None:
 
 
 def play_matches(*, study_id: int, game_id: int, instead_of: int | None = None) -> None:
-    if study := WatchStudy.objects.filter(pk=study_id).first():
-        while not _fill(study, game_id, instead_of):
+    if study := Study.objects.filter(pk=study_id).first():  # unless it has been deleted
+        while not _fill(study.watchstudy, game_id, instead_of):
             pass
         queue_stops(study)
 

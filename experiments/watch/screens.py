@@ -81,12 +81,6 @@ def _save_rate(step: Step, answer: Json) -> Verdict:
     return Verdict.NEXT
 
 
-def debrief(participant: Participant) -> list[str]:
-    trials = participant.trials.select_related("viewing__stimulus")
-    all_people = all(trial.viewing.stimulus.by_people for trial in trials)
-    return ["debrief"] if all_people else ["model_disclosure", "debrief"]
-
-
 SCREENS = {
     "instructions": Screen(_show_instructions),
     "read": Screen(lambda step: _show_match(step, 0)),

@@ -36,7 +36,6 @@ Thank you. This study asks how people judge moves in a game that is new to them.
 answers like yours with computer models that look only a little way ahead.
 
 Press **Finish** to complete the study.""",
-    "model_disclosure": "**Where the page said so, the match was not one between two people.**",
 }
 
 

@@ -11,6 +11,7 @@ export function showAlerts(live) {
   const reconnecting = bar();
   const away = bar();
   const asked = bar(button(label("silence.answer"), act("here"), "primary"));
+  const hurried = bar();
   const slow = bar(button(label("partner.end"), act("stop_waiting")));
 
   live.addEventListener("change", () => {
@@ -24,6 +25,7 @@ export function showAlerts(live) {
     slow(known && mayEnd && label("partner.slow"));
     const question = known && answerMs !== null && label("silence.question", left(answerMs));
     if (asked(question)) callAttention(label("silence.title"));
+    hurried(known && !question && live.status?.hurried && label("partner.waiting"));
   });
 }
 

@@ -175,9 +175,10 @@ def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):
     move(first, 0)
     stays, leaves = pages
     expect(stays.get_by_text("Your opponent is connected.")).to_be_visible()
-    link = leaves.url
+    link, board = leaves.url, stays.locator(".board").bounding_box()
     leaves.close()
     expect(stays.locator("#alerts")).to_contain_text(re.compile(r"has \d s to come back"))
+    assert stays.locator(".board").bounding_box() == board, "A click would hit another cell"
     inspect(stays, "partner-away")
     heading(stays, "The matches end here")
     inspect(stays, "cut-short")
@@ -190,7 +191,7 @@ def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):
     assert paid == {"partner_left": [50, 525], "inactive": []}
     back = new_page()
     back.goto(link)
-    expect(back.get_by_text("away or silent for too long")).to_be_visible()
+    expect(back.get_by_text("kept your opponent waiting, for too long")).to_be_visible()
 
 
 def test_a_restart_shows_as_reconnecting_and_loses_nothing(new_page, make_play, server):

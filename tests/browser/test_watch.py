@@ -16,7 +16,6 @@ from tests.browser.pages import (
     pieces,
     slide,
 )
-from tests.support.people import Person
 from tests.support.services import wait_until
 
 QUICK = {"move_seconds": 0.1, "matches_per_game": 1}
@@ -52,7 +51,6 @@ class Fingers:
 
 class Keyboard(Fingers):
     def reach(self, target, key):
-        expect(target).to_be_enabled()
         for _ in range(40):
             if target.evaluate("element => element === document.activeElement"):
                 return self.page.keyboard.press(key)
@@ -85,12 +83,8 @@ class Keyboard(Fingers):
             int(board.evaluate(f"b => b.style.getPropertyValue('--{side}')"))
             for side in ("rows", "cols")
         )
-        stop = board.locator("[tabindex='0']")
-        if not stop.evaluate("element => element === document.activeElement"):
-            stop.evaluate("element => element.id = 'entry'")
-            self.reach(self.page.locator("#entry"), "Home")
-            self.page.locator("#entry").evaluate("element => element.id = ''")
-        keys = ["Home", *["ArrowUp"] * rows, *["ArrowDown"] * (cell // cols)]
+        self.reach(board.locator("[tabindex='0']"), "Home")
+        keys = [*["ArrowUp"] * rows, *["ArrowDown"] * (cell // cols)]
         for key in (*keys, *["ArrowRight"] * (cell % cols), "Enter"):
             self.page.keyboard.press(key)
 
@@ -162,7 +156,11 @@ def test_a_whole_study(new_page, make_watch, exported, condition, device, use, s
 def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_watch):
     study = make_watch(matches_per_game=1, move_seconds=2, suggest_seconds=2)
     page = new_page()
-    page.goto(Person(study).join().go_to("watch").row.path)
+    hands = Keyboard(page)
+    hands.enter(study.entry_path)
+    suggest(hands, None)
+    hands.quiz()
+    hands.press("Watch the match")
     placed = page.locator(".cell:not([data-piece=''])")
     expect(placed).to_have_count(1)
     page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")

@@ -32,6 +32,7 @@ class Pair(models.Model):
     condition = models.CharField(max_length=20, choices=Condition)
     game_set = models.ForeignKey(StudySet, models.SET_NULL, null=True, related_name="pairs")
     formed_at = models.DateTimeField(null=True)  # imported pairs have no times
+    resumed_at = models.DateTimeField(null=True)  # when one came back after both had been gone
     check_at = models.DateTimeField(null=True, db_index=True)  # the next deadline for absence
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
     ended_at = models.DateTimeField(null=True)
@@ -77,6 +78,7 @@ class Player(models.Model):
     seen_at = models.DateTimeField(null=True)
     answered_at = models.DateTimeField(null=True)  # to "still there?"
     answer_by = models.DateTimeField(null=True)  # set while that is being asked
+    hurried = models.BooleanField(default=False)  # their partner may soon end the pair
     may_end = models.BooleanField(default=False)  # they have been kept waiting for long enough
 
     class Meta:

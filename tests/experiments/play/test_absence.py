@@ -61,6 +61,7 @@ def test_whoever_is_stalled_may_stop_waiting(table, clock):
         assert not second.live["status"]["may_end"]
         wait(clock, 100, first, second)
         first.act("here")
+    assert [one.live["status"]["hurried"] for one in (first, second)] == [True, False]
     assert first.send("stop_waiting").status_code == 409
     assert second.live["status"]["may_end"]
     second.act("stop_waiting")
@@ -85,9 +86,26 @@ def test_a_finished_match_is_still_judged_after_the_partner_withdraws(table):
     assert second.row.trials.get(game=match.game).judgement.p1_skill == 40
 
 
-def test_when_both_leave_neither_is_paid(table, clock):
-    _, *people = table
-    wait(clock, 96)
+def test_an_outage_on_the_way_to_the_server_is_nobodys_absence(table, clock):
+    match, first, second = table
+    wait(clock, 600)
+    wait(clock, 88, second)
+    assert second.live["status"]["partner"] == {"connected": False, "grace_ms": 6000}
+    wait(clock, 4, first, second)
+    play(match, [first, second], [0, 1])
+
+
+def test_a_withdrawal_ends_the_match_even_while_the_partner_is_away(table, clock):
+    match, first, second = table
+    wait(clock, 20, first)
+    first.post("withdraw/")
+    assert first.send("move", match=match.pk, number=1, cell=0).status_code == 409
+    assert_abandoned(match, second, first)
+
+
+def test_when_both_leave_neither_is_paid(make_play, clock):
+    _, *people = begin(pair_up(make_play(idle_minutes=5)))
+    wait(clock, 304)
     assert [(one.row.exit, one.row.ledger.count()) for one in people] == [("inactive", 0)] * 2
 
 

@@ -5,6 +5,7 @@ import pytest
 from experiments.errors import Refused
 from experiments.lifecycle import open_study, remove_test_data
 from experiments.links import preview_path
+from experiments.models import Study
 from experiments.play import uptime
 from experiments.play.lobby import run_lobby
 from experiments.play.models import Match, Pair, Player, PlayStudy
@@ -100,6 +101,15 @@ def test_pairs_fill_sets_and_conditions_evenly_until_the_study_is_full(make_play
     assert set(Match.objects.values_list("first__side", flat=True)) == {1, 2}
 
 
+def test_places_are_given_out_again_if_the_last_judgement_never_comes(make_play):
+    study = make_play(target=2, anchored=False)
+    match, first, _ = begin(pair_up(study))
+    first.act("surrender", match=match.pk)
+    assert Rival(study).consent().json()["exit"]["reason"] == "full"
+    first.post("withdraw/")
+    assert Rival(study).consent().json()["path"]
+
+
 def test_a_preview_never_meets_a_person_and_leaves_no_trace(make_play, clock):
     study = make_play()
     (person,) = arrive(study, 1)
@@ -114,13 +124,16 @@ def test_a_preview_never_meets_a_person_and_leaves_no_trace(make_play, clock):
     assert (Pair.objects.count(), Match.objects.count(), Player.objects.count()) == (0, 0, 1)
 
 
-def test_the_model_as_a_condition(make_play, clock):
+def test_the_model_as_a_condition(make_play, clock, exported):
     people = arrive(make_play(opponents="both", target=2), 4)
     wait(clock, 5, *people)
     assert sorted(pair.played_by for pair in Pair.objects.all()) == [
         "human-human",
         *["human-model"] * 2,
     ]
+    told = ["computer program" in one.post("withdraw/").json()["exit"]["html"] for one in people]
+    rows = exported(Study.objects.get(), "participants")
+    assert told == list(rows.assigned_model) == list(rows.played_by == "human-model")
 
 
 @pytest.mark.parametrize(

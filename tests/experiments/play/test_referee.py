@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 from django.db import IntegrityError
 
+from experiments.play import uptime
 from experiments.play.models import DrawOffer, Match, Move
 from experiments.play.pairs import review_pair
 from tests.support.people import at_once
@@ -118,6 +119,7 @@ def test_a_winning_move_races_to_one_result(make_play, clock, rival):
         first.act("offer", match=match.pk, number=1)
         move = {"match": match.pk, "number": 3, "cell": 1}
         clock.advance(4)
+        uptime.beat()
         assert second.live
         other = {
             "surrender": (first.send, "surrender", move),

@@ -64,11 +64,13 @@ def record(source, cells, *, surrender=False):
     return match
 
 
-def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch, run_jobs):
+def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch):
     source = make_play(sets=[[LONG]], anchored=False)
     record(source, range(8), surrender=True)
-    queue_participants(source, 2)
-    run_jobs()
+    simulated = record(source, range(8, -1, -1)).pair
+    simulated.kind = "simulated"
+    simulated.save()
+    Participant.objects.filter(player__pair=simulated).update(kind="simulated")
     study = make_watch(sets=None, source=source, opened=False)
     with pytest.raises(Refused, match=f"no eligible match of: 3x3, 3; {LONG}"):
         open_study(study)
