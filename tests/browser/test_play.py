@@ -215,7 +215,7 @@ def test_a_restart_shows_as_reconnecting_and_loses_nothing(new_page, make_play, 
 
 
 def test_a_hidden_tab_stays_in_the_lobby_and_is_called(new_page, make_play):
-    study = make_play(grace_seconds=3)
+    study = make_play()
     hidden, other = new_page(), new_page()
     hidden.route_web_socket(re.compile("/live/"), lambda socket: socket.close())
     meet(study, hidden)

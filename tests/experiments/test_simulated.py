@@ -3,13 +3,12 @@ from django.core.management import call_command
 from experiments.models import Judgement, LedgerEntry, Participant, Study
 from experiments.predictions import queue_predictions, stored_predictions
 from experiments.simulated import queue_participants, run_party
-from modeling import RandomGamer
 from modeling.models import Batch, Job, Pool
 
 
 def test_simulated_participants_complete_and_are_marked(make_study, run_jobs, exported):
     study = make_study("both", opened=False, think_seconds=60, reward=5, target=1)
-    queue_participants(study, 6, RandomGamer())
+    queue_participants(study, 6, "random")
     run_jobs()
     people = exported(study, "participants")
     assert list(people.condition.value_counts()) == [3, 3]
