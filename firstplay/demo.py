@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 
 from experiments.lifecycle import open_study
 from experiments.models import Study
@@ -23,7 +24,7 @@ def _create_watch_study(**fields: Any) -> Study:
     """Its matches are played at once, because it cannot open without them."""
     study = watch.create_study("both", title="Demo: watch model self-play", **fields)
     for job in study.jobs.all():
-        while run_next_chunk(job):
+        while run_next_chunk(Q(pk=job.pk)):
             pass
     return study
 

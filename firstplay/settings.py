@@ -35,6 +35,7 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
 
+THREADS = max(1, env.int("FIRSTPLAY_THREADS", os.cpu_count() or 1))
 DATABASE_URL = env.str("DATABASE_URL", "")
 DATABASES: dict[str, dict[str, Any]]
 if not DATABASE_URL:
@@ -51,7 +52,10 @@ if not DATABASE_URL:
     }
 elif DATABASE_URL.startswith(("postgres://", "postgresql://")):
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": 20 + THREADS,
+    }
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

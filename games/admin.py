@@ -23,7 +23,7 @@ class GameAdmin(admin.ModelAdmin):
     list_display_links = ["thumbnail", "code"]
     list_filter = ["category", "sets"]
     search_fields = ["code", "category"]
-    actions = ["make_set"]
+    actions = ["make_set", "run_models"]
     add_form_template = "admin/games/add_game.html"
 
     def get_form(
@@ -84,8 +84,15 @@ class GameAdmin(admin.ModelAdmin):
 
     @admin.action(description="Make a set of the selected games")
     def make_set(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse:
-        chosen = ",".join(str(game.pk) for game in games)
-        return redirect(f"{reverse('admin:games_gameset_add')}?games={chosen}")
+        return _add_with(games, "admin:games_gameset_add")
+
+    @admin.action(description="Run the models on the selected games")
+    def run_models(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse:
+        return _add_with(games, "admin:modeling_run_add")
+
+
+def _add_with(games: QuerySet[Game], page: str) -> HttpResponse:
+    return redirect(f"{reverse(page)}?games={','.join(str(game.pk) for game in games)}")
 
 
 @admin.register(GameSet)

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
@@ -5,8 +6,15 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
-from modeling.jobs.queue import cancel_job, retry_job
+from modeling.jobs.queue import cancel_job, retry_job, time_left
 from modeling.models import Job
+
+
+def progress_of(job: Job, finished: int, total: int) -> str:
+    left = time_left(job)
+    words = f", about {timedelta(seconds=round(left.total_seconds()))} left" if left else ""
+    bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}{2}'
+    return format_html(bar, finished, total, words)
 
 
 @admin.register(Job)
@@ -27,8 +35,7 @@ class JobAdmin(admin.ModelAdmin):
         return obj is None and super().has_change_permission(request)  # the actions, but no form
 
     def progress(self, job: Any) -> str:
-        bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}'
-        return format_html(bar, job.finished, job.total)
+        return progress_of(job, job.finished, job.total)
 
     @admin.display(description="Failed chunks")
     def details(self, job: Job) -> str:

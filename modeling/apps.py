@@ -6,7 +6,9 @@ class ModelingConfig(AppConfig):
     verbose_name = "Modelling"
 
     def ready(self) -> None:
-        from modeling import pools
-        from modeling.jobs.queue import RUNNERS
+        from modeling import pools, proofs
+        from modeling.jobs.queue import COMPUTING, RUNNERS
 
         RUNNERS[pools.JOB_KIND] = pools.fill_batch
+        RUNNERS[proofs.JOB_KIND] = proofs.prove
+        COMPUTING.update([pools.JOB_KIND, proofs.JOB_KIND])

@@ -1,4 +1,4 @@
-"""Stored move predictions: computed once for a position and an agent."""
+"""Stored move predictions: computed once for a position, an agent and a seed."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,14 +8,16 @@ from modeling.agents import Agent
 from modeling.models import Distribution
 
 
-def find_distributions(positions: Sequence[Position], agent: Agent) -> list[Distribution]:
+def find_distributions(
+    positions: Sequence[Position], agent: Agent, *, seed: int
+) -> list[Distribution]:
     """Compute the new ones. An agent may think for long, so call this outside transactions."""
-    wanted = [_identify(position, agent) for position in positions]
+    wanted = [_identify(position, agent, seed) for position in positions]
     stored = Distribution.objects.filter(key__in=[one.key for one in wanted])
     known, new = set(stored.values_list("key", flat=True)), []
     for position, one in zip(positions, wanted, strict=True):
         if one.key not in known:
-            view = agent.evaluate(position)
+            view = agent.evaluate(position, seed=one.seed)
             one.values, one.probabilities = view.values, view.probabilities
             new.append(one)
     # Another worker may be storing some of the same. In key order, the two cannot deadlock.
@@ -24,12 +26,18 @@ def find_distributions(positions: Sequence[Position], agent: Agent) -> list[Dist
     return [by_key[one.key] for one in wanted]
 
 
-def _identify(position: Position, agent: Agent) -> Distribution:
+def run_of(agent: Agent, seed: int) -> int:
+    """An agent that uses no chance has only one run."""
+    return seed if agent.stochastic else 0
+
+
+def _identify(position: Position, agent: Agent, seed: int) -> Distribution:
     identity = {
         "game": format_code(position.rules),
         "moves": ",".join(map(str, position.moves)),
         "agent": str(agent),
         "agent_version": agent.version,
+        "seed": run_of(agent, seed),
     }
     key = hashlib.sha256("|".join(map(str, identity.values())).encode()).hexdigest()
     return Distribution(key=key, **identity)

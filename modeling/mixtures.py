@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from games.errors import quoted
-from modeling.agents import MAX_SPEC_LENGTH, Agent, BadAgent, parse_agent
+from modeling.agents import Agent, BadAgent, parse_agent
+from modeling.agents.specs import MAX_SPEC_LENGTH
 
 _BEFORE_A_WEIGHT = re.compile(r"\+(?=[^+*=]*\*)")  # a parameter, too, may hold a plus
 

@@ -7,10 +7,9 @@ import numpy as np
 from games import Position, format_code, parse_code
 from modeling.agents import Agent, parse_agent
 from modeling.models import Batch, Pool
-from modeling.simulation import Simulations, simulate
+from modeling.simulation import Simulations, batch_size, simulate
 
 JOB_KIND = "simulate"
-BATCH_SIZE = 500
 
 
 def find_pool(start: Position, agent: Agent, opponent: Agent, *, seed: int) -> Pool:
@@ -29,9 +28,10 @@ def missing_batches(pool: Pool, size: int) -> Iterator[dict[str, int]]:
     """The arguments of `fill_batch` that would complete the pool's first `size` simulations."""
     covered = 0
     for start, stop in [*((batch.start, batch.stop) for batch in pool.batches.all()), (size, size)]:
-        gap_end = min(start, size)
-        for first in range(covered, gap_end, BATCH_SIZE):
-            yield {"pool_id": pool.pk, "start": first, "stop": min(first + BATCH_SIZE, gap_end)}
+        if covered < (gap_end := min(start, size)):
+            step = batch_size(parse_code(pool.game), *map(parse_agent, (pool.agent, pool.opponent)))
+            for first in range(covered, gap_end, step):
+                yield {"pool_id": pool.pk, "start": first, "stop": min(first + step, gap_end)}
         covered = max(covered, stop)
 
 
@@ -48,18 +48,23 @@ def fill_batch(*, pool_id: int, start: int, stop: int) -> None:
         position, agent, opponent=opponent, seed=pool.seed, first=start, n=stop - start
     )
     data = {"outcomes": games.outcomes.tobytes(), "lengths": games.lengths.astype("<i2").tobytes()}
-    Batch.objects.get_or_create(pool=pool, start=start, stop=stop, defaults=data)
+    cost = {"positions": games.positions, "seconds": games.seconds}
+    # One statement, so that SQLite's write lock is held for as short a time as can be.
+    batch = Batch(pool=pool, start=start, stop=stop, **data, **cost)
+    Batch.objects.bulk_create([batch], ignore_conflicts=True)
 
 
 def stored_simulations(pool: Pool, size: int) -> Simulations | None:
     """The pool's first `size` simulations, or None until all of them are there."""
     outcomes, lengths = np.zeros(size, np.int8), np.zeros(size, np.int16)
-    covered = 0
+    covered, cost = 0, np.zeros(2)
     for batch in pool.batches.all():
         if batch.start > covered or covered >= size:
             break
         count = min(batch.stop, size) - batch.start
         outcomes[batch.start : batch.stop] = np.frombuffer(batch.outcomes, np.int8, count)
         lengths[batch.start : batch.stop] = np.frombuffer(batch.lengths, "<i2", count)
+        share = max(0, batch.start + count - covered) / (batch.stop - batch.start)
+        cost += share * np.array([batch.positions, batch.seconds], float)  # unknown is NaN
         covered = max(covered, batch.stop)
-    return Simulations(outcomes, lengths) if covered >= size else None
+    return Simulations(outcomes, lengths, *cost.tolist()) if covered >= size else None

@@ -1,13 +1,18 @@
-import hashlib
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from games import InputError, Position, Rules, format_code
-from modeling.agents import Agent
+from games import InputError, Position, Rules
+from modeling.agents.base import Agent, stream_of
+from modeling.agents.compiled import CompiledAgent
 
-DEFAULT_POOL_SIZE = 400
+DEFAULT_POOL_SIZE, MAX_POOL_SIZE = 400, 100_000
 MAX_SIMULATIONS = 10_000_000
+_LARGEST_BATCH = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +21,9 @@ class Simulations:
 
     outcomes: np.ndarray
     lengths: np.ndarray
+    # What they cost together: the positions that both players evaluated, and CPU time.
+    positions: float = 0
+    seconds: float = 0
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -41,6 +49,19 @@ class Simulations:
         return float(self.lengths.mean())
 
 
+RESULTS = ("n", "p1_wins", "draws", "p2_wins", "payoff", "mean_length")
+COSTS = ("positions_per_game", "seconds_per_game")
+
+
+def summarise(games: Simulations) -> dict[str, float | None]:
+    """The RESULTS and the COSTS, by name."""
+    costs = (
+        None if math.isnan(all_) else all_ / len(games) for all_ in (games.positions, games.seconds)
+    )
+    results = {name: getattr(games, name) for name in RESULTS[1:]}
+    return {"n": len(games), **results, **dict(zip(COSTS, costs, strict=True))}
+
+
 def simulate(
     start: Rules | Position,
     agent: Agent,
@@ -49,23 +70,76 @@ def simulate(
     seed: int = 0,
     opponent: Agent | None = None,
     first: int = 0,
+    threads: int = 1,
 ) -> Simulations:
     """Play simulations `first` to `first + n - 1` to the end, with `agent` as player 1.
 
     Player 2 is `opponent`, or the agent again. A simulation depends only on the start, the
     agents, the seed and its own index, so work can be split up in any way.
     """
-    from modeling.kernels.matches import PLAYER, play_games
-    from modeling.kernels.scratch import Scratch
-
     if not 1 <= n <= MAX_SIMULATIONS:
         raise InputError(f"The number of games must be from 1 to {MAX_SIMULATIONS:,}, not {n}.")
     position = start if isinstance(start, Position) else Position.start(start)
-    opponent = opponent or agent
+    opponent, indices = opponent or agent, range(first, first + n)
+    play = partial(_play, position, agent, opponent, stream_of(position, agent, opponent, seed))
+    size = min(batch_size(position.rules, agent, opponent), math.ceil(n / max(1, threads)))
+    batches = [indices[at : at + size] for at in range(0, n, size)]
+    if threads <= 1:
+        return _join(list(map(play, batches)))
+    with ThreadPoolExecutor(threads) as executor:  # kernels release the GIL
+        return _join(list(executor.map(play, batches)))
+
+
+def _play(
+    position: Position, agent: Agent, opponent: Agent, stream: int, indices: range
+) -> Simulations:
+    if isinstance(agent, CompiledAgent) and isinstance(opponent, CompiledAgent):
+        return _compiled(position, (agent, opponent), stream, indices)
+    return _join([_plain(position, (agent, opponent), [stream, index]) for index in indices])
+
+
+def _compiled(
+    position: Position, agents: Sequence[CompiledAgent], stream: int, indices: range
+) -> Simulations:
+    from modeling.kernels.compiler import timed
+    from modeling.kernels.generator import GENERATOR
+    from modeling.kernels.matches import play_games
+    from modeling.kernels.player import make_memory
+    from modeling.kernels.scratch import Scratch
+
     scratch = Scratch(position)
-    players = np.empty(2, PLAYER)
-    players[0], players[1] = agent.player(position.rules), opponent.player(position.rules)
-    # Each game has its own stream, so that sampling errors are independent across games.
-    name = f"{format_code(position.rules)}|{position.moves}|{agent}|{opponent}|{seed}"
-    stream = np.uint64(int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]))
-    return Simulations(*play_games(scratch.game, scratch.board, players, stream, first, n))
+    boards, players = np.empty(2, scratch.board.dtype), agents[0].player(position.rules).repeat(2)
+    boards[0], players[1:] = scratch.board, agents[1].player(position.rules)
+    outcomes, lengths = np.empty(len(indices), np.int8), np.empty(len(indices), np.int16)
+    memory, generator = make_memory(players, position.rules.cells), np.zeros(1, GENERATOR)[0]
+    which = np.uint64(stream), indices.start, any(agent.partial for agent in agents)
+    seconds = timed(
+        play_games, scratch.game, boards, players, memory, generator, *which, outcomes, lengths
+    )
+    return Simulations(outcomes, lengths, int(players["positions"].sum()), seconds)
+
+
+def _plain(position: Position, agents: Sequence[Agent], seed: list[int]) -> Simulations:
+    """One game in Python, which an agent from another package needs."""
+    rng, cells, positions, seconds = np.random.default_rng(seed), position.rules.cells, 0, 0.0
+    cap = 1 + rng.integers(cells) if any(agent.partial for agent in agents) else cells
+    while not position.outcome and len(position.moves) < cap:
+        cell, view = agents[position.seat - 1].choose(position, rng)
+        position = position.play(cell)
+        positions, seconds = positions + view.positions, seconds + view.seconds
+    outcome = np.array([position.outcome.payoff if position.outcome else 0], np.int8)
+    return Simulations(outcome, np.array([len(position.moves)], np.int16), positions, seconds)
+
+
+def _join(parts: Sequence[Simulations]) -> Simulations:
+    return Simulations(
+        np.concatenate([part.outcomes for part in parts]),
+        np.concatenate([part.lengths for part in parts]),
+        sum(part.positions for part in parts),
+        sum(part.seconds for part in parts),
+    )
+
+
+def batch_size(rules: Rules, agent: Agent, opponent: Agent) -> int:
+    """How many games make a piece of work that takes a second or less."""
+    return max(1, min(_LARGEST_BATCH, int(1 / max(agent.effort(rules), opponent.effort(rules)))))

@@ -4,17 +4,23 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 for name in (
     "DATABASE_URL",
     "REDIS_URL",
     "FIRSTPLAY_URL",
     "FIRSTPLAY_DEBUG",
+    "FIRSTPLAY_THREADS",
     "FIRSTPLAY_SECRET_KEY",
 ):
     os.environ.pop(name, None)
 os.environ["FIRSTPLAY_HOME"] = tempfile.mkdtemp(prefix="firstplay-test-")
 atexit.register(shutil.rmtree, os.environ["FIRSTPLAY_HOME"], ignore_errors=True)
+# Compiled kernels are kept from run to run. Their folder is named after their source.
+_KERNELS = Path(__file__).parents[1] / ".pytest_cache" / "kernels"
+_KERNELS.mkdir(parents=True, exist_ok=True)
+Path(os.environ["FIRSTPLAY_HOME"], "numba-cache").symlink_to(_KERNELS)
 if os.environ.get("FIRSTPLAY_TEST_ON_POSTGRES"):
     os.environ["DATABASE_URL"] = os.environ["FIRSTPLAY_TEST_POSTGRES_URL"]
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 import shutil
 import socket
 import subprocess
@@ -19,6 +18,7 @@ from urllib.request import Request, urlopen
 import psutil
 import psycopg
 
+from benchmarks.database import scratch_database
 from benchmarks.live_play.clients import Table
 
 
@@ -54,17 +54,6 @@ def _cpu(pids: list[int]) -> float:
     return seconds
 
 
-@contextmanager
-def _database(server_url: str) -> Iterator[str]:
-    name = f"benchmark_{secrets.token_hex(4)}"
-    with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}".encode())
-        try:
-            yield f"{server_url.rpartition('/')[0]}/{name}"
-        finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)".encode())
-
-
 def _serve(stack: ExitStack, command: list[str], **options: Any) -> tuple[psutil.Process, str]:
     """`{port}` in the command stands for a free one. Return the process and its address."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -84,7 +73,7 @@ def firstplay(pairs: int, postgres: str = "", redis: str = "", webs: int = 1) ->
     """With two web processes, every pair is split between them."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
-        database = postgres and stack.enter_context(_database(postgres))
+        database = postgres and stack.enter_context(scratch_database(postgres))
         env = os.environ | {"FIRSTPLAY_HOME": home, "DATABASE_URL": database, "REDIS_URL": redis}
         seed = [sys.executable, "-m", "benchmarks.live_play.seed", str(pairs)]
         seeded = subprocess.check_output(seed, env=env).splitlines()
@@ -103,7 +92,7 @@ def otree(pairs: int, postgres: str, environment: Path) -> Iterator[Server]:
         project = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "project"
         shutil.copytree(Path(__file__).with_name("otree"), project)
         (project / "_static").mkdir()
-        database = stack.enter_context(_database(postgres))
+        database = stack.enter_context(scratch_database(postgres))
         path = f"{environment.resolve() / 'bin'}{os.pathsep}{os.environ['PATH']}"
         env = os.environ | {"PATH": path, "DATABASE_URL": database, "OTREE_PRODUCTION": "1"}
         serve = ["otree", "prodserver", "127.0.0.1:{port}"]

@@ -1,1 +1,1 @@
-from experiments.admin import participants  # noqa: F401  (registers its pages)
+from experiments.admin import participants, runs  # noqa: F401  (they register their pages)

@@ -13,7 +13,7 @@ from experiments.models.choices import CONDITION_OR_BOTH, Condition, Currency, E
 from games.models import Game
 from modeling import BadAgent, parse_agent
 from modeling.models import Job
-from modeling.simulation import DEFAULT_POOL_SIZE
+from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
@@ -131,7 +131,9 @@ class Study(models.Model):
         max_length=200, default="intuitive", help_text="Such as intuitive:temperature=2."
     )
     pool_size = models.PositiveIntegerField(
-        default=DEFAULT_POOL_SIZE, validators=between(1, 100_000), help_text="Simulations a game."
+        default=DEFAULT_POOL_SIZE,
+        validators=between(1, MAX_POOL_SIZE),
+        help_text="Simulations a game.",
     )
     model_seed = models.PositiveIntegerField(default=0)
     jobs = models.ManyToManyField(Job, editable=False, related_name="+")

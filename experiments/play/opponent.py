@@ -45,7 +45,7 @@ def act(match: Match, player: int | None, agent: Agent) -> None:
             referee.answer_offer(player, match=match.pk, number=offer.number, accept=not ahead)
         elif not match.ending and match.seat_to_move == seat:
             generator = np.random.default_rng(rng.getrandbits(62))
-            cell = agent.evaluate(match.position).sample(generator)
+            cell, _ = agent.choose(match.position, generator)
             referee.play_move(player, match=match.pk, number=len(match.cells) + 1, cell=cell)
 
 

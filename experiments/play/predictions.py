@@ -42,7 +42,8 @@ def predict_match(*, match_id: int) -> None:
     study = match.pair.study
     agent, moves = parse_agent(study.agent), list(match.moves.all())
     positions = list(accumulate(match.cells, Position.play, initial=match.position_after(0)))
-    for move, distribution in zip(moves, find_distributions(positions[:-1], agent), strict=True):
+    found = find_distributions(positions[:-1], agent, seed=study.model_seed)
+    for move, distribution in zip(moves, found, strict=True):
         move.distribution = distribution
     offers = list(match.offers.all())
     for offer in offers:

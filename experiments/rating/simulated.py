@@ -28,7 +28,7 @@ def _try_moves(step: Step, rules: Rules, rng: Random) -> None:
     generator, (rows, cols) = np.random.default_rng(rng.getrandbits(62)), rules.shown_size
     events: list[Json] = []
     while not position.outcome and len(events) < _MOST_PIECES:
-        cell = agent.evaluate(position).sample(generator)
+        cell, _ = agent.choose(position, generator)
         row, col = divmod(cell, rules.cols)
         colour = "blue" if position.seat == 1 else "red"
         events.append(

@@ -6,7 +6,7 @@ from experiments.jobs import queue_unqueued
 from experiments.models import Study
 from experiments.watch.models import Stop
 from modeling import parse_agent
-from modeling.distributions import find_distributions
+from modeling.distributions import find_distributions, run_of
 from modeling.models import Job
 
 JOB_KIND = "predict_stops"
@@ -16,15 +16,17 @@ JOB_KIND = "predict_stops"
 def queue_stops(study: Study) -> list[Job]:
     """Return the jobs to wait for."""
     study.lock()
-    stops = Stop.objects.filter(stimulus__study=study).exclude(distribution__agent=study.agent)
+    run = run_of(parse_agent(study.agent), study.model_seed)
+    done = Stop.objects.filter(distribution__agent=study.agent, distribution__seed=run)
+    stops = Stop.objects.filter(stimulus__study=study).exclude(pk__in=done)
     stimuli = sorted(set(stops.values_list("stimulus", flat=True)))
     return queue_unqueued(study, JOB_KIND, "Move predictions", "stimulus_id", stimuli)
 
 
 def predict_stops(*, stimulus_id: int) -> None:
     if stops := list(Stop.objects.filter(stimulus=stimulus_id)):  # unless it has been swapped
-        agent = parse_agent(stops[0].stimulus.study.agent)
-        found = find_distributions([stop.position for stop in stops], agent)
+        study, positions = stops[0].stimulus.study, [stop.position for stop in stops]
+        found = find_distributions(positions, parse_agent(study.agent), seed=study.model_seed)
         for stop, distribution in zip(stops, found, strict=True):
             stop.distribution = distribution
         Stop.objects.bulk_update(stops, ["distribution"])

@@ -23,9 +23,9 @@ def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
 def _click(step: Step, rng: Random) -> list[int]:
     """Each click is an independent draw from the participant's mixture."""
     position, generator = position_at(step), np.random.default_rng(rng.getrandbits(62))
-    view_of = cache(lambda agent: agent.evaluate(position))
-    count = step.participant.study.watchstudy.clicks
-    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(count)]
+    design = step.participant.study.watchstudy
+    view_of = cache(lambda agent: agent.evaluate(position, seed=design.model_seed))
+    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(design.clicks)]
     events = [
         {"step": step.number, "key": str(index), "action": "click", "cell": cell}
         for index, cell in enumerate(cells)

@@ -48,7 +48,7 @@ def _self_play(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
         rng = np.random.default_rng(Random(f"{study.sample_seed}|{game}|{rank}").getrandbits(62))
         position = Position.start(game.rules)
         while not position.outcome:
-            position = position.play(agent.evaluate(position).sample(rng))
+            position = position.play(agent.choose(position, rng)[0])
         cells = list(position.moves)
         yield Stimulus(
             study=study, game=game, cells=cells, rank=rank, played_by=SELF_PLAY, agent=str(agent)

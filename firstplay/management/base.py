@@ -1,21 +1,21 @@
+import csv
 import os
 import sys
 import time
-from argparse import ArgumentParser
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
+from django.db.models import Q
 from rich.console import Console
 from rich.progress import Progress
+from rich.table import Table
 
-from experiments.models import Study
 from firstplay.database import prepare_database
-from games import CATALOGUE, InputError, Rules, parse_code
-from games.errors import quoted
-from modeling.jobs.worker import advance
+from games import InputError
+from modeling.jobs.worker import advance, helping
 from modeling.models import Job
 
 
@@ -58,44 +58,28 @@ class FirstplayCommand(BaseCommand):
             console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
         )
 
+    def print_rows(self, rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+        writer = csv.DictWriter(self.stdout, columns, lineterminator="\n", extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+
+    def print_table(self, title: str, table: Table) -> None:
+        console = Console(width=160, markup=False)
+        with console.capture() as captured:
+            console.print(table)
+        self.stdout.write(f"{title}\n{captured.get()}")
+
     def wait_for(self, jobs: Iterable[Job]) -> None:
         """Return when the jobs are done. Without a broker, this process does the work."""
         for job in jobs:
             if settings.REDIS_URL:
                 self.note(f"Waiting for the workers: {job.title}")
-            with self.progress() as progress:
+            with self.progress() as progress, helping(only := Q(pk=job.pk)):
                 bar = progress.add_task(job.title, total=job.chunks.count())
                 while job.status == Job.Status.ACTIVE:
-                    if not advance(job):
-                        time.sleep(0.5)
+                    if not advance(only):
+                        time.sleep(0.2)
                     job.refresh_from_db()
                     progress.update(bar, completed=job.chunks.filter(done=True).count())
             if job.status != Job.Status.DONE:
                 raise CommandError(f"Job {job.pk} ({job.title}): {job.status}. {job.error}")
-
-
-def find_study(slug: str) -> Study:
-    if study := Study.objects.filter(slug=slug).first():
-        return study
-    known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
-    raise InputError(f"There is no study {quoted(slug)}. Studies: {known}.")
-
-
-def add_agent_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--agent",
-        metavar="SPEC",
-        default="intuitive",
-        help="such as random or intuitive:temperature=2,w_block=0 (default: intuitive)",
-    )
-
-
-def add_game_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("codes", metavar="CODE", nargs="*", help="a game, such as '4x9, 4'")
-    parser.add_argument("--all", action="store_true", help="the paper's 121 games")
-
-
-def chosen_games(options: dict[str, Any]) -> list[Rules]:
-    if bool(options["codes"]) == options["all"]:
-        raise InputError("Give either game codes, such as '4x9, 4', or --all.")
-    return [parse_code(code) for code in options["codes"] or CATALOGUE]

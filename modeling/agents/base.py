@@ -1,19 +1,20 @@
+"""The one interface of all agents."""
+
+import hashlib
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar, Self
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from games import InputError, Position, Rules
-
-if TYPE_CHECKING:
-    from modeling.kernels.compiler import Record
+from games import InputError, Position, Rules, format_code
 
 
 class BadAgent(InputError):
-    """A specification that names no agent."""
+    """A specification that names no agent, or an agent that breaks the interface."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +23,63 @@ class Evaluation:
 
     values: tuple[float | None, ...]
     probabilities: tuple[float, ...]
+    positions: int = 0  # evaluated on the way
+    move: int | None = None  # if the agent plays this, and not a draw from its probabilities
+    seconds: float = field(default=0, compare=False)  # of CPU time
 
     @classmethod
-    def of(cls, position: Position, values: Mapping[int, float], odds: Mapping[int, float]) -> Self:
-        cells, total = range(position.rules.cells), sum(odds.values())
+    def of(
+        cls,
+        position: Position,
+        values: Mapping[int, float],
+        odds: Mapping[int, float],
+        *,
+        positions: int | None = None,
+    ) -> Self:
+        """From each empty cell's value and odds. By default, a value counts as one position."""
+        cells, legal, total = range(position.rules.cells), position.legal_moves, sum(odds.values())
+        if sorted(values) != list(legal) or not all(map(math.isfinite, values.values())):
+            raise BadAgent("An agent must give a finite value to each empty cell, and to no other.")
+        if not odds.keys() <= values.keys() or not 0 < total < math.inf or min(odds.values()) < 0:
+            raise BadAgent("An agent's odds must be for empty cells, from 0, and not all 0.")
         return cls(
-            tuple(values.get(cell) for cell in cells),
-            tuple(odds.get(cell, 0.0) / total for cell in cells),
+            tuple(float(values[cell]) if cell in values else None for cell in cells),
+            tuple(float(odds.get(cell, 0) / total) for cell in cells),
+            len(values) if positions is None else positions,
         )
+
+    @classmethod
+    def softmax(
+        cls,
+        position: Position,
+        values: Mapping[int, float],
+        *,
+        temperature: float = 1,
+        positions: int | None = None,
+    ) -> Self:
+        """At temperature 0, the best cells share all the probability."""
+        best = max(values.values(), default=0)
+        if temperature:
+            odds = {cell: math.exp((value - best) / temperature) for cell, value in values.items()}
+        else:  # equal sums of different terms can differ in their last bits
+            odds = {
+                c: float(math.isclose(value, best, rel_tol=1e-14)) for c, value in values.items()
+            }
+        return cls.of(position, values, odds, positions=positions)
 
     def sample(self, rng: np.random.Generator) -> int:
         return int(rng.choice(len(self.probabilities), p=self.probabilities))
+
+
+def parameter(default: float, low: float, high: float) -> Any:
+    """An agent's field, with its limits. With a whole default, it takes only whole numbers."""
+    return field(default=default, metadata={"limits": (low, high)})
+
+
+def stream_of(position: Position, *names: object) -> int:
+    """Each game has its own random numbers, so that sampling errors are independent."""
+    name = "|".join(map(str, (format_code(position.rules), position.moves, *names)))
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8])
 
 
 @dataclass(frozen=True)
@@ -40,38 +87,45 @@ class Agent(ABC):
     """An immutable specification: the class is the kind, its fields are the parameters."""
 
     kind: ClassVar[str]
-    version: ClassVar[int]  # raise it whenever the agent's results change
+    version: ClassVar[int] = 1  # raise it whenever the agent's results change
+    stochastic: ClassVar[bool] = True  # whether `think` may use its random numbers
+
+    _: KW_ONLY
+    partial: int = parameter(0, 0, 1)  # its simulations stop after a random number of pieces
+
+    def __post_init__(self) -> None:
+        for own in fields(self):
+            value, (low, high) = getattr(self, own.name), own.metadata.get("limits", (0, 0))
+            if own.metadata and not low <= value <= high:
+                limits = f"from {low:,.10g} to {high:,.10g}"
+                raise BadAgent(f"{own.name} must be {limits}, not {value:,.10g}.")
 
     def __str__(self) -> str:
         """The canonical form: parameters in alphabetical order, defaults left out."""
         changed = sorted(
-            f"{field.name}={repr(float(value) + 0.0).removesuffix('.0')}"  # + 0.0 turns -0 into 0
-            for field in fields(self)
-            if (value := getattr(self, field.name)) != field.default
+            f"{own.name}={repr(float(value) + 0.0).removesuffix('.0')}"  # + 0.0 turns -0 into 0
+            for own in fields(self)
+            if (value := getattr(self, own.name)) != own.default
         )
         return f"{self.kind}:{','.join(changed)}" if changed else self.kind
 
-    def evaluate(self, position: Position) -> Evaluation:
+    @abstractmethod
+    def think(self, position: Position, rng: np.random.Generator) -> Evaluation:
+        """Judge the moves of an unfinished game. All chance must come from `rng`."""
+
+    def evaluate(self, position: Position, *, seed: int = 0) -> Evaluation:
+        """For an agent that searches at random, each seed is another run."""
         if position.outcome:
             raise InputError("The game is over, so there is no move to predict.")
-        return self._evaluate(position)
+        rng, start = np.random.default_rng(stream_of(position, self, seed)), time.thread_time()
+        view = self.think(position, rng)
+        return replace(view, seconds=view.seconds or time.thread_time() - start)
 
-    @abstractmethod
-    def _evaluate(self, position: Position) -> Evaluation: ...
+    def choose(self, position: Position, rng: np.random.Generator) -> tuple[int, Evaluation]:
+        """The move that the agent plays, and the view behind it."""
+        view = self.evaluate(position, seed=int(rng.integers(2**62)) if self.stochastic else 0)
+        return view.sample(rng) if view.move is None else view.move, view
 
-    def player(self, rules: Rules) -> "Record":
-        """This agent as a compiled player of one game: a record that the caller owns."""
-        return _player(self, rules).copy()
-
-    @abstractmethod
-    def _fill(self, player: "Record", game: "Record") -> None: ...
-
-
-@lru_cache(maxsize=64)
-def _player(agent: Agent, rules: Rules) -> "Record":
-    from modeling.kernels.matches import PLAYER
-    from modeling.kernels.scratch import Scratch
-
-    player = np.zeros(1, PLAYER)[0]
-    agent._fill(player, Scratch(Position.start(rules)).game)
-    return player
+    def effort(self, rules: Rules) -> float:
+        """Roughly the seconds that one game takes. It only sizes the chunks of a job."""
+        return 1e-4 * rules.cells**2

@@ -1,47 +1,55 @@
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from games import Position
-from modeling.agents.base import Agent, BadAgent, Evaluation
+from games import Rules
+from modeling.agents.base import parameter
+from modeling.agents.compiled import MAX_WEIGHT, CompiledAgent
 
 if TYPE_CHECKING:
     from modeling.kernels.compiler import Record
 
-MAX_PARAMETER = 1_000_000
-
 
 @dataclass(frozen=True)
-class IntuitiveGamer(Agent):
+class IntuitiveGamer(CompiledAgent):
     """Looks one move ahead, and likes the centre, longer lines of its own and blocking."""
 
     kind = "intuitive"
-    version = 1
+    stochastic = False
 
-    temperature: float = 1.0
-    w_centre: float = 1.0
-    w_connect: float = 1.0
-    w_block: float = 1.0
+    temperature: float = parameter(1.0, 0, MAX_WEIGHT)
+    w_centre: float = parameter(1.0, 0, MAX_WEIGHT)
+    w_connect: float = parameter(1.0, 0, MAX_WEIGHT)
+    w_block: float = parameter(1.0, 0, MAX_WEIGHT)
 
-    def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
-            if not 0 <= value <= MAX_PARAMETER:
-                raise BadAgent(f"{name} must be from 0 to {MAX_PARAMETER:,}, not {value:g}.")
-
-    def _evaluate(self, position: Position) -> Evaluation:
-        from modeling.kernels.intuitive import score_values, soften
-        from modeling.kernels.scratch import Scratch
-
-        scratch = Scratch(position)
-        gamer, cells = self.player(position.rules)["gamer"], scratch.empty_cells
-        scores = gamer["scores"][: len(cells)]
-        score_values(scratch.game, scratch.board, gamer)
-        values = dict(zip(cells, scores.tolist(), strict=True))
-        soften(scratch.board, gamer)
-        return Evaluation.of(position, values, dict(zip(cells, scores.tolist(), strict=True)))
+    def effort(self, rules: Rules) -> float:
+        return 1e-8 * rules.cells**2
 
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.intuitive import make_gamer
-        from modeling.kernels.matches import INTUITIVE
+        from modeling.kernels.player import INTUITIVE
 
         player["kind"] = INTUITIVE
-        player["gamer"] = make_gamer(game, **asdict(self))
+        player["gamer"] = make_gamer(
+            game,
+            temperature=self.temperature,
+            w_centre=self.w_centre,
+            w_connect=self.w_connect,
+            w_block=self.w_block,
+        )
+
+
+@dataclass(frozen=True)
+class Depth3Gamer(IntuitiveGamer):
+    """Adds half of the best value that is left to it after the opponent's best reply."""
+
+    kind = "depth3"
+    stochastic = True
+
+    def effort(self, rules: Rules) -> float:
+        return rules.cells * super().effort(rules)
+
+    def _fill(self, player: "Record", game: "Record") -> None:
+        from modeling.kernels.player import DEPTH3
+
+        super()._fill(player, game)
+        player["kind"] = DEPTH3

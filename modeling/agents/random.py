@@ -1,25 +1,30 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from games import Position
-from modeling.agents.base import Agent, Evaluation
+import numpy as np
+
+from games import Position, Rules
+from modeling.agents.base import Evaluation
+from modeling.agents.compiled import CompiledAgent
 
 if TYPE_CHECKING:
     from modeling.kernels.compiler import Record
 
 
 @dataclass(frozen=True)
-class RandomGamer(Agent):
+class RandomGamer(CompiledAgent):
     """Plays any empty cell with equal chance."""
 
     kind = "random"
-    version = 1
+    stochastic = False
 
-    def _evaluate(self, position: Position) -> Evaluation:
-        cells = position.legal_moves
-        return Evaluation.of(position, dict.fromkeys(cells, 0.0), dict.fromkeys(cells, 1.0))
+    def think(self, position: Position, rng: np.random.Generator) -> Evaluation:
+        return Evaluation.softmax(position, dict.fromkeys(position.legal_moves, 0), positions=0)
+
+    def effort(self, rules: Rules) -> float:
+        return 1e-7 * rules.cells
 
     def _fill(self, player: "Record", game: "Record") -> None:
-        from modeling.kernels.matches import RANDOM
+        from modeling.kernels.player import RANDOM
 
         player["kind"] = RANDOM

@@ -2,14 +2,15 @@
 
 import logging
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import Error, connection
-from django.db.models import Q, QuerySet
+from django.db import Error, connection, transaction
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from modeling.jobs.queue import RUNNERS, end_job, settle
@@ -18,18 +19,22 @@ from modeling.models import Chunk, Job
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+ANY_JOB = Q()
 
 
-def claimable(job: Job | None = None) -> QuerySet[Chunk]:
+def claimable(only: Q = ANY_JOB) -> QuerySet[Chunk]:
     """Chunks that nobody holds: new ones, and those whose worker has stopped renewing its lease."""
     free = Q(leased_until=None) | Q(leased_until__lt=timezone.now())
-    chunks = Chunk.objects.filter(free, done=False, job__status=Job.Status.ACTIVE)
-    return chunks.filter(job=job) if job else chunks
+    return Chunk.objects.filter(free, done=False, job__in=_active(only))
 
 
-def run_next_chunk(job: Job | None = None) -> bool:
-    """Return whether there was one."""
-    chunk = _claim(job)
+def _active(only: Q) -> QuerySet[Job]:
+    return Job.objects.filter(only, status=Job.Status.ACTIVE)
+
+
+def run_next_chunk(only: Q = ANY_JOB) -> bool:
+    """Return whether there was one, among the jobs that `only` selects."""
+    chunk, start = _claim(only), time.monotonic()
     if chunk is None:
         return False
     try:
@@ -42,14 +47,26 @@ def run_next_chunk(job: Job | None = None) -> bool:
         _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
         raise
     else:
-        Chunk.objects.filter(pk=chunk.pk).update(done=True, error="")
-        settle(chunk.job)
+        seconds, now = time.monotonic() - start, timezone.now()
+        with transaction.atomic():
+            Chunk.objects.filter(pk=chunk.pk).update(done=True, error="", finished_at=now)
+            Job.objects.filter(pk=chunk.job_id).update(seconds=F("seconds") + seconds)
+            settle(chunk.job)
     return True
 
 
-def _claim(job: Job | None) -> Chunk | None:
-    # Chunks that have been tried go last, so that one bad chunk does not hold up the rest.
-    while chunk := claimable(job).select_related("job").order_by("attempts", "pk").first():
+def _next_in_turn(only: Q) -> Chunk | None:
+    """The job that has had the least time goes first, so a long one starves no other."""
+    for job in _active(only).order_by("seconds", "pk"):
+        # Chunks that have been tried go last, so that one bad chunk does not hold up the rest.
+        if chunk := claimable().filter(job=job).order_by("attempts", "pk").first():
+            chunk.job = job
+            return chunk
+    return None
+
+
+def _claim(only: Q) -> Chunk | None:
+    while chunk := _next_in_turn(only):
         if chunk.attempts >= MAX_ATTEMPTS:
             cause = chunk.error.strip().splitlines()[-1] if chunk.error else "the worker was lost."
             end_job(chunk.job, Job.Status.FAILED, f"After {MAX_ATTEMPTS} attempts: {cause}")

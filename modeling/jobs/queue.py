@@ -1,5 +1,6 @@
 import logging
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -12,7 +13,9 @@ logger = logging.getLogger(__name__)
 
 # For each kind of job, the function that takes a chunk's arguments. Apps add theirs in `ready`.
 RUNNERS: dict[str, Callable[..., None]] = {}
+COMPUTING: set[str] = set()  # the kinds that run in kernels, and so gain from more threads
 _MOST_WAKE_UPS = 32  # `advance` sends more while work is waiting
+_PACE_WINDOW = timedelta(minutes=3)
 
 
 @transaction.atomic
@@ -39,6 +42,16 @@ def retry_job(job: Job) -> bool:
     settle(job)
     transaction.on_commit(lambda: wake_workers(waiting))
     return True
+
+
+def time_left(job: Job) -> timedelta | None:
+    """At the pace of the last minutes; None if no chunk has finished in them."""
+    now = timezone.now()
+    since = max(job.created_at, now - _PACE_WINDOW)
+    recent = job.status == Job.Status.ACTIVE and job.chunks.filter(finished_at__gte=since).count()
+    if not recent:
+        return None
+    return (now - since) * job.chunks.filter(done=False).count() / recent
 
 
 def settle(job: Job) -> None:

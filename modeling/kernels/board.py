@@ -22,6 +22,7 @@ UNFINISHED = 2  # a result, besides +1, 0 and -1
 GAME = np.dtype(
     [
         ("k", np.int64, 2),
+        ("line_to_end", np.int64, (2, DIRECTIONS)),  # K, or more than any line if not allowed
         ("misere", np.bool_),
         ("side_of_move", np.uint8, MAX_CELLS + 1),
         ("centrality", np.float64, SQUARES),  # 2^(1 - xi)
@@ -57,7 +58,7 @@ def _ones_below(bits: int, bit: int) -> int:
 
 
 @helper
-def _line_through(game: Record, square: int, direction: int) -> tuple[int, int]:
+def _line_through(game: Record, square: int | np.uint16, direction: int) -> tuple[int, int]:
     return game.line[square, direction], game.bit[square, direction] + 0  # + 0 makes it an int64
 
 
@@ -112,18 +113,56 @@ def side_to_move(game: Record, board: Record) -> int:
     return int(game.side_of_move[board.moves])
 
 
-@kernel
-def play(game: Record, board: Record, slot: int) -> None:
-    side, square = side_to_move(game, board), board.empty[slot]
+@helper
+def result_of_a_line(game: Record, side: int) -> int:
+    return 1 if (side == 0) != game.misere else -1
+
+
+@helper
+def _take(board: Record, slot: int) -> int:
+    square = board.empty[np.uint64(slot)]
     board.moves += 1
     board.empty_count -= 1
-    board.empty[slot] = board.empty[board.empty_count]
+    board.empty[np.uint64(slot)] = board.empty[np.uint64(board.empty_count)]
+    return int(square)
 
+
+@kernel
+def play(game: Record, board: Record, slot: int) -> None:
+    side, square = side_to_move(game, board), _take(board, slot)
     if board.live_run[side, square] >= game.k[side]:
-        board.result = 1 if (side == 0) != game.misere else -1
+        board.result = result_of_a_line(game, side)
     elif board.empty_count == 0:
         board.result = 0
     else:
         for direction in range(DIRECTIONS):
             _extend_run(game, board, side, square, direction)
             _cut_stretch(game, board, side ^ 1, square, direction)
+
+
+@helper
+def play_blindly(game: Record, board: Record, slot: int) -> None:
+    """As `play`, for a player who needs no live runs: they are left out of date."""
+    side, square = game.side_of_move[np.uint64(board.moves)], np.uint16(_take(board, slot))
+    made_a_line = False
+    for direction in range(DIRECTIONS):
+        line, bit = _line_through(game, square, direction)
+        own = board.pieces[side, line] | 1 << bit
+        board.pieces[side, line] = own
+        run = _ones_above(own, bit) + 1 + _ones_below(own, bit)
+        made_a_line |= run >= game.line_to_end[side, direction]
+    if made_a_line:
+        board.result = result_of_a_line(game, side)
+    elif board.empty_count == 0:
+        board.result = 0
+
+
+@helper
+def rewind_blindly(board: Record, start: Record) -> None:
+    """Undo all of `play_blindly` since the board was a copy of `start`."""
+    board.moves, board.result, board.empty_count = start.moves, start.result, start.empty_count
+    for side in range(2):
+        for line in range(LINES):
+            board.pieces[side, line] = start.pieces[side, line]
+    for slot in range(np.uint64(start.empty_count)):
+        board.empty[slot] = start.empty[slot]

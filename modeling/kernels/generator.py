@@ -26,3 +26,10 @@ def uniform(generator: Record) -> float:
     """A number in [0, 1)."""
     generator.state += _GAMMA
     return float(np.int64(_mix(generator.state) >> np.uint64(11))) * 2.0**-53
+
+
+@helper
+def below(generator: Record, bound: int) -> int:
+    """A whole number from 0 to `bound` - 1."""
+    generator.state += _GAMMA
+    return int(np.int64(_mix(generator.state) >> np.uint64(16)) * bound >> 48)

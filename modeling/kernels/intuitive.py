@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from modeling.kernels.board import MAX_CELLS, SQUARES, side_to_move
-from modeling.kernels.compiler import Record, helper, kernel
+from modeling.kernels.compiler import Record, helper
 from modeling.kernels.generator import uniform
 
 _RUNS = 32  # more than any run, and a power of two for cheap indexing
@@ -34,7 +34,12 @@ def block_score(run: int, k: int) -> float:
 
 
 def make_gamer(
-    game: Record, *, w_centre: float, w_connect: float, w_block: float, temperature: float
+    game: Record,
+    *,
+    temperature: float,
+    w_centre: float = 1,
+    w_connect: float = 1,
+    w_block: float = 1,
 ) -> Record:
     gamer = np.zeros(1, GAMER)[0]
     gamer["temperature"] = temperature
@@ -50,7 +55,7 @@ def make_gamer(
     return gamer
 
 
-@kernel
+@helper
 def score_values(game: Record, board: Record, gamer: Record) -> None:
     """Put V of each empty square in `gamer.scores`."""
     side, value, scores = side_to_move(game, board), gamer.value, gamer.scores
@@ -65,19 +70,24 @@ def score_values(game: Record, board: Record, gamer: Record) -> None:
             scores[slot] = highest * (math.pi / 2 - math.atan(scores[slot]))
 
 
-@kernel
-def soften(board: Record, gamer: Record) -> None:
+@helper
+def ties(value: float, best: float) -> bool:
+    """Equal sums of different terms can differ in their last bits."""
+    return value >= best - abs(best) * 1e-14
+
+
+@helper
+def _soften(board: Record, gamer: Record) -> None:
     """Turn the values in `gamer.scores` into softmax odds, the best being 1."""
     scores = gamer.scores
-    best = 0.0
+    best = scores[0]
     for slot in range(board.empty_count):
         best = max(best, scores[slot])
     for slot in range(board.empty_count):
         if gamer.temperature > 0:
             scores[slot] = math.exp((scores[slot] - best) / gamer.temperature)
         else:
-            # Equal sums of different terms can differ in their last bits.
-            scores[slot] = 1.0 if scores[slot] >= best * (1 - 1e-14) else 0.0
+            scores[slot] = 1.0 if ties(scores[slot], best) else 0.0
 
 
 @helper
@@ -94,24 +104,28 @@ def _accumulate_from_tables(game: Record, board: Record, gamer: Record) -> float
 
 
 @helper
-def _accumulate_from_values(game: Record, board: Record, gamer: Record) -> float:
-    score_values(game, board, gamer)
-    soften(board, gamer)
-    total = 0.0
-    for slot in range(board.empty_count):
-        total += gamer.scores[slot]
-        gamer.scores[slot] = total
-    return total
+def _draw(board: Record, gamer: Record, generator: Record) -> int:
+    """A slot, by the running totals of odds in `gamer.scores`."""
+    target = uniform(generator) * gamer.scores[board.empty_count - 1]
+    slot = 0
+    for earlier in range(board.empty_count - 1):  # counting has no branch to mispredict
+        slot += gamer.scores[earlier] <= target
+    return slot
+
+
+@helper
+def draw_by_softmax(board: Record, gamer: Record, generator: Record) -> int:
+    """A slot, by the values in `gamer.scores`."""
+    _soften(board, gamer)
+    for slot in range(1, board.empty_count):
+        gamer.scores[slot] += gamer.scores[slot - 1]
+    return _draw(board, gamer, generator)
 
 
 @helper
 def choose(game: Record, board: Record, gamer: Record, generator: Record) -> int:
     """Draw a slot from softmax(V / temperature)."""
-    total = math.inf if game.misere else _accumulate_from_tables(game, board, gamer)
-    if not math.isfinite(total):  # misère, a long run or a low temperature
-        total = _accumulate_from_values(game, board, gamer)
-    target = uniform(generator) * total
-    slot = 0
-    for earlier in range(board.empty_count - 1):  # counting has no branch to mispredict
-        slot += gamer.scores[earlier] <= target
-    return slot
+    if not game.misere and math.isfinite(_accumulate_from_tables(game, board, gamer)):
+        return _draw(board, gamer, generator)
+    score_values(game, board, gamer)  # misère, a long run or a low temperature
+    return draw_by_softmax(board, gamer, generator)

@@ -1,36 +1,67 @@
-"""Whole games between two compiled players."""
+"""Moves and whole games of compiled players."""
 
 import numpy as np
 
-from modeling.kernels import intuitive
-from modeling.kernels.board import BOARD, UNFINISHED, play, side_to_move
+from modeling.kernels import depth3, expert, intuitive, mcts
+from modeling.kernels.board import UNFINISHED, play, side_to_move
 from modeling.kernels.compiler import Record, helper, kernel
-from modeling.kernels.generator import GENERATOR, seed, uniform
+from modeling.kernels.generator import below, seed, uniform
+from modeling.kernels.player import DEPTH3, EXPERT, INTUITIVE, RANDOM, Memory
 
-RANDOM, INTUITIVE = range(2)
-PLAYER = np.dtype([("kind", np.int64), ("gamer", intuitive.GAMER)])
+
+@kernel
+def score_moves(
+    game: Record, board: Record, player: Record, memory: Memory | None, generator: Record
+) -> None:
+    """Put the player's value of each slot in `player.gamer.scores`."""
+    if player.kind == INTUITIVE:
+        intuitive.score_values(game, board, player.gamer)
+        player.positions += board.empty_count
+    elif memory is not None:
+        if player.kind == DEPTH3:
+            depth3.search(game, board, player, memory, generator)
+        elif player.kind == EXPERT:
+            expert.search(game, board, player, memory, generator)
+        else:
+            mcts.search(game, board, player, memory, generator)
 
 
 @helper
-def _choose(game: Record, board: Record, player: Record, generator: Record) -> int:
-    if player.kind == INTUITIVE:
-        return intuitive.choose(game, board, player.gamer, generator)
-    return int(uniform(generator) * board.empty_count)
+def _choose(
+    game: Record, board: Record, player: Record, memory: Memory | None, generator: Record
+) -> int:
+    if player.kind == RANDOM:
+        return int(uniform(generator) * board.empty_count)
+    if memory is not None:  # noqa: SIM102  (numba drops this branch only if the test stands alone)
+        if player.kind != INTUITIVE:
+            score_moves(game, board, player, memory, generator)
+            return intuitive.draw_by_softmax(board, player.gamer, generator)
+    player.positions += board.empty_count
+    return intuitive.choose(game, board, player.gamer, generator)
 
 
 @kernel
 def play_games(
-    game: Record, start: Record, players: np.ndarray, stream: np.uint64, first: int, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The outcomes and lengths of simulations `first` to `first + count - 1` of a stream."""
-    outcomes, lengths = np.empty(count, np.int8), np.empty(count, np.int16)
-    boards, generators = np.empty(1, BOARD), np.empty(1, GENERATOR)
-    for index in range(count):
-        boards[0] = start
-        board, generator = boards[0], generators[0]
+    game: Record,
+    boards: np.ndarray,
+    players: np.ndarray,
+    memory: Memory | None,
+    generator: Record,
+    stream: np.uint64,
+    first: int,
+    partial: bool,
+    outcomes: np.ndarray,
+    lengths: np.ndarray,
+) -> None:
+    """Play a stream's simulations from `first` on. They start at `boards[0]`, on `boards[1]`."""
+    cells = boards[0].moves + boards[0].empty_count
+    for index in range(len(outcomes)):
+        boards[1] = boards[0]
+        board = boards[1]
         seed(generator, stream, first + index)
-        while board.result == UNFINISHED:
+        cap = 1 + below(generator, cells) if partial else cells
+        while board.result == UNFINISHED and board.moves < cap:
             player = players[side_to_move(game, board)]
-            play(game, board, _choose(game, board, player, generator))
-        outcomes[index], lengths[index] = board.result, board.moves
-    return outcomes, lengths
+            play(game, board, _choose(game, board, player, memory, generator))
+        outcomes[index] = 0 if board.result == UNFINISHED else board.result
+        lengths[index] = board.moves

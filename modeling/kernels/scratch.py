@@ -50,6 +50,9 @@ def _set_up(rules: Rules) -> tuple[np.ndarray, Record, Record]:
 def _game(rules: Rules, squares: np.ndarray, rows: np.ndarray, cols: np.ndarray) -> Record:
     game = np.zeros(1, GAME)[0]
     game["k"] = rules.first.k, rules.second.k
+    for side, player in enumerate((rules.first, rules.second)):
+        allowed = [step in player.directions.steps for step in Directions.ALL.steps]
+        game["line_to_end"][side] = np.where(allowed, player.k, MAX_SIDE + 1)
     game["misere"] = rules.misere
     game["side_of_move"][: rules.cells] = [rules.seat_of_move(i) - 1 for i in range(rules.cells)]
     distance = np.hypot(rows - (rules.rows - 1) / 2, cols - (rules.cols - 1) / 2)
@@ -69,7 +72,7 @@ def _empty_board(rules: Rules, squares: np.ndarray, game: Record) -> Record:
     board["empty_count"] = rules.cells
     board["empty"][: rules.cells] = squares
     for side, player in enumerate((rules.first, rules.second)):
-        allowed = [step in player.directions.steps for step in Directions.ALL.steps]
+        allowed = game["line_to_end"][side] == player.k
         lines, bits = (game[field][squares][:, allowed].ravel() for field in ("line", "bit"))
         long_enough = np.bincount(lines, minlength=LINES) >= player.k
         board["alive"][side] = np.bincount(lines, 2.0**bits, minlength=LINES) * long_enough

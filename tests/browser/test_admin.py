@@ -89,3 +89,22 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     heading(page.locator("#content"), "Pilot")
     expect(page.get_by_text("Closed the study")).to_be_visible()
     assert Study.objects.get().status == "closed"
+
+
+def test_a_researcher_runs_models_and_sees_the_results_arrive(new_page, researcher):
+    page = log_in(new_page(), researcher)
+    link(page, "Run the models").click()
+    page.get_by_label("Title").fill("Rivals")
+    page.get_by_label("Agents").fill("intuitive\nexpert\nmcts:iterations=2000")
+    page.get_by_label("Pool size").fill("30")
+    page.get_by_label("Seconds to solve").fill("1")
+    page.get_by_label("Add a set").select_option(label="Watch set 1")
+    inspect(page, "admin-run-add")
+    button(page, "Save").click()
+    expect(page.locator("#progress")).to_contain_text("Simulations for Rivals: active")
+    expect(page.get_by_text("All done.")).to_be_visible(timeout=120_000)
+    row = page.get_by_role("row").filter(has_text="5x5, 3").filter(has_text="expert")
+    expect(row.get_by_role("cell").last).to_have_text("1")
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        inspect(page, "admin-run")

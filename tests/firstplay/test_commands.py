@@ -44,6 +44,19 @@ def test_simulate_all_and_as_a_table():
     assert re.search(r"4x4, 3 +297 +0 +103 +\+0.485 +6.2", call("simulate", "4x4, 3"))
 
 
+def test_simulate_from_a_position_against_an_opponent_with_its_cost():
+    asked = ["--agent", "random", "--opponent", "no-centre", "--moves", "0,3,1,4,8", "--cost"]
+    row = pd.read_csv(io.StringIO(call("simulate", "3x3, 3", *asked, "--csv"))).iloc[0]
+    assert (row.opponent, row.moves) == ("intuitive:w_centre=0", "0 3 1 4 8")
+    assert (row.p2_wins > 390, row.positions_per_game >= 4, row.seconds_per_game > 0) == (True,) * 3
+    assert "random against intuitive:w_centre=0" in call("simulate", "3x3, 3", *asked)
+
+
+def test_predict_with_a_search():
+    drawing = call("predict", "3x3, 3", "--moves", "0,3,1", "--agent", "mcts", "--cost")
+    assert re.search(r"It plays cell 2.\nIt evaluated [\d,]+ positions", drawing)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_predict_answers_each_line_of_a_file(tmp_path, encoding):
     lines = (REFERENCE / "intuitive-values.jsonl").read_text().splitlines()[:9]
@@ -95,6 +108,7 @@ def test_predict_names_the_bad_line(tmp_path, line, named):
         (["predict", "--file", "nowhere"], "No such file"),
         (["export", "nothing", "--out", "out"], "no study 'nothing'"),
         (["import_published", "nowhere"], "game_stimuli.json"),
+        (["solve", "3x3, 3", "--seconds", "nan"], "above 0"),
         (["worker"], "REDIS_URL"),
     ],
 )

@@ -1,4 +1,4 @@
-"""The Intuitive Gamer written straight from its formulas, rescanning the board every time."""
+"""Models written straight from their definitions, with no thought of speed."""
 
 import math
 
@@ -44,3 +44,48 @@ def probabilities(position, agent):
     best = max(scores.values())
     odds = {cell: math.exp((v - best) / agent.temperature) for cell, v in scores.items()}
     return {cell: one / sum(odds.values()) for cell, one in odds.items()}
+
+
+class _Node:
+    def __init__(self, position):
+        self.position, self.children, self.visits, self.payoffs = position, [], 0, 0
+
+    def bound(self, child):
+        if not child.visits:
+            return math.inf
+        mean = (1 + (3 - 2 * self.position.seat) * child.payoffs / child.visits) / 2
+        return mean + math.sqrt(2 * math.log(self.visits) / child.visits)
+
+
+def mcts_visits(position, iterations, rng):
+    root = _Node(position)
+    for _ in range(iterations):
+        path = [root]
+        while (node := path[-1]).children:
+            path.append(max(node.children, key=lambda child: (node.bound(child), rng.random())))
+        end = node.position
+        node.children = [_Node(end.play(cell)) for cell in end.legal_moves]
+        while not end.outcome:
+            end = end.play(end.legal_moves[rng.integers(len(end.legal_moves))])
+        for node in path:
+            node.visits, node.payoffs = node.visits + 1, node.payoffs + end.outcome.payoff
+    visits = {child.position.moves[-1]: child.visits for child in root.children}
+    return [visits.get(cell, 0) for cell in range(position.rules.cells)]
+
+
+def minimax(position):
+    """Player 1's value, with no shortcut but a memo and stopping at a win."""
+    known = {}
+
+    def value(position):
+        if position.outcome:
+            return position.outcome.payoff
+        if position.board not in known:
+            sign, best = 3 - 2 * position.seat, -1
+            for cell in position.legal_moves:
+                if (best := max(best, sign * value(position.play(cell)))) == 1:
+                    break
+            known[position.board] = sign * best
+        return known[position.board]
+
+    return value(position)

@@ -85,6 +85,13 @@ def test_a_finished_game_has_no_next_move():
         ("intuitive: w_block = -0, temperature=2.0", "intuitive:temperature=2,w_block=0"),
         ("intuitive:w_center=.25", "intuitive:w_centre=0.25"),
         ("random", "random"),
+        ("No_Center", "intuitive:w_centre=0"),
+        ("no-block:temperature=2", "intuitive:temperature=2,w_block=0"),
+        ("no-connect", "intuitive:w_connect=0"),
+        ("deterministic", "intuitive:temperature=0"),
+        ("partial", "intuitive:partial=1"),
+        ("expert:iterations=40.0,exploration=0", "expert:exploration=0,iterations=40"),
+        ("mcts:iterations=1e4", "mcts"),
     ],
 )
 def test_a_specification_has_one_canonical_form(spec, canonical):
@@ -101,11 +108,16 @@ def test_the_canonical_form_loses_no_precision(agent):
     [
         ("clever", "intuitive, random"),
         ("intuitive:speed=2", "Unknown parameter 'speed'"),
-        ("random:temperature=2", "random takes none"),
+        ("random:temperature=2", "random takes partial"),
         ("intuitive:temperature", "needs a number"),
         ("intuitive:temperature=nan", "from 0 to"),
         ("intuitive:w_block=-1", "from 0 to"),
         ("intuitive:w_block=1,w_block=2", "twice"),
+        ("no-block:w_block=1", "twice"),
+        ("mcts:iterations=2.5", "whole number"),
+        ("mcts:iterations=1e9", "from 2 to 100,000, not 1,000,000,000"),
+        ("expert:iterations=inf", "whole number"),
+        ("depth3:partial=2", "from 0 to 1"),
         ("intuitive:" + "," * 200, "at most 200"),
     ],
 )

@@ -1,14 +1,17 @@
 import time
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
 from django.utils import timezone
 
+from firstplay.management.base import FirstplayCommand
 from games import Position, parse_code
-from modeling import IntuitiveGamer, pools, simulate
+from modeling import IntuitiveGamer, pools, proofs, simulate
 from modeling.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
-from modeling.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job
+from modeling.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job, time_left
 from modeling.jobs.worker import advance
+from modeling.models import Job, Proof
 from tests.support.people import at_once
 
 
@@ -102,6 +105,40 @@ def test_a_cancelled_job_starts_nothing_more(job_of, run_jobs):
     assert not cancel_job(job)
 
 
+def test_a_long_job_lets_a_new_one_go_first(job_of, run_jobs):
+    ran = []
+    long = job_of(ran.append, chunks=4)
+    run_next_chunk()
+    Job.objects.update(seconds=100)
+    queue_job("test", "A short job", [{"number": "a"}, {"number": "b"}])
+    run_jobs()
+    assert (ran, status(long)) == ([0, "a", "b", 1, 2, 3], "done")
+
+
+def test_a_long_proof_gives_way_to_a_short_job(job_of):
+    ran = []
+    queue_job(proofs.JOB_KIND, "A proof", [{"game": "10x10, 5", "seconds": 0.1}])
+    job_of(lambda number: ran.append(Proof.objects.count()), chunks=2)
+    run_next_chunk()
+    assert (ran, Proof.objects.get().value) == ([0, 0], None)
+
+
+def test_the_time_left_follows_the_pace(job_of, clock):
+    job = job_of(lambda _: clock.advance(10), chunks=5)
+    assert time_left(job) is None
+    for _ in range(2):
+        run_next_chunk()
+    assert time_left(job) == timedelta(seconds=30)
+
+
+def test_helping_threads_work_at_the_same_time(transactional_db, monkeypatch, settings):
+    settings.THREADS, together = 3, Barrier(3)
+    monkeypatch.setitem(RUNNERS, pools.JOB_KIND, lambda: together.wait(20))
+    job = queue_job(pools.JOB_KIND, "Three at once", [{}] * 3)
+    FirstplayCommand().wait_for([job])
+    assert set(job.chunks.values_list("attempts", "done")) == {(1, True)}
+
+
 @pytest.fixture
 def pool(db):
     start = Position.start(parse_code("5x5, 4"), [12, 6])
@@ -112,13 +149,14 @@ def test_a_pool_is_filled_in_any_order_and_extended_without_redoing_it(pool):
     pools.fill_batch(pool_id=pool.pk, start=100, stop=300)
     assert pools.stored_simulations(pool, 300) is None
     missing = list(pools.missing_batches(pool, 900))
-    assert [(one["start"], one["stop"]) for one in missing] == [(0, 100), (300, 800), (800, 900)]
+    assert [(one["start"], one["stop"]) for one in missing] == [(0, 100), (300, 900)]
     for batch in [{"pool_id": pool.pk, "start": 50, "stop": 400}, *reversed(missing), *missing]:
         pools.fill_batch(**batch)
 
     direct = simulate(
         Position.start(parse_code("5x5, 4"), [12, 6]), IntuitiveGamer(), n=900, seed=5
     )
+    assert pools.stored_simulations(pool, 900).positions == pytest.approx(direct.positions, 0.02)
     for size in (70, 900):
         stored = pools.stored_simulations(pool, size)
         assert stored.outcomes.tolist() == direct.outcomes[:size].tolist()

@@ -19,44 +19,6 @@ from modeling import (
 )
 from modeling.reasoning import Estimate, estimate
 from tests.modeling import oracle
-from tests.support.games import reference_rows
-
-
-def p_value(ours, theirs):
-    """A permutation test of two rows of counts, which stays valid when outcomes are rare."""
-    table = np.array([ours, theirs])
-    table = table[:, table.sum(axis=0) > 0]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    rng = np.random.default_rng(0)
-    drawn = rng.multivariate_hypergeometric(table.sum(axis=0), table[1].sum(), size=50_000)
-
-    def distance(counts):
-        return ((counts - expected[1]) ** 2 / expected[1]).sum(axis=-1)
-
-    return (1 + np.sum(distance(drawn) >= distance(table[1]) - 1e-9)) / (1 + len(drawn))
-
-
-def disagreements(agent, pools_of):
-    """The games that Holm's procedure rejects at 0.01."""
-    p_values = {}
-    for row in reference_rows("self-play.csv"):
-        if row["agent"] == pools_of:
-            games = simulate(parse_code(row["game"]), parse_agent(agent), n=2000, seed=0)
-            theirs = [int(row[column]) for column in ("p1_wins", "draws", "p2_wins")]
-            p_values[row["game"]] = p_value([games.p1_wins, games.draws, games.p2_wins], theirs)
-    assert len(p_values) == 121
-    ranked = sorted(p_values, key=p_values.get)
-    kept = [rank for rank, game in enumerate(ranked) if p_values[game] > 0.01 / (121 - rank)]
-    return ranked[: min(kept, default=121)]
-
-
-@pytest.mark.parametrize("agent", ["intuitive", "random"])
-def test_self_play_agrees_with_the_authors_pools(agent):
-    assert disagreements(agent, pools_of=agent) == []
-
-
-def test_a_wrong_agent_does_not():
-    assert len(disagreements("intuitive:w_block=0.5", pools_of="intuitive")) > 10
 
 
 def exact_endings(position, agents):

@@ -22,7 +22,6 @@ class Installation:
         self.env |= {"FIRSTPLAY_HOME": str(home), **env}
         if home != settings.HOME:  # compile the kernels once for all tests
             home.mkdir(exist_ok=True)
-            (settings.HOME / "numba-cache").mkdir(exist_ok=True)
             (home / "numba-cache").symlink_to(settings.HOME / "numba-cache")
 
     @classmethod

@@ -3,12 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from firstplay.management.base import (
-    FirstplayCommand,
-    add_agent_option,
-    add_game_arguments,
-    chosen_games,
-)
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import add_agent_option, add_game_arguments, chosen_games
 from games import InputError
 from modeling import ModelCheckFailed, check_model, parse_agent
 

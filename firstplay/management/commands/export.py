@@ -5,7 +5,8 @@ from typing import Any
 from analysis.export import write_export
 from experiments.models import Participant
 from experiments.predictions import queue_predictions
-from firstplay.management.base import FirstplayCommand, find_study
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import find_study
 
 
 class Command(FirstplayCommand):

@@ -7,11 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from experiments.files import decode, read_text
-from firstplay.management.base import FirstplayCommand, add_agent_option
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import (
+    add_agent_option,
+    add_position_options,
+    as_cell,
+    position_after,
+)
 from games import InputError, Position, format_code, parse_code
 from modeling import Agent, parse_agent
 
 PIECES = {1: "O", 2: "X"}
+Options = dict[str, Any]
 
 
 class Command(FirstplayCommand):
@@ -20,7 +27,7 @@ class Command(FirstplayCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("code", metavar="CODE", nargs="?", help="a game to draw the board of")
-        parser.add_argument("--moves", default="", help="cells in order, from 0, such as 5,6")
+        add_position_options(parser)
         parser.add_argument(
             "--file", help='JSON lines such as {"game": "4x4, 3", "moves": [5, 6]}; - for stdin'
         )
@@ -31,14 +38,13 @@ class Command(FirstplayCommand):
         if bool(code) == bool(file) or (file and moves):
             raise InputError("Give either a game code, with --moves if any, or --file.")
         if code:
-            cells = map(_as_cell, moves.strip("[] ").replace(",", " ").split())
-            lines = list(_drawing(Position.start(parse_code(code), cells), agent))
+            lines = list(_drawing(position_after(parse_code(code), moves), agent, options))
         else:  # all lines first, so that a bad one leaves no partial output
-            lines = list(self.answer_file(file, agent))
+            lines = list(self.answer_file(file, agent, options))
         for line in lines:
             self.stdout.write(line)
 
-    def answer_file(self, file: str, agent: Agent) -> Iterator[str]:
+    def answer_file(self, file: str, agent: Agent, options: Options) -> Iterator[str]:
         text = decode(sys.stdin.buffer, "standard input") if file == "-" else read_text(Path(file))
         if not text.strip():
             raise InputError(f"{file} is empty.")
@@ -47,18 +53,12 @@ class Command(FirstplayCommand):
             for number, line in enumerate(lines, 1):
                 try:
                     if line.strip():
-                        yield _answer(line, agent)
+                        yield _answer(line, agent, options)
                 except InputError as error:
                     raise InputError(f"{file}, line {number}: {error}") from None
 
 
-def _as_cell(move: Any) -> Any:
-    """R and pandas often write 5 as 5.0 or "5". Anything else is for the rules to refuse."""
-    whole = re.fullmatch(r"(-?[0-9]{1,9})(\.0*)?", str(move))
-    return int(whole[1]) if whole else move
-
-
-def _answer(line: str, agent: Agent) -> str:
+def _answer(line: str, agent: Agent, options: Options) -> str:
     try:
         asked = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -70,8 +70,9 @@ def _answer(line: str, agent: Agent) -> str:
     moves: object = next((asked[key] for key in asked if key.strip().lower() == "moves"), [])
     if not isinstance(moves, list):
         raise InputError('"moves" must be a list of cell numbers, such as [5, 6].')
-    position = Position.start(parse_code(asked["game"]), map(_as_cell, moves))
-    evaluation = agent.evaluate(position)
+    position = Position.start(parse_code(asked["game"]), map(as_cell, moves))
+    evaluation = agent.evaluate(position, seed=options["seed"])
+    cost = {"positions": evaluation.positions, "seconds": evaluation.seconds}
     return json.dumps(
         {
             "game": format_code(position.rules),
@@ -79,17 +80,28 @@ def _answer(line: str, agent: Agent) -> str:
             "agent": str(agent),
             "values": evaluation.values,
             "probabilities": evaluation.probabilities,
+            **({} if evaluation.move is None else {"move": evaluation.move}),
+            **(cost if options["cost"] else {}),
         }
     )
 
 
-def _drawing(position: Position, agent: Agent) -> Iterator[str]:
-    chances, rules = agent.evaluate(position).probabilities, position.rules
+def _drawing(position: Position, agent: Agent, options: Options) -> Iterator[str]:
+    view = agent.evaluate(position, seed=options["seed"])
+    chances, rules, verb = (
+        view.probabilities,
+        position.rules,
+        "plays" if view.move is None else "tries",
+    )
     yield f"{format_code(rules)}: player {position.seat} ({PIECES[position.seat]}) to move"
-    yield f"Chance in percent that {agent} plays each cell; a row starts with its first cell.\n"
+    yield f"Chance in percent that {agent} {verb} each cell; a row starts with its first cell.\n"
     for first in range(0, rules.cells, rules.cols):
         row = range(first, first + rules.cols)
         marks = (PIECES.get(position.board[cell], f"{100 * chances[cell]:.1f}") for cell in row)
         yield f"{first:>4} |" + "".join(f"{mark:>6}" for mark in marks)
     best = sorted(position.legal_moves, key=lambda cell: -chances[cell])[:3]
     yield "\nMost likely: " + ", ".join(f"cell {cell} ({chances[cell]:.1%})" for cell in best)
+    if view.move is not None:
+        yield f"It plays cell {view.move}."
+    if options["cost"]:
+        yield f"It evaluated {view.positions:,} positions in {view.seconds:.2g} s."

@@ -3,7 +3,8 @@ from typing import Any
 
 from experiments.predictions import queue_predictions
 from experiments.simulated import queue_participants
-from firstplay.management.base import FirstplayCommand, find_study
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import find_study
 
 
 class Command(FirstplayCommand):

@@ -81,3 +81,13 @@ def test_a_clone_has_its_own_sets(make_play, researcher):
     assert (clone.all_games, clone.win_bonus) == (study.all_games, 2)
     clone.sets.first().delete()
     assert (clone.sets.count(), study.sets.count()) == (7, 8)
+
+
+def test_any_agent_can_be_the_opponent_and_the_studys_model(make_play, exported):
+    agents = {"opponent_agent": "mcts:iterations=500", "agent": "expert:iterations=20"}
+    study = make_play(sets=[["4x4, 4"]], model_seed=5, **agents)
+    call_command("simulate_participants", "live", n=1, agent="depth3")
+    assert set(exported(study, "matches").model_opponent) == {"mcts:iterations=500"}
+    first = exported(study, "moves").iloc[0]
+    view = parse_agent(study.agent).evaluate(Position.start(parse_code(first.game)), seed=5)
+    assert first.model_probability == pytest.approx(view.probabilities[first.cell])

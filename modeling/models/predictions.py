@@ -35,6 +35,9 @@ class Batch(models.Model):
     stop = models.PositiveIntegerField()
     outcomes = models.BinaryField()  # int8
     lengths = models.BinaryField()  # little-endian int16
+    # What all of them cost; empty in batches that were stored without it.
+    positions = models.BigIntegerField(null=True)
+    seconds = models.FloatField(null=True)
 
     class Meta:
         ordering = ["start"]
@@ -46,41 +49,6 @@ class Batch(models.Model):
         return f"Simulations {self.start} to {self.stop - 1}"
 
 
-class Job(models.Model):
-    class Status(models.TextChoices):
-        ACTIVE = "active"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-
-    kind = models.CharField(max_length=50)
-    title = models.CharField(max_length=200)
-    status = models.CharField(max_length=20, choices=Status, default=Status.ACTIVE, db_index=True)
-    error = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-    finished_at = models.DateTimeField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return self.title
-
-
-class Chunk(models.Model):
-    """A short part of a job. It may run more than once, so it must be idempotent."""
-
-    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
-    arguments = models.JSONField()
-    done = models.BooleanField(default=False)
-    attempts = models.PositiveIntegerField(default=0)
-    leased_until = models.DateTimeField(null=True)
-    error = models.TextField(blank=True)
-
-    class Meta:
-        indexes = [models.Index(name="open_chunks", fields=["job", "done"])]
-
-    def __str__(self) -> str:
-        return f"Chunk {self.pk}"
-
-
 class Distribution(models.Model):
     """An agent's view of one position. It knows nothing of studies, so they all share it."""
 
@@ -89,8 +57,25 @@ class Distribution(models.Model):
     moves = models.TextField(blank=True)
     agent = models.CharField(max_length=200)
     agent_version = models.PositiveIntegerField()
+    seed = models.BigIntegerField(default=0)  # each is another run of a search
     values = models.JSONField()  # per cell, before any softmax; null where there is a piece
     probabilities = models.JSONField()  # per cell
 
     def __str__(self) -> str:
         return f"{self.game}: {self.agent} after [{self.moves}]"
+
+
+class Proof(models.Model):
+    """The solver's best answer so far for one game."""
+
+    game = models.CharField(max_length=200)
+    solver_version = models.PositiveIntegerField()
+    value = models.SmallIntegerField(null=True)  # player 1's; empty if nothing was proved
+    method = models.CharField(max_length=200, blank=True)
+    seconds = models.FloatField()
+
+    class Meta:
+        unique_together = [("game", "solver_version")]
+
+    def __str__(self) -> str:
+        return f"{self.game}: {self.value}"

@@ -1,0 +1,103 @@
+"""A stored model run on one worker and on two, and at ten times the size."""
+
+import io
+import os
+import statistics
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from subprocess import DEVNULL
+
+import django
+import psutil
+from django.conf import settings
+
+from benchmarks.database import scratch_database
+
+GAMES, AGENTS = ("4x9, 4", "5x5, 4 L", "7x7, 4", "10x10, 5"), "expert\nmcts"
+SIZE, ROUNDS = 40, 3
+TARGET, MOST_MEGABYTES = 1.8, 500
+
+
+@contextmanager
+def workers(count: int) -> Iterator[psutil.Process]:
+    """Threads of this process, or with a broker, the processes of a Celery worker."""
+    settings.THREADS = count
+    if not settings.REDIS_URL:
+        yield psutil.Process()
+        return
+    worker = psutil.Popen(
+        [sys.executable, "manage.py", "worker", f"--concurrency={count}"], stdout=DEVNULL
+    )
+    try:
+        yield worker
+    finally:
+        worker.terminate()
+        worker.wait()
+
+
+def run_afresh(size: int) -> tuple[float, list[object]]:
+    """The seconds from queueing to the end, and the results."""
+    from firstplay.management.base import FirstplayCommand
+    from games.models import Game
+    from modeling.models import Batch, Run
+    from modeling.runs import queue_run, results_of
+
+    Batch.objects.all().delete()
+    run = Run.objects.create(agents=AGENTS, pool_size=size)
+    run.games.set(Game.objects.get_or_create(code=code)[0] for code in GAMES)
+    start = time.perf_counter()
+    FirstplayCommand(stderr=io.StringIO()).wait_for(queue_run(run))
+    seconds = time.perf_counter() - start
+    return seconds, [row | {"seconds_per_game": None} for row in results_of(run)]
+
+
+def measure() -> None:
+    from firstplay.database import prepare_database
+
+    prepare_database()
+    times: dict[int, list[float]] = {1: [], 2: []}
+    results, megabytes = [], 0.0
+    for count in (1, 2) * ROUNDS:
+        with workers(count) as worker:
+            run_afresh(2)  # to load the kernels
+            seconds, rows = run_afresh(SIZE)
+            processes = [worker, *worker.children()]
+            megabytes = max(megabytes, *(own.memory_info().rss / 1e6 for own in processes))
+        times[count].append(seconds)
+        results.append(rows)
+    with workers(2):
+        run_afresh(2)
+        tenfold = run_afresh(10 * SIZE)[0]
+    one, two = map(statistics.median, times.values())
+    print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
+    print(f"Ten times the games: {tenfold:.0f} s, or {tenfold / two:.1f} times as long")
+    print(f"The largest process: {megabytes:.0f} MB")
+    if any(rows != results[0] for rows in results):
+        sys.exit("The results differ.")
+    if one / two < TARGET or megabytes > MOST_MEGABYTES:
+        sys.exit(f"The targets are {TARGET} times, and {MOST_MEGABYTES} MB.")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--postgres", default="", help="for Celery: a superuser's URL")
+    parser.add_argument("--redis", default="", help="for Celery: a URL")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="firstplay.settings",
+            FIRSTPLAY_HOME=stack.enter_context(tempfile.TemporaryDirectory()),
+            DATABASE_URL=options.postgres
+            and stack.enter_context(scratch_database(options.postgres)),
+            REDIS_URL=options.redis,
+        )
+        django.setup()
+        measure()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""Model runs. Their admin is here, above `modeling`, because a run can take a study's games."""
+
+import csv
+import io
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+
+from experiments.admin.downloads import attachment
+from experiments.models import Study
+from games import InputError
+from games.models import Game, GameSet
+from modeling.admin import progress_of
+from modeling.agents.specs import agent_names
+from modeling.models import Job, Run
+from modeling.runs import COLUMNS, queue_run, results_of
+
+
+class RunForm(forms.ModelForm):
+    game_set = forms.ModelChoiceField(GameSet.objects.all(), required=False, label="Add a set")
+    study = forms.ModelChoiceField(Study.objects.none())  # each researcher gets their own
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        games = {*given.get("games", ())}
+        games |= {*given["game_set"].games.all()} if given.get("game_set") else set()
+        games |= {*given["study"].all_games} if given.get("study") else set()
+        if not games:
+            raise forms.ValidationError("Choose a set, a study or some games.")
+        given["games"] = Game.objects.filter(pk__in=[game.pk for game in games])
+        return given
+
+
+@admin.register(Run)
+class RunAdmin(admin.ModelAdmin):
+    form = RunForm
+    fields = [
+        "title",
+        "agents",
+        "pool_size",
+        "seed",
+        "solver_seconds",
+        "game_set",
+        "study",
+        "games",
+    ]
+    filter_horizontal = ["games"]
+    list_display = ["name", "agents", "pool_size", "created_at"]
+    list_display_links = None
+    ordering = ["-pk"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        names = f"One a line, from {', '.join(agent_names())}; or as in expert:iterations=40."
+        form = super().get_form(
+            request,
+            obj,
+            change,
+            **kwargs,
+            help_texts={"agents": names},
+            widgets={"agents": forms.Textarea({"rows": 4})},
+        )
+        studies: QuerySet = Study.objects.visible_to(request.user).order_by("slug")
+        form.base_fields["study"] = forms.ModelChoiceField(
+            studies, required=False, label="Add a study's games"
+        )
+        return form
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except InputError as error:
+            messages.error(request, f"Nothing was saved. {error}")
+            return redirect(request.path)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        queue_run(form.instance)
+
+    def response_post_save_add(self, request: HttpRequest, obj: Run) -> HttpResponseRedirect:
+        return redirect("admin:modeling_run_results", obj.pk)
+
+    response_post_save_change = response_post_save_add
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.results)
+        return [path("<int:pk>/results/", view, name="modeling_run_results"), *super().get_urls()]
+
+    def results(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_view_or_change_permission(request):
+            raise PermissionDenied
+        run = get_object_or_404(Run, pk=pk)
+        jobs = [(job, _progress(job)) for job in run.jobs.exclude(status=Job.Status.DONE)]
+        if "part" in request.GET:
+            return render(request, "admin/run/progress.html", {"jobs": jobs})
+        try:
+            rows = list(results_of(run))
+        except InputError as error:  # its agent's package is gone
+            messages.error(request, str(error))
+            return redirect("admin:modeling_run_change", pk)
+        if "csv" in request.GET:
+            writer = csv.DictWriter(file := io.StringIO(), COLUMNS)
+            writer.writeheader()
+            writer.writerows(rows)
+            return attachment(file.getvalue(), f"run-{pk}.csv", "text/csv")
+        context = {"title": run.title, "run": run, "jobs": jobs, "rows": rows}
+        return render(
+            request, "admin/run/results.html", self.admin_site.each_context(request) | context
+        )
+
+    @admin.display(description="Run", ordering="title")
+    def name(self, run: Run) -> str:
+        url = reverse("admin:modeling_run_results", args=[run.pk])
+        return format_html('<a href="{}">{}</a>', url, run.title)
+
+
+def _progress(job: Job) -> str:
+    return progress_of(job, job.chunks.filter(done=True).count(), job.chunks.count())

@@ -1,0 +1,70 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from rich.table import Column, Table
+
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import add_game_arguments, chosen_games
+from games import Position, Rules, format_code
+from modeling import MonteCarloGamer, pools, proofs
+from modeling.jobs.queue import cancel_job, queue_job
+from modeling.solver import DEFAULT_SECONDS, ESTIMATE_GAMES, Solution, estimate_value
+
+_WORDS = {1: "player 1 wins", 0: "draw", -1: "player 2 wins", None: "unknown"}
+
+
+class Command(FirstplayCommand):
+    help = "Prove who wins with perfect play. Answers are stored, and not worked out again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_game_arguments(parser)
+        parser.add_argument(
+            "--seconds",
+            type=float,
+            default=DEFAULT_SECONDS,
+            help="CPU time for each game (default: %(default)s)",
+        )
+        parser.add_argument(
+            "--estimate",
+            action="store_true",
+            help=f"prove nothing; use the paper's rule, from {ESTIMATE_GAMES} games of MCTS",
+        )
+        parser.add_argument("--csv", action="store_true", help="print CSV, not a table")
+
+    def handle(self, *args: Any, seconds: float, estimate: bool, **options: Any) -> None:
+        games = chosen_games(options)
+        found = self.estimate(games) if estimate else self.prove(games, seconds)
+        rows = [
+            {"game": format_code(rules), **vars(one), "seconds": round(one.seconds, 3)}
+            for rules, one in zip(games, found, strict=True)
+        ]
+        if options["csv"]:
+            self.print_rows(rows, ["game", "value", "method", "seconds"])
+            return
+        table = Table("Game", "Value", "Method", Column("Seconds", justify="right"), box=None)
+        for rules, one in zip(games, found, strict=True):
+            table.add_row(format_code(rules), _WORDS[one.value], one.method, f"{one.seconds:.1f}")
+        known = sum(one.value is not None for one in found)
+        self.print_table(f"{'Estimated' if estimate else 'Proved'}: {known} of {len(found)}", table)
+
+    def prove(self, games: list[Rules], seconds: float) -> list[Solution]:
+        codes = [format_code(rules) for rules in games]
+        self.work(proofs.JOB_KIND, "Proofs", proofs.missing_proofs(codes, seconds))
+        stored = proofs.stored_proofs()
+        return [Solution(stored[c].value, stored[c].method, stored[c].seconds) for c in codes]
+
+    def estimate(self, games: list[Rules]) -> list[Solution]:
+        mcts = MonteCarloGamer()
+        own = [pools.find_pool(Position.start(rules), mcts, mcts, seed=0) for rules in games]
+        missing = [batch for pool in own for batch in pools.missing_batches(pool, ESTIMATE_GAMES)]
+        self.work(pools.JOB_KIND, "MCTS games", missing)
+        played = filter(None, (pools.stored_simulations(pool, ESTIMATE_GAMES) for pool in own))
+        return [estimate_value(rules, one) for rules, one in zip(games, played, strict=True)]
+
+    def work(self, kind: str, title: str, chunks: list[Any]) -> None:
+        if chunks:
+            job = queue_job(kind, f"{title} for the solve command", chunks)
+            try:
+                self.wait_for([job])
+            finally:  # after Ctrl-C, no server is to carry on with it
+                cancel_job(job)

@@ -1,0 +1,52 @@
+"""A compiled player, and the memory in which one searches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from modeling.kernels.board import BOARD, MAX_CELLS
+from modeling.kernels.intuitive import GAMER
+
+RANDOM, INTUITIVE, DEPTH3, EXPERT, MCTS = range(5)
+PLAYER = np.dtype(
+    [
+        ("kind", np.int64),
+        ("gamer", GAMER),  # every kind leaves its values in `gamer.scores`
+        ("iterations", np.int64),
+        ("exploration", np.float64),
+        ("positions", np.int64),  # evaluated so far
+    ]
+)
+
+
+class Memory(NamedTuple):
+    """A tree's nodes are indices into the arrays. Node 0 is the root; siblings are neighbours."""
+
+    boards: np.ndarray  # one, to play ahead on
+    path: np.ndarray  # by depth: the nodes from the root to a leaf
+    totals: np.ndarray  # by slot
+    first_child: np.ndarray  # 0 for a leaf
+    value: np.ndarray  # the Expert's minimax value, or the sum of rewards in MCTS
+    # The rest is for MCTS.
+    slot: np.ndarray  # the move that leads to the node
+    visits: np.ndarray
+    mean: np.ndarray
+    doubt: np.ndarray  # 1 / sqrt(visits)
+
+
+def make_memory(players: np.ndarray, cells: int) -> Memory | None:
+    """None if nobody searches, and numba then compiles no search. Unused pages cost nothing."""
+    if players["kind"].max() < DEPTH3:
+        return None
+    nodes = 1 + cells * int(players["iterations"].max())
+    return Memory(
+        boards=np.empty(1, BOARD),
+        path=np.empty(MAX_CELLS + 1, np.uint32),
+        totals=np.empty(MAX_CELLS),
+        first_child=np.empty(nodes, np.uint32),
+        value=np.empty(nodes),
+        slot=np.empty(nodes, np.uint16),
+        visits=np.empty(nodes, np.int32),
+        mean=np.empty(nodes, np.float32),
+        doubt=np.empty(nodes, np.float32),
+    )

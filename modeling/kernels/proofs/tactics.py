@@ -1,0 +1,157 @@
+"""What can be told of a position without search, and which moves are worth searching.
+
+Nothing here assumes that the players have the same rules. What assumes that an extra piece never
+hurts is kept out of misère, and what assumes alternation waits for the openings to end.
+"""
+
+import numpy as np
+
+from modeling.kernels.board import MAX_CELLS
+from modeling.kernels.compiler import Record, helper, large_kernel
+from modeling.kernels.proofs.pairing import PAIRING, find_pairing
+from modeling.kernels.proofs.windows import EMPTY, mirrors_an_earlier
+
+# Verdicts. All but the first two are reasons why the attacker cannot win.
+OPEN, WON, NO_LINE, THREATS, ERDOS_SELFRIDGE, PAIRED = range(6)
+
+SURVEY = np.dtype(
+    [
+        ("potential", np.float64, 2),  # the sum of 2^-needs over a side's live windows
+        ("weight", np.float64, (2, MAX_CELLS)),  # the same, over those through a cell
+        ("completes", np.uint8, (2, MAX_CELLS)),  # a piece here makes a line
+        ("completions", np.int64, 2),
+        # The cells that would make a line after a piece here: with two, it is a fork. Up to 3.
+        ("follow_ups", np.uint8, (2, MAX_CELLS)),
+        ("follow_up", np.uint16, (2, MAX_CELLS, 3)),
+        ("forks_stopped", np.int16, MAX_CELLS),
+        ("pairing", PAIRING),
+        # The moves to search, best first.
+        ("count", np.int64),
+        ("move", np.uint16, MAX_CELLS),
+        ("promise", np.float64, MAX_CELLS),
+    ],
+    align=True,
+)
+
+
+@helper
+def _add_follow_up(survey: Record, side: int, cell: int, other: int) -> None:
+    count = survey.follow_ups[side, cell]
+    for known in survey.follow_up[side, cell, :count]:
+        if known == other:
+            return
+    if count < 3:
+        survey.follow_up[side, cell, count] = other
+        survey.follow_ups[side, cell] += 1
+
+
+@helper
+def _survey_side(grid: Record, survey: Record, side: int) -> None:
+    survey.potential[side], survey.completions[side] = 0, 0
+    for cell in range(grid.cells):
+        survey.weight[side, cell], survey.follow_ups[side, cell] = 0, 0
+        survey.completes[side, cell] = False
+    for window in range(grid.windows[side]):
+        if grid.enemies[side, window]:
+            continue
+        needs, last, before = grid.needs[side, window], 0, 0
+        share = 1 / (1 << needs)
+        survey.potential[side] += share
+        for cell in grid.window[side, window, : grid.k[side]]:
+            if grid.piece[cell] == EMPTY:
+                survey.weight[side, cell] += share
+                last, before = cell, last
+        if needs == 1:
+            survey.completions[side] += not survey.completes[side, last]
+            survey.completes[side, last] = True
+        elif needs == 2:
+            _add_follow_up(survey, side, last, before)
+            _add_follow_up(survey, side, before, last)
+
+
+@helper
+def _count_forks(grid: Record, survey: Record, side: int) -> int:
+    """Also count, for each cell, the forks that an enemy piece there would stop."""
+    forks = 0
+    for cell in range(grid.cells):
+        survey.forks_stopped[cell] = survey.follow_ups[side, cell] >= 2
+    for cell in range(grid.cells):
+        forks += survey.follow_ups[side, cell] >= 2
+        if survey.follow_ups[side, cell] == 2:
+            for other in survey.follow_up[side, cell, :2]:
+                survey.forks_stopped[other] += 1
+    return forks
+
+
+@helper
+def _offer(grid: Record, survey: Record, cell: int, promise: float) -> None:
+    if mirrors_an_earlier(grid, cell):
+        return
+    at = survey.count
+    survey.count += 1
+    while at and survey.promise[at - 1] < promise:
+        survey.move[at], survey.promise[at] = survey.move[at - 1], survey.promise[at - 1]
+        at -= 1
+    survey.move[at], survey.promise[at] = cell, promise
+
+
+@helper
+def _judge_normal(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
+    mover, alternating = grid.side_of_move[grid.moves], grid.moves >= grid.alternates_from
+    other, mover_wins = 1 - mover, WON if mover == attacker else THREATS
+    other_wins = THREATS if mover == attacker else WON
+    if not survey.potential[attacker]:
+        return NO_LINE
+    if survey.completions[mover]:
+        return mover_wins
+    must_block, forks = alternating and survey.completions[other] > 0, 0
+    if must_block and survey.completions[other] > 1:
+        return other_wins
+    if alternating and not must_block:
+        if _count_forks(grid, survey, mover):
+            return mover_wins
+        if survey.potential[attacker] < (0.5 if mover == attacker else 1):
+            return ERDOS_SELFRIDGE
+        if mover == attacker and find_pairing(grid, survey.pairing, attacker, generator):
+            return PAIRED
+        forks = _count_forks(grid, survey, other)
+
+    for cell in range(grid.cells):
+        # A cell in no live window is a pass, and passing never helps.
+        weight = survey.weight[0, cell] + survey.weight[1, cell]
+        # Against a fork, a move must stop it or else make a threat of its own.
+        in_time = not forks or survey.forks_stopped[cell] == forks or survey.follow_ups[mover, cell]
+        if survey.completes[other, cell] if must_block else weight and in_time:
+            _offer(grid, survey, cell, weight + survey.weight[attacker, cell])
+    return OPEN if survey.count else other_wins
+
+
+@helper
+def _judge_misere(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
+    mover, defender, passed = grid.side_of_move[grid.moves], 1 - attacker, False
+    if not survey.potential[defender]:
+        return NO_LINE
+    if grid.moves >= grid.alternates_from and find_pairing(
+        grid, survey.pairing, defender, generator
+    ):
+        return PAIRED
+    for cell in range(grid.cells):
+        if grid.piece[cell] == EMPTY and not survey.completes[mover, cell]:
+            weight = survey.weight[0, cell] + survey.weight[1, cell]
+            if weight or not passed:  # cells in no live window are all alike
+                _offer(grid, survey, cell, -weight)
+            passed |= not weight
+    if survey.count:
+        return OPEN
+    return THREATS if mover == attacker else WON
+
+
+@large_kernel
+def judge(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
+    """The verdict on an unfinished game. If it is open, `survey` lists the moves."""
+    survey.count = 0
+    for side in range(2):
+        _survey_side(grid, survey, side)
+    if grid.misere:
+        return _judge_misere(grid, survey, attacker, generator)
+    return _judge_normal(grid, survey, attacker, generator)

@@ -1,0 +1,54 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from games.models import Game
+from modeling.agents import Agent, BadAgent, parse_agent
+from modeling.models.jobs import Job
+from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
+from modeling.solver import MAX_SECONDS
+
+MAX_AGENTS = 50
+
+
+class Run(models.Model):
+    """What a researcher has asked of the models. The results are in pools, which all runs share."""
+
+    title = models.CharField(max_length=120)
+    games = models.ManyToManyField(Game, blank=True, related_name="+")
+    agents = models.TextField(default="intuitive", blank=True, max_length=10_000)
+    pool_size = models.PositiveIntegerField(
+        default=DEFAULT_POOL_SIZE,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_POOL_SIZE)],
+        help_text="Games of self-play for each game and agent. The paper used 400, and 50 for "
+        "depth3, expert and mcts. Raise it later, and only the new ones are played.",
+    )
+    seed = models.PositiveIntegerField(default=0)
+    solver_seconds = models.PositiveIntegerField(
+        "seconds to solve each game",
+        default=0,
+        validators=[MaxValueValidator(MAX_SECONDS)],
+        help_text="With 0, the solver does not run.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    jobs = models.ManyToManyField(Job, editable=False, related_name="+")
+
+    class Meta:
+        verbose_name = "model run"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def clean(self) -> None:
+        try:
+            agents = self.parsed_agents
+        except BadAgent as error:
+            raise ValidationError({"agents": str(error)}) from None
+        if len(agents) > MAX_AGENTS or not (agents or self.solver_seconds):
+            raise ValidationError({"agents": f"Give 1 to {MAX_AGENTS} agents, one a line."})
+        self.agents = "\n".join(map(str, agents))
+
+    @property
+    def parsed_agents(self) -> list[Agent]:
+        lines = filter(str.strip, self.agents.splitlines())
+        return list(dict.fromkeys(map(parse_agent, lines)))

@@ -1,0 +1,46 @@
+"""Stored game values: proved once, and tried again only with more time."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from games import parse_code
+from modeling import solver
+from modeling.jobs.chunks import run_next_chunk
+from modeling.models import Proof
+
+JOB_KIND = "solve"
+# A game may take the solver an hour, so it gives way to jobs that have had little time.
+_SHORT_JOBS = Q(seconds__lt=30) & ~Q(kind=JOB_KIND)
+
+
+def stored_proofs() -> dict[str, Proof]:
+    return {proof.game: proof for proof in Proof.objects.filter(solver_version=solver.VERSION)}
+
+
+def missing_proofs(codes: Iterable[str], seconds: float) -> list[dict[str, object]]:
+    """The arguments of `prove` for each game that is unproved and has had less time."""
+    solver.require_seconds(seconds)
+    done = {
+        code
+        for code, proof in stored_proofs().items()
+        if proof.value is not None or proof.seconds >= seconds
+    }
+    return [{"game": code, "seconds": seconds} for code in dict.fromkeys(codes) if code not in done]
+
+
+def prove(*, game: str, seconds: float) -> None:
+    if not missing_proofs([game], seconds):
+        return
+    found = vars(solver.solve(parse_code(game), seconds=seconds, pause=_give_way))
+    stored, _ = Proof.objects.get_or_create(
+        game=game, solver_version=solver.VERSION, defaults=found
+    )
+    unproved = Proof.objects.filter(pk=stored.pk, value=None)
+    if found["value"] is not None or found["seconds"] > stored.seconds:
+        unproved.update(**found)
+
+
+def _give_way() -> None:
+    while run_next_chunk(_SHORT_JOBS):
+        pass

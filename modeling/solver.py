@@ -1,0 +1,129 @@
+"""Proving a game's value: who wins if both play perfectly."""
+
+import itertools
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from games import InputError, Position, Rules, parse_code
+from modeling.simulation import Simulations
+
+VERSION = 1  # raise it when a stored answer could be wrong, or an unproved game could now be proved
+DEFAULT_SECONDS, MAX_SECONDS = 60, 86_400
+ESTIMATE_GAMES = 50
+SEARCH = "proof-number search"
+
+_POSITIONS_A_TURN = 10_000  # a fraction of a second
+_LARGEST_TABLE = 2**22  # entries; 100 MB for each player's question
+_PAIRING_TRIES = 300
+
+
+@dataclass(frozen=True)
+class Solution:
+    value: int | None  # player 1's: 1, 0 or -1; None if nothing was proved
+    method: str
+    seconds: float  # of CPU time
+
+
+class _Question:
+    """Can one side force a win? `answer` is None until that is known."""
+
+    def __init__(self, position: Position, side: int) -> None:
+        from modeling.kernels.proofs import search, table, windows
+
+        self.grid, self.search = windows.make_grid(position), np.zeros(1, search.SEARCH)[0]
+        self.search["attacker"], self.method = side, SEARCH
+        self.table = table.make_table(min(_LARGEST_TABLE, 4 << 2 * len(position.legal_moves)))
+        self.answer: bool | None = None
+
+    def take_turn(self, number: int) -> None:
+        from modeling.kernels.proofs.search import advance
+
+        if number == 0:
+            self._try_shortcuts()
+            return
+        positions = min(_POSITIONS_A_TURN, 10**number)  # the other question may be an easy one
+        proof, disproof = advance(self.grid, self.search, self.table, positions)
+        self.answer = None if proof and disproof else not proof
+
+    def _try_shortcuts(self) -> None:
+        from modeling.kernels.proofs import pairing, tactics
+
+        grid, survey, generator = self.grid, self.search["survey"], self.search["generator"]
+        side = int(self.search["attacker"])
+        verdict = tactics.judge(grid, survey, side, generator)
+        if verdict == tactics.OPEN and grid["moves"] >= grid["alternates_from"]:
+            liner = 1 - side if grid["misere"] else side  # whose line would give `side` the win
+            tries = range(_PAIRING_TRIES)
+            if any(pairing.find_pairing(grid, survey["pairing"], liner, generator) for _ in tries):
+                verdict = tactics.PAIRED
+        names = {
+            tactics.NO_LINE: "no room for a line",
+            tactics.ERDOS_SELFRIDGE: "Erdos-Selfridge bound",
+            tactics.PAIRED: "pairing strategy",
+        }
+        if verdict in names:
+            self.answer, self.method = False, names[verdict]
+
+
+def require_seconds(seconds: float) -> None:
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError(
+            f"The seconds must be above 0 and at most {MAX_SECONDS:,}, not {seconds:g}."
+        )
+
+
+def solve(
+    start: Rules | Position,
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    pause: Callable[[], object] = lambda: None,
+) -> Solution:
+    """Search for about `seconds` of CPU time. `pause` is called often, and is not timed."""
+    require_seconds(seconds)
+    position = start if isinstance(start, Position) else Position.start(start)
+    if position.outcome:
+        return Solution(position.outcome.payoff, "the game is over", 0)
+    _compile()
+    questions, spent = [_Question(position, side) for side in range(2)], 0.0
+    for turn in itertools.count():
+        began = time.thread_time()
+        for question in questions:
+            if question.answer is None and not any(one.answer for one in questions):
+                question.take_turn(turn)
+        spent += time.thread_time() - began
+        answers = [question.answer for question in questions]
+        if True in answers or None not in answers or (turn and spent >= seconds):
+            break
+        pause()
+    if True in answers:
+        value, method = 1 if answers[0] else -1, SEARCH
+    elif None in answers:
+        return Solution(None, "", spent)
+    else:
+        value, method = 0, " and ".join(sorted({question.method for question in questions}))
+    return Solution(value, method + _scope(position.rules), spent)
+
+
+def estimate_value(rules: Rules, games: Simulations) -> Solution:
+    """The paper's rule, which proves nothing: games of MCTS average within 0.01 of a value."""
+    value = round(games.payoff) if abs(games.payoff - round(games.payoff)) <= 0.01 else None
+    return Solution(
+        value, f"estimate from {len(games)} games of MCTS{_scope(rules)}", games.seconds
+    )
+
+
+def _scope(rules: Rules) -> str:
+    """A value of the stand-in says nothing of the board with no edges."""
+    return f" (on the {rules.rows}x{rules.cols} stand-in)" if rules.infinite else ""
+
+
+@cache
+def _compile() -> None:
+    """So that compiling is not counted as solving."""
+    question = _Question(Position.start(parse_code("3x3, 3"), [4]), 0)
+    question.take_turn(0)
+    question.take_turn(1)

@@ -1,0 +1,13 @@
+/** Keeps a run's progress up to date, and shows its results when it ends. */
+
+import { byId } from "../lib/dom.js";
+
+const progress = byId("progress");
+const isRunning = () => Boolean(progress.querySelector("[data-active]"));
+
+while (isRunning()) {
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  const reply = await fetch("?part").catch(() => null);
+  if (reply?.ok && !reply.redirected) progress.innerHTML = await reply.text();
+  if (!isRunning()) location.reload();
+}

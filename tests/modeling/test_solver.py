@@ -1,0 +1,85 @@
+import io
+import re
+from random import Random
+
+import pandas as pd
+from django.core.management import call_command
+
+from games import CATALOGUE, Directions, Player, Position, Rules, format_code, parse_code
+from modeling import solve
+from modeling.models import Job, Proof
+from tests.modeling.oracle import minimax
+from tests.support.games import reference_rows
+from tests.support.installation import ROOT
+
+
+def generated(rng, rows, cols, most_k):
+    first, second = (
+        Player(rng.randint(2, most_k), rng.choice(list(Directions)), rng.random() < 0.3)
+        for _ in range(2)
+    )
+    return Rules(rows, cols, first, rng.choice([first, second]), rng.random() < 0.4)
+
+
+def test_it_agrees_with_minimax_on_generated_games():
+    rng, seen = Random(0), set()
+    sizes = [(rows, cols) for rows in range(1, 13) for cols in range(1, 13) if rows * cols <= 12]
+    small = [size for size in sizes if size[0] * size[1] <= 9]
+    for size in [*sizes, *small * 8, *[(3, 3)] * 100]:
+        rules = generated(rng, *size, 3 if size[0] * size[1] > 9 else 4)
+        found = solve(rules)
+        assert found.value == minimax(Position.start(rules)), format_code(rules)
+        seen.add((rules.misere, found.value))
+    assert len(seen) == 6
+
+
+def test_and_late_in_larger_games_where_its_shortcuts_bite():
+    rng, methods = Random(1), set()
+    for _ in range(500):
+        position = Position.start(generated(rng, rng.randint(4, 6), rng.randint(4, 6), 5))
+        while position and len(position.legal_moves) > 8:
+            later = [
+                one for cell in position.legal_moves if not (one := position.play(cell)).outcome
+            ]
+            position = rng.choice(later) if later else None
+        if position:
+            found = solve(position)
+            assert found.value == minimax(position), (format_code(position.rules), position.moves)
+            methods.update(found.method.split(" and "))
+    assert len(methods) == 4
+
+
+def test_it_proves_most_of_the_catalogue_and_the_docs_list_what_the_paper_gets_wrong():
+    values = {code: solve(parse_code(code), seconds=0.25).value for code in CATALOGUE}
+    assert sum(value is not None for value in values.values()) >= 85
+    paper = {row["game"]: int(row["value"]) for row in reference_rows("paper-optimal.csv")}
+    values["10x10, 4 (P2 2p)"] = solve(parse_code("10x10, 4 (P2 2p)")).value  # on any machine
+    wrong = {code for code, value in paper.items() if values[code] not in (None, value)}
+    page = (ROOT / "docs/solver.md").read_text().partition("## Against the paper")[2]
+    assert wrong == set(re.findall(r"^\| `(.*?)`", page, re.M))
+
+
+def table(*arguments):
+    out = io.StringIO()
+    call_command("solve", *arguments, "--csv", stdout=out)
+    return pd.read_csv(io.StringIO(out.getvalue()), dtype=str, keep_default_na=False)
+
+
+def test_the_command_stores_its_answers_and_tries_again_only_with_more_time(db):
+    codes = ["3x3, 3", "4 x 4 3", "infxinf, 3", "3x3, 3 (P2 K2)", "10x10, 5"]
+    rows = table(*codes, "--seconds", "0.2")
+    assert list(rows.columns) == ["game", "value", "method", "seconds"]
+    assert list(rows.value) == ["0", "1", "1", "-1", ""]
+    assert rows.method[2] == "proof-number search (on the 12x12 stand-in)"
+    assert table(*codes, "--seconds", "0.2").equals(rows)
+    assert (Job.objects.count(), Proof.objects.count()) == (1, 5)
+    more = table(*codes, "--seconds", str(float(rows.seconds[4]) + 0.1))
+    assert (more[:4].equals(rows[:4]), float(more.seconds[4]) > float(rows.seconds[4])) == (
+        True,
+    ) * 2
+
+
+def test_the_papers_rule_is_labelled_and_never_stored_as_a_proof(db):
+    rows = table("3x3, 2", "1x5, 3", "--estimate")
+    assert (list(rows.value), set(rows.method)) == (["1", "0"], {"estimate from 50 games of MCTS"})
+    assert not Proof.objects.exists()
