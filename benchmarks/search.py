@@ -55,9 +55,8 @@ def main() -> None:
         ]
         ours, theirs = (statistics.median(own) / ITERATIONS for own in zip(*rounds, strict=True))
         ratios.append(theirs / ours)
-        print(
-            f"{code}: {1e6 * ours:.2f} µs an iteration, OpenSpiel {1e6 * theirs:.1f}, ratio {ratios[-1]:.0f}"
-        )
+        costs = f"{1e6 * ours:.2f} µs an iteration, OpenSpiel {1e6 * theirs:.1f}"
+        print(f"{code}: {costs}, ratio {ratios[-1]:.0f}")
     mean = statistics.geometric_mean(ratios)
     print(f"Geometric mean: {mean:.0f}")
 

@@ -49,7 +49,7 @@ def test_the_forward_model_check(agent, code):
 
 @every_agent
 def test_simulations_do_not_depend_on_how_they_are_split(agent):
-    start = Position.start(parse_code("5x5, 4 (P2 2p)"), [12])
+    start = Position.start(parse_code("6x6, 4 (P2 2p)"), [14])
     whole = simulate(start, agent, n=20, seed=1)
     parts = [simulate(start, agent, n=n, first=first, seed=1) for first, n in ((0, 7), (7, 13))]
     threaded = simulate(start, agent, n=20, seed=1, threads=3)
