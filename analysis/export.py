@@ -6,7 +6,7 @@ import io
 import json
 import tempfile
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -36,12 +36,12 @@ _TRUE_OF_IMPORTS = (
 )
 
 
-def write_export(study: Study, folder: Path) -> dict[str, int]:
+def write_export(study: Study, folder: Path, *, only: Collection[str] = ()) -> dict[str, int]:
     """Return each CSV file's row count. Older files are replaced only once all new ones exist."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as draft:
-            counts = _write_files(study.pk, Path(draft))
+            counts = _write_files(study.pk, Path(draft), only)
             for path in Path(draft).iterdir():
                 path.replace(folder / path.name)
     except OSError as error:
@@ -50,20 +50,23 @@ def write_export(study: Study, folder: Path) -> dict[str, int]:
 
 
 def zip_export(study: Study) -> bytes:
-    archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
-        _write_files(study.pk, Path(folder))
-        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-            for path in sorted(Path(folder).iterdir()):
-                zipped.write(path, path.name)
+        _write_files(study.pk, Path(folder), ())
+        return zip_folder(Path(folder))
+
+
+def zip_folder(folder: Path) -> bytes:
+    with zipfile.ZipFile(archive := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
+        for path in sorted(folder.rglob("*.*")):
+            zipped.write(path, path.relative_to(folder))
     return archive.getvalue()
 
 
-def _write_files(study_id: int, folder: Path) -> dict[str, int]:
+def _write_files(study_id: int, folder: Path, only: Collection[str]) -> dict[str, int]:
     counts = {}
     with one_snapshot():
         study = Study.objects.get(pk=study_id)
-        tables = TABLES[study.kind]
+        tables = [table for table in TABLES[study.kind] if not only or table.name in only]
         for table in tables:
             names = [column.name for column in table.columns]
             rows = ([row[name] for name in names] for row in table.rows(study))

@@ -19,9 +19,9 @@ class GameResult:
 
 
 def results_by_game(study: Study, kind: str) -> list[GameResult]:
-    """Those who withdrew or played against a model are left out; every other judgement counts."""
+    """Without those who withdrew, met a model or were excluded; automatic flags do not count."""
     people = study.participants.filter(kind=kind).exclude(exit=ExitReason.WITHDREW)
-    people = people.exclude(player__pair__model_agent__gt="")
+    people = people.exclude(player__pair__model_agent__gt="").exclude(decision__verdict="exclude")
     judgements = Judgement.objects.filter(trial__participant__in=people)
     given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):

@@ -18,7 +18,7 @@ from django.conf import settings
 from benchmarks.database import scratch_database
 
 GAMES, AGENTS = ("4x9, 4", "5x5, 4 L", "7x7, 4", "10x10, 5"), "expert\nmcts"
-SIZE, ROUNDS = 20, 3
+SIZE, ROUNDS = 30, 3
 TARGET, MOST_MEGABYTES = 1.8, 500
 
 

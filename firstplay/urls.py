@@ -20,7 +20,7 @@ urlpatterns = [
     path("admin/studies/<slug:slug>/", include("experiments.admin.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.play.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.watch.pages")),
-    path("admin/studies/<slug:slug>/", include("analysis.urls")),
+    path("admin/studies/<slug:slug>/", include("analysis.pages")),
     path("admin/", admin.site.urls),
     path("", include("experiments.urls")),
     path("", include("experiments.rating.urls")),

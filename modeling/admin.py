@@ -10,11 +10,19 @@ from modeling.jobs.queue import cancel_job, retry_job, time_left
 from modeling.models import Job
 
 
-def progress_of(job: Job, finished: int, total: int) -> str:
+def _progress(job: Job, finished: int, total: int) -> str:
     left = time_left(job)
     words = f", about {timedelta(seconds=round(left.total_seconds()))} left" if left else ""
     bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}{2}'
     return format_html(bar, finished, total, words)
+
+
+def with_progress(jobs: QuerySet[Job]) -> list[tuple[Job, str]]:
+    """Those that are not done, for templates/admin/run/progress.html."""
+    return [
+        (job, _progress(job, job.chunks.filter(done=True).count(), job.chunks.count()))
+        for job in jobs.exclude(status=Job.Status.DONE).order_by("pk")
+    ]
 
 
 @admin.register(Job)
@@ -35,7 +43,7 @@ class JobAdmin(admin.ModelAdmin):
         return obj is None and super().has_change_permission(request)  # the actions, but no form
 
     def progress(self, job: Any) -> str:
-        return progress_of(job, job.finished, job.total)
+        return _progress(job, job.finished, job.total)
 
     @admin.display(description="Failed chunks")
     def details(self, job: Job) -> str:

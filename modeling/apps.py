@@ -6,9 +6,10 @@ class ModelingConfig(AppConfig):
     verbose_name = "Modelling"
 
     def ready(self) -> None:
-        from modeling import pools, proofs
+        from modeling import distributions, pools, proofs
         from modeling.jobs.queue import COMPUTING, RUNNERS
 
         RUNNERS[pools.JOB_KIND] = pools.fill_batch
         RUNNERS[proofs.JOB_KIND] = proofs.prove
-        COMPUTING.update([pools.JOB_KIND, proofs.JOB_KIND])
+        RUNNERS[distributions.JOB_KIND] = distributions.store_distributions
+        COMPUTING.update([distributions.JOB_KIND, pools.JOB_KIND, proofs.JOB_KIND])

@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 
-from games import Position, format_code
-from modeling.agents import Agent
+from games import Position, format_code, parse_code
+from modeling.agents import Agent, parse_agent
 from modeling.models import Distribution
+
+JOB_KIND = "distributions"
 
 
 def find_distributions(
@@ -14,16 +16,32 @@ def find_distributions(
     """Compute the new ones. An agent may think for long, so call this outside transactions."""
     wanted = [_identify(position, agent, seed) for position in positions]
     stored = Distribution.objects.filter(key__in=[one.key for one in wanted])
-    known, new = set(stored.values_list("key", flat=True)), []
+    known, new = {one.key: one for one in stored}, []
     for position, one in zip(positions, wanted, strict=True):
         if one.key not in known:
             view = agent.evaluate(position, seed=one.seed)
             one.values, one.probabilities = view.values, view.probabilities
             new.append(one)
     # Another worker may be storing some of the same. In key order, the two cannot deadlock.
-    Distribution.objects.bulk_create(sorted(new, key=lambda one: one.key), ignore_conflicts=True)
-    by_key = {one.key: one for one in stored}
-    return [by_key[one.key] for one in wanted]
+    if new:
+        Distribution.objects.bulk_create(
+            sorted(new, key=lambda one: one.key), ignore_conflicts=True
+        )
+        known = {one.key: one for one in stored.all()}
+    return [known[one.key] for one in wanted]
+
+
+def missing_of(positions: Sequence[Position], agent: Agent, *, seed: int) -> int:
+    keys = {_identify(position, agent, seed).key for position in positions}
+    return len(keys) - Distribution.objects.filter(key__in=keys).count()
+
+
+def store_distributions(
+    *, game: str, moves: list[int], pieces: list[int], agent: str, seed: int
+) -> None:
+    """Of a match's positions with these numbers of pieces."""
+    positions = [Position.start(parse_code(game), moves[:count]) for count in pieces]
+    find_distributions(positions, parse_agent(agent), seed=seed)
 
 
 def run_of(agent: Agent, seed: int) -> int:

@@ -141,5 +141,5 @@ def _join(parts: Sequence[Simulations]) -> Simulations:
 
 
 def batch_size(rules: Rules, agent: Agent, opponent: Agent) -> int:
-    """How many games make a piece of work that takes a second or less."""
-    return max(1, min(_LARGEST_BATCH, int(1 / max(agent.effort(rules), opponent.effort(rules)))))
+    """How many games make a piece of work that takes well under a second."""
+    return max(1, min(_LARGEST_BATCH, int(0.5 / max(agent.effort(rules), opponent.effort(rules)))))

@@ -2,6 +2,7 @@
 
 from analysis.tables import people, play, ratings, study, watch
 from analysis.tables.base import Table
+from analysis.tables.exclusions import with_exclusions
 
 _COMMON = (
     study.PREDICTIONS,
@@ -14,15 +15,18 @@ _COMMON = (
 # For each kind of study.
 TABLES: dict[str, tuple[Table, ...]] = {
     "rating": (
-        *(ratings.JUDGEMENTS, ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES),
+        *with_exclusions(ratings.JUDGEMENTS),
+        *(ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES),
         *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
     ),
     "play": (
-        *(play.JUDGEMENTS, play.MATCHES, play.MOVES, play.DRAW_OFFERS),
+        *with_exclusions(play.JUDGEMENTS),
+        *(play.MATCHES, play.MOVES, play.DRAW_OFFERS),
         *(play.PARTICIPANTS, play.SURVEY_ANSWERS, *_COMMON),
     ),
     "watch": (
-        *(watch.JUDGEMENTS, watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS),
+        *with_exclusions(watch.JUDGEMENTS),
+        *(watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS),
         *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
     ),
 }

@@ -24,6 +24,8 @@ def _participants(study: Study) -> Iterator[Row]:
         *("agent", "condition", "status", "started_at", "exited_at", "consent_text"),
         participant="pseudonym",
         participant_kind="kind",
+        decision="decision__verdict",
+        decision_note="decision__note",
     )
 
 
@@ -76,6 +78,8 @@ PARTICIPANTS = Table(
         STATUS,
         Column("started_at", "datetime", "When they consented."),
         Column("exited_at", "datetime", "When they reached their exit."),
+        Column("decision", "string", "A researcher's: exclude, or keep despite any flag."),
+        Column("decision_note", "string", "Their reason."),
         Column("consent_text", "string", "What they agreed to."),
     ),
 )

@@ -17,9 +17,9 @@ from experiments.admin.downloads import attachment
 from experiments.models import Study
 from games import InputError
 from games.models import Game, GameSet
-from modeling.admin import progress_of
+from modeling.admin import with_progress
 from modeling.agents.specs import agent_names
-from modeling.models import Job, Run
+from modeling.models import Run
 from modeling.runs import COLUMNS, queue_run, results_of
 
 
@@ -98,7 +98,7 @@ class RunAdmin(admin.ModelAdmin):
         if not self.has_view_or_change_permission(request):
             raise PermissionDenied
         run = get_object_or_404(Run, pk=pk)
-        jobs = [(job, _progress(job)) for job in run.jobs.exclude(status=Job.Status.DONE)]
+        jobs = with_progress(run.jobs.all())
         if "part" in request.GET:
             return render(request, "admin/run/progress.html", {"jobs": jobs})
         try:
@@ -120,7 +120,3 @@ class RunAdmin(admin.ModelAdmin):
     def name(self, run: Run) -> str:
         url = reverse("admin:modeling_run_results", args=[run.pk])
         return format_html('<a href="{}">{}</a>', url, run.title)
-
-
-def _progress(job: Job) -> str:
-    return progress_of(job, job.chunks.filter(done=True).count(), job.chunks.count())

@@ -15,6 +15,7 @@ from rich.table import Table
 
 from firstplay.database import prepare_database
 from games import InputError
+from modeling.jobs.queue import cancel_job
 from modeling.jobs.worker import advance, helping
 from modeling.models import Job
 
@@ -68,6 +69,14 @@ class FirstplayCommand(BaseCommand):
         with console.capture() as captured:
             console.print(table)
         self.stdout.write(f"{title}\n{captured.get()}")
+
+    def finish_or_cancel(self, jobs: Sequence[Job]) -> None:
+        """For jobs that only this command wants: after Ctrl-C, no server is to carry them on."""
+        try:
+            self.wait_for(jobs)
+        finally:
+            for job in jobs:
+                cancel_job(job)
 
     def wait_for(self, jobs: Iterable[Job]) -> None:
         """Return when the jobs are done. Without a broker, this process does the work."""

@@ -13,13 +13,14 @@ from django.db import Error, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from modeling.jobs.queue import RUNNERS, end_job, settle
+from modeling.jobs.queue import RUNNERS, NotYet, end_job, settle
 from modeling.models import Chunk, Job
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 ANY_JOB = Q()
+_RETRY = timedelta(seconds=3)
 
 
 def claimable(only: Q = ANY_JOB) -> QuerySet[Chunk]:
@@ -40,6 +41,8 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
     try:
         with _renewing_lease(chunk):
             RUNNERS[chunk.job.kind](**chunk.arguments)
+    except NotYet:
+        _held(chunk).update(leased_until=timezone.now() + _RETRY, attempts=chunk.attempts - 1)
     except Exception:
         logger.exception("Job %s failed in chunk %s", chunk.job_id, chunk.pk)
         _held(chunk).update(leased_until=None, error=traceback.format_exc())

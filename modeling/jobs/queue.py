@@ -18,6 +18,10 @@ _MOST_WAKE_UPS = 32  # `advance` sends more while work is waiting
 _PACE_WINDOW = timedelta(minutes=3)
 
 
+class NotYet(Exception):
+    """A runner raises this to be run again in a moment, as when it waits for another job."""
+
+
 @transaction.atomic
 def queue_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
     job = Job.objects.create(kind=kind, title=title[:200])

@@ -7,7 +7,7 @@ from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import add_game_arguments, chosen_games
 from games import Position, Rules, format_code
 from modeling import MonteCarloGamer, pools, proofs
-from modeling.jobs.queue import cancel_job, queue_job
+from modeling.jobs.queue import queue_job
 from modeling.solver import DEFAULT_SECONDS, ESTIMATE_GAMES, Solution, estimate_value
 
 _WORDS = {1: "player 1 wins", 0: "draw", -1: "player 2 wins", None: "unknown"}
@@ -63,8 +63,4 @@ class Command(FirstplayCommand):
 
     def work(self, kind: str, title: str, chunks: list[Any]) -> None:
         if chunks:
-            job = queue_job(kind, f"{title} for the solve command", chunks)
-            try:
-                self.wait_for([job])
-            finally:  # after Ctrl-C, no server is to carry on with it
-                cancel_job(job)
+            self.finish_or_cancel([queue_job(kind, f"{title} for the solve command", chunks)])

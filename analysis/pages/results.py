@@ -1,7 +1,4 @@
-"""The admin pages that `analysis` adds to a study."""
-
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
 
 from analysis.export import zip_export
 from analysis.results import payoff_pairs, r_squared, results_by_game
@@ -30,10 +27,3 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
 @study_page
 def download(request: HttpRequest, study: Study) -> HttpResponse:
     return attachment(zip_export(study), f"{study.slug}.zip", "application/zip")
-
-
-app_name = "analysis"
-urlpatterns = [
-    path("results/", results, name="results"),
-    path("export.zip", download, name="download"),
-]

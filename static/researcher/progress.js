@@ -1,4 +1,4 @@
-/** Keeps a run's progress up to date, and shows its results when it ends. */
+/** Keeps the progress of some jobs up to date, and shows their results when they end. */
 
 import { byId } from "../lib/dom.js";
 
@@ -9,5 +9,5 @@ while (isRunning()) {
   await new Promise((resolve) => setTimeout(resolve, 2000));
   const reply = await fetch("?part").catch(() => null);
   if (reply?.ok && !reply.redirected) progress.innerHTML = await reply.text();
-  if (!isRunning()) location.reload();
+  if (!isRunning()) location.replace(location.pathname);
 }

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class AnalysisConfig(AppConfig):
+    name = "analysis"
+
+    def ready(self) -> None:
+        from analysis import reports
+        from modeling.jobs.queue import RUNNERS
+
+        RUNNERS[reports.JOB_KIND] = reports.make_report

@@ -1,0 +1,98 @@
+import io
+import math
+import zipfile
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from analysis.exclusions import DISTANCES
+from analysis.models import Report
+from analysis.reports import Options, queue_report, rough_minutes
+from experiments.admin.access import render_page, study_page
+from experiments.admin.downloads import attachment
+from experiments.models import Study
+from games import InputError
+from modeling.admin import with_progress
+from modeling.models import Job
+
+_ASK_ABOVE_MINUTES = 10
+
+
+class ReportForm(forms.Form):
+    others = forms.ModelMultipleChoiceField(
+        Study.objects.none(),
+        required=False,
+        label="Together with",
+        widget=forms.CheckboxSelectMultiple,
+    )
+    agents = forms.CharField(
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for the "
+        "Expert and the paper's variants.",
+    )
+    seed = forms.IntegerField(initial=0)
+    outliers = forms.ChoiceField(
+        label="Outliers by distance in", choices=[(d, d) for d in DISTANCES]
+    )
+    simulated = forms.BooleanField(required=False, label="Simulated participants instead of people")
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if not self.errors:
+            agents = [line for line in given["agents"].splitlines() if line.strip()]
+            try:
+                given["options"] = Options(
+                    agents, given["seed"], given["simulated"], given["outliers"]
+                )
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from None
+        return given
+
+
+def _visible(request: HttpRequest, study: Study) -> QuerySet[Report]:
+    """A report shows all of its studies' data."""
+    hidden = Study.objects.filter(~Q(pk__in=Study.objects.visible_to(request.user)))
+    return study.reports.exclude(others__in=hidden)
+
+
+@study_page
+def reports(request: HttpRequest, study: Study) -> HttpResponse:
+    visible = _visible(request, study)
+    jobs = with_progress(Job.objects.filter(pk__in=visible.filter(archive=None).values("jobs")))
+    if "part" in request.GET:
+        return render(request, "admin/run/progress.html", {"jobs": jobs})
+    form, minutes = ReportForm(request.POST or None), 0
+    others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
+    form.fields["others"].queryset = others  # type: ignore[attr-defined]
+    if form.is_valid():
+        chosen, options = list(form.cleaned_data["others"]), form.cleaned_data["options"]
+        minutes = math.ceil(sum(rough_minutes([study, *chosen], own) for own in options.rivals))
+        if minutes <= _ASK_ABOVE_MINUTES or request.POST.get("agreed") == str(minutes):
+            queue_report(study, chosen, options)
+            return redirect(request.path)
+    done = visible.exclude(archive=None).defer("archive").prefetch_related("others").order_by("-pk")
+    return render_page(
+        request, study, "reports", form=form, minutes=minutes, jobs=jobs, reports=done
+    )
+
+
+def _archive_of(request: HttpRequest, study: Study, report: int) -> bytes:
+    found = get_object_or_404(_visible(request, study).exclude(archive=None), pk=report)
+    return bytes(found.archive or b"")
+
+
+@study_page
+def page(request: HttpRequest, study: Study, report: int) -> HttpResponse:
+    with zipfile.ZipFile(io.BytesIO(_archive_of(request, study, report))) as files:
+        return HttpResponse(files.read("report.html"))
+
+
+@study_page
+def archive(request: HttpRequest, study: Study, report: int) -> HttpResponse:
+    name = f"{study.slug}-report-{report}.zip"
+    return attachment(_archive_of(request, study, report), name, "application/zip")

@@ -1,0 +1,1 @@
+"""From findings to a folder of results, figures and one page. It needs no database."""

@@ -1,0 +1,59 @@
+"""Words for agents, measures and numbers."""
+
+import re
+
+_AGENTS = {
+    "intuitive": "Intuitive Gamer",
+    "intuitive:partial=1": "Intuitive, partial",
+    "intuitive:temperature=0": "Deterministic",
+    "intuitive:w_centre=0": "No centre",
+    "intuitive:w_connect=0": "No connect",
+    "intuitive:w_block=0": "No block",
+    "depth3": "Depth 3",
+    "depth3:partial=1": "Depth 3, partial",
+    "expert": "Expert",
+    "mcts": "MCTS",
+    "random": "Random",
+    "traits": "Seven traits",
+    "novelty": "Size and novelty",
+    "played": "Move played",
+}
+_MEASURES = [
+    (r"^r2$", "R²"),
+    (r"^r2_plain$", "R² of plain means"),
+    (r"^r2_held_out$", "R² on held-out games"),
+    (r"^split_half_r2$", "Split-half R²"),
+    (r"^b_(.*)", r"Coefficient: \1"),
+    (r"^se_(.*)", r"Standard error: \1"),
+    (r"^top(\d)", r"Top-\1 accuracy"),
+    (r"log_likelihood", "log-likelihood"),
+    (r"_(early|middle|late|both_smoothed|unbinned)", r", \1"),
+    (r"_at_k(\d+)", r" at k = \1"),
+    (r"^([tp])_(?=tvd|jsd)", r"\1 for "),
+    (r"^f_", "F "),
+    (r"wasserstein", "Wasserstein"),
+    (r"_", " "),
+    (r"\b(aic|rmse|tvd|jsd)\b", lambda found: found[0].upper()),
+    (r"^(?![tp] )[a-z]", lambda found: found[0].upper()),
+]
+
+
+def agent_name(agent: str, people: str) -> str:
+    """`people` is what to call the participants, who may be simulated."""
+    return " + ".join((_AGENTS | {"people": people}).get(own, own) for own in agent.split(" + "))
+
+
+def measure_name(measure: str) -> str:
+    for pattern, words in _MEASURES:
+        measure = re.sub(pattern, words, measure)  # type: ignore[call-overload]
+    return measure
+
+
+def number(value: float, measure: str = "") -> str:
+    if measure.startswith("p_") and value < 0.001:
+        return "< 0.001"
+    if value == round(value) or abs(value) >= 1000:
+        return f"{value:,.0f}"
+    if abs(value) < 0.001:
+        return f"{value:.1e}" if measure == "seconds" else f"{value:.4f}"
+    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3f}"

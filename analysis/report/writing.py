@@ -1,0 +1,141 @@
+import base64
+import io
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import matplotlib
+from django.template.loader import render_to_string
+from matplotlib.figure import Figure
+
+from analysis.exclusions import REASONS
+from analysis.report.figures import Name
+from analysis.report.names import agent_name, measure_name, number
+from analysis.report.sections import SECTIONS
+from analysis.statistics import Analyses, Data, Findings
+from analysis.statistics.data import Source
+from analysis.statistics.findings import ALL
+
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "figure.labelsize": 8,
+    "ytick.labelsize": 7,
+    "xtick.labelsize": 7,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "lines.linewidth": 1,
+    "lines.markersize": 3,
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "svg.hashsalt": "firstplay",
+}
+_STYLE_IN_USE = Lock()  # matplotlib's settings are global
+_WHEN = {"rating": "zero-shot", "play": "after playing", "watch": "after watching"}
+_LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")
+
+
+def write_report(data: Data, done: Analyses, settings: Mapping[str, object], folder: Path) -> None:
+    """report.html, results.csv, and each figure with its data. The folder is empty."""
+    simulated = [one for one in data.sources if one.participant_kind != "human"]
+    people = "Simulated" if len(simulated) == len(data.sources) else "Partly simulated"
+    name = partial(agent_name, people=people if simulated else "People")
+    results = done.results.replace({"agent": {"people": name("people").lower()}})
+    results.to_csv(folder / "results.csv", index=False)
+    (folder / "figures").mkdir()
+    sections = [
+        {
+            "id": key,
+            "title": _title(key, done),
+            **_section(key, found, name, folder, bool(simulated)),
+        }
+        for key, found in done.findings.items()
+    ]
+    context = {
+        "sources": [_describe(source) for source in data.sources],
+        "simulated": simulated,
+        "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
+        "sections": sections,
+        "skipped": {_title(key, done): reason for key, reason in done.skipped.items()},
+        "settings": {
+            **settings,
+            "Versions": ", ".join(f"{own} {version(own)}" for own in _LIBRARIES),
+        },
+    }
+    (folder / "report.html").write_text(render_to_string("report.html", context), encoding="utf-8")
+
+
+def _title(key: str, done: Analyses) -> str:
+    title, kind = SECTIONS[key.partition("_after_")[0]].title, done.judged_in.get(key)
+    return f"{title}, {_WHEN[kind]}" if kind else title
+
+
+def _section(
+    key: str, found: Findings, name: Name, folder: Path, simulated: bool
+) -> dict[str, Any]:
+    section, drawn = SECTIONS[key.partition("_after_")[0]], []
+    for table_name, table in found.tables.items():
+        path = folder / "figures" / f"{key}-{table_name}"
+        marked = table.assign(participant_kind="simulated") if simulated else table
+        marked.to_csv(path.with_suffix(".csv"), index=False)
+        if drawing := section.drawings.get(table_name):
+            svg = _draw(partial(drawing[0], table=table, name=name), path, simulated)
+            drawn.append(
+                {"svg": base64.b64encode(svg).decode(), "caption": drawing[1], "file": path.name}
+            )
+    undefined = [f"{measure_name(measure)} ({name(agent)})" for agent, measure in found.undefined]
+    counts = [row for row in found.rows if row[0] == ALL]
+    return {
+        "method": section.method,
+        "figures": drawn,
+        "counts": [f"{measure_name(row[1])}: {number(row[2])}." for row in counts],
+        **_table([row for row in found.rows if row not in counts], name),
+        "notes": found.notes,
+        "undefined": undefined,
+    }
+
+
+def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
+    with _STYLE_IN_USE, matplotlib.rc_context(_STYLE):
+        figure, svg = Figure(layout="constrained"), io.BytesIO()
+        draw(figure)
+        if simulated:
+            figure.text(0.995, 0.005, "Simulated participants", ha="right", size=6, color="#a8231d")
+        figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
+        figure.set_layout_engine("none")  # it has been laid out once, which takes half the time
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    path.with_suffix(".svg").write_bytes(svg.getvalue())
+    return svg.getvalue()
+
+
+def _table(rows: list[Any], name: Name) -> dict[str, Any]:
+    agents, measures = (list(dict.fromkeys(row[at] for row in rows)) for at in (0, 1))
+    cells = {
+        (agent, measure): (
+            number(value, measure),
+            None if low is None else f"{number(low)}, {number(high)}",
+        )
+        for agent, measure, value, low, high in rows
+    }
+    return {
+        "agents": list(map(name, agents)),
+        "rows": {
+            measure_name(own): [cells.get((agent, own)) for agent in agents] for own in measures
+        },
+    }
+
+
+def _describe(source: Source) -> dict[str, Any]:
+    applied = Counter(flag.reason for flag in source.flags if flag.applied)
+    return {
+        **vars(source),
+        "exclusions": [
+            (count, reason == "outlier", REASONS[reason]) for reason, count in applied.items()
+        ],
+        "overridden": sum(not flag.applied for flag in source.flags),
+        "decided": [flag for flag in source.flags if flag.reason == "researcher"],
+    }

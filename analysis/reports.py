@@ -1,0 +1,143 @@
+"""From studies to a report. The statistics are imported late, since they take seconds to load."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.utils import timezone
+
+from analysis.export import write_export, zip_folder
+from analysis.models import Report
+from experiments.models import Study
+from experiments.play.models import Move
+from games import InputError
+from modeling import Agent, parse_agent
+from modeling.funness import GAMES_AGAINST_RANDOM
+from modeling.jobs.queue import NotYet, queue_job
+from modeling.models import Job
+
+if TYPE_CHECKING:
+    from analysis.statistics import Data
+
+JOB_KIND = "report"
+MAX_RIVALS = 10
+
+
+@dataclass(frozen=True)
+class Options:
+    agents: Sequence[str] = ()
+    seed: int = 0
+    simulated: bool = False
+    outliers: str = "sliders"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"The seed must be from 0 to {2**31 - 1:,}.")
+        if len(self.rivals) > MAX_RIVALS:
+            raise InputError(f"A report compares at most {MAX_RIVALS} agents.")
+
+    @property
+    def rivals(self) -> list[Agent]:
+        return [parse_agent(spec) for spec in self.agents]
+
+
+def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
+    """On one core, if none of the agent's predictions is stored."""
+    games = {game for study in studies for game in study.all_games}
+    # A game against Random is short, and the agent makes half of its moves.
+    seconds = sum(agent.effort(game.rules) * (50 + GAMES_AGAINST_RANDOM / 2) for game in games)
+    moves = Move.objects.filter(match__pair__study__in=studies).count()
+    a_move = sum(4 * agent.effort(game.rules) / game.rules.cells for game in games) / max(
+        1, len(games)
+    )
+    return (seconds + moves * a_move) / 60
+
+
+def read_studies(studies: Sequence[Study], options: Options) -> "Data":
+    """By way of their exports, so that a notebook sees the very same tables."""
+    from analysis.statistics.data import TABLES, read_export
+
+    with tempfile.TemporaryDirectory() as temporary:
+        folders = [Path(temporary, study.slug) for study in studies]
+        for study, folder in zip(studies, folders, strict=True):
+            write_export(study, folder, only=("participants", *TABLES[study.kind]))
+        return read_export(*folders, simulated=options.simulated, outliers=options.outliers)
+
+
+def queue_missing(data: "Data", options: Options) -> list[Job]:
+    from analysis.stored import StoredPredictions
+
+    return StoredPredictions(options.seed).queue_missing(data, options.rivals)
+
+
+def write_files(data: "Data", options: Options, folder: Path) -> None:
+    """An older report's files are replaced only once all new ones exist."""
+    from analysis.report.writing import write_report
+    from analysis.statistics.predictions import SOLVER_SECONDS, self_play
+    from analysis.statistics.suite import analyse, line_up
+    from analysis.stored import StoredPredictions
+
+    done = analyse(data, StoredPredictions(options.seed), options.rivals)
+    agents = line_up(options.rivals)[1]
+    settings = {
+        "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
+        "Seed": f"{options.seed}, for simulations and resampling alike",
+        "Agents": "; ".join(
+            f"{agent} (version {agent.version}, pools of {self_play('', agent).n})"
+            for agent in agents
+        ),
+        "Outliers among outcome judgements": f"By the distance in {options.outliers}",
+        "Solver": f"At least {SOLVER_SECONDS} s a game",
+    }
+    try:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as draft:
+            write_report(data, done, settings, Path(draft))
+            _remove_old_figures(folder / "figures")
+            (folder / "figures").mkdir(exist_ok=True)
+            for path in list(Path(draft).rglob("*.*")):
+                path.replace(folder / path.relative_to(draft))
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+
+
+def _remove_old_figures(folder: Path) -> None:
+    """One of an analysis that is now skipped must not pass for a new one. Other files stay."""
+    from analysis.report.sections import SECTIONS
+
+    for path in folder.glob("*-*.*"):
+        if re.split("-|_after_", path.name)[0] in SECTIONS:
+            path.unlink()
+
+
+@transaction.atomic
+def queue_report(study: Study, others: Sequence[Study], options: Options) -> Report:
+    report = study.reports.create(options=asdict(options))
+    report.others.set(others)
+    report.jobs.add(queue_job(JOB_KIND, f"Report on {study.slug}", [{"report_id": report.pk}]))
+    return report
+
+
+def make_report(*, report_id: int) -> None:
+    """Queue the missing predictions, and come back when they are there."""
+    if not (report := Report.objects.filter(pk=report_id).first()):
+        return
+    predictions = report.jobs.exclude(kind=JOB_KIND)
+    if stopped := predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first():
+        raise InputError(
+            f"Job {stopped.pk} ({stopped}) is {stopped.status}. Retry it, then this one."
+        )
+    if predictions.filter(status=Job.Status.ACTIVE).exists():
+        raise NotYet
+    options = Options(**report.options)
+    data = read_studies([report.study, *report.others.order_by("pk")], options)
+    # Only once, since a running study always needs more. The rest is computed as it is read.
+    if not predictions.exists() and (jobs := queue_missing(data, options)):
+        report.jobs.add(*jobs)
+        raise NotYet
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(data, options, Path(folder))
+        Report.objects.filter(pk=report_id).update(archive=zip_folder(Path(folder)))

@@ -1,0 +1,57 @@
+"""What an analysis returns."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+PEOPLE, ALL = "people", "all"  # in place of an agent; the second is for counts of the data
+COLUMNS = ["agent", "measure", "value", "low", "high"]
+
+
+class CannotEstimate(ValueError):
+    """The data do not allow this analysis. The message says why."""
+
+
+@dataclass
+class Findings:
+    """Numbers, the tables behind them, and remarks. A number that is undefined is never kept."""
+
+    rows: list[tuple[str, str, float, float | None, float | None]] = field(default_factory=list)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    undefined: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(
+        self, agent: object, measure: str, value: float, spread: np.ndarray | None = None
+    ) -> None:
+        """`spread` holds replicates, whose middle 95% is the interval."""
+        if not math.isfinite(value):
+            self.undefined.append((str(agent), measure))
+            return
+        usable = _usable(spread) if spread is not None else None
+        low, high = (None, None) if usable is None else np.percentile(usable, [2.5, 97.5]).tolist()
+        self.rows.append((str(agent), measure, float(value), low, high))
+
+    def add_mean(self, agent: object, measure: str, replicates: np.ndarray) -> None:
+        usable = _usable(replicates)
+        self.add(agent, measure, math.nan if usable is None else usable.mean(), replicates)
+
+    def value(self, agent: str, measure: str) -> float:
+        return {row[:2]: row[2] for row in self.rows}[agent, measure]
+
+    @property
+    def results(self) -> pd.DataFrame:
+        return pd.DataFrame(self.rows, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[2:], float))
+
+    def tabulate(self, name: str, *measures: str) -> None:
+        """Make a table of some results, if there are any."""
+        if len(own := self.results[self.results.measure.isin(measures)]):
+            self.tables[name] = own
+
+
+def _usable(replicates: np.ndarray) -> np.ndarray | None:
+    """A few undefined replicates are dropped. Dropping many would bias the rest."""
+    finite = replicates[np.isfinite(replicates)]
+    return finite if len(finite) >= max(1, 0.9 * len(replicates)) else None

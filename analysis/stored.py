@@ -1,0 +1,78 @@
+"""Predictions for the analyses from the database, and jobs for those that it lacks."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from django.db import transaction
+
+from analysis.statistics import Data, Predictions, suite
+from analysis.statistics.predictions import SOLVER_SECONDS, Boards, Games, View
+from games import parse_code
+from modeling import Agent, RandomGamer, Simulations, distributions, pools, proofs
+from modeling.jobs.queue import queue_job
+from modeling.models import Job, Pool
+
+_QUICK_SECONDS = 0.1  # such a pool is played again sooner than it is stored and read
+
+
+def _is_quick(games: Games) -> bool:
+    rules = parse_code(games.game)
+    return games.n * max(games.agent.effort(rules), games.opponent.effort(rules)) < _QUICK_SECONDS
+
+
+class StoredPredictions(Predictions):
+    def _simulate(self, games: Games) -> Simulations:
+        stored = not _is_quick(games) and pools.stored_simulations(self._find(games), games.n)
+        return stored or super()._simulate(games)
+
+    def _find(self, games: Games) -> Pool:
+        return pools.find_pool(games.start, games.agent, games.opponent, seed=self.seed)
+
+    def views(self, boards: Boards, agent: Agent) -> Sequence[View]:
+        if isinstance(agent, RandomGamer):
+            return super().views(boards, agent)
+        return distributions.find_distributions(boards.positions, agent, seed=self.seed)
+
+    def values(self, games: Sequence[str]) -> dict[str, int]:
+        stored = proofs.stored_proofs()
+        return {
+            game: value
+            for game in games
+            if game in stored and (value := stored[game].value) is not None
+        }
+
+    def queue_missing(self, data: Data, rivals: Sequence[Agent]) -> list[Job]:
+        slow = [
+            games
+            for games in dict.fromkeys(suite.needed_pools(data, rivals))
+            if not _is_quick(games)
+        ]
+        batches = [
+            one for games in slow for one in pools.missing_batches(self._find(games), games.n)
+        ]
+        Random(0).shuffle(batches)  # so that the pace so far tells the time left
+        agents, views = suite.line_up(rivals)[0][:-1], []
+        for boards in suite.needed_boards(data):
+            match, positions = (
+                {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces},
+                boards.positions,
+            )
+            views += [
+                match | {"agent": str(agent), "seed": self.seed}
+                for agent in agents
+                if distributions.missing_of(positions, agent, seed=self.seed)
+            ]
+        work: dict[tuple[str, str], list[Any]] = {
+            (pools.JOB_KIND, "Simulations"): batches,
+            (distributions.JOB_KIND, "Move predictions"): views,
+            (proofs.JOB_KIND, "Proofs"): proofs.missing_proofs(
+                suite.finite_games(data), SOLVER_SECONDS
+            ),
+        }
+        with transaction.atomic():
+            return [
+                queue_job(kind, f"{title} for a report", own)
+                for (kind, title), own in work.items()
+                if own
+            ]

@@ -1,0 +1,58 @@
+import math
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from analysis import reports
+from analysis.exclusions import DISTANCES
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import find_study
+from games import InputError
+
+
+class Command(FirstplayCommand):
+    help = "Run every analysis that the studies allow, and write a report with its figures."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slugs", metavar="STUDY", nargs="+", help="a study's short name")
+        parser.add_argument(
+            "--agent",
+            metavar="SPEC",
+            action="append",
+            default=[],
+            help="one to compare with intuitive and random; may be repeated "
+            "(default: expert, and the paper's variants)",
+        )
+        parser.add_argument("--seed", type=int, default=0, help="default: 0")
+        parser.add_argument(
+            "--out", metavar="DIR", type=Path, required=True, help="made if missing"
+        )
+        parser.add_argument(
+            "--simulated", action="store_true", help="simulated participants instead of people"
+        )
+        parser.add_argument(
+            "--outliers",
+            choices=DISTANCES,
+            default=DISTANCES[0],
+            help="their distance (default: sliders)",
+        )
+
+    def handle(self, *args: Any, slugs: list[str], out: Path, **given: Any) -> None:
+        studies, folder = [find_study(slug) for slug in dict.fromkeys(slugs)], out.expanduser()
+        options = reports.Options(
+            given["agent"], given["seed"], given["simulated"], given["outliers"]
+        )
+        try:  # before the work, not after it
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+        for agent in options.rivals:
+            if (minutes := reports.rough_minutes(studies, agent)) > 0.5 or agent.kind == "mcts":
+                estimate = f"{math.ceil(minutes)} min of one core"
+                self.note(f"Estimated time for {agent}, if nothing is stored: {estimate}.")
+        data = reports.read_studies(studies, options)
+        self.finish_or_cancel(reports.queue_missing(data, options))
+        with self.progress() as progress:
+            progress.add_task("Analysing", total=None)
+            reports.write_files(data, options, folder)
+        self.stdout.write(f"Wrote {folder / 'report.html'}, results.csv and figures/.")
