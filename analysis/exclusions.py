@@ -82,7 +82,7 @@ def _read(row: Row, kind: str) -> _Judged:
 
 
 def _standard(judged: list[_Judged]) -> Iterator[str]:
-    values = defaultdict(list)
+    values: dict[str, list[int]] = defaultdict(list)
     for one in judged:
         if one.skills:  # else no match came before it, or its round is incomplete
             values[one.participant] += [*one.sliders, *one.skills]

@@ -1,22 +1,7 @@
 from django.db import models
 
-from experiments.models import Participant, Study
+from experiments.models import Study
 from modeling.models import Job
-
-
-class Decision(models.Model):
-    """A researcher's word on one participant, which outranks the automatic flags."""
-
-    class Verdict(models.TextChoices):
-        EXCLUDE = "exclude", "Exclude from every analysis"
-        KEEP = "keep", "Keep, whatever the automatic flags say"
-
-    participant = models.OneToOneField(Participant, models.CASCADE, related_name="decision")
-    verdict = models.CharField(max_length=10, choices=Verdict)
-    note = models.CharField(max_length=500)
-
-    def __str__(self) -> str:
-        return f"{self.participant}: {self.verdict}"
 
 
 class Report(models.Model):

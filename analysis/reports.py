@@ -115,7 +115,7 @@ def _remove_old_figures(folder: Path) -> None:
 
 @transaction.atomic
 def queue_report(study: Study, others: Sequence[Study], options: Options) -> Report:
-    report = study.reports.create(options=asdict(options))
+    report = Report.objects.create(study=study, options=asdict(options))
     report.others.set(others)
     report.jobs.add(queue_job(JOB_KIND, f"Report on {study.slug}", [{"report_id": report.pk}]))
     return report

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 
-from experiments.models import ExitReason, Judgement, Study
+from experiments.models import Judgement, Study
 from experiments.models.answers import payoff
 from experiments.predictions import Predicted, stored_predictions
 from games.models import Game
@@ -20,8 +20,7 @@ class GameResult:
 
 def results_by_game(study: Study, kind: str) -> list[GameResult]:
     """Without those who withdrew, met a model or were excluded; automatic flags do not count."""
-    people = study.participants.filter(kind=kind).exclude(exit=ExitReason.WITHDREW)
-    people = people.exclude(player__pair__model_agent__gt="").exclude(decision__verdict="exclude")
+    people = study.participants.usable().filter(kind=kind).exclude(player__pair__model_agent__gt="")
     judgements = Judgement.objects.filter(trial__participant__in=people)
     given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):

@@ -1,7 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
 
 from experiments.models import Study
-from modeling.jobs.queue import queue_job
+from modeling.jobs.queue import NotYet, queue_job
 from modeling.models import Chunk, Job
 
 
@@ -16,3 +19,14 @@ def queue_unqueued(study: Study, kind: str, title: str, name: str, ids: Iterable
     if missing := [{name: one} for one in ids if one not in queued]:
         study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
     return list(active)
+
+
+@contextmanager
+def storing_for(study: Study) -> Iterator[None]:
+    """Store predictions, or start again if the study's model has changed since it was read."""
+    model = study.agent, study.model_seed
+    with transaction.atomic():
+        study.lock()
+        if (study.agent, study.model_seed) != model:
+            raise NotYet
+        yield

@@ -1,6 +1,8 @@
 """Stored game values: proved once, and tried again only with more time."""
 
+import time
 from collections.abc import Iterable
+from functools import partial
 
 from django.db.models import Q
 
@@ -10,8 +12,7 @@ from modeling.jobs.chunks import run_next_chunk
 from modeling.models import Proof
 
 JOB_KIND = "solve"
-# A game may take the solver an hour, so it gives way to jobs that have had little time.
-_SHORT_JOBS = Q(seconds__lt=30) & ~Q(kind=JOB_KIND)
+_HEAD_START = 30  # seconds
 
 
 def stored_proofs() -> dict[str, Proof]:
@@ -32,7 +33,9 @@ def missing_proofs(codes: Iterable[str], seconds: float) -> list[dict[str, objec
 def prove(*, game: str, seconds: float) -> None:
     if not missing_proofs([game], seconds):
         return
-    found = vars(solver.solve(parse_code(game), seconds=seconds, pause=_give_way))
+    found = vars(
+        solver.solve(parse_code(game), seconds=seconds, pause=partial(_give_way, time.monotonic()))
+    )
     stored, _ = Proof.objects.get_or_create(
         game=game, solver_version=solver.VERSION, defaults=found
     )
@@ -41,6 +44,9 @@ def prove(*, game: str, seconds: float) -> None:
         unproved.update(**found)
 
 
-def _give_way() -> None:
-    while run_next_chunk(_SHORT_JOBS):
-        pass
+def _give_way(since: float) -> None:
+    """A game may take hours, so other jobs get a head start and then half of the time."""
+    while True:
+        share = _HEAD_START + (time.monotonic() - since) / 2
+        if not run_next_chunk(Q(seconds__lt=share) & ~Q(kind=JOB_KIND)):
+            return

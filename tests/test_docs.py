@@ -31,7 +31,11 @@ def test_command_examples(installation):
 
 
 def test_the_pandas_example(installation, published_data):
-    installation.run("import_published", published_data)
+    installation.run("migrate")
+    installation.python(
+        "from experiments.published.ratings import *; from games.loading import load_catalogue\n"
+        f"load_catalogue(); import_ratings(Path({str(published_data)!r}))"
+    )
     installation.run("export", "collins2026-rating", "--out", "out")
     code = re.search(r"```python\n(.*?)```", page("data.md"), re.S)[1]
     r_squared = float(installation.run("-c", code, program="python").stdout)

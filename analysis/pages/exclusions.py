@@ -5,11 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.exclusions import REASONS
-from analysis.models import Decision
 from analysis.tables import TABLES
 from experiments.admin import history
 from experiments.admin.access import render_page, study_page
-from experiments.models import Participant, Study
+from experiments.models import Decision, Participant, Study
 
 
 class DecisionForm(forms.Form):

@@ -57,7 +57,7 @@ class ReportForm(forms.Form):
 def _visible(request: HttpRequest, study: Study) -> QuerySet[Report]:
     """A report shows all of its studies' data."""
     hidden = Study.objects.filter(~Q(pk__in=Study.objects.visible_to(request.user)))
-    return study.reports.exclude(others__in=hidden)
+    return Report.objects.filter(study=study).exclude(others__in=hidden)
 
 
 @study_page

@@ -16,6 +16,7 @@ from analysis.exclusions import REASONS
 from analysis.report.figures import Name
 from analysis.report.names import agent_name, measure_name, number
 from analysis.report.sections import SECTIONS
+from analysis.report.tables import tables_of
 from analysis.statistics import Analyses, Data, Findings
 from analysis.statistics.data import Source
 from analysis.statistics.findings import ALL
@@ -93,7 +94,7 @@ def _section(
         "method": section.method,
         "figures": drawn,
         "counts": [f"{measure_name(row[1])}: {number(row[2])}." for row in counts],
-        **_table([row for row in found.rows if row not in counts], name),
+        "tables": list(tables_of([row for row in found.rows if row not in counts], name)),
         "notes": found.notes,
         "undefined": undefined,
     }
@@ -110,23 +111,6 @@ def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     path.with_suffix(".svg").write_bytes(svg.getvalue())
     return svg.getvalue()
-
-
-def _table(rows: list[Any], name: Name) -> dict[str, Any]:
-    agents, measures = (list(dict.fromkeys(row[at] for row in rows)) for at in (0, 1))
-    cells = {
-        (agent, measure): (
-            number(value, measure),
-            None if low is None else f"{number(low)}, {number(high)}",
-        )
-        for agent, measure, value, low, high in rows
-    }
-    return {
-        "agents": list(map(name, agents)),
-        "rows": {
-            measure_name(own): [cells.get((agent, own)) for agent in agents] for own in measures
-        },
-    }
 
 
 def _describe(source: Source) -> dict[str, Any]:

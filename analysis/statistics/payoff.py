@@ -30,7 +30,6 @@ def payoff_fit(
     means, panels = means_of(groups.values()), []
     rng = np.random.default_rng(predictions.seed)
     resampled = resample_means(groups.values(), rng)
-    found.add_mean(PEOPLE, "split_half_r2", split_half(groups.values(), rng))
     for agent in agents:
         pools = [predictions.pool(self_play(game, agent)) for game in groups]
         model = np.array([pool.payoff for pool in pools])
@@ -39,6 +38,7 @@ def payoff_fit(
         found.add(agent, "r2_plain", float(r_squared(means, model)))
         columns = {"game": list(groups), "agent": str(agent), "model": model, PEOPLE: means}
         panels.append(pd.DataFrame(columns))
+    found.add_mean(PEOPLE, "split_half_r2", split_half(groups.values(), rng))
     found.add(ALL, "games", len(groups))
     found.add(ALL, "judgements", sum(map(len, groups.values())))
     found.tables["games"] = pd.concat(panels)

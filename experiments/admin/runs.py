@@ -19,7 +19,8 @@ from games import InputError
 from games.models import Game, GameSet
 from modeling.admin import with_progress
 from modeling.agents.specs import agent_names
-from modeling.models import Run
+from modeling.jobs.queue import cancel_job
+from modeling.models import Job, Run
 from modeling.runs import COLUMNS, queue_run, results_of
 
 
@@ -84,6 +85,14 @@ class RunAdmin(admin.ModelAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         queue_run(form.instance)
+
+    def delete_model(self, request: HttpRequest, obj: Run) -> None:
+        self.delete_queryset(request, Run.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Run]) -> None:
+        for job in Job.objects.filter(pk__in=queryset.values("jobs")):
+            cancel_job(job)
+        queryset.delete()
 
     def response_post_save_add(self, request: HttpRequest, obj: Run) -> HttpResponseRedirect:
         return redirect("admin:modeling_run_results", obj.pk)

@@ -64,7 +64,7 @@ class StudyAdmin(admin.ModelAdmin):
     def create(self, preset: str, **fields: Any) -> Study:
         raise NotImplementedError
 
-    def follow_edit(self, study: Any, changed: list[str]) -> None:
+    def follow_edit(self, study: Any, before: Any) -> None:
         """Bring whatever is derived from the settings in line with them."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
@@ -132,6 +132,7 @@ class StudyAdmin(admin.ModelAdmin):
 
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
         if change:
+            form.before = self.model.objects.get(pk=form.instance.pk)
             return super().save_form(request, form, change)
         return self.create(owner=request.user, **form.cleaned_data)
 
@@ -140,7 +141,7 @@ class StudyAdmin(admin.ModelAdmin):
             return
         super().save_related(request, form, formsets, change)
         study = form.instance
-        self.follow_edit(study, form.changed_data)
+        self.follow_edit(study, form.before)
         if study.status == Study.Status.OPEN:
             require_runnable(study)
         if study.predictions.exists():

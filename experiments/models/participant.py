@@ -34,6 +34,10 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
             )
         )
 
+    def usable(self) -> "ParticipantQuerySet":
+        """Without those who withdrew, or whom a researcher has excluded."""
+        return self.exclude(exit=ExitReason.WITHDREW).exclude(decision__verdict="exclude")
+
     def with_a_place(self) -> models.QuerySet[Any]:
         return self.with_status().filter(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
 
@@ -96,6 +100,21 @@ class Identity(models.Model):
 
     def __str__(self) -> str:
         return self.person_id
+
+
+class Decision(models.Model):
+    """A researcher's word on one participant, which outranks the automatic flags."""
+
+    class Verdict(models.TextChoices):
+        EXCLUDE = "exclude", "Exclude from every analysis"
+        KEEP = "keep", "Keep, whatever the automatic flags say"
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="decision")
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    note = models.CharField(max_length=500)
+
+    def __str__(self) -> str:
+        return f"{self.participant}: {self.verdict}"
 
 
 class Trial(models.Model):

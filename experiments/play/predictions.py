@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from django.db import transaction
 
-from experiments.jobs import queue_unqueued
+from experiments.jobs import queue_unqueued, storing_for
 from experiments.models import Study
 from experiments.play.models import Match, Move
 from games import Position
@@ -51,7 +51,7 @@ def predict_match(*, match_id: int) -> None:
             offer.pool = pools.find_pool(position, agent, agent, seed=study.model_seed)
             for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
                 pools.fill_batch(**batch)
-    with transaction.atomic():
+    with storing_for(study):
         Move.objects.bulk_update(moves, ["distribution"])
         match.offers.bulk_update(offers, ["pool"])
         Match.objects.filter(pk=match_id).update(predicted_by=_settings_of(study))

@@ -10,7 +10,7 @@ from experiments.models import Study
 from experiments.play.models import PlayStudy
 from experiments.watch.models import WatchStudy
 from experiments.watch.presets import PRESETS, create_study
-from experiments.watch.sampling import sample
+from experiments.watch.sampling import follow_settings
 
 
 class NewWatchForm(NewStudyOfSetsForm):
@@ -32,9 +32,8 @@ class WatchStudyAdmin(StudyAdmin):
     def create(self, preset: str, **fields: Any) -> Study:
         return create_study(preset, **fields)
 
-    def follow_edit(self, study: WatchStudy, changed: list[str]) -> None:
-        if not study.frozen_at:
-            sample(study, afresh=bool({*changed} & {*study.SOURCE_FIELDS}))
+    def follow_edit(self, study: WatchStudy, before: WatchStudy) -> None:
+        follow_settings(study, before)
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any

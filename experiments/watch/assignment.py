@@ -12,6 +12,7 @@ from experiments.sets import games_with, set_problems
 from experiments.trials import create_trials
 from experiments.watch.models import Stimulus, Viewing, WatchStudy
 from experiments.watch.sampling import is_sampling, shortages
+from experiments.watch.sources import spoilt_pairs
 from experiments.watch.steps import stretches
 
 
@@ -21,7 +22,7 @@ def problems(study: Study) -> list[str]:
     if lacking := [game.code for game, count in shortages(design).items() if not count]:
         why = "Self-play has yet to give a" if is_sampling(study) else "There is no eligible"
         found.append(f"{why} match of: {'; '.join(lacking)}.")
-    elif is_sampling(study) and study.status == Study.Status.DRAFT:
+    elif is_sampling(study) and study.status != Study.Status.OPEN:
         found.append("A worker is still playing its matches.")
     return found
 
@@ -32,6 +33,9 @@ def warnings(study: Study) -> list[str]:
     if few and not is_sampling(study):
         asked = design.matches_per_game
         found.append(f"Some games have fewer than {asked} eligible matches: {'; '.join(few)}.")
+    if spoilt := study.stimuli.filter(match__pair__in=spoilt_pairs(design)):
+        names = ", ".join(map(str, spoilt))
+        found.append(f"A player has since withdrawn or been excluded, in: {names}.")
     if study.stimuli.exclude(played_by=BY_PEOPLE).exists():
         found.append("It shows matches that were not played by people, and tells watchers so.")
     return found

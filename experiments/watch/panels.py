@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from experiments.models import ExitReason
+from experiments.models import Participant
 from experiments.watch.models import Stop
 from games import Position
 from games.drawing import Marks
@@ -17,11 +17,12 @@ class Panel:
 
 
 def panels_of(stop: Stop, kind: str) -> dict[str, Panel]:
-    """From participants of one `kind`, except any who withdrew."""
+    """From participants of one `kind`, except any who withdrew or were excluded."""
     before = stop.position
     after, moves = before.play(stop.played), before.moves
-    given = stop.suggestions.filter(step__participant__kind=kind)
-    given = given.exclude(step__participant__exit=ExitReason.WITHDREW)
+    given = stop.suggestions.filter(
+        step__participant__in=Participant.objects.usable().filter(kind=kind)
+    )
     answers = list(given.values_list("cells", flat=True))
     clicks = Counter(cell for cells in answers for cell in cells)
     shares = [clicks[cell] / max(1, clicks.total()) for cell in range(before.rules.cells)]

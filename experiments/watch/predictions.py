@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from experiments.jobs import queue_unqueued
+from experiments.jobs import queue_unqueued, storing_for
 from experiments.models import Study
 from experiments.watch.models import Stop
 from modeling import parse_agent
@@ -29,4 +29,5 @@ def predict_stops(*, stimulus_id: int) -> None:
         found = find_distributions(positions, parse_agent(study.agent), seed=study.model_seed)
         for stop, distribution in zip(stops, found, strict=True):
             stop.distribution = distribution
-        Stop.objects.bulk_update(stops, ["distribution"])
+        with storing_for(study):
+            Stop.objects.bulk_update(stops, ["distribution"])

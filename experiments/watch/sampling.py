@@ -43,6 +43,15 @@ def sample(study: WatchStudy, *, afresh: bool = False) -> None:
     _draw(study, [{"game_id": game.pk} for game in shortages(study) if not game.rules.infinite])
 
 
+def follow_settings(study: WatchStudy, before: WatchStudy) -> None:
+    afresh = study.sampled_by != before.sampled_by
+    other_games = {one.game for one in study.stimuli.select_related("game")} != {*study.all_games}
+    if not study.frozen_at and (
+        afresh or other_games or study.matches_per_game != before.matches_per_game
+    ):
+        sample(study, afresh=afresh)
+
+
 @transaction.atomic
 def swap(stimulus: Stimulus) -> None:
     """Put the game's next eligible match in its place."""
@@ -60,6 +69,8 @@ def _draw(study: WatchStudy, chunks: list[dict[str, int]]) -> None:
             _fill(study, chunk["game_id"], chunk.get("instead_of"))
         queue_stops(study)
     elif chunks:
+        if study.status == Study.Status.OPEN:  # a newcomer would freeze it half done
+            raise Refused("Close the study while a worker plays new matches for it.")
         own = ({"study_id": study.pk, **chunk} for chunk in chunks)
         study.jobs.add(queue_job(JOB_KIND, f"Self-play for {study.slug}", own))
 
@@ -92,8 +103,8 @@ def _fill(study: WatchStudy, game_id: int, instead_of: int | None = None) -> boo
 
 
 def _state(study: WatchStudy, game_id: int) -> list[object]:
-    settings = [getattr(study, name) for name in (*study.SOURCE_FIELDS, "matches_per_game")]
-    return [*settings, study.frozen_at, study.all_games, list(study.stimuli.filter(game=game_id))]
+    settings = study.sampled_by, study.matches_per_game, study.frozen_at
+    return [*settings, study.all_games, list(study.stimuli.filter(game=game_id))]
 
 
 def _first_new(found: Iterable[Stimulus], kept: list[Stimulus], wanted: int) -> list[Stimulus]:
@@ -125,7 +136,9 @@ def _remove(stimulus: Stimulus) -> None:
 
 def copy_stimuli(original: Study, clone: Study) -> None:
     """The seed is the same, and so are the stops."""
-    seed = WatchStudy.objects.get(pk=clone.pk).sample_seed
+    design = WatchStudy.objects.get(pk=clone.pk)
     for stimulus in original.stimuli.all():
         stimulus.pk, stimulus.study, stimulus._state.adding = None, clone, True
-        _add(stimulus, seed=seed)
+        _add(stimulus, seed=design.sample_seed)
+    if is_sampling(original):
+        sample(design)

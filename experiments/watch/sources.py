@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 import numpy as np
+from django.db.models import QuerySet
 
 from experiments.models import Participant
-from experiments.play.models import Match
+from experiments.play.models import Match, Pair
 from experiments.watch.models import Stimulus, WatchStudy
 from experiments.watch.models.stimulus import SELF_PLAY
 from games import Position
@@ -22,9 +23,16 @@ def eligible(study: WatchStudy, game: Game, *, after: int) -> Iterator[Stimulus]
     return (one for one in found if len(one.cells) >= study.fewest_moves)
 
 
+def spoilt_pairs(study: WatchStudy) -> QuerySet[Pair]:
+    """The source's pairs in which somebody has withdrawn or has been excluded."""
+    people = Participant.objects.filter(study=study.source_id or 0)
+    return Pair.objects.filter(players__participant__in=people.exclude(pk__in=people.usable()))
+
+
 def _recorded(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
     endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
     matches = Match.objects.filter(pair__study=study.source_id, game=game, ending__in=endings)
+    matches = matches.exclude(pair__in=spoilt_pairs(study))
     if study.people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
     found = [

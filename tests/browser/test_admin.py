@@ -1,10 +1,13 @@
+import re
 import zipfile
+from itertools import product
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Study
+from experiments.simulated import queue_participants
 from modeling.models import Job
 from tests.browser.pages import button, consent, heading, inspect, log_in
 from tests.support.services import wait_until
@@ -108,3 +111,31 @@ def test_a_researcher_runs_models_and_sees_the_results_arrive(new_page, research
     for width in (1280, 360):
         page.set_viewport_size({"width": width, "height": 800})
         inspect(page, "admin-run")
+
+
+def test_a_researcher_excludes_somebody_and_reads_a_report(
+    new_page, researcher, make_study, run_jobs
+):
+    study = make_study(codes=["4x4, 3", "3x3, 2", "3x3, 3 L"], create_game=False)
+    queue_participants(study, 10)
+    run_jobs()
+    page = log_in(new_page(), researcher)
+    page.goto(study.get_absolute_url())
+    link(page, "Exclusions").click()
+    link(page, "Override").click()
+    page.get_by_label("Note").fill("Their reasons were sound.")
+    button(page, "Save the decision").click()
+    expect(page.get_by_text("Overridden")).to_be_visible()
+    link(page, "Reports").click()
+    button(page, "Analyse").click()
+    expect(page.locator("#progress")).to_contain_text("Report on pilot")
+    report = page.get_by_role("link", name=re.compile(r"^Report \d"))
+    expect(report).to_be_visible(timeout=120_000)
+    urls = {"reports": page.url, "exclusions": f"{study.get_absolute_url()}exclusions/"}
+    for width, (name, url) in product(
+        (1280, 360), (urls | {"report": report.get_attribute("href")}).items()
+    ):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(url)
+        inspect(page, f"admin-{name}")
+    expect(page.get_by_role("img").first).to_be_visible()

@@ -68,3 +68,11 @@ def test_another_researchers_study_is_not_on_offer(client, study):
     outsider.groups.add(Group.objects.get())
     client.force_login(outsider)
     assert "Select a valid choice" in client.post(ADD, FORM | {"study": study.pk}).text
+
+
+def test_deleting_a_run_stops_its_work(admin, study):
+    admin.post(ADD, FORM | {"study": study.pk})
+    run = Run.objects.get()
+    job = run.jobs.get()
+    admin.post(f"/admin/modeling/run/{run.pk}/delete/", {"post": "yes"})
+    assert (Run.objects.count(), Job.objects.get(pk=job.pk).status) == (0, "cancelled")

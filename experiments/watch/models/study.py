@@ -7,7 +7,6 @@ from experiments.watch.stops import FEWEST_MOVES
 
 class WatchStudy(Study):
     TASK_FIELDS = ("read_seconds", "move_seconds", "clicks", "suggest_seconds")
-    # When one of these changes, the matches are sampled afresh.
     SOURCE_FIELDS = ("source", "people_only", "self_play_agent", "fewest_moves", "sample_seed")
     FROZEN_FIELDS = (*Study.FROZEN_FIELDS, *TASK_FIELDS, *SOURCE_FIELDS, "matches_per_game")
 
@@ -52,6 +51,12 @@ class WatchStudy(Study):
     def clean(self) -> None:
         super().clean()
         self.self_play_agent = canonical_agent(self.self_play_agent, "self_play_agent")
+
+    @property
+    def sampled_by(self) -> tuple[object, ...]:
+        """When one of these changes, the matches are sampled afresh."""
+        players = self.people_only if self.source_id else self.self_play_agent
+        return self.source_id, players, self.fewest_moves, self.sample_seed
 
     def placeholders(self) -> dict[str, object]:
         return super().placeholders() | {"games": self.games_each, "clicks": self.clicks}

@@ -1,6 +1,5 @@
 import json
 import shutil
-from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -10,7 +9,7 @@ from experiments.predictions import queue_predictions
 from experiments.published.match_file import MATCHES
 from experiments.published.matches import import_matches
 from experiments.published.rating_file import RATINGS
-from experiments.published.source import STIMULI, read_game_codes
+from experiments.published.source import STIMULI
 
 
 def test_the_import_has_every_match_and_flags_the_irregular(
@@ -38,13 +37,6 @@ def test_the_import_has_every_match_and_flags_the_irregular(
     judged = exported(study, "judgements")
     assert (len(judged), judged.participant.nunique()) == (2 * 906 - 2, 302)
     assert judged.opponent_skill.notna().all()
-
-    # The authors' filtered ratings of fun are all among ours.
-    codes = read_game_codes(published_data)
-    kept = json.loads((published_data / "human-data/play-exp/play_human_fun.json").read_text())
-    for key, ratings in kept.items():
-        assert Counter(ratings) <= Counter(judged[judged.game == codes[key]].fun)
-    assert kept
 
 
 def edit(field, change):

@@ -5,9 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.errors import Refused
+from experiments.flow import withdraw
 from experiments.lifecycle import clone_study, open_study, remove_test_data
-from experiments.models import Participant
+from experiments.models import Participant, Study
 from experiments.play.models import Match
+from experiments.predictions import queue_predictions
 from experiments.published.matches import import_matches
 from experiments.simulated import queue_participants
 from experiments.watch import assignment
@@ -15,6 +17,7 @@ from experiments.watch.models import Stop
 from experiments.watch.sampling import sample, swap
 from experiments.watch.sources import eligible
 from experiments.watch.stops import choose_stops
+from modeling import RandomGamer
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
 
@@ -67,6 +70,8 @@ def record(source, cells, *, surrender=False):
 def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch):
     source = make_play(sets=[[LONG]], anchored=False)
     record(source, range(8), surrender=True)
+    withdrawn = record(source, [1, 0, *range(2, 9)]).first.participant
+    withdraw(withdrawn.token)
     simulated = record(source, range(8, -1, -1)).pair
     simulated.kind = "simulated"
     simulated.save()
@@ -93,7 +98,7 @@ def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch):
     assert {one.played_by for one in study.stimuli.all()} == {"human-human", "simulated-simulated"}
     before = pool(study)
     remove_test_data(source)
-    assert (pool(study), Match.objects.count()) == (before, 3)
+    assert (pool(study), Match.objects.count()) == (before, 4)
 
 
 def test_a_game_with_no_long_self_play_stops_the_launch(make_watch):
@@ -102,7 +107,7 @@ def test_a_game_with_no_long_self_play_stops_the_launch(make_watch):
 
 
 def test_a_swap_changes_one_match_until_a_person_starts(make_watch, run_jobs, researcher):
-    study = make_watch()
+    study = make_watch(opened=False)
     queue_participants(study, 4)
     run_jobs()
     before, leaving = pool(study), study.stimuli.first()
@@ -113,10 +118,31 @@ def test_a_swap_changes_one_match_until_a_person_starts(make_watch, run_jobs, re
     assert Participant.objects.count() == 3  # one of the four had watched it
     assert not Stop.objects.filter(distribution=None).exists()
 
-    swap(study.stimuli.first())  # a worker has yet to do this one
+    open_study(study)
+    with pytest.raises(Refused, match="Close the study"):
+        swap(study.stimuli.first())
     Person(study).join()
-    run_jobs()
     for change in (lambda: swap(study.stimuli.first()), lambda: sample(study, afresh=True)):
         with pytest.raises(Refused, match="frozen"):
             change()
     assert pool(study) == pool(clone_study(study, owner=researcher)) == after
+
+
+def test_a_model_that_is_changed_while_it_runs_starts_again(
+    make_watch, run_jobs, clock, monkeypatch
+):
+    study, think = make_watch(opened=False), RandomGamer.think
+
+    def meddle(*arguments):
+        Study.objects.update(agent="deterministic")
+        return think(*arguments)
+
+    monkeypatch.setattr(RandomGamer, "think", meddle)
+    Study.objects.update(agent="random")
+    queue_predictions(study)
+    for _ in range(2):
+        run_jobs()
+        clock.advance(5)
+    assert set(Stop.objects.values_list("distribution__agent", flat=True)) == {
+        "intuitive:temperature=0"
+    }

@@ -1,0 +1,27 @@
+"""Results as the report's tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from analysis.report.figures import Name
+from analysis.report.names import measure_name, number
+
+_MOST_COLUMNS = 4
+
+
+def tables_of(rows: list[Any], name: Name) -> Iterator[dict[str, Any]]:
+    """Measures that the same agents have share a table, so that none has a gap."""
+    cells: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
+    for agent, measure, value, low, high in rows:
+        interval = "" if low is None else f"[{number(low)}, {number(high)}]"
+        cells[measure_name(measure)][name(agent)] = number(value, measure), interval
+    groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for measure, own in cells.items():
+        groups[tuple(own)].append(measure)
+    for agents, measures in groups.items():
+        if len(agents) > _MOST_COLUMNS:
+            lines = {agent: [cells[own][agent] for own in measures] for agent in agents}
+            yield {"columns": measures, "rows": lines}
+        else:
+            yield {"columns": agents, "rows": {own: cells[own].values() for own in measures}}
