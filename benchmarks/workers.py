@@ -18,7 +18,7 @@ from django.conf import settings
 from benchmarks.database import scratch_database
 
 GAMES, AGENTS = ("4x9, 4", "5x5, 4 L", "7x7, 4", "10x10, 5"), "expert\nmcts"
-SIZE, ROUNDS = 30, 3
+SIZE, SMALL, ROUNDS = 80, 20, 3
 TARGET, MOST_MEGABYTES = 1.8, 500
 
 
@@ -71,10 +71,10 @@ def measure() -> None:
         results.append(rows)
     with workers(2):
         run_afresh(2)
-        tenfold = run_afresh(10 * SIZE)[0]
+        small, tenfold = (run_afresh(size)[0] for size in (SMALL, 10 * SMALL))
     one, two = map(statistics.median, times.values())
     print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
-    print(f"Ten times the games: {tenfold:.0f} s, or {tenfold / two:.1f} times as long")
+    print(f"Ten times the games: {tenfold / small:.1f} times as long")
     print(f"The largest process: {megabytes:.0f} MB")
     if any(rows != results[0] for rows in results):
         sys.exit("The results differ.")

@@ -69,8 +69,10 @@ def reports(request: HttpRequest, study: Study) -> HttpResponse:
     form, minutes = ReportForm(request.POST or None), 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
     form.fields["others"].queryset = others  # type: ignore[attr-defined]
+    if not others.exists() and not form.data.get("others"):
+        del form.fields["others"]
     if form.is_valid():
-        chosen, options = list(form.cleaned_data["others"]), form.cleaned_data["options"]
+        chosen, options = list(form.cleaned_data.get("others", ())), form.cleaned_data["options"]
         minutes = math.ceil(sum(rough_minutes([study, *chosen], own) for own in options.rivals))
         if minutes <= _ASK_ABOVE_MINUTES or request.POST.get("agreed") == str(minutes):
             queue_report(study, chosen, options)

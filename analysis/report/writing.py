@@ -105,6 +105,8 @@ def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
         figure, svg = Figure(layout="constrained"), io.BytesIO()
         draw(figure)
         if simulated:
+            strip = 0.15 / figure.get_figheight()
+            figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
             figure.text(0.995, 0.005, "Simulated participants", ha="right", size=6, color="#a8231d")
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
         figure.set_layout_engine("none")  # it has been laid out once, which takes half the time
