@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 JOB_KIND = "report"
 MAX_RIVALS = 10
+_SHARE_OF_EFFORT = 0.4  # what the paper's pools take, of what their agents' `effort` allows for
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
     a_move = sum(4 * agent.effort(game.rules) / game.rules.cells for game in games) / max(
         1, len(games)
     )
-    return (seconds + moves * a_move) / 60
+    return _SHARE_OF_EFFORT * (seconds + moves * a_move) / 60
 
 
 def read_studies(studies: Sequence[Study], options: Options) -> "Data":
