@@ -68,7 +68,7 @@ SERVE_WITH_A_SLOW_MODEL = """
 import time
 from django.core.management import call_command
 from modeling import RandomGamer
-RandomGamer._evaluate = lambda *_: (open({mark!r}, "w").close(), time.sleep(300))
+RandomGamer.think = lambda *_: (open({mark!r}, "w").close(), time.sleep(300))
 call_command("serve", port={port})
 """
 
