@@ -3,10 +3,12 @@ name: firstplay
 x-firstplay: &firstplay
   build: .
   restart: unless-stopped
+  env_file: [{ path: .env, required: false }]
   environment:
     DATABASE_URL: postgres://firstplay@/firstplay?host=/var/run/postgresql
     REDIS_URL: redis://redis:6379/0
     FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
+    FIRSTPLAY_PROXIES: "*" # only this machine and the other services can reach web's port
   volumes:
     - home:/data
     - postgres-socket:/var/run/postgresql
@@ -25,7 +27,7 @@ services:
         - CMD
         - python
         - -c
-        - import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/', timeout=4)
+        - import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/?only=database', timeout=4)
       interval: 10s
       timeout: 5s
       start_period: 60s
@@ -40,6 +42,17 @@ services:
       interval: 30s
       timeout: 15s
       start_period: 30s
+
+  proxy:
+    profiles: [https]
+    image: caddy:2
+    restart: unless-stopped
+    environment:
+      FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
 
   postgres:
     image: postgres:17
@@ -68,6 +81,7 @@ services:
       interval: 5s
 
 volumes:
+  certificates:
   home:
   postgres:
   postgres-socket:

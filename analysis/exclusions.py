@@ -1,9 +1,13 @@
 """Flags on people and on judgements. Nothing is deleted: analyses leave out what is flagged."""
 
+import sys
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 Row = Mapping[str, Any]  # of an export's table, with None for an empty cell
 
@@ -11,14 +15,15 @@ DISTANCES = ("sliders", "payoff")  # for outliers among outcome judgements
 REASONS = {
     "researcher": "excluded by a researcher",
     "withdrew": "withdrew from the study",
+    "erased": "erased at their request",
     "standard_answers": "80% or more of their sliders after matches were near 0, 50 or 100",
     "outlier": "among the tenth of this game's judgements that are farthest from the others",
 }
-OF_ALL_DATA = ("researcher", "withdrew")  # the others concern judgements alone
-_SKILLS = ("opponent_skill", "p1_skill", "p2_skill")
+BEYOND_OVERRIDE = ("withdrew", "erased")
+OF_ALL_DATA = ("researcher", *BEYOND_OVERRIDE)  # the others concern judgements alone
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Flag:
     participant: str
     participant_kind: str
@@ -28,86 +33,84 @@ class Flag:
     note: str | None
 
 
-class _Judged(NamedTuple):
-    participant: str
-    peers: tuple[object, ...]  # judgements are compared within these, the last being the game
-    sliders: tuple[int, ...]
-    skills: tuple[int, ...]
+@dataclass(slots=True)
+class _Person:
+    name: str
+    kind: str
+    kept: bool
+    note: str | None
+    gone: bool = False
+    sliders: int = 0  # after matches
+    standard: int = 0
+
+    def flag(self, reason: str, game: str | None = None) -> Flag:
+        applied = not self.kept or reason in BEYOND_OVERRIDE
+        self.gone |= applied and not game
+        return Flag(self.name, self.kind, game, reason, applied, self.note)
+
+
+class _Peers:
+    """Judgements that are compared with each other. A large study has many, so they are packed."""
+
+    def __init__(self) -> None:
+        self.people: list[_Person] = []
+        self.points = array("h")  # two numbers each
+
+
+def is_standard(value: int) -> bool:
+    return value < 10 or 45 < value < 55 or value > 90
 
 
 def flag_exclusions(
     people: Iterable[Row], judgements: Iterable[Row], study: Row, *, distance: str = "sliders"
 ) -> list[Flag]:
     """From participants.csv, judgements.csv and study.json. Each filter sees what the last left."""
-    known = {
-        row["participant"]: (
-            row["participant_kind"],
-            row["status"],
-            row["decision"],
-            row["decision_note"],
-        )
-        for row in people
-    }
-    flags: list[Flag] = []
-
-    def flag(participant: str, reason: str, game: Any = None) -> None:
-        kind, _, decision, note = known[participant]
-        applied = decision != "keep" or reason == "withdrew"
-        flags.append(Flag(participant, kind, game, reason, applied, note))
-
-    def remaining() -> list[_Judged]:
-        gone = {one.participant for one in flags if one.applied}
-        return [one for one in judged if one.participant not in gone]
-
-    judged = [_read(row, study["kind"]) for row in judgements]
-    for participant, (_, status, decision, _) in known.items():
-        if status == "withdrew" or decision == "exclude":
-            flag(participant, "withdrew" if status == "withdrew" else "researcher")
-    for participant in _standard(remaining()):
-        flag(participant, "standard_answers")
+    known, flags, in_play = {}, [], study["kind"] == "play"
+    for row in people:
+        name, kind = row["participant"], sys.intern(row["participant_kind"])
+        known[name] = _Person(name, kind, row["decision"] == "keep", row["decision_note"])
+        if reason := _gone_for(row):
+            flags.append(known[name].flag(reason))
+    groups: dict[tuple[Any, ...], _Peers] = defaultdict(_Peers)
+    for row in judgements:
+        person, sliders = known[row["participant"]], _given(row, "win", "draw", "fun")
+        # With no skill, no match came before it, or its round is incomplete.
+        if skills := _given(row, *(["opponent_skill"] if in_play else ["p1_skill", "p2_skill"])):
+            person.sliders += len(sliders + skills)
+            person.standard += sum(map(is_standard, sliders + skills))
+        peers = groups[person.kind, in_play and row["played_by"], row["condition"], row["game"]]
+        peers.people.append(person)
+        peers.points.extend(_point(sliders, distance))
+    for person in known.values():
+        if not person.gone and 5 * person.standard >= 4 * person.sliders > 0:
+            flags.append(person.flag("standard_answers"))
     if not (study["citation"] and study["kind"] == "rating"):  # those come already filtered
-        for one in _outliers(remaining(), distance):
-            flag(one.participant, "outlier", one.peers[-1])
+        for (*_, game), peers in groups.items():
+            flags += [person.flag("outlier", game) for person in _outliers(peers)]
     return flags
 
 
-def _read(row: Row, kind: str) -> _Judged:
-    def given(*names: str) -> tuple[int, ...]:
-        return tuple(int(row[name]) for name in names if row.get(name) is not None)
-
-    opponent = row["played_by"] if kind == "play" else None
-    peers = row["participant_kind"], opponent, row["condition"], row["game"]
-    skills = given(*(_SKILLS[:1] if kind == "play" else _SKILLS[1:]))
-    return _Judged(row["participant"], peers, given("win", "draw", "fun"), skills)
+def _gone_for(person: Row) -> str | None:
+    if person.get("erased_at"):
+        return "erased"
+    if person["status"] == "withdrew":
+        return "withdrew"
+    return "researcher" if person["decision"] == "exclude" else None
 
 
-def _standard(judged: list[_Judged]) -> Iterator[str]:
-    values: dict[str, list[int]] = defaultdict(list)
-    for one in judged:
-        if one.skills:  # else no match came before it, or its round is incomplete
-            values[one.participant] += [*one.sliders, *one.skills]
-    for participant, own in values.items():
-        if 5 * sum(value < 10 or 45 < value < 55 or value > 90 for value in own) >= 4 * len(own):
-            yield participant
+def _given(row: Row, *names: str) -> list[int]:
+    return [int(row[name]) for name in names if row.get(name) is not None]
 
 
-def _outliers(judged: list[_Judged], distance: str) -> Iterator[_Judged]:
-    """Distances are scaled to whole numbers, so that ties are exact. The earlier one goes first."""
-    groups = defaultdict(list)
-    for one in judged:
-        groups[one.peers].append(one)
-    for group in groups.values():
-        points = [_point(one.sliders, distance) for one in group]
-        totals, count = [sum(axis) for axis in zip(*points, strict=True)], len(group)
-        far = [
-            sum(abs(count * value - total) for value, total in zip(point, totals, strict=True))
-            for point in points
-        ]
-        ranked = sorted(range(count), key=far.__getitem__, reverse=True)
-        yield from (group[at] for at in ranked[: count // 10])
-
-
-def _point(sliders: tuple[int, ...], distance: str) -> tuple[int, ...]:
+def _point(sliders: list[int], distance: str) -> list[int]:
     if distance == "payoff" and len(sliders) == 2:
-        return ((100 - sliders[1]) * (2 * sliders[0] - 100),)
-    return sliders
+        return [(100 - sliders[1]) * (2 * sliders[0] - 100), 0]
+    return [*sliders, 0, 0][:2]
+
+
+def _outliers(peers: _Peers) -> list[_Person]:
+    """Distances are scaled to whole numbers, so that ties are exact. The earlier one goes first."""
+    left = np.flatnonzero([not person.gone for person in peers.people])
+    points = np.array(peers.points, np.int64).reshape(-1, 2)[left]
+    far = np.abs(len(left) * points - points.sum(0)).sum(1)
+    return [peers.people[at] for at in left[np.argsort(-far, kind="stable")[: len(left) // 10]]]

@@ -1,5 +1,6 @@
 """From studies to a report. The statistics are imported late, since they take seconds to load."""
 
+import io
 import re
 import tempfile
 from collections.abc import Sequence
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.utils import timezone
 
-from analysis.export import write_export, zip_folder
+from analysis.export.folder import write_export
+from analysis.folders import replacing, zip_folder
 from analysis.models import Report
 from experiments.models import Study
 from experiments.play.models import Move
@@ -76,7 +78,6 @@ def queue_missing(data: "Data", options: Options) -> list[Job]:
 
 
 def write_files(data: "Data", options: Options, folder: Path) -> None:
-    """An older report's files are replaced only once all new ones exist."""
     from analysis.report.writing import write_report
     from analysis.statistics.predictions import SOLVER_SECONDS, self_play
     from analysis.statistics.suite import analyse, line_up
@@ -94,15 +95,9 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
         "Outliers among outcome judgements": f"By the distance in {options.outliers}",
         "Solver": f"At least {SOLVER_SECONDS} s a game",
     }
-    try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as draft:
-            write_report(data, done, settings, Path(draft))
-            _remove_old_figures(folder / "figures")
-            (folder / "figures").mkdir(exist_ok=True)
-            for path in list(Path(draft).rglob("*.*")):
-                path.replace(folder / path.relative_to(draft))
-    except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    with replacing(folder) as draft:
+        write_report(data, done, settings, draft)
+        _remove_old_figures(folder / "figures")
 
 
 def _remove_old_figures(folder: Path) -> None:
@@ -141,4 +136,5 @@ def make_report(*, report_id: int) -> None:
         raise NotYet
     with tempfile.TemporaryDirectory() as folder:
         write_files(data, options, Path(folder))
-        Report.objects.filter(pk=report_id).update(archive=zip_folder(Path(folder)))
+        zip_folder(Path(folder), archive := io.BytesIO())
+    Report.objects.filter(pk=report_id).update(archive=archive.getvalue())

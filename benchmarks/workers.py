@@ -48,7 +48,7 @@ def run_afresh(size: int) -> tuple[float, list[object]]:
 
     Batch.objects.all().delete()
     run = Run.objects.create(agents=AGENTS, pool_size=size)
-    run.games.set(Game.objects.get_or_create(code=code)[0] for code in GAMES)
+    run.games.set(map(Game.of, GAMES))
     start = time.perf_counter()
     FirstplayCommand(stderr=io.StringIO()).wait_for(queue_run(run))
     seconds = time.perf_counter() - start

@@ -7,22 +7,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from experiments import entry, flow
-from experiments.http import Endpoint
+from experiments.http import Endpoint, EntryThrottle
+from experiments.kinds import Json
+from experiments.models import Study
 
 
-class Join(Endpoint):
-    def post(self, request: Request, slug: str) -> Response:
-        return Response(entry.join(entry.find_study(slug), request.query_params, request.data))
+def entry_endpoint(action: Callable[[Study, Any, Any], Json]) -> Callable[..., Any]:
+    """The view for one thing that a visitor does on the entry page."""
 
+    class Enter(Endpoint):
+        throttle_classes = [EntryThrottle]
 
-class Decline(Endpoint):
-    def post(self, request: Request, slug: str) -> Response:
-        return Response(entry.decline(entry.find_study(slug), request.query_params))
+        def post(self, request: Request, slug: str) -> Response:
+            return Response(action(entry.find_study(slug), request.query_params, request.data))
 
-
-class ComeBack(Endpoint):
-    def post(self, request: Request, slug: str) -> Response:
-        return Response(entry.come_back(entry.find_study(slug), request.query_params, request.data))
+    return Enter.as_view()
 
 
 class State(Endpoint):

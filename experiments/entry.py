@@ -1,6 +1,7 @@
 """Getting into a study, and back into it."""
 
 import hashlib
+import logging
 import secrets
 from collections.abc import Mapping
 from datetime import timedelta
@@ -12,15 +13,17 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from experiments.answers import read, ticked_field
-from experiments.errors import Forbidden, Refused, TooOften, UnknownLink
+from experiments.errors import Forbidden, Paused, Refused, TooOften, UnknownLink
 from experiments.exits import show_exit
 from experiments.flow import lay_out_steps
 from experiments.kinds import Json, kind_of
 from experiments.lifecycle import require_runnable
-from experiments.links import read_identity, read_preview, simplified
-from experiments.models import Event, ExitReason, Identity, Participant, Study
+from experiments.links import hashed, read_identity, read_preview, simplified
+from experiments.models import Event, ExitReason, Identity, Participant, Study, Turnaway
 from experiments.models.participant import new_token
 from experiments.texts import page_html, texts_of
+
+logger = logging.getLogger(__name__)
 
 MAX_RETURNS = 10
 RETURN_WINDOW = timedelta(minutes=10)
@@ -44,18 +47,34 @@ def greet(study: Study, params: Params) -> Json:
     identity = _read_arrival(study, params)
     if _find(identity):
         return {"returning": True}
-    if not _is_admitting(study):
-        return {"exit": show_exit(study, ExitReason.FULL, identity)}
+    if reason := _why_not(study, identity):
+        return {"exit": show_exit(study, reason, identity)}
     return _ask_consent(study)
 
 
-def decline(study: Study, params: Params) -> Json:
-    """Without consent nothing is stored."""
+def decline(study: Study, params: Params, data: Any) -> Json:
+    """Without consent nothing of the person is stored."""
     real = read_preview(study, params) is None
     identity = _read_arrival(study, params) if real else None
     if _find(identity):
         raise Refused("You have already agreed in another tab. Reload to go on or to withdraw.")
+    if real:
+        _count_turnaway(study, _read_key(data), ExitReason.NO_CONSENT)
     return {"exit": show_exit(study, ExitReason.NO_CONSENT, identity, real=real)}
+
+
+def note_turnaway(study: Study, params: Params, data: Any) -> Json:
+    """A browser says that it has shown the exit of `greet`, which a link scanner would not."""
+    identity = _read_arrival(study, params)
+    if not _find(identity) and (reason := _why_not(study, identity)):
+        _count_turnaway(study, _read_key(data), reason)
+    return {}
+
+
+def _count_turnaway(study: Study, key: str, reason: str) -> None:
+    Turnaway.objects.bulk_create(
+        [Turnaway(study=study, key=key, reason=reason)], ignore_conflicts=True
+    )
 
 
 def join(study: Study, params: Params, data: Any) -> Json:
@@ -70,8 +89,9 @@ def join(study: Study, params: Params, data: Any) -> Json:
         if not _find(identity):
             if repeat := Participant.objects.filter(join_key=key).first():
                 return _repeated(repeat, study, identity)
-            if preview is None and not _is_admitting(study):
-                return {"exit": show_exit(study, ExitReason.FULL, identity)}
+            if preview is None and (reason := _why_not(study, identity)):
+                _count_turnaway(study, key, reason)
+                return {"exit": show_exit(study, reason, identity)}
             if digest != _consent_digest(study):
                 raise Refused("The consent form has just changed. Please reload and read it again.")
             kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
@@ -79,6 +99,7 @@ def join(study: Study, params: Params, data: Any) -> Json:
             if identity:
                 identity.participant = participant
                 identity.save()
+            logger.info("%s joined %s", participant, study)
             return {"path": participant.path}
     return come_back(study, params, data)
 
@@ -162,8 +183,23 @@ def _find(identity: Identity | None) -> Identity | None:
     return identity.study.identities.filter(person_key=identity.person_key).first()
 
 
-def _is_admitting(study: Study) -> bool:
-    return study.status == Study.Status.OPEN and kind_of(study).has_room(study)
+def _why_not(study: Study, newcomer: Identity | None) -> str | None:
+    """The exit for a newcomer who gets no place."""
+    if newcomer and _is_barred(study, newcomer.person_key):
+        return ExitReason.BARRED
+    if study.status == Study.Status.PAUSED:
+        raise Paused(
+            "This study is taking nobody new for the moment. Please try again a little later."
+        )
+    has_room = study.status == Study.Status.OPEN and kind_of(study).has_room(study)
+    return None if has_room else ExitReason.FULL
+
+
+def _is_barred(study: Study, person_key: str) -> bool:
+    """Somebody who was erased from this very study has met its games too."""
+    studies = [study.pk, *study.bars.values_list("pk", flat=True)]
+    keys = [person_key, hashed(person_key)]
+    return Identity.objects.filter(study__in=studies, person_key__in=keys).exists()
 
 
 def _consent_text(study: Study) -> str:

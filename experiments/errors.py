@@ -15,5 +15,9 @@ class Forbidden(Refused):
     status = 403
 
 
+class Paused(Refused):
+    status = 423
+
+
 class TooOften(Refused):
     status = 429

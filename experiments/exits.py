@@ -1,10 +1,15 @@
+import logging
 from urllib.parse import quote
 
 from django.utils import timezone
 
 from experiments.kinds import Json
-from experiments.models import ExitReason, Identity, LedgerEntry, Participant, Study
+from experiments.models import ExitReason, Identity, Participant, Study
+from experiments.models.money import REWARD
+from experiments.payments import owe
 from experiments.texts import fill, to_html
+
+logger = logging.getLogger(__name__)
 
 
 def leave(participant: Participant, reason: str) -> None:
@@ -17,16 +22,10 @@ def leave(participant: Participant, reason: str) -> None:
     if participant.kind != Participant.Kind.HUMAN:
         return
     study = participant.study
-    owed = {f"exit:{reason}": study.exits.get(reason=reason).amount}
+    owe(participant, f"exit:{reason}", study.exits.get(reason=reason).amount)
     if reason == ExitReason.COMPLETED:
-        owed["reward"] = study.reward
-    LedgerEntry.objects.bulk_create(
-        LedgerEntry(
-            participant=participant, reason=why, amount=int(amount * 100), currency=study.currency
-        )
-        for why, amount in owed.items()
-        if amount
-    )
+        owe(participant, REWARD, study.reward)
+    logger.info("%s left %s: %s", participant, study, reason)
 
 
 def show_exit(study: Study, reason: str, identity: Identity | None, *, real: bool = True) -> Json:

@@ -1,7 +1,7 @@
 """What a kind of study adds to the common flow. Each kind registers itself in its `ready`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from random import Random
 from typing import Any
@@ -44,6 +44,7 @@ class StudyKind:
     # It is also given the party: all `party_size` of those who are simulated together.
     simulate: Callable[[Step, Random, list[Participant]], Json | None]
     party_size: int = 1
+    exits: Mapping[str, str] = field(default_factory=dict)  # default messages, besides the common
     warnings: Callable[[Study], list[str]] = lambda study: []  # of what does not stop it running
     # After each action: bring a locked participant's steps in line with what others have done.
     follow: Callable[[Participant], None] = lambda participant: None
@@ -54,7 +55,11 @@ class StudyKind:
     queue_predictions: Callable[[Study], list[Job]] = lambda study: []
     # Give a clone, the second study, the rows that only this kind has.
     copy_parts: Callable[[Study, Study], None] = lambda original, clone: None
-    tabs: tuple[tuple[str, str], ...] = ()  # more admin pages: a title and a URL name each
+    # The same rows in a design file: their keys, writing them, and reading them into a new study.
+    own_parts: tuple[str, ...] = ()
+    describe_parts: Callable[[Study], Json] = lambda study: {}
+    restore_parts: Callable[[Study, Json], None] = lambda study, parts: None
+    tabs: tuple[str, ...] = ()  # the titles of more admin pages; in lower case, their URL names
 
 
 KINDS: dict[str, StudyKind] = {}

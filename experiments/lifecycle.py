@@ -1,6 +1,7 @@
 """What a researcher does to a study as a whole."""
 
 import copy
+from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from experiments.errors import Refused
 from experiments.kinds import kind_of
 from experiments.models import Participant, Study
 from experiments.predictions import queue_predictions
+from experiments.recruiters import renew_codes
 
 
 def require_runnable(study: Study) -> None:
@@ -27,14 +29,25 @@ def open_study(study: Study) -> None:
     queue_predictions(study)
 
 
+def pause_study(study: Study) -> None:
+    """Ask newcomers to try again later. People who have started notice nothing."""
+    _stop_admitting(study, Study.Status.PAUSED)
+
+
 def close_study(study: Study) -> None:
-    """Admit nobody new. People who have started can finish."""
-    Study.objects.filter(pk=study.pk, status=Study.Status.OPEN).update(status=Study.Status.CLOSED)
+    """Send newcomers back to the recruiter. People who have started can finish."""
+    _stop_admitting(study, Study.Status.CLOSED)
+
+
+def _stop_admitting(study: Study, status: str) -> None:
+    opened = Study.objects.filter(pk=study.pk, citation="").exclude(status=Study.Status.DRAFT)
+    if not opened.update(status=status):
+        raise Refused("The study has not been opened.")
 
 
 @transaction.atomic
 def clone_study(study: Study, *, owner: Any) -> Study:
-    """A draft with the same design. Codes are left out: a recruiter issues them per study."""
+    """A draft with the same design, but not its codes: a recruiter has them per study."""
     original = study.specific
     renewed = {"id", "study_ptr", "slug", "status", "owner", "frozen_at", "citation", "seed"}
     fields = {
@@ -42,8 +55,8 @@ def clone_study(study: Study, *, owner: Any) -> Study:
         for field in original._meta.fields
         if field.name not in renewed
     }
-    clone = type(original).objects.create(slug=_free_slug(study.slug), owner=owner, **fields)
-    for name in ("games", "anchors", "members"):
+    clone = type(original).objects.create(slug=free_slug(study.slug), owner=owner, **fields)
+    for name in ("games", "anchors", "members", "bars"):
         getattr(clone, name).set(getattr(original, name).all())
     for name in ("quiz_items", "questions", "rule_texts", "exits"):
         for row in map(copy.copy, getattr(original, name).all()):
@@ -52,15 +65,13 @@ def clone_study(study: Study, *, owner: Any) -> Study:
     for own in original.sets.all():
         clone.sets.create(name=own.name).games.set(own.games.all())
     kind_of(study).copy_parts(original, clone)
-    clone.exits.update(code="", return_url="")
+    renew_codes(clone)
     return clone
 
 
-def _free_slug(slug: str) -> str:
-    number = 2
-    while Study.objects.filter(slug=(candidate := f"{slug[:44]}-{number}")).exists():
-        number += 1
-    return candidate
+def free_slug(slug: str) -> str:
+    candidates = chain([slug], (f"{slug[:44]}-{number}" for number in count(2)))
+    return next(one for one in candidates if not Study.objects.filter(slug=one).exists())
 
 
 def remove_test_data(study: Study) -> int:

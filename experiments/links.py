@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from django.core import signing
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
 from experiments.errors import Forbidden
@@ -20,6 +21,11 @@ _PLACEHOLDER = re.compile(r"[{}%<>\[\]]")
 
 def simplified(recruiter_id: str) -> str:
     return "".join(recruiter_id.split()).casefold()
+
+
+def hashed(person_key: str) -> str:
+    """What erasure leaves of an id. It holds a space, so that no link can pass for it."""
+    return f"erased {salted_hmac('firstplay.erased', person_key, algorithm='sha256').hexdigest()}"
 
 
 def read_identity(study: Study, params: Mapping[str, str]) -> Identity | None:

@@ -1,8 +1,9 @@
 """What the presets of all kinds of study are made with."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from experiments import wording
+from experiments.kinds import kind_of
 from experiments.models import Exit, Question, Study
 from experiments.texts import all_texts
 from games.catalogue import TIC_TAC_TOE
@@ -18,17 +19,12 @@ def condition_of(preset: str) -> str:
     return "" if preset == "both" else preset
 
 
-def furnish(
-    study: Study, quiz: Quiz, survey: Survey, exits: Mapping[str, str] | None = None
-) -> None:
+def furnish(study: Study, quiz: Quiz, survey: Survey) -> None:
     """Save a new study with tic-tac-toe, and with its own copy of all the default words."""
     study.texts = all_texts(study)
     study.save()
-    study.anchors.add(Game.objects.get_or_create(code=TIC_TAC_TOE)[0])
-    Exit.objects.bulk_create(
-        Exit(study=study, reason=reason, message=message)
-        for reason, message in (wording.EXIT_MESSAGES | dict(exits or {})).items()
-    )
+    study.anchors.add(Game.of(TIC_TAC_TOE))
+    add_exits(study)
     for order, (condition, prompt, options, answer, explanation) in enumerate(quiz, 1):
         study.quiz_items.create(
             order=order,
@@ -49,8 +45,15 @@ def furnish(
         )
 
 
+def add_exits(study: Study) -> None:
+    Exit.objects.bulk_create(
+        Exit(study=study, reason=reason, message=message)
+        for reason, message in {**wording.EXIT_MESSAGES, **kind_of(study).exits}.items()
+    )
+
+
 def add_sets(study: Study, sets: Iterable[Iterable[str]]) -> None:
     """Each set is a list of canonical codes. Games that everybody gets are left out of them."""
     for number, codes in enumerate(sets, 1):
-        games = {Game.objects.get_or_create(code=code)[0] for code in codes}
+        games = set(map(Game.of, codes))
         study.sets.create(name=f"Set {number}").games.set(games - {*study.anchors.all()})

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments import entry, flow
-from experiments.http import status_of
+from experiments.http import EntryThrottle, status_of
 from experiments.kinds import Json
 from experiments.models import Participant, Study
 from experiments.texts import labels_of
@@ -31,6 +31,7 @@ def participant_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
 
 @participant_page
 def entry_page(request: HttpRequest, slug: str) -> HttpResponse:
+    EntryThrottle().allow_request(request)
     study = entry.find_study(slug)
     greeting = entry.greet(study, request.GET.dict())
     data = {"api": f"/api{study.entry_path}", **greeting}

@@ -110,5 +110,7 @@ EXIT_MESSAGES: dict[str, str] = {
     "already given deleted, please contact the researchers.",
     ExitReason.FAILED_QUIZ: "You have used all your attempts at the check, so the study ends here.",
     ExitReason.FULL: "This study is not taking any more participants.",
+    ExitReason.BARRED: "You have taken part in this or a related study before. It needs people "
+    "who are new to its games, so we cannot include you.",
     ExitReason.INACTIVE: "You were away for a long time, and the study has filled up meanwhile.",
 }

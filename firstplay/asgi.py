@@ -5,6 +5,9 @@ from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDe
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from firstplay.guards import limiting_bodies
+from firstplay.logs import logging_requests
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "firstplay.settings")
 
 
@@ -24,7 +27,7 @@ def _build() -> ProtocolTypeRouter:
     )
     return ProtocolTypeRouter(
         {
-            "http": pages,
+            "http": logging_requests(limiting_bodies(pages)),
             "websocket": AllowedHostsOriginValidator(sockets),
             "lifespan": Clockwork(hub),
         }

@@ -5,6 +5,7 @@ from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Q
 
 from games.loading import load_catalogue
 
@@ -18,14 +19,18 @@ def prepare_database() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
         load_catalogue()
-        _ensure_researchers_group()
+        _ensure_groups()
 
 
-def _ensure_researchers_group() -> None:
-    """A staff account needs only this group to run its own studies."""
-    group, _ = Group.objects.get_or_create(name="Researchers")
-    ours = ("games", "modeling", "experiments", "rating", "play", "watch")
-    group.permissions.add(*Permission.objects.filter(content_type__app_label__in=ours))
+def _ensure_groups() -> None:
+    """A staff account needs the first to run its own studies, and the second to pay people."""
+    apps = ("games", "modeling", "experiments", "rating", "play", "watch", "analysis")
+    ours, ids = (
+        Permission.objects.filter(content_type__app_label__in=apps),
+        Q(codename="see_recruiter_ids"),
+    )
+    for name, rights in (("Researchers", ours.exclude(ids)), ("Recruiter ids", ours.filter(ids))):
+        Group.objects.get_or_create(name=name)[0].permissions.add(*rights)
 
 
 @contextmanager

@@ -35,6 +35,8 @@ def serve(listener: socket.socket, host: str) -> None:
         ws_per_message_deflate=False,
         access_log=False,  # it would hold participants' addresses and tokens
         log_level="warning",
+        log_config=None,  # ours, which leaves out tokens
+        forwarded_allow_ips=settings.PROXIES,
         timeout_graceful_shutdown=5,
     )
     with working_in_background():

@@ -1,6 +1,7 @@
 """Every environment variable read here is described in docs/running.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -33,7 +34,13 @@ if PUBLIC_URL:
         raise ImproperlyConfigured("FIRSTPLAY_URL must look like https://games.example.org")
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+HTTPS = PUBLIC_URL.startswith("https:")
+if HTTPS:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = env.int("FIRSTPLAY_HSTS_SECONDS", 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+PROXIES = env.str("FIRSTPLAY_PROXIES", "") or "127.0.0.1,::1"
 
 THREADS = max(1, env.int("FIRSTPLAY_THREADS", os.cpu_count() or 1))
 DATABASE_URL = env.str("DATABASE_URL", "")
@@ -68,6 +75,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 if REDIS_URL:  # it carries pushes between web processes; the plain Redis layer dies when idle
     _LAYER = "channels_redis.pubsub.RedisPubSubChannelLayer"
@@ -88,16 +96,24 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
+    "csp",
+    "knox",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    *(["firstplay.guards.assume_https"] if HTTPS else []),
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "firstplay.urls"
 TEMPLATES = [
@@ -119,6 +135,59 @@ STATICFILES_DIRS = [ASSETS / "static"]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must ask again after an upgrade
 
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: ["'self'"] for name in ("default-src", "style-src", "form-action")},
+        **{name: ["'none'"] for name in ("base-uri", "frame-ancestors", "object-src")},
+        "img-src": ["'self'", "data:", "https:"],  # a researcher's Markdown may show a logo
+    }
+}
+CACHES = {  # the throttles' counts, which a flood of made-up links must not push out
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["experiments.parsers.BoundedJSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "firstplay.api.base.Pages",
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": "1200/min"},
+    "DEFAULT_SCHEMA_CLASS": "firstplay.api.schema.Schema",
+    "EXCEPTION_HANDLER": "experiments.http.handle_error",
+}
+REST_KNOX = {"TOKEN_TTL": timedelta(days=365)}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Firstplay",
+    "VERSION": "1",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAdminUser"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "ENUM_NAME_OVERRIDES": {
+        "JobStatus": "modeling.models.Job.Status",
+        "StudyStatus": "experiments.models.Study.Status",
+    },
+}
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By account and address together: nobody locks out their classroom, or a colleague elsewhere.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 10, timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -126,13 +195,21 @@ AUTH_PASSWORD_VALIDATORS = [
 TIME_ZONE = "UTC"
 USE_I18N = False
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a study's form has a field for each chosen game
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 
+LOG_LEVEL = env.str("FIRSTPLAY_LOG_LEVEL", "").upper() or "INFO"
+if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("FIRSTPLAY_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
+_LOG_LINE = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"class": "firstplay.logs.Redacting", "format": _LOG_LINE}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Its warnings are routine refusals, and their paths hold participants' tokens.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        # Their warnings are routine refusals, which our own line for each request covers.
+        **{name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes")},
+        **{name: {"level": LOG_LEVEL} for name in ("firstplay", "analysis", "experiments")},
+    },
 }

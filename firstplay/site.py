@@ -21,6 +21,10 @@ class FirstplaySite(admin.AdminSite):
         studies = Study.objects.visible_to(request.user).with_counts().order_by("-created_at")
         return super().index(request, {"studies": studies, **(extra_context or {})})
 
+    def get_urls(self) -> list[Any]:
+        """Without the shortcut that leads to any object's page, and so names anybody's study."""
+        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         rank = {label: index for index, label in enumerate(_APP_ORDER)}
         apps = super().get_app_list(request, app_label)

@@ -1,26 +1,22 @@
 from django.contrib import admin
-from django.db import Error, connection
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-
-def health(request: HttpRequest) -> JsonResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error:
-        return JsonResponse({"database": "down"}, status=503)
-    return JsonResponse({"database": "ok"})
-
+from experiments.admin import designs, uploads
+from firstplay.api.tokens import tokens
+from firstplay.health import health
 
 urlpatterns = [
     path("", TemplateView.as_view(template_name="welcome.html")),
     path("health/", health),
+    path("api/v1/", include("firstplay.api.urls")),
     path("admin/studies/<slug:slug>/", include("experiments.admin.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.play.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.watch.pages")),
     path("admin/studies/<slug:slug>/", include("analysis.pages")),
+    path("admin/import-design/", designs.upload, name="import_design"),
+    path("admin/upload-games/", uploads.game_list, name="upload_games"),
+    path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),
     path("admin/", admin.site.urls),
     path("", include("experiments.urls")),
     path("", include("experiments.rating.urls")),

@@ -44,6 +44,9 @@ class GameAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Game | None = None) -> list[str]:
         return ["code", "picture", "text", "variant"] if obj else []
 
+    def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return request.user.is_superuser  # it may be in anybody's study
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
     ) -> tuple[QuerySet[Game], bool]:
@@ -100,6 +103,7 @@ class GameSetAdmin(admin.ModelAdmin):
     list_display = ["name", "size"]
     filter_horizontal = ["games"]
     readonly_fields = ["boards"]
+    change_list_template = "admin/games/sets.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[GameSet]:
         return GameSet.objects.annotate(size=Count("games")).order_by("pk")

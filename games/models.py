@@ -1,11 +1,13 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 
 from games.codes import MAX_CODE_LENGTH, format_code, parse_code
-from games.errors import BadRules
+from games.errors import BadRules, InputError, quoted
 from games.rules import Rules
+from games.text import rule_text
 
 
 class Game(models.Model):
@@ -26,9 +28,19 @@ class Game(models.Model):
             raise BadRules("A saved game's rules never change. Add another game instead.")
         super().save(*args, **kwargs)
 
+    @classmethod
+    def of(cls, code: str, category: str = "custom") -> "Game":
+        """The game with this code, which is added if it is new."""
+        canonical = format_code(parse_code(code))
+        return cls.objects.get_or_create(code=canonical, defaults={"category": category})[0]
+
     @cached_property
     def rules(self) -> Rules:
         return parse_code(self.code)
+
+    @property
+    def text(self) -> str:
+        return rule_text(self.rules)
 
 
 class GameSet(models.Model):
@@ -40,3 +52,16 @@ class GameSet(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    @transaction.atomic
+    def of(cls, name: str, categories: Mapping[str, str]) -> "GameSet":
+        """A new set, from each game's code and the category that it gets if it is new."""
+        name = name.strip()
+        if not 1 <= len(name) <= 100 or not name.isprintable():
+            raise InputError("A set needs a name of up to 100 printable characters.")
+        game_set, created = cls.objects.get_or_create(name=name)
+        if not created:
+            raise InputError(f"There is already a set named {quoted(name)}.")
+        game_set.games.set(Game.of(*own) for own in categories.items())
+        return game_set

@@ -11,7 +11,7 @@ from django.contrib.auth.models import Group, User
 from django.core.cache import cache
 from django.utils import timezone
 
-from analysis.export import write_export
+from analysis.export.folder import write_export
 from experiments.lifecycle import open_study
 from experiments.play import presets as play
 from experiments.rating.presets import create_study
@@ -21,6 +21,7 @@ from games.models import Game
 from modeling.jobs.worker import advance
 from tests.support import services
 from tests.support.clock import Clock
+from tests.support.fieldwork import Fieldwork
 from tests.support.installation import Installation
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -63,6 +64,22 @@ def researcher(prepared):
 
 
 @pytest.fixture
+def colleague(researcher):
+    """Another researcher, with every right but none to the first one's studies."""
+    user = User.objects.create_user("second", is_staff=True)
+    user.groups.set(Group.objects.all())
+    return user
+
+
+@pytest.fixture
+def paymaster(researcher, client):
+    """The first researcher's browser, with the right to see recruiter ids."""
+    researcher.groups.add(Group.objects.get(name="Recruiter ids"))
+    client.force_login(researcher)
+    return client
+
+
+@pytest.fixture
 def make_study(researcher):
     """An open study of tic-tac-toe and two of four other games, with no waits."""
 
@@ -70,7 +87,7 @@ def make_study(researcher):
         opened = fields.pop("opened", True)
         defaults = {"slug": "pilot", "title": "Pilot", "owner": researcher, "seed": 1}
         defaults |= {"games_per_person": 2, "think_seconds": 0, "create_seconds": 0}
-        games = [Game.objects.get_or_create(code=code)[0] for code in codes]
+        games = list(map(Game.of, codes))
         study = create_study(preset, games=games, **defaults | fields)
         if opened:
             open_study(study)
@@ -86,7 +103,9 @@ def make_play(researcher):
     def make(preset="outcome", sets=(["4x4, 3 (P1 2p)"],), *, opened=True, anchored=True, **fields):
         defaults = {"slug": "live", "title": "Pilot", "owner": researcher, "seed": 1}
         defaults |= {"read_seconds": 0, "review_seconds": 0, "offer_cooldown_seconds": 0}
-        study = play.create_study(preset, sets=sets, **defaults | {"pool_size": 10} | fields)
+        study = play.create_study(
+            preset, sets=sets, **defaults | {"pool_size": 10, "lobby_pay": 0} | fields
+        )
         if not anchored:
             study.anchors.clear()
         if opened:
@@ -117,6 +136,11 @@ def make_watch(researcher, run_jobs):
 @pytest.fixture
 def study(make_study):
     return make_study()
+
+
+@pytest.fixture
+def fieldwork(make_study, make_play, make_watch, paymaster, run_jobs):
+    return Fieldwork(make_study, make_play, make_watch, paymaster, run_jobs)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ for name in (
     "REDIS_URL",
     "FIRSTPLAY_URL",
     "FIRSTPLAY_DEBUG",
+    "FIRSTPLAY_LOG_LEVEL",
     "FIRSTPLAY_THREADS",
     "FIRSTPLAY_SECRET_KEY",
 ):
@@ -29,3 +30,4 @@ from firstplay.settings import DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:  # a file, which threads and server processes can share
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+SERVESTATIC_AUTOREFRESH = True  # or each test client first lists every static file

@@ -2,12 +2,16 @@
 
 from django.urls import path
 
-from analysis.pages import exclusions, reports, results
+from analysis.pages import data, exclusions, monitor, reports, results
 
 app_name = "analysis"
 urlpatterns = [
     path("results/", results.results, name="results"),
-    path("export.zip", results.download, name="download"),
+    path("monitor/", monitor.monitor, name="monitor"),
+    path("data/", data.data, name="data"),
+    path("data/<int:export>/export.zip", data.archive, name="export"),
+    path("data/recruiter_ids.csv", data.recruiter_ids, name="recruiter_ids"),
+    path("data/erase/", data.erase, name="erase"),
     path("exclusions/", exclusions.exclusions, name="exclusions"),
     path("reports/", reports.reports, name="reports"),
     path("reports/<int:report>/report.html", reports.page, name="report"),

@@ -5,14 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.exclusions import REASONS
-from analysis.tables import TABLES
+from analysis.snapshot import one_snapshot
+from analysis.tables import tables_of
 from experiments.admin import history
 from experiments.admin.access import render_page, study_page
+from experiments.admin.participants import ParticipantField
 from experiments.models import Decision, Participant, Study
 
 
 class DecisionForm(forms.Form):
-    participant = forms.CharField(max_length=64, help_text="Their pseudonym.")
+    participant = ParticipantField()
     verdict = forms.ChoiceField(
         label="Decision", choices=[*Decision.Verdict.choices, ("undo", "Undo an earlier decision")]
     )
@@ -22,16 +24,16 @@ class DecisionForm(forms.Form):
 @study_page
 def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
     form = DecisionForm(request.POST or None, initial=request.GET.dict())
+    form.fields["participant"].queryset = study.participants.all()  # type: ignore[attr-defined]
     if form.is_valid():
-        name, verdict, note = (form.cleaned_data[key] for key in DecisionForm.base_fields)
-        if participant := study.participants.filter(pseudonym__iexact=name).first():
-            _decide(participant, verdict, note)
-            history.record(request.user, study, f"Decision on {participant}: {verdict}. {note}")
-            messages.success(request, f"Saved the decision on {participant}.")
-            return redirect(request.path)
-        form.add_error("participant", "This study has nobody of that name.")
-    table = next(table for table in TABLES[study.kind] if table.name == "exclusions")
-    flags = [flag | {"about": REASONS[flag["reason"]]} for flag in table.rows(study)]
+        participant, verdict, note = (form.cleaned_data[key] for key in DecisionForm.base_fields)
+        _decide(participant, verdict, note)
+        history.record(request.user, study, f"Decision on {participant}: {verdict}. {note}")
+        messages.success(request, f"Saved the decision on {participant}.")
+        return redirect(request.path)
+    with one_snapshot():
+        rows = tables_of(study)["exclusions"].rows(study)
+    flags = [flag | {"about": REASONS[flag["reason"]]} for flag in rows]
     return render_page(
         request,
         study,

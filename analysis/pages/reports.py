@@ -3,19 +3,20 @@ import math
 import zipfile
 from typing import Any
 
+from csp.constants import NONE, UNSAFE_INLINE
+from csp.decorators import csp
 from django import forms
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from analysis.access import reports_for
 from analysis.exclusions import DISTANCES
-from analysis.models import Report
 from analysis.reports import Options, queue_report, rough_minutes
 from experiments.admin.access import render_page, study_page
 from experiments.admin.downloads import attachment
 from experiments.models import Study
 from games import InputError
-from modeling.admin import with_progress
+from modeling.jobs.progress import with_progress
 from modeling.models import Job
 
 _ASK_ABOVE_MINUTES = 10
@@ -54,18 +55,12 @@ class ReportForm(forms.Form):
         return given
 
 
-def _visible(request: HttpRequest, study: Study) -> QuerySet[Report]:
-    """A report shows all of its studies' data."""
-    hidden = Study.objects.filter(~Q(pk__in=Study.objects.visible_to(request.user)))
-    return Report.objects.filter(study=study).exclude(others__in=hidden)
-
-
 @study_page
 def reports(request: HttpRequest, study: Study) -> HttpResponse:
-    visible = _visible(request, study)
+    visible = reports_for(request.user).filter(study=study)
     jobs = with_progress(Job.objects.filter(pk__in=visible.filter(archive=None).values("jobs")))
     if "part" in request.GET:
-        return render(request, "admin/run/progress.html", {"jobs": jobs})
+        return render(request, "admin/progress.html", {"jobs": jobs})
     form, minutes = ReportForm(request.POST or None), 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
     form.fields["others"].queryset = others  # type: ignore[attr-defined]
@@ -84,10 +79,13 @@ def reports(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _archive_of(request: HttpRequest, study: Study, report: int) -> bytes:
-    found = get_object_or_404(_visible(request, study).exclude(archive=None), pk=report)
+    found = get_object_or_404(
+        reports_for(request.user).exclude(archive=None), study=study, pk=report
+    )
     return bytes(found.archive or b"")
 
 
+@csp({"default-src": [NONE], "img-src": ["data:"], "style-src": [UNSAFE_INLINE]})  # it is one file
 @study_page
 def page(request: HttpRequest, study: Study, report: int) -> HttpResponse:
     with zipfile.ZipFile(io.BytesIO(_archive_of(request, study, report))) as files:

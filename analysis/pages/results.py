@@ -1,9 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 
-from analysis.export import zip_export
 from analysis.results import payoff_pairs, r_squared, results_by_game
 from experiments.admin.access import choose_kind, render_page, study_page
-from experiments.admin.downloads import attachment
 from experiments.models import Study
 
 
@@ -22,8 +20,3 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         pairs=pairs,
         r_squared=r_squared(list(pairs.values())),
     )
-
-
-@study_page
-def download(request: HttpRequest, study: Study) -> HttpResponse:
-    return attachment(zip_export(study), f"{study.slug}.zip", "application/zip")

@@ -20,6 +20,7 @@ from analysis.report.tables import tables_of
 from analysis.statistics import Analyses, Data, Findings
 from analysis.statistics.data import Source
 from analysis.statistics.findings import ALL
+from experiments.play.models.pair import BY_PEOPLE
 
 _STYLE: Any = {
     "font.size": 8,
@@ -59,7 +60,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
     context = {
         "sources": [_describe(source) for source in data.sources],
         "simulated": simulated,
-        "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
+        "model_played": len(data.stimuli) and (data.stimuli.played_by != BY_PEOPLE).any(),
         "sections": sections,
         "skipped": {_title(key, done): reason for key, reason in done.skipped.items()},
         "settings": {

@@ -1,16 +1,21 @@
 """A study's data as tidy tables. Each declares its columns once, for the CSV and the codebook."""
 
-from analysis.tables import people, play, ratings, study, watch
+from analysis.tables import money, people, play, ratings, watch
 from analysis.tables.base import Table
 from analysis.tables.exclusions import with_exclusions
+from analysis.tables.study import HISTORY, PREDICTIONS
+from experiments.models import Study
 
 _COMMON = (
-    study.PREDICTIONS,
+    PREDICTIONS,
     people.QUIZ_ANSWERS,
     people.STEPS,
     people.EVENTS,
-    people.LEDGER,
-    study.HISTORY,
+    people.QUALITY_FLAGS,
+    people.DEMOGRAPHICS,
+    money.LEDGER,
+    money.PAYMENTS,
+    HISTORY,
 )
 # For each kind of study.
 TABLES: dict[str, tuple[Table, ...]] = {
@@ -30,3 +35,8 @@ TABLES: dict[str, tuple[Table, ...]] = {
         *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
     ),
 }
+
+
+def tables_of(study: Study) -> dict[str, Table]:
+    """Read their rows within `one_snapshot`, since most take several queries."""
+    return {table.name: table for table in TABLES[study.kind]}

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -7,6 +8,7 @@ from django.db.models import QuerySet
 from experiments.models import Study
 
 Row = dict[str, Any]
+CHUNK = 500  # rows in memory at a time
 
 
 class Column(NamedTuple):
@@ -55,8 +57,13 @@ EVENT_TIMES = (
 def select(queryset: QuerySet, *same: str, **renamed: str) -> Iterator[Row]:
     """Stream rows with the fields `same`, and with the lookups in `renamed` under new names."""
     names = [*same, *renamed]
-    for values in queryset.values_list(*same, *renamed.values()).iterator(chunk_size=2000):
+    for values in queryset.values_list(*same, *renamed.values()).iterator(CHUNK):
         yield dict(zip(names, values, strict=True))
+
+
+def statuses_in(study: Study) -> dict[str, str]:
+    people = select(study.participants.with_status(), "pseudonym", "status")
+    return {row["pseudonym"]: sys.intern(row["status"]) for row in people}
 
 
 def person_at(path: str) -> dict[str, str]:

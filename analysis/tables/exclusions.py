@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from analysis.exclusions import REASONS, flag_exclusions
+from analysis.exclusions import REASONS, Flag, flag_exclusions
 from analysis.tables import people
 from analysis.tables.base import PERSON, Column, Row, Table
 from experiments.models import Study
@@ -12,17 +12,15 @@ _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 
 
 def with_exclusions(judgements: Table) -> tuple[Table, Table]:
-    def flags(study: Study) -> Iterator[Row]:
+    def found(study: Study) -> list[Flag]:
         settings = {"kind": study.kind, "citation": study.citation}
-        found = flag_exclusions(people.PARTICIPANTS.rows(study), judgements.rows(study), settings)
-        return map(asdict, found)
+        return flag_exclusions(people.PARTICIPANTS.rows(study), judgements.rows(study), settings)
+
+    def flags(study: Study) -> Iterator[Row]:
+        return map(asdict, found(study))
 
     def flagged(study: Study) -> Iterator[Row]:
-        reasons = {
-            (one["participant"], one["game"]): one["reason"]
-            for one in flags(study)
-            if one["applied"]
-        }
+        reasons = {(one.participant, one.game): one.reason for one in found(study) if one.applied}
         for row in judgements.rows(study):
             person = row["participant"]
             yield row | {

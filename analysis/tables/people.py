@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analysis.quality import SIGNS, signs_in
 from analysis.tables.base import (
     CONDITION,
     EVENT_TIMES,
@@ -15,13 +16,14 @@ from analysis.tables.base import (
     person_at,
     select,
 )
-from experiments.models import Event, LedgerEntry, QuizAnswer, Step, Study, SurveyAnswer
+from experiments.models import Demographic, Event, QuizAnswer, Step, Study, SurveyAnswer
 
 
-def _participants(study: Study) -> Iterator[Row]:
+def participants_of(study: Study, **more: str) -> Iterator[Row]:
     return select(
         study.participants.with_status().order_by("pk"),
-        *("agent", "condition", "status", "started_at", "exited_at", "consent_text"),
+        *("agent", "condition", "status", "started_at", "exited_at", "erased_at", "consent_text"),
+        **more,
         participant="pseudonym",
         participant_kind="kind",
         decision="decision__verdict",
@@ -56,21 +58,27 @@ def _quiz_answers(study: Study) -> Iterator[Row]:
     )
 
 
-def _survey_answers(study: Study) -> Iterator[Row]:
+def survey_answers_of(study: Study, **more: str) -> Iterator[Row]:
     answers = SurveyAnswer.objects.filter(participant__study=study).order_by("participant", "pk")
-    return select(answers, "question", "value", "text", **person_at("participant"))
+    return select(answers, "question", "value", "text", **person_at("participant"), **more)
 
 
-def _ledger(study: Study) -> Iterator[Row]:
-    entries = LedgerEntry.objects.filter(participant__study=study).order_by("pk")
-    fields = ("reason", "currency", "created_at")
-    return select(entries, *fields, **person_at("participant"), minor_units="amount")
+def _demographics(study: Study) -> Iterator[Row]:
+    cells = Demographic.objects.filter(participant__study=study).order_by("participant", "pk")
+    return select(cells, "name", "value", **person_at("participant"))
+
+
+def _recruiter_ids(study: Study) -> Iterator[Row]:
+    known = study.identities.filter(participant__erased_at=None).order_by("participant")
+    return select(
+        known, "person_id", "recruiter_study_id", "submission_id", **person_at("participant")
+    )
 
 
 PARTICIPANTS = Table(
     "participants",
     "One row per participant who consented.",
-    _participants,
+    participants_of,
     (
         *PERSON,
         Column("agent", "string", "The model behind a simulated participant."),
@@ -81,6 +89,7 @@ PARTICIPANTS = Table(
         Column("decision", "string", "A researcher's: exclude, or keep despite any flag."),
         Column("decision_note", "string", "Their reason."),
         Column("consent_text", "string", "What they agreed to."),
+        Column("erased_at", "datetime", "When their answers and ids were erased, if they were."),
     ),
 )
 STEPS = Table(
@@ -125,7 +134,7 @@ QUIZ_ANSWERS = Table(
 SURVEY_ANSWERS = Table(
     "survey_answers",
     "One row per participant and survey question.",
-    _survey_answers,
+    survey_answers_of,
     (
         *PERSON,
         Column("question", "string", "The question's key; its wording is in study.json."),
@@ -133,15 +142,29 @@ SURVEY_ANSWERS = Table(
         Column("text", "string", "A free-text answer."),
     ),
 )
-LEDGER = Table(
-    "ledger",
-    "One row per amount owed to a person.",
-    _ledger,
+DEMOGRAPHICS = Table(
+    "demographics",
+    "One row per participant and imported column of the recruiter's. A missing value has no row.",
+    _demographics,
+    (*PERSON, Column("name", "string", "The column."), Column("value", "string", "As given.")),
+)
+QUALITY_FLAGS = Table(
+    "quality_flags",
+    "One row per person and sign of inattention or outside help. No analysis acts on these.",
+    signs_in,
     (
         *PERSON,
-        Column("reason", "string", "reward, exit:NAME, or bonus:N for the pair's match N."),
-        Column("minor_units", "integer", "The amount in hundredths, such as cents."),
-        Column("currency", "string", "An ISO 4217 code."),
-        Column("created_at", "datetime", "When it was entered."),
+        Column("sign", "string", "; ".join(f"{k}: {text}" for k, text in SIGNS.items()) + "."),
+    ),
+)
+RECRUITER_IDS = Table(  # in no export
+    "recruiter_ids",
+    "One row per participant who came from a recruiter.",
+    _recruiter_ids,
+    (
+        *PERSON,
+        Column("person_id", "string", "The recruiter's id of the person."),
+        Column("recruiter_study_id", "string", "Its id of the study."),
+        Column("submission_id", "string", "Its id of the submission."),
     ),
 )

@@ -1,20 +1,24 @@
 """Matches, their moves and draw offers, and what their players judged afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+
 from analysis.tables import people, ratings
-from analysis.tables.base import CONDITION, GAME, Column, Row, Table, select
+from analysis.tables.base import CHUNK, CONDITION, GAME, Column, Row, Table, select
 from experiments.models import Study
-from experiments.play.models import DrawOffer, Match, Move, Player
+from experiments.play.models import DrawOffer, Match, Move
+from experiments.play.models.pair import played_by
 from experiments.play.predictions import GAMES_FROM_AN_OFFER
 from modeling.pools import stored_simulations
 
+_RELATED = ("game", "pair__game_set", "first__participant", "second__participant")
 
-def _matches_of(study: Study) -> dict[int, Match]:
+
+def _matches_of(study: Study) -> QuerySet[Match]:
     matches = Match.objects.reached().filter(pair__study=study).order_by("pk")
-    related = ("game", "pair__game_set", "first__participant", "second__participant")
-    return {match.pk: match for match in matches.select_related(*related)}
+    return matches.select_related(*_RELATED)
 
 
 def _about(match: Match) -> Row:
@@ -27,7 +31,7 @@ def _name_at(match: Match, seat: int) -> str | None:
 
 
 def _matches(study: Study) -> Iterator[Row]:
-    for match in _matches_of(study).values():
+    for match in _matches_of(study).iterator(CHUNK):
         pair = match.pair
         same = ("number", "ending", "winner", "payoff", "started_at", "ended_at", "irregular")
         yield (
@@ -41,7 +45,7 @@ def _matches(study: Study) -> Iterator[Row]:
 
 
 def _moves(study: Study) -> Iterator[Row]:
-    matches = _matches_of(study)
+    matches, match = _matches_of(study).iterator(CHUNK), Match()
     for row in select(
         Move.objects.filter(match__pair__study=study).order_by("match_id", "number"),
         *("match", "cell", "seconds", "response_ms", "played_at"),
@@ -49,8 +53,9 @@ def _moves(study: Study) -> Iterator[Row]:
         model_agent="distribution__agent",
         probabilities="distribution__probabilities",
     ):
-        match, cell, chances = matches[row["match"]], row["cell"], row["probabilities"]
-        rules = match.game.rules
+        while match.pk != row["match"]:  # both are in the order of the matches
+            match = next(matches)
+        rules, cell, chances = match.game.rules, row["cell"], row["probabilities"]
         seat = rules.seat_of_move(row["move"] - 1)
         yield (
             row
@@ -63,10 +68,10 @@ def _moves(study: Study) -> Iterator[Row]:
 
 
 def _draw_offers(study: Study) -> Iterator[Row]:
-    matches = _matches_of(study)
     offers = DrawOffer.objects.filter(match__pair__study=study).order_by("match_id", "number")
-    for offer in offers.select_related("pool").prefetch_related("pool__batches"):
-        match = matches[offer.match_id]
+    offers = offers.select_related("pool", *(f"match__{name}" for name in _RELATED))
+    for offer in offers.prefetch_related("pool__batches").iterator(CHUNK):
+        match = offer.match
         games = stored_simulations(offer.pool, GAMES_FROM_AN_OFFER) if offer.pool else None
         same = ("seat", "fate", "pieces", "pieces_when_offered", "offered_at", "closed_at")
         yield (
@@ -81,31 +86,34 @@ def _draw_offers(study: Study) -> Iterator[Row]:
 
 
 def _judgements(study: Study) -> Iterator[Row]:
-    played = {
-        (_name_at(match, seat), match.game.code): (match, seat)
-        for match in _matches_of(study).values()
-        for seat in (1, 2)
-    }
-    for row in ratings.JUDGEMENTS.rows(study):
-        match, seat = played[row["participant"], row["game"]]
-        yield row | _about(match) | {"seat": seat, "opponent_skill": row[f"p{3 - seat}_skill"]}
+    pair = "trial__participant__player__pair"
+    match = Match.objects.filter(pair=OuterRef(pair), game=OuterRef("trial__game"))
+    for row in ratings.judgements_of(
+        study,
+        match=Subquery(match.values("pk")),
+        moved_first=Exists(match.filter(first=OuterRef("trial__participant__player"))),
+        opponent=F(f"{pair}__model_agent"),
+    ):
+        seat, players = 2 - row["moved_first"], played_by(row["participant_kind"], row["opponent"])
+        yield row | {
+            "played_by": players,
+            "seat": seat,
+            "opponent_skill": row[f"p{3 - seat}_skill"],
+        }
 
 
-def _with_opponents(table: Table) -> Table:
+def _with_opponents(table: Table, rows_of: Callable[..., Iterator[Row]], player: str) -> Table:
     """What somebody says of their opponent means something else if that was a model."""
 
     def rows(study: Study) -> Iterator[Row]:
-        players = Player.objects.filter(participant__study=study)
-        own = {
-            one.participant.pseudonym: one for one in players.select_related("participant", "pair")
-        }
-        for row in table.rows(study):
-            player = own[row["participant"]]
-            pair = player.pair
+        for row in rows_of(
+            study,
+            pair=f"{player}__pair__name",
+            opponent=f"{player}__pair__model_agent",
+            assigned_model=f"{player}__meets_model",
+        ):
             yield row | {
-                "pair": pair and pair.name,
-                "played_by": pair and pair.played_by,
-                "assigned_model": player.meets_model,
+                "played_by": row["pair"] and played_by(row["participant_kind"], row["opponent"])
             }
 
     assigned = Column(
@@ -223,5 +231,7 @@ JUDGEMENTS = Table(
         Column("opponent_skill", "integer", "The opponent's rank among 100 newcomers, 0 to 100."),
     ),
 )
-PARTICIPANTS = _with_opponents(people.PARTICIPANTS)
-SURVEY_ANSWERS = _with_opponents(people.SURVEY_ANSWERS)
+PARTICIPANTS = _with_opponents(people.PARTICIPANTS, people.participants_of, "player")
+SURVEY_ANSWERS = _with_opponents(
+    people.SURVEY_ANSWERS, people.survey_answers_of, "participant__player"
+)

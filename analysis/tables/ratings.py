@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from django.db.models import OuterRef, Subquery
 
@@ -19,6 +20,7 @@ from analysis.tables.base import (
     Table,
     person_at,
     select,
+    statuses_in,
 )
 from experiments.models import Judgement, Step, Study
 from experiments.models.answers import payoff
@@ -32,17 +34,20 @@ def _of_step(field: str, *names: str) -> Subquery:
     return Subquery(Step.objects.filter(trial=OuterRef("trial"), name__in=names).values(field))
 
 
-def _judgements(study: Study) -> Iterator[Row]:
+def judgements_of(study: Study, **more: Any) -> Iterator[Row]:
+    """Another kind of study names the expressions for its own columns in `more`."""
     model = {game.code: predicted for game, predicted in stored_predictions(study).items()}
-    statuses = dict(study.participants.with_status().values_list("pseudonym", "status"))
+    statuses = statuses_in(study)
     judgements = Judgement.objects.filter(trial__participant__study=study).annotate(
         think_ms=_of_step("response_ms", "think", "review"),
         response_ms=_of_step("response_ms", "rate"),
         answered_at=_of_step("finished_at", "rate"),
+        **more,
     )
     for row in select(
         judgements.order_by("trial__participant", "trial_id"),
         *("win", "draw", "fun", "p1_skill", "p2_skill", "think_ms", "response_ms", "answered_at"),
+        *more,
         **person_at("trial__participant"),
         condition="trial__participant__condition",
         game="trial__game__code",
@@ -84,7 +89,7 @@ def _created_games(study: Study) -> Iterator[Row]:
 JUDGEMENTS = Table(
     "judgements",
     "One row per participant and game, with the model's prediction beside it.",
-    _judgements,
+    judgements_of,
     (
         *PERSON,
         STATUS,

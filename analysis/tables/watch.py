@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, OuterRef, Q, Subquery
 
 from analysis.tables import ratings
 from analysis.tables.base import (
@@ -20,9 +20,10 @@ from analysis.tables.base import (
     Table,
     person_at,
     select,
+    statuses_in,
 )
 from experiments.models import Step, Study
-from experiments.watch.models import ClickEvent, Stop, Suggestion, Viewing
+from experiments.watch.models import ClickEvent, Stop, Suggestion
 
 
 def _stops_of(study: Study) -> dict[int, Stop]:
@@ -59,7 +60,7 @@ def _stimuli(study: Study) -> Iterator[Row]:
 
 def _suggestions(study: Study) -> Iterator[Row]:
     boards = {pk: (stop, _about(stop), stop.position) for pk, stop in _stops_of(study).items()}
-    statuses = dict(study.participants.with_status().values_list("pseudonym", "status"))
+    statuses = statuses_in(study)
     resets = Count("step__clicks", filter=Q(step__clicks__action=ClickEvent.Action.RESET))
     given = Suggestion.objects.filter(step__participant__study=study).annotate(resets=resets)
     for row in select(
@@ -84,39 +85,35 @@ def _suggestions(study: Study) -> Iterator[Row]:
 
 
 def _click_events(study: Study) -> Iterator[Row]:
-    boards = dict(_boards_by_step(study))
-    events = ClickEvent.objects.filter(step__participant__study=study).order_by("step_id", "pk")
-    fields = ("step_id", "action", "cell", "elapsed_ms", "received_at")
-    rows = select(events, *fields, **STEP_LOOKUPS)
-    for step, own in groupby(rows, key=lambda row: row["step_id"]):
-        for number, row in enumerate(own, 1):
-            yield row | {"event": number, "board": boards.get(step)}
-
-
-def _boards_by_step(study: Study) -> Iterator[tuple[int, int]]:
-    """Answered or not: a trial's steps at stops are in the order of its stimulus's stops."""
     stops = defaultdict(list)
     for stop in _stops_of(study).values():
         stops[stop.stimulus_id].append(stop.pk)
-    steps = Step.objects.filter(participant__study=study, name="suggest").order_by("pk")
-    rows = steps.values_list("trial", "trial__viewing__stimulus", "pk")
-    for (_, stimulus), own in groupby(rows, key=lambda row: row[:2]):
-        yield from zip((row[2] for row in own), stops[stimulus], strict=True)
+    # Answered or not: a trial's steps at stops are in the order of its stimulus's stops.
+    so_far = Step.objects.filter(
+        trial=OuterRef("step__trial"), name="suggest", number__lte=OuterRef("step__number")
+    )
+    place = Subquery(so_far.order_by().values("trial").annotate(count=Count("pk")).values("count"))
+    events = ClickEvent.objects.filter(step__participant__study=study).annotate(place=place)
+    rows = select(
+        events.order_by("step_id", "pk"),
+        *("step_id", "place", "action", "cell", "elapsed_ms", "received_at"),
+        **STEP_LOOKUPS,
+        stimulus="step__trial__viewing__stimulus",
+    )
+    for _, own in groupby(rows, key=lambda row: row["step_id"]):
+        for number, row in enumerate(own, 1):
+            board = row["place"] and stops[row["stimulus"]][row["place"] - 1]
+            yield row | {"event": number, "board": board}
 
 
 def _judgements(study: Study) -> Iterator[Row]:
-    viewings = select(
-        Viewing.objects.filter(stimulus__study=study),
-        "stimulus",
-        participant="trial__participant__pseudonym",
-        game="trial__game__code",
-        match="stimulus__match",
-        played_by="stimulus__played_by",
-        set="game_set__name",
+    return ratings.judgements_of(
+        study,
+        stimulus=F("trial__viewing__stimulus"),
+        match=F("trial__viewing__stimulus__match"),
+        played_by=F("trial__viewing__stimulus__played_by"),
+        set=F("trial__viewing__game_set__name"),
     )
-    watched = {(row["participant"], row["game"]): row for row in viewings}
-    for row in ratings.JUDGEMENTS.rows(study):
-        yield row | watched[row["participant"], row["game"]]
 
 
 BOARD = Column("board", "integer", "One stop of one stimulus, as in stimuli.csv and in admin.")

@@ -2,29 +2,27 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
+from experiments.access import study_for
+from experiments.admin import history
 from experiments.models import Participant, Study
 from games import InputError
 
-View = Callable[..., HttpResponse]
+View = Callable[..., Any]
 
 
 def study_page(view: View) -> View:
     """An admin page about one study. Reading needs the right to view it, a POST to change it."""
 
     @wraps(view)
-    def page(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
-        study = get_object_or_404(Study.objects.visible_to(request.user), slug=slug)
-        model_admin = admin.site.get_model_admin(type(study.specific))
-        if not model_admin.has_view_or_change_permission(request):
-            raise PermissionDenied
-        if request.method == "POST" and not model_admin.has_change_permission(request):
-            raise PermissionDenied
+    def page(request: HttpRequest, slug: str, **kwargs: Any) -> Any:
+        study = study_for(request.user, slug, change=request.method == "POST")
         try:
             return view(request, study, **kwargs)
         except InputError as error:
@@ -34,9 +32,33 @@ def study_page(view: View) -> View:
     return admin.site.admin_view(page)
 
 
+def staff_page(permission: str) -> Callable[[View], View]:
+    """An admin page that is about no one study."""
+    return lambda view: admin.site.admin_view(
+        permission_required(permission, raise_exception=True)(view)
+    )
+
+
+def render_admin(request: HttpRequest, page: str, title: str, **context: Any) -> HttpResponse:
+    shared = {**admin.site.each_context(request), "title": title}
+    return render(request, f"admin/{page}.html", shared | context)
+
+
 def render_page(request: HttpRequest, study: Study, tab: str, **context: Any) -> HttpResponse:
-    shared = {**admin.site.each_context(request), "study": study, "tab": tab, "title": study.title}
-    return render(request, f"admin/study/{tab}.html", shared | context)
+    return render_admin(request, f"study/{tab}", study.title, study=study, tab=tab, **context)
+
+
+def done(
+    request: HttpRequest, study: Study, message: str, page: str = "study:overview"
+) -> HttpResponse:
+    """Record what a researcher has done, tell them, and lead on to a page of the study."""
+    history.record(request.user, study, message)
+    messages.success(request, message)
+    return redirect(page, study.slug)
+
+
+def site_of(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def choose_kind(request: HttpRequest, people: QuerySet[Participant]) -> tuple[str, list[str]]:

@@ -1,23 +1,23 @@
 """A study's overview, its buttons and its texts."""
 
-from collections import Counter
-
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments import lifecycle
-from experiments.admin import history
-from experiments.admin.access import render_page, study_page
+from experiments.admin import designs, history, paying, recruiting, uploads
+from experiments.admin.access import done, render_page, site_of, study_page
 from experiments.kinds import kind_of
+from experiments.launch import missing_for_launch
 from experiments.links import preview_path
-from experiments.models import Participant, Study
+from experiments.models import Study
 from experiments.predictions import queue_predictions, stored_predictions
+from experiments.recruiters import link_to_paste
 from experiments.simulated import queue_participants
 from experiments.texts import all_texts, default_labels, default_pages
 from games import InputError
@@ -26,49 +26,46 @@ from modeling.models import Job
 
 @study_page
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
-    people = list(study.participants.with_status().values_list("kind", "status"))
-    statuses = Counter(status for kind, status in people if kind == Participant.Kind.HUMAN)
-    site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     return render_page(
         request,
         study,
         "overview",
-        entry_url=site + study.entry_path,
-        problems=kind_of(study).problems(study) + kind_of(study).warnings(study),
+        entry_url=link_to_paste(study, site_of(request)),
+        missing=[] if study.citation else missing_for_launch(study),
         full=study.status == Study.Status.OPEN and not kind_of(study).has_room(study),
         previews={condition: preview_path(study, condition) for condition in study.conditions},
-        statuses={status.replace("_", " "): count for status, count in statuses.most_common()},
-        kinds=dict(Counter(kind for kind, _ in people)),
+        kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),
         predicted=len(stored_predictions(study)),
         jobs=study.jobs.exclude(status=Job.Status.DONE).order_by("-pk")[:5],
     )
-
-
-def _done(request: HttpRequest, study: Study, message: str) -> HttpResponse:
-    history.record(request.user, study, message)
-    messages.success(request, message)
-    return redirect(study)
 
 
 @study_page
 @require_POST
 def open_(request: HttpRequest, study: Study) -> HttpResponse:
     lifecycle.open_study(study)
-    return _done(request, study, "Opened the study.")
+    return done(request, study, "Opened the study.")
+
+
+@study_page
+@require_POST
+def pause(request: HttpRequest, study: Study) -> HttpResponse:
+    lifecycle.pause_study(study)
+    return done(request, study, "Paused intake. People who have started can finish.")
 
 
 @study_page
 @require_POST
 def close(request: HttpRequest, study: Study) -> HttpResponse:
     lifecycle.close_study(study)
-    return _done(request, study, "Closed the study. People who have started can finish.")
+    return done(request, study, "Closed the study. People who have started can finish.")
 
 
 @study_page
 @require_POST
 def clone(request: HttpRequest, study: Study) -> HttpResponse:
     draft = lifecycle.clone_study(study, owner=request.user)
-    return _done(request, draft, f"Cloned from {study.slug}, without its codes and return URLs.")
+    return done(request, draft, f"Cloned from {study.slug}, without its codes.")
 
 
 @study_page
@@ -79,21 +76,21 @@ def simulate(request: HttpRequest, study: Study) -> HttpResponse:
     except ValueError:
         raise InputError("The number of participants must be a whole number.") from None
     queue_participants(study, count)
-    return _done(request, study, f"Queued simulated participants: {count}.")
+    return done(request, study, f"Queued simulated participants: {count}.")
 
 
 @study_page
 @require_POST
 def predict(request: HttpRequest, study: Study) -> HttpResponse:
     queue_predictions(study)
-    return _done(request, study, "Queued the missing predictions.")
+    return done(request, study, "Queued the missing predictions.")
 
 
 @study_page
 @require_POST
 def remove_test_data(request: HttpRequest, study: Study) -> HttpResponse:
     count = lifecycle.remove_test_data(study)
-    return _done(request, study, f"Removed previews and simulated participants: {count}.")
+    return done(request, study, f"Removed previews and simulated participants: {count}.")
 
 
 @study_page
@@ -125,7 +122,16 @@ app_name = "study"
 urlpatterns = [
     path("", overview, name="overview"),
     path("texts/", texts, name="texts"),
+    path("recruit/", recruiting.recruit, name="recruit"),
+    path("recruit/preset/", recruiting.choose_recruiter, name="choose_recruiter"),
+    path("pay/", paying.pay, name="pay"),
+    path("pay/batches/", paying.new_batch, name="new_batch"),
+    path("pay/batches/<int:number>/bonuses.txt", paying.bonuses, name="bonuses"),
+    path("pay/batches/<int:number>/paid/", paying.paid, name="paid"),
+    path("design.yaml", designs.download, name="design"),
+    path("demographics/", uploads.demographics, name="demographics"),
     path("open/", open_, name="open"),
+    path("pause/", pause, name="pause"),
     path("close/", close, name="close"),
     path("clone/", clone, name="clone"),
     path("simulate/", simulate, name="simulate"),

@@ -2,13 +2,38 @@
 
 from typing import Any, cast
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from experiments.models import Identity, LedgerEntry, Participant, Step, Study, SurveyAnswer, Trial
+from experiments.access import SEE_IDS
+from experiments.models import (
+    Demographic,
+    Identity,
+    LedgerEntry,
+    Participant,
+    Step,
+    Study,
+    SurveyAnswer,
+    Trial,
+)
 from experiments.models.participant import ParticipantQuerySet
 from games.templatetags.boards import board
+
+
+class ParticipantField(forms.ModelChoiceField):
+    """A typed pseudonym. Set its `queryset` to the people who may be named."""
+
+    widget = forms.TextInput
+    default_error_messages = {"invalid_choice": "This study has nobody of that name."}
+
+    def __init__(self) -> None:
+        people = Participant.objects.none()
+        super().__init__(people, to_field_name="pseudonym__iexact", help_text="Their pseudonym.")
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value and value.strip())
 
 
 class ReadOnly:
@@ -44,6 +69,11 @@ class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin):
     def get_list_filter(self, request: HttpRequest) -> Any:
         return [StudyFilter, *self.list_filter]
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """A filter in the address could spell out a token or a recruiter id, letter by letter."""
+        secret = {"token", "join_key", "identity"} & set(lookup.split("__"))
+        return not secret and super().lookup_allowed(lookup, value, request)
+
 
 class Rows(ReadOnly, admin.TabularInline):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
@@ -53,6 +83,14 @@ class Rows(ReadOnly, admin.TabularInline):
 class IdentityRows(Rows):
     model = Identity
     fields = ["person_id", "recruiter_study_id", "submission_id"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm(SEE_IDS)
+
+
+class DemographicRows(Rows):
+    model = Demographic
+    fields = ["name", "value"]
 
 
 class TrialRows(Rows):
@@ -103,10 +141,12 @@ class ParticipantAdmin(ReadOnlyAdmin):
     list_display = ["pseudonym", "kind", "study", "condition", "status", "started_at", "exited_at"]
     list_filter = ["kind", "condition", "exit"]
     list_select_related = ["study"]
-    search_fields = ["pseudonym", "identity__person_id"]
     exclude = ["token", "join_key", "version", "held_until", "exit"]
     readonly_fields = ["status"]
-    inlines = [IdentityRows, TrialRows, SurveyRows, LedgerRows, StepRows]
+    inlines = [IdentityRows, TrialRows, SurveyRows, DemographicRows, LedgerRows, StepRows]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        return ["pseudonym", *(["identity__person_id"] if request.user.has_perm(SEE_IDS) else [])]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return cast(ParticipantQuerySet, super().get_queryset(request)).with_status()

@@ -1,5 +1,6 @@
 """Model runs. Their admin is here, above `modeling`, because a run can take a study's games."""
 
+import copy
 import csv
 import io
 from typing import Any
@@ -17,8 +18,8 @@ from experiments.admin.downloads import attachment
 from experiments.models import Study
 from games import InputError
 from games.models import Game, GameSet
-from modeling.admin import with_progress
 from modeling.agents.specs import agent_names
+from modeling.jobs.progress import with_progress
 from modeling.jobs.queue import cancel_job
 from modeling.models import Job, Run
 from modeling.runs import COLUMNS, queue_run, results_of
@@ -26,7 +27,9 @@ from modeling.runs import COLUMNS, queue_run, results_of
 
 class RunForm(forms.ModelForm):
     game_set = forms.ModelChoiceField(GameSet.objects.all(), required=False, label="Add a set")
-    study = forms.ModelChoiceField(Study.objects.none())  # each researcher gets their own
+    study = forms.ModelChoiceField(
+        Study.objects.none(), required=False, label="Add a study's games"
+    )
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
@@ -55,7 +58,6 @@ class RunAdmin(admin.ModelAdmin):
     filter_horizontal = ["games"]
     list_display = ["name", "agents", "pool_size", "created_at"]
     list_display_links = None
-    ordering = ["-pk"]
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
@@ -69,11 +71,17 @@ class RunAdmin(admin.ModelAdmin):
             help_texts={"agents": names},
             widgets={"agents": forms.Textarea({"rows": 4})},
         )
-        studies: QuerySet = Study.objects.visible_to(request.user).order_by("slug")
-        form.base_fields["study"] = forms.ModelChoiceField(
-            studies, required=False, label="Add a study's games"
-        )
+        # A copy, since all researchers' forms share the declared field.
+        field = form.base_fields["study"] = copy.deepcopy(form.base_fields["study"])
+        field.queryset = Study.objects.visible_to(request.user).order_by("slug")  # type: ignore[attr-defined]
         return form
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        return Run.objects.visible_to(request.user).order_by("-pk")
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.owner = obj.owner if change else request.user
+        obj.save()
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
@@ -106,10 +114,10 @@ class RunAdmin(admin.ModelAdmin):
     def results(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_view_or_change_permission(request):
             raise PermissionDenied
-        run = get_object_or_404(Run, pk=pk)
+        run = get_object_or_404(self.get_queryset(request), pk=pk)
         jobs = with_progress(run.jobs.all())
         if "part" in request.GET:
-            return render(request, "admin/run/progress.html", {"jobs": jobs})
+            return render(request, "admin/progress.html", {"jobs": jobs})
         try:
             rows = list(results_of(run))
         except InputError as error:  # its agent's package is gone

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
+from experiments import recruiters
 from experiments.admin import history, inlines
 from experiments.errors import Refused
 from experiments.lifecycle import require_runnable
@@ -23,6 +24,8 @@ from games.models import GameSet
 
 class NewStudyForm(forms.ModelForm):
     """Each kind adds the fields that choose its games."""
+
+    recruiter = forms.ChoiceField(choices=recruiters.CHOICES, required=False)
 
     @classmethod
     def with_presets(cls, presets: Mapping[str, str]) -> type["NewStudyForm"]:
@@ -87,7 +90,7 @@ class StudyAdmin(admin.ModelAdmin):
             "Games": self.game_fields,
             "Recruiter and pay": [
                 *("person_param", "study_param", "submission_param"),
-                *("currency", "reward", "expected_minutes", "idle_minutes"),
+                *("currency", "reward", "bonus_cap", "expected_minutes", "idle_minutes"),
             ],
             "Model": ["agent", "pool_size", "model_seed"],
             "Researchers": ["members"],
@@ -134,7 +137,10 @@ class StudyAdmin(admin.ModelAdmin):
         if change:
             form.before = self.model.objects.get(pk=form.instance.pk)
             return super().save_form(request, form, change)
-        return self.create(owner=request.user, **form.cleaned_data)
+        recruiter = recruiters.RECRUITERS[form.cleaned_data.pop("recruiter") or "open"]
+        study = self.create(owner=request.user, **form.cleaned_data)
+        recruiters.use_recruiter(study, recruiter)
+        return study
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         if not change:
@@ -142,7 +148,7 @@ class StudyAdmin(admin.ModelAdmin):
         super().save_related(request, form, formsets, change)
         study = form.instance
         self.follow_edit(study, form.before)
-        if study.status == Study.Status.OPEN:
+        if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
             require_runnable(study)
         if study.predictions.exists():
             queue_predictions(study)

@@ -1,20 +1,23 @@
 from experiments.models.answers import Judgement, QuizAnswer, Sliders, SurveyAnswer
 from experiments.models.choices import Condition, ExitReason
 from experiments.models.design import Exit, Prediction, Question, QuizItem, RuleText, StudySet
+from experiments.models.money import LedgerEntry, Payment, PaymentBatch
 from experiments.models.participant import (
     Decision,
+    Demographic,
     Event,
     Identity,
-    LedgerEntry,
     Participant,
     Step,
     Trial,
+    Turnaway,
 )
 from experiments.models.study import Study
 
 __all__ = [
     "Condition",
     "Decision",
+    "Demographic",
     "Event",
     "Exit",
     "ExitReason",
@@ -22,6 +25,8 @@ __all__ = [
     "Judgement",
     "LedgerEntry",
     "Participant",
+    "Payment",
+    "PaymentBatch",
     "Prediction",
     "Question",
     "QuizAnswer",
@@ -33,4 +38,5 @@ __all__ = [
     "StudySet",
     "SurveyAnswer",
     "Trial",
+    "Turnaway",
 ]

@@ -15,6 +15,7 @@ class ExitReason(models.TextChoices):
     WITHDREW = "withdrew"
     FAILED_QUIZ = "failed_quiz"
     FULL = "full", "Study full or closed"
+    BARRED = "barred", "Took part before"
     NO_PARTNER = "no_partner"
     PARTNER_LEFT = "partner_left"
     INACTIVE = "inactive"

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator, RegexValidator
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 
 from experiments.models.choices import CONDITION_OR_BOTH, ExitReason
-from experiments.models.study import Study
+from experiments.models.study import Study, money_field
 from games.models import Game
 from modeling.models import Pool
 
@@ -138,13 +138,7 @@ class Exit(models.Model):
         validators=[RegexValidator(r"\Ahttps?://\S+\Z", "Give an http:// or https:// address.")],
         help_text="May hold {code}, {person}, {study} and {submission}.",
     )
-    amount = models.DecimalField(
-        max_digits=7,
-        decimal_places=2,
-        default=0,
-        validators=[MinValueValidator(0)],
-        help_text="Entered in the ledger; for a completion, on top of the reward.",
-    )
+    amount = money_field("amount", "Paid by batch; for a completion, on top of the reward.")
 
     class Meta:
         ordering = ["pk"]

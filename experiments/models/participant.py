@@ -7,7 +7,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 
-from experiments.models.choices import Condition, Currency, ExitReason
+from experiments.models.choices import Condition, ExitReason
 from experiments.models.study import Study
 from games.models import Game
 
@@ -35,11 +35,14 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         )
 
     def usable(self) -> "ParticipantQuerySet":
-        """Without those who withdrew, or whom a researcher has excluded."""
-        return self.exclude(exit=ExitReason.WITHDREW).exclude(decision__verdict="exclude")
+        """Without those who withdrew or were erased, or whom a researcher has excluded."""
+        stayed = self.filter(erased_at=None).exclude(exit=ExitReason.WITHDREW)
+        return stayed.exclude(decision__verdict="exclude")
 
     def with_a_place(self) -> models.QuerySet[Any]:
-        return self.with_status().filter(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
+        return self.with_status().filter(
+            status__in=[IN_PROGRESS, ExitReason.COMPLETED], erased_at=None
+        )
 
 
 class Participant(models.Model):
@@ -61,6 +64,7 @@ class Participant(models.Model):
     held_until = models.DateTimeField(null=True)
     exit = models.CharField(max_length=20, choices=ExitReason, blank=True)
     exited_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
 
     objects = ParticipantQuerySet.as_manager()
 
@@ -89,7 +93,8 @@ class Identity(models.Model):
 
     participant = models.OneToOneField(Participant, models.CASCADE, related_name="identity")
     study = models.ForeignKey(Study, models.CASCADE, related_name="identities")
-    person_key = models.CharField(max_length=600)  # the id without spaces or letter case
+    # The id without spaces or letter case. After erasure, a keyed hash of that is all there is.
+    person_key = models.CharField(max_length=600)
     person_id = models.CharField(max_length=200)
     recruiter_study_id = models.CharField(max_length=200, blank=True)
     submission_id = models.CharField(max_length=200, blank=True)
@@ -97,6 +102,7 @@ class Identity(models.Model):
     class Meta:
         verbose_name_plural = "recruiter identity"
         unique_together = [("study", "person_key")]
+        permissions = [("see_recruiter_ids", "Can see recruiter ids")]
 
     def __str__(self) -> str:
         return self.person_id
@@ -187,18 +193,29 @@ class Event(StepEvent):
     characters = models.PositiveIntegerField(null=True)
 
 
-class LedgerEntry(models.Model):
-    """Money owed. Each reason is entered at most once for a person."""
+class Demographic(models.Model):
+    """One cell of the recruiter's demographics, in a column that a researcher has picked."""
 
-    participant = models.ForeignKey(Participant, models.PROTECT, related_name="ledger")
-    reason = models.CharField(max_length=64)
-    amount = models.IntegerField(help_text="In minor units, such as cents.")
-    currency = models.CharField(max_length=3, choices=Currency)
-    created_at = models.DateTimeField(auto_now_add=True)
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="demographics")
+    name = models.CharField(max_length=200)
+    value = models.CharField(max_length=1000)
 
     class Meta:
-        verbose_name_plural = "ledger"
-        unique_together = [("participant", "reason")]
+        unique_together = [("participant", "name")]
 
     def __str__(self) -> str:
-        return f"{self.amount / 100:.2f} {self.currency}"
+        return self.name
+
+
+class Turnaway(models.Model):
+    """A visit that ended before consent. It is counted, and holds nothing of the visitor."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="turnaways")
+    key = models.CharField(max_length=64)  # random, so that a repeated request counts once
+    reason = models.CharField(max_length=20, choices=ExitReason)
+
+    class Meta:
+        unique_together = [("study", "key")]
+
+    def __str__(self) -> str:
+        return self.reason

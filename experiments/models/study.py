@@ -1,4 +1,5 @@
 import secrets
+from decimal import Decimal
 from typing import Any, ClassVar, Self
 
 from django.conf import settings
@@ -20,6 +21,19 @@ FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone
 
 def between(low: int, high: int) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def money_field(
+    label: str, help_text: str, default: str = "0"
+) -> "models.DecimalField[Any, Decimal]":
+    return models.DecimalField(
+        label,
+        max_digits=7,
+        decimal_places=2,
+        default=Decimal(default),
+        validators=[MinValueValidator(0)],
+        help_text=help_text,
+    )
 
 
 def canonical_agent(spec: str, field: str) -> str:
@@ -56,6 +70,7 @@ class Study(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
+        PAUSED = "paused"
         CLOSED = "closed"
 
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
@@ -117,14 +132,17 @@ class Study(models.Model):
     submission_param = models.SlugField(
         "submission parameter", blank=True, db_index=False, help_text="Such as SESSION_ID."
     )
-    currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
-    reward = models.DecimalField(
-        max_digits=7,
-        decimal_places=2,
-        default=0,
-        validators=[MinValueValidator(0)],
-        help_text="Entered in the ledger for each person who completes.",
+    bars = models.ManyToManyField(
+        "self",
+        symmetrical=False,
+        blank=True,
+        related_name="+",
+        verbose_name="bar the people of",
+        help_text="Whoever has consented to one of these studies is turned away.",
     )
+    currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
+    reward = money_field("reward", "For each person who completes. The recruiter pays it.")
+    bonus_cap = money_field("cap per person", "The most that batches pay one person in all.", "20")
     expected_minutes = models.PositiveSmallIntegerField(default=25, validators=between(1, 600))
 
     agent = models.CharField(

@@ -21,9 +21,10 @@ class PlayConfig(AppConfig):
             assign=assignment.assign,
             simulate=simulated.answer,
             party_size=2,
+            exits=wording.EXIT_MESSAGES,
             follow=following.follow,
             last_exit=following.last_exit,
             disclosure=following.disclosure,
             queue_predictions=predictions.queue_matches,
-            tabs=(("Live", "play:live"),),
+            tabs=("Live",),
         )

@@ -12,9 +12,10 @@ from django.utils import timezone
 from experiments.exits import leave
 from experiments.flow import reroute
 from experiments.models import ExitReason, Participant, Step
+from experiments.payments import owe
 from experiments.play.assignment import lobby_steps, match_steps
 from experiments.play.lobby import enter_lobby
-from experiments.play.models import Match, Pair, Player
+from experiments.play.models import Match, Pair, Player, PlayStudy
 from experiments.play.pairs import review_pair
 from experiments.play.push import update_players
 from experiments.texts import page_html
@@ -66,6 +67,8 @@ def disclosure(participant: Participant) -> str:
 
 def _go(participant: Participant, player: Player) -> None:
     design = participant.study.playstudy
+    if player.due in (Player.Due.MATCHES, Player.Due.NO_PARTNER):
+        _pay_for_waiting(participant, design)
     if player.due == Player.Due.MATCHES:
         assert player.pair
         participant.condition = player.pair.condition
@@ -88,3 +91,12 @@ def _go(participant: Participant, player: Player) -> None:
         reroute(participant, [Step(name="cut_short")], keep=list(to_judge))
     else:
         leave(participant, player.due)
+
+
+def _pay_for_waiting(participant: Participant, design: PlayStudy) -> None:
+    step = participant.current_step
+    if step and step.name == "lobby" and step.started_at:
+        seconds = min(
+            round((timezone.now() - step.started_at).total_seconds()), design.lobby_seconds
+        )
+        owe(participant, f"lobby:{step.number}", design.lobby_pay * seconds / 3600)

@@ -15,8 +15,9 @@ PRESETS = {
     Condition.OUTCOME.value: "Live play, then: who wins, and how likely is a draw?",
     Condition.FUN.value: "Live play, then: how fun is the game?",
 }
-# At about the paper's 12.50 an hour: 25 minutes, and 7 for the instructions and the lobby.
-_REWARD, _FOR_WAITING = Decimal("5.25"), Decimal("1.50")
+# At about the paper's rate: 25 minutes in all, of which the instructions take 2.
+_PAY = {"reward": Decimal("5.25"), "lobby_pay": Decimal("12.50")}
+_FOR_INSTRUCTIONS = Decimal("0.45")
 
 
 @transaction.atomic
@@ -24,10 +25,10 @@ def create_study(
     preset: str, *, sets: Iterable[Iterable[str]] = PLAY_SETS, **fields: Any
 ) -> PlayStudy:
     """A draft with the paper's design, on the paper's sets unless others are given."""
-    study = PlayStudy(kind="play", condition=condition_of(preset), **{"reward": _REWARD} | fields)
-    furnish(study, wording.QUIZ, wording.SURVEY, wording.EXIT_MESSAGES)
+    study = PlayStudy(kind="play", condition=condition_of(preset), **_PAY | fields)
+    furnish(study, wording.QUIZ, wording.SURVEY)
     add_sets(study, sets)
-    study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_WAITING)
+    study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_INSTRUCTIONS)
     cut_short = [ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT]
     study.exits.filter(reason__in=cut_short).update(amount=study.reward)
     return study

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiments.errors import Forbidden, Refused
-from experiments.models import LedgerEntry, Participant
+from experiments.models import Participant
+from experiments.payments import owe
 from experiments.play.models import DrawOffer, Match, Move, Pair, PlayStudy
 from experiments.play.push import push
 from experiments.play.queries import insert_move, lock_match, save_progress
@@ -94,14 +95,8 @@ def abandon(locked: Match) -> None:
 
 
 def pay_bonus(match: Match, player: int | None) -> None:
-    person = Participant.objects.filter(player=player or 0, kind=Participant.Kind.HUMAN).first()
-    if person and (design := _design(match)).win_bonus:
-        LedgerEntry.objects.create(
-            participant=person,
-            reason=f"bonus:{match.number}",
-            amount=int(design.win_bonus * 100),
-            currency=design.currency,
-        )
+    if person := Participant.objects.filter(player=player or 0).first():
+        owe(person, f"bonus:{match.number}", _design(match).win_bonus)
 
 
 @contextmanager

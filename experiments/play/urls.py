@@ -5,7 +5,8 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments.http import BoundedJSONParser, Endpoint
+from experiments.http import Endpoint
+from experiments.parsers import BoundedJSONParser
 from experiments.play import presence
 from experiments.play.actions import MAX_MESSAGE_BYTES, find_player, perform
 from experiments.play.snapshots import live_snapshot

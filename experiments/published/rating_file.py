@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from experiments.files import read_csv
+from experiments.files.sheets import read_csv
 from experiments.published.checksums import verified
 from experiments.published.source import STIMULI, read_game_codes, rule_text_of
 from games import InputError, parse_code

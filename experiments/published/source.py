@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from experiments.files import read_text
+from experiments.files.text import read_text
 from games import CATALOGUE, BadRules, Directions, InputError, Player, Rules, format_code
 from games.errors import quoted
 from games.rules import MAX_K, MAX_SIDE

@@ -7,7 +7,15 @@ class WatchConfig(AppConfig):
 
     def ready(self) -> None:
         from experiments.kinds import KINDS, StudyKind
-        from experiments.watch import assignment, predictions, sampling, screens, simulated, wording
+        from experiments.watch import (
+            assignment,
+            design,
+            predictions,
+            sampling,
+            screens,
+            simulated,
+            wording,
+        )
         from modeling.jobs.queue import RUNNERS
 
         RUNNERS[sampling.JOB_KIND] = sampling.play_matches
@@ -23,5 +31,8 @@ class WatchConfig(AppConfig):
             simulate=simulated.answer,
             queue_predictions=predictions.queue_stops,
             copy_parts=sampling.copy_stimuli,
-            tabs=(("Stimuli", "watch:stimuli"), ("Boards", "watch:boards")),
+            own_parts=("stimuli",),
+            describe_parts=design.describe_stimuli,
+            restore_parts=design.restore_stimuli,
+            tabs=("Stimuli", "Boards"),
         )

@@ -16,6 +16,7 @@ from modeling.models import Job
 logger = logging.getLogger(__name__)
 
 _IDLE_SECONDS, _STOP_SECONDS = 1, 3
+_THREAD = "firstplay-worker"
 
 
 def advance(only: Q = ANY_JOB) -> bool:
@@ -40,6 +41,10 @@ def working_in_background() -> Iterator[None]:
         yield
 
 
+def is_working_here() -> bool:
+    return any(thread.name == _THREAD for thread in threading.enumerate())
+
+
 def helping(only: Q = ANY_JOB) -> AbstractContextManager[None]:
     """Without a broker, put the other cores to work on the jobs that can use them."""
     threads = 0 if settings.REDIS_URL else settings.THREADS - 1
@@ -61,9 +66,7 @@ def _repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
             stopping.wait(_IDLE_SECONDS)
         connection.close()
 
-    workers = [
-        threading.Thread(target=work, name="firstplay-worker", daemon=True) for _ in range(threads)
-    ]
+    workers = [threading.Thread(target=work, name=_THREAD, daemon=True) for _ in range(threads)]
     for worker in workers:
         worker.start()
     try:

@@ -1,3 +1,6 @@
+from typing import Any, Self
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -11,10 +14,18 @@ from modeling.solver import MAX_SECONDS
 MAX_AGENTS = 50
 
 
+class OwnedQuerySet(models.QuerySet):
+    def visible_to(self, user: Any) -> Self:
+        return self if user.is_superuser else self.filter(owner=user)
+
+
 class Run(models.Model):
     """What a researcher has asked of the models. The results are in pools, which all runs share."""
 
     title = models.CharField(max_length=120)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
     games = models.ManyToManyField(Game, blank=True, related_name="+")
     agents = models.TextField(default="intuitive", blank=True, max_length=10_000)
     pool_size = models.PositiveIntegerField(
@@ -32,6 +43,8 @@ class Run(models.Model):
     )
     created_at = models.DateTimeField(auto_now_add=True)
     jobs = models.ManyToManyField(Job, editable=False, related_name="+")
+
+    objects = OwnedQuerySet.as_manager()
 
     class Meta:
         verbose_name = "model run"

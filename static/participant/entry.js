@@ -4,7 +4,7 @@ import { button, h } from "../lib/dom.js";
 import { randomKey, Store } from "../lib/storage.js";
 import { checkbox } from "./fields.js";
 import { label, page, prose, show, showExit } from "./page.js";
-import { request } from "./request.js";
+import { attempt, request } from "./request.js";
 
 // If a reply is lost, the same key finds the same participant. It belongs to this tab and link.
 const store = new Store(location.pathname + location.search, "sessionStorage");
@@ -54,6 +54,12 @@ function welcomeBack() {
   show(label("return.title"), h("p", {}, label("return.text")), controls);
 }
 
-if (page.exit) showExit(page.exit);
+function turnAway() {
+  showExit(page.exit);
+  store.set("key", key);
+  attempt(`${page.api}turned-away/${location.search}`, { key });
+}
+
+if (page.exit) turnAway();
 else if (page.returning) welcomeBack();
 else askConsent();

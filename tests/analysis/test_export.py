@@ -2,15 +2,20 @@ import hashlib
 import io
 import json
 import zipfile
+from contextlib import chdir
 
+import frictionless
+import openpyxl
 import pandas as pd
 import pytest
 
-from analysis import export
+from analysis.export import archives
+from analysis.export import folder as export
 from analysis.tables import TABLES
 from experiments.simulated import queue_participants
 from games import InputError, parse_code
 from modeling import IntuitiveGamer, funness_features, simulate
+from tests.support.fieldwork import TEXT
 from tests.support.people import Person, at_once
 
 
@@ -45,12 +50,23 @@ def test_text_stays_text_and_negative_numbers_stay_numbers(study, exported, text
     assert row.payoff == -1
 
 
-def test_the_download_has_a_true_manifest_and_codebook_and_no_secrets(make_study, client):
+def test_the_download_has_a_true_manifest_and_codebook_and_no_secrets(
+    make_study, client, run_jobs, monkeypatch
+):
+    monkeypatch.setattr(archives, "_PIECE_BYTES", 1000)
     study = make_study(person_param="PID")
     study.exits.update(code="S3CRET")
     person = Person(study, PID="recruiters-id").join().finish().row
     client.force_login(study.owner)
-    archive = zipfile.ZipFile(io.BytesIO(client.get("/admin/studies/pilot/export.zip").content))
+    client.post("/admin/studies/pilot/data/")
+    url = f"/admin/studies/pilot/data/{study.exports.get().pk}/export.zip"
+    assert "not ready" in client.get(url, follow=True).text
+    run_jobs()
+    response = client.get(url)
+    content = response.getvalue()
+    assert int(response["Content-Length"]) == len(content)
+    assert hashlib.sha256(content).hexdigest() == study.exports.get().sha256
+    archive = zipfile.ZipFile(io.BytesIO(content))
     files = {name: archive.read(name) for name in archive.namelist()}
 
     manifest = json.loads(files.pop("manifest.json"))["files"]
@@ -71,14 +87,14 @@ def test_an_export_is_one_snapshot_and_blocks_nobody(
     transactional_db, study, exported, monkeypatch
 ):
     Person(study).join().finish()
-    write_csv = export._write_csv
+    write_csv = export.write_csv
 
-    def with_an_arrival(path, *table):
-        if path.name == "judgements.csv":
+    def with_an_arrival(file, *table):
+        if file.name.endswith("judgements.csv"):
             at_once([lambda: Person(study).join().finish()])
-        return write_csv(path, *table)
+        return write_csv(file, *table)
 
-    monkeypatch.setattr(export, "_write_csv", with_an_arrival)
+    monkeypatch.setattr(export, "write_csv", with_an_arrival)
     assert len(exported(study, "judgements")) == 3
     assert study.participants.count() == 2
 
@@ -105,3 +121,51 @@ def test_results_never_mix_people_and_simulations(study, client, run_jobs):
     quitter.post("withdraw/")
     assert "These are not people" not in page().text
     assert [row.means["payoff"] for row in page().context["games"] if row.means] == [0.4] * 3
+
+
+def test_every_kinds_data_package_validates_and_shows_a_cut(fieldwork, tmp_path):
+    def problems():
+        with chdir(tmp_path):
+            return frictionless.validate("datapackage.json").flatten(["type", "note"])
+
+    for study, excel in zip(fieldwork.studies, (True, False, False), strict=True):
+        export.write_export(study, tmp_path, excel=excel)
+        assert problems() == []
+    people = tmp_path / "participants.csv"
+    people.write_bytes(people.read_bytes().partition(b"\n")[0])
+    assert {"hash-count", "foreign-key"} <= {kind for kind, _ in problems()}
+
+
+def test_no_cell_of_any_file_is_a_formula(fieldwork, tmp_path):
+    for study in fieldwork.studies:
+        export.write_export(study, folder := tmp_path / study.slug, excel=True)
+        book = openpyxl.load_workbook(folder / "data.xlsx")
+        cells = [cell for sheet in book for row in sheet for cell in row]
+        assert {cell.data_type for cell in cells if cell.value == TEXT} == {"s"}
+        assert "f" not in {cell.data_type for cell in cells}
+        texts = set()
+        for path in folder.glob("*.csv"):
+            assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+            table = pd.read_csv(path)
+            assert book[path.stem].max_row == len(table) + 1
+            texts |= {cell for cell in table.to_numpy().flat if isinstance(cell, str)}
+        assert f"'{TEXT}" in texts
+        assert [text for text in texts if text.startswith(tuple("=+-@"))] == []
+
+
+def test_a_full_sheet_continues_on_the_next(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("analysis.export.cells._ROWS_A_SHEET", 3)
+    Person(study).join().finish()
+    export.write_export(study, tmp_path, only=["judgements"], excel=True)
+    sheets = pd.read_excel(tmp_path / "data.xlsx", ["judgements", "judgements 2"])
+    assert pd.concat(sheets).trial.tolist() == [1, 2, 3]
+
+
+def test_only_the_last_exports_are_kept(study, run_jobs):
+    for _ in range(archives.KEPT):
+        archives.queue_export(study, excel=False)
+    with pytest.raises(InputError, match="already being made"):
+        archives.queue_export(study, excel=False)
+    run_jobs()
+    newest = archives.queue_export(study, excel=False)
+    assert (study.exports.count(), study.exports.first()) == (archives.KEPT, newest)

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from analysis.export import write_export
+from analysis.export.folder import write_export
 from analysis.statistics import Predictions, funness, moves, offers, payoff, read_export
 from analysis.statistics.data import TABLES
 from analysis.statistics.sample_size import number_of_simulations

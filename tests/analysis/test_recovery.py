@@ -9,7 +9,7 @@ from django.core.management import call_command
 from scipy.spatial.distance import jensenshannon
 from scipy.special import expit
 
-from analysis.export import write_export
+from analysis.export.folder import write_export
 from analysis.statistics import (
     CannotEstimate,
     Predictions,

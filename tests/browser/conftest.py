@@ -23,13 +23,18 @@ def chromium():
 
 @pytest.fixture
 def new_page(chromium, server):
-    """Opens a page in its own browser. A script error or a request elsewhere fails the test."""
+    """Opens a page in its own browser. Script errors and breaches of our policy fail a test."""
     contexts, problems = [], []
+
+    def note_breach(said):
+        if "Content Security Policy" in said.text and said.location["url"]:  # axe's have no URL
+            problems.append(said.text)
 
     def new(width=1280, height=800, **options):
         viewport = {"width": width, "height": height}
         context = chromium.new_context(base_url=server.url, viewport=viewport, **options)
         context.on("weberror", lambda error: problems.append(error.error))
+        context.on("console", note_breach)
         context.on("request", lambda sent: sent.url.startswith(server.url) or problems.append(sent))
         contexts.append(context)
         return context.new_page()

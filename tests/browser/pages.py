@@ -22,6 +22,16 @@ def inspect(page, name):
     assert width <= page.viewport_size["width"], f"{name} scrolls sideways"
 
 
+def inspect_both(page, name):
+    for width in (360, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        inspect(page, name)
+
+
+def link(page, name):
+    return page.locator("#content").get_by_role("link", name=name, exact=True).first
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 

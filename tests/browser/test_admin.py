@@ -9,12 +9,8 @@ from playwright.sync_api import expect
 from experiments.models import Study
 from experiments.simulated import queue_participants
 from modeling.models import Job
-from tests.browser.pages import button, consent, heading, inspect, log_in
+from tests.browser.pages import button, consent, heading, inspect, link, log_in
 from tests.support.services import wait_until
-
-
-def link(page, name):
-    return page.locator("#content").get_by_role("link", name=name, exact=True).first
 
 
 @pytest.mark.parametrize("width", [1280, 360])
@@ -73,8 +69,10 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     link(page, "Results").click()
     expect(page.locator(".scatter circle")).to_have_count(3)
     inspect(page, "admin-results")
+    link(page, "Export the data").click()
+    button(page, "Make an export").click()
     with page.expect_download() as download:
-        link(page, "Download CSV files").click()
+        link(page, "Download the export").click()
     with zipfile.ZipFile(download.value.path()) as archive:
         rows = pd.read_csv(archive.open("judgements.csv"))
     assert (len(rows), set(rows.game)) == (12, {"3x3, 3", "6x6, 3", "6x7, 4 L HV"})

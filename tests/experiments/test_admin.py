@@ -180,7 +180,7 @@ def test_only_owner_and_members_see_a_study(client, study, researcher):
     other = User.objects.create_user("second", is_staff=True)
     other.groups.set(researcher.groups.all())
     client.force_login(other)
-    pages = [PAGES + page for page in ("", "texts/", "results/", "export.zip")]
+    pages = [PAGES + page for page in ("", "texts/", "results/", "data/")]
     pages += [study.settings_url, f"/admin/experiments/participant/{person.pk}/change/"]
     lists = ["", "rating/ratingstudy/", "experiments/participant/", "rating/createdgame/"]
 

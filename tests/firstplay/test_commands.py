@@ -145,7 +145,8 @@ def test_serve_has_no_demo_data_and_stops_cleanly(installation):
     port = free_port()
     server = installation.start("serve", "--port", port, stdout=subprocess.PIPE, text=True)
     assert server.stdout.readline() == f"Admin: http://127.0.0.1:{port}/admin/\n"
-    assert json.load(urlopen(f"http://127.0.0.1:{port}/health/")) == {"database": "ok"}
+    health = json.load(urlopen(f"http://127.0.0.1:{port}/health/"))
+    assert health == {"database": "ok", "broker": "none", "workers": "ok"}
     assert installation.python("print(Study.objects.count(), User.objects.count())") == "0 0"
     server.terminate()
     wait_until(lambda: server.poll() is not None, seconds=20)

@@ -8,7 +8,9 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import psycopg
 import pytest
@@ -60,6 +62,14 @@ def is_healthy(installation, service, port=0):
     return installation.run(*arguments, program=program, check=False).returncode == 0
 
 
+def health(port):
+    try:
+        reply = urlopen(f"http://127.0.0.1:{port}/health/")
+    except HTTPError as refusal:
+        reply = refusal
+    return reply.status, *json.load(reply).values()
+
+
 def count(database, rows):
     return database.execute(f"SELECT count(*) FROM modeling_{rows}").fetchone()[0]
 
@@ -91,7 +101,13 @@ def test_compose_accepts_the_file():
     compose = ["docker", "compose"] if docker and not docker.returncode else ["docker-compose"]
     if not shutil.which(compose[0]):
         pytest.skip("needs Docker Compose, and this machine has none")
-    config = json.loads(subprocess.check_output([*compose, "config", "--format=json"], cwd=ROOT))
+
+    def read(*options):
+        command = [*compose, *options, "config", "--format=json"]
+        return json.loads(subprocess.check_output(command, cwd=ROOT))
+
+    config = read()
+    assert read("--profile", "https")["services"].keys() - config["services"].keys() == {"proxy"}
     assert set(config["services"]) == {"web", "worker", "postgres", "redis"}
     assert all(one["healthcheck"] and one["volumes"] for one in config["services"].values())
 
@@ -110,6 +126,7 @@ def test_a_killed_celery_workers_job_finishes_with_the_same_numbers(
         wait_until(lambda: all(is_healthy(deployed, "web", port) for port in ports))
         deployed.python(OPEN_A_STUDY)
         assert not is_healthy(deployed, "worker")
+        assert health(ports[0]) == (503, "ok", "ok", "down")
         assert count(database, "batch") == 0, "With a broker, only workers run jobs"
 
         kill_mid_chunk(start(deployed, "worker"), database)
@@ -131,10 +148,12 @@ def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(
         start(deployed, "web", web)
         wait_until(lambda: is_healthy(deployed, "web", web))
         deployed.python(OPEN_A_STUDY)
+        assert health(web) == (503, "ok", "down", "unknown")
         with services.redis(port):
             start(deployed, "worker")
             wait_until(lambda: deployed.python(DONE) == "done", seconds=120)
             assert predictions(deployed) == undisturbed
+            assert health(web) == (200, "ok", "ok", "ok")
 
 
 def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, undisturbed):

@@ -59,15 +59,23 @@ class Person:
 
     def submit(self, number=None, **changes):
         """Answer the current step well, except for `changes`."""
-        step = self.step
+        return self._answer(self.step, number, changes)
+
+    def _answer(self, step, number, changes):
         answer = (good_answer(step) if step else {}) | changes
         body = {"answer": answer, "response_ms": 1234}
         return self.post(f"steps/{number or step['number']}/", body)
 
+    def advance(self, step, **changes):
+        """Answer `step`, and return the next one, as the reply shows it."""
+        response = self._answer(step, None, changes)
+        assert response.status_code == 200, response.json()
+        return response.json()["step"]
+
     def go_to(self, name):
-        while (step := self.step) and step["name"] != name:
-            response = self.submit()
-            assert response.status_code == 200, response.json()
+        step = self.step
+        while step and step["name"] != name:
+            step = self.advance(step)
         return self
 
     def finish(self):

@@ -76,9 +76,15 @@ def arrive(study, count=2, **params):
 
 def pair_up(study):
     people = arrive(study)
-    uptime.beat()
-    sweep()
+    tick(*people)
     return people
+
+
+def tick(*present):
+    """One round of a web process's chores."""
+    uptime.beat()
+    presence.mark_seen([person.row.player.pk for person in present])
+    sweep()
 
 
 def begin(people):

@@ -13,7 +13,11 @@ def new_pair_name() -> str:
     return f"pair-{secrets.token_hex(6)}"
 
 
-BY_PEOPLE = "human-human"
+def played_by(kind: str, model_agent: str) -> str:
+    return f"{kind}-{'model' if model_agent else kind}"
+
+
+BY_PEOPLE = played_by(Participant.Kind.HUMAN, "")
 
 
 class Pair(models.Model):
@@ -46,7 +50,7 @@ class Pair(models.Model):
     @property
     def played_by(self) -> str:
         """Only `BY_PEOPLE` is play between people."""
-        return f"{self.kind}-{'model' if self.model_agent else self.kind}"
+        return played_by(self.kind, self.model_agent)
 
 
 class Player(models.Model):

@@ -1,10 +1,7 @@
-from decimal import Decimal
-
-from django.core.validators import MinValueValidator
 from django.db import models
 
 from experiments.models import Study
-from experiments.models.study import between, canonical_agent
+from experiments.models.study import between, canonical_agent, money_field
 
 
 class PlayStudy(Study):
@@ -16,7 +13,7 @@ class PlayStudy(Study):
 
     TASK_FIELDS = (
         *("read_seconds", "review_seconds", "win_bonus", "offer_cooldown_seconds"),
-        *("lobby_seconds", "grace_seconds", "silence_seconds", "answer_seconds"),
+        *("lobby_seconds", "lobby_pay", "grace_seconds", "silence_seconds", "answer_seconds"),
         *("patience_seconds", "opponents", "opponent_agent", "model_move_seconds"),
     )
     FROZEN_FIELDS = (*Study.FROZEN_FIELDS, *TASK_FIELDS)
@@ -30,13 +27,8 @@ class PlayStudy(Study):
         validators=between(0, 240),
         help_text="The least time with a finished match, before the sliders.",
     )
-    win_bonus = models.DecimalField(
-        "bonus per win",
-        max_digits=7,
-        decimal_places=2,
-        default=Decimal("0.50"),
-        validators=[MinValueValidator(0)],
-    )
+    win_bonus = money_field("bonus per win", "Paid by batch.", "0.50")
+    lobby_pay = money_field("pay an hour in the lobby", "For the time waited, paid by batch.")
     offer_cooldown_seconds = models.PositiveIntegerField(
         "seconds between draw offers", default=10, validators=between(0, 600)
     )

@@ -6,8 +6,9 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from experiments.errors import TooOften
-from experiments.http import parse_json, status_of
+from experiments.http import status_of
 from experiments.kinds import Json
+from experiments.parsers import parse_json
 from experiments.play import presence
 from experiments.play.actions import MAX_MESSAGE_BYTES, find_player, perform
 from experiments.play.snapshots import live_snapshot

@@ -2,11 +2,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from analysis.export import write_export
+from analysis.export.folder import write_export, write_recruiter_ids
+from analysis.folders import replacing
 from experiments.models import Participant
 from experiments.predictions import queue_predictions
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
+
+_IDS = "recruiter_ids.csv"
 
 
 class Command(FirstplayCommand):
@@ -15,11 +18,22 @@ class Command(FirstplayCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study", metavar="STUDY", help="the study's short name")
         parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the folder")
+        parser.add_argument(
+            "--excel", action="store_true", help="add a workbook, and byte-order marks"
+        )
+        parser.add_argument("--recruiter-ids", action="store_true", help="add recruiter_ids.csv")
 
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         study = find_study(options["study"])
         self.wait_for(queue_predictions(study))
-        for name, rows in write_export(study, out.expanduser()).items():
+        counts = write_export(study, out.expanduser(), excel=options["excel"])
+        if options["recruiter_ids"]:
+            with (
+                replacing(out.expanduser()) as draft,
+                (draft / _IDS).open("w", encoding="utf-8", newline="") as file,
+            ):
+                counts[_IDS] = write_recruiter_ids(study, file)
+        for name, rows in counts.items():
             self.stdout.write(f"{out / name}: {rows:,} rows")
         if others := study.participants.exclude(kind=Participant.Kind.HUMAN).count():
             self.note(f"Previews and simulated participants: {others}. See participant_kind.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.files import decode, read_text
+from experiments.files.text import decode, read_bytes, read_text
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import (
     add_agent_option,
@@ -45,7 +45,10 @@ class Command(FirstplayCommand):
             self.stdout.write(line)
 
     def answer_file(self, file: str, agent: Agent, options: Options) -> Iterator[str]:
-        text = decode(sys.stdin.buffer, "standard input") if file == "-" else read_text(Path(file))
+        if file == "-":
+            text = decode(read_bytes(sys.stdin.buffer, "standard input"), "standard input")
+        else:
+            text = read_text(Path(file))
         if not text.strip():
             raise InputError(f"{file} is empty.")
         with self.progress() as progress:

@@ -34,18 +34,31 @@ def test_only_present_people_are_paired_first_come_first_served(make_play, clock
 
 
 def test_waiting_in_vain_is_paid_and_leaving_is_not(make_play, clock):
-    study = make_play()
+    study = make_play(lobby_pay=12)
     (left,) = arrive(study, 1)
     wait(clock, 12)
     (waited,) = arrive(study, 1)
     wait(clock, 296, waited)
     assert (waited.step["waited_ms"], waited.step["limit_ms"]) == (296_000, 300_000)
     wait(clock, 4, waited)
-    assert (waited.row.exit, [one.amount for one in waited.row.ledger.all()]) == (
-        "no_partner",
-        [150],
-    )
+    assert dict(waited.row.ledger.values_list("reason", "amount")) == {
+        "lobby:3": 100,
+        "exit:no_partner": 45,
+    }
     assert (left.row.exit, left.row.ledger.count()) == ("inactive", 0)
+
+
+def test_the_wait_for_a_partner_is_paid_by_the_second(make_play, clock):
+    study = make_play(lobby_pay=18)
+    (early,) = arrive(study, 1)
+    wait(clock, 98, early)
+    (late,) = arrive(study, 1)
+    wait(clock, 2, early, late)
+    wait(clock, 8, early, late)
+    assert [[entry.amount for entry in one.row.ledger.all()] for one in (early, late)] == [
+        [50],
+        [1],
+    ]
 
 
 def test_a_time_out_races_a_pairing_and_both_screens_agree(make_play, clock):

@@ -1,28 +1,16 @@
-from datetime import timedelta
+"""The list of jobs. It is here, above all that a job can belong to."""
+
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 
-from modeling.jobs.queue import cancel_job, retry_job, time_left
+from analysis.access import jobs_for
+from modeling.jobs.progress import progress_of, with_counts
+from modeling.jobs.queue import cancel_job, retry_job
 from modeling.models import Job
-
-
-def _progress(job: Job, finished: int, total: int) -> str:
-    left = time_left(job)
-    words = f", about {timedelta(seconds=round(left.total_seconds()))} left" if left else ""
-    bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}{2}'
-    return format_html(bar, finished, total, words)
-
-
-def with_progress(jobs: QuerySet[Job]) -> list[tuple[Job, str]]:
-    """Those that are not done, for templates/admin/run/progress.html."""
-    return [
-        (job, _progress(job, job.chunks.filter(done=True).count(), job.chunks.count()))
-        for job in jobs.exclude(status=Job.Status.DONE).order_by("pk")
-    ]
 
 
 @admin.register(Job)
@@ -33,8 +21,7 @@ class JobAdmin(admin.ModelAdmin):
     actions = ["cancel", "retry"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
-        finished = Count("chunks", filter=Q(chunks__done=True))
-        return Job.objects.annotate(total=Count("chunks"), finished=finished).order_by("-pk")
+        return with_counts(jobs_for(request.user)).order_by("-pk")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -42,8 +29,11 @@ class JobAdmin(admin.ModelAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
         return obj is None and super().has_change_permission(request)  # the actions, but no form
 
+    def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
+        return request.user.is_superuser
+
     def progress(self, job: Any) -> str:
-        return _progress(job, job.finished, job.total)
+        return progress_of(job)
 
     @admin.display(description="Failed chunks")
     def details(self, job: Job) -> str:

@@ -1,0 +1,48 @@
+"""Erasing a participant at their request. It is here because stored exports and reports go too."""
+
+import logging
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from analysis.models import Report
+from experiments.admin.history import history_of
+from experiments.exits import leave
+from experiments.kinds import kind_of
+from experiments.links import hashed
+from experiments.models import ExitReason, Identity, Participant
+from experiments.models.participant import new_token
+
+logger = logging.getLogger(__name__)
+
+# A partner's matches and the batches refer to these. Whatever else refers to the person goes.
+_KEPT = ("player", "ledger", "payments", "identity")
+
+
+@transaction.atomic
+def erase(participant: Participant) -> None:
+    """Somebody who is still taking part withdraws first."""
+    participant = Participant.objects.select_for_update(no_key=True).get(pk=participant.pk)
+    if participant.erased_at:
+        return
+    study = participant.study
+    study.lock()  # a batch, or demographics, may be being stored
+    leave(participant, ExitReason.WITHDREW)
+    kind_of(study).follow(participant)
+    for relation in Participant._meta.related_objects:
+        if relation.name not in _KEPT:
+            rows = relation.related_model._default_manager  # type: ignore[union-attr]
+            rows.filter(**{relation.field.name: participant}).delete()
+    for identity in Identity.objects.filter(participant=participant):
+        identity.person_key = hashed(identity.person_key)
+        identity.person_id = identity.recruiter_study_id = identity.submission_id = ""
+        identity.save()
+    participant.token, participant.join_key = new_token(), new_token()
+    participant.erased_at = timezone.now()
+    participant.save()
+    notes = history_of(study).filter(change_message__contains=participant.pseudonym)
+    notes.update(change_message=f"A note on {participant} was erased.")
+    study.exports.all().delete()
+    Report.objects.filter(Q(study=study) | Q(others=study)).delete()
+    logger.info("%s was erased from %s", participant, study)

@@ -1,0 +1,75 @@
+"""Exports that a worker zips. The database keeps them in pieces, as the worker may be elsewhere."""
+
+import hashlib
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+from asgiref.sync import sync_to_async
+from django.core.handlers.asgi import ASGIRequest
+from django.db import transaction
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from analysis.export.folder import write_export
+from analysis.folders import zip_folder
+from analysis.models import Export
+from experiments.errors import Refused
+from experiments.models import Study
+from modeling.jobs.queue import queue_job
+from modeling.models import Job
+
+JOB_KIND = "export"
+KEPT = 5  # for each study
+_PIECE_BYTES = 1_000_000
+
+
+@transaction.atomic
+def queue_export(study: Study, *, excel: bool) -> Export:
+    study.lock()
+    if study.exports.filter(job__status=Job.Status.ACTIVE).count() >= KEPT:
+        raise Refused(f"{KEPT} exports of this study are already being made. Wait for those.")
+    ended = study.exports.exclude(job__status=Job.Status.ACTIVE)
+    Export.objects.filter(pk__in=[one.pk for one in ended[KEPT - 1 :]]).delete()
+    export = study.exports.create(excel=excel)
+    export.job = queue_job(JOB_KIND, f"Export of {study.slug}", [{"export_id": export.pk}])
+    export.save()
+    return export
+
+
+def make_export(*, export_id: int) -> None:
+    waiting = Export.objects.filter(pk=export_id, finished_at=None)
+    if not (export := waiting.first()):
+        return
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as archive:
+        write_export(export.study, Path(folder), excel=export.excel)
+        zip_folder(Path(folder), archive)
+        archive.seek(0)
+        sha256, size = hashlib.file_digest(archive, "sha256").hexdigest(), archive.tell()
+        archive.seek(0)
+        with transaction.atomic():
+            # Unless an erasure has deleted it meanwhile, or another worker was first.
+            if waiting.update(finished_at=timezone.now(), size=size, sha256=sha256):
+                while data := archive.read(_PIECE_BYTES):
+                    export.pieces.create(data=data)
+
+
+def download(request: HttpRequest, export: Export) -> StreamingHttpResponse:
+    if not export.finished_at:
+        raise Refused(f"The export is not ready: its job is {export.status}.")
+    name = f"{export.study.slug}-{export.finished_at:%Y%m%d-%H%M%S}.zip"
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name) or "",
+        "Content-Length": str(export.size),  # so that a download that is cut off fails
+    }
+    ids = list(export.pieces.order_by("pk").values_list("pk", flat=True))
+    pieces = (bytes(export.pieces.get(pk=pk).data) for pk in ids)
+    content = _one_by_one(pieces) if isinstance(request, ASGIRequest) else pieces
+    return StreamingHttpResponse(content, content_type="application/zip", headers=headers)
+
+
+async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would first read a plain iterator to its end."""
+    while piece := await sync_to_async(lambda: next(pieces, b""))():
+        yield piece

@@ -1,0 +1,107 @@
+"""A study as a folder of CSV files, with a codebook, its settings and a manifest."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils import timezone
+
+from analysis.export.cells import copying_to, open_workbook, write_csv
+from analysis.export.package import describe_package
+from analysis.folders import replacing
+from analysis.snapshot import one_snapshot
+from analysis.tables import TABLES
+from analysis.tables.base import Column, Row, Table
+from analysis.tables.people import RECRUITER_IDS
+from experiments.design import describe
+from experiments.models import Study
+
+_TRUE_OF_IMPORTS = (
+    *("kind", "title", "slug", "citation", "games", "anchors", "sets"),
+    *("agent", "pool_size", "model_seed"),
+)
+
+
+def write_export(
+    study: Study, folder: Path, *, only: Collection[str] = (), excel: bool = False
+) -> dict[str, int]:
+    """Return each CSV file's row count. With `excel`, they get a byte-order mark and a workbook."""
+    tables = [table for table in TABLES[study.kind] if not only or table.name in only]
+    tables.append(_codebook(tuple(tables)))
+    encoding, counts = "utf-8-sig" if excel else "utf-8", {}
+    with replacing(folder) as draft:
+        with open_workbook(draft / "data.xlsx") if excel else nullcontext() as book, one_snapshot():
+            study = Study.objects.get(pk=study.pk)
+            for table in tables:
+                with (draft / f"{table.name}.csv").open("w", encoding=encoding, newline="") as file:
+                    counts[f"{table.name}.csv"] = _write_table(file, table, study, book)
+            _write_json(draft / "study.json", _settings(study))
+        files = {path.name: _describe(path, counts) for path in sorted(draft.iterdir())}
+        package = draft / "datapackage.json"
+        _write_json(package, describe_package(study.slug, tables, files, encoding))
+        files[package.name] = _describe(package, counts)
+        made = {
+            "study": study.slug,
+            "exported_at": timezone.now(),
+            "firstplay": version("firstplay"),
+        }
+        _write_json(draft / "manifest.json", made | {"files": files})
+    return counts
+
+
+def write_recruiter_ids(study: Study, file: IO[str]) -> int:
+    return _write_table(file, RECRUITER_IDS, study, None)
+
+
+def _write_table(file: IO[str], table: Table, study: Study, workbook: Any) -> int:
+    names = [column.name for column in table.columns]
+    rows = ([row[name] for name in names] for row in table.rows(study))
+    return write_csv(
+        file, names, copying_to(workbook, table.name, names, rows) if workbook else rows
+    )
+
+
+def _codebook(tables: Sequence[Table]) -> Table:
+    columns = {
+        "file": "The table.",
+        "column": "Its column.",
+        "type": "string, integer, number, boolean or datetime.",
+        "description": "What the column holds.",
+        "file_description": "What the table holds.",
+    }
+
+    def rows(study: Study) -> Iterator[Row]:
+        for table in tables:
+            for column in table.columns:
+                yield dict(zip(columns, (f"{table.name}.csv", *column, table.about), strict=True))
+
+    described = tuple(Column(name, "string", about) for name, about in columns.items())
+    return Table("codebook", "One row per column of the other tables.", rows, described)
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps(content, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def _describe(path: Path, counts: dict[str, int]) -> dict[str, Any]:
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return {"rows": counts.get(path.name), "bytes": path.stat().st_size, "sha256": sha256}
+
+
+def _settings(study: Study) -> dict[str, Any]:
+    state = {
+        name: getattr(study, name) for name in ("status", "citation", "created_at", "frozen_at")
+    }
+    settings = describe(study) | state
+    if study.kind == "watch":
+        settings["source"] = study.watchstudy.source and study.watchstudy.source.slug
+    if study.citation:  # it ran with its authors' settings and wording, not with ours
+        return {name: settings[name] for name in _TRUE_OF_IMPORTS}
+    return settings

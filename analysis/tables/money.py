@@ -1,0 +1,52 @@
+"""What is owed, and what is in batches."""
+
+from collections.abc import Iterator
+
+from analysis.tables.base import PERSON, Column, Row, Table, person_at, select
+from experiments.models import LedgerEntry, Payment, Study
+
+
+def _ledger(study: Study) -> Iterator[Row]:
+    entries = LedgerEntry.objects.filter(participant__study=study).order_by("pk")
+    fields = ("reason", "currency", "created_at")
+    return select(entries, *fields, **person_at("participant"), minor_units="amount")
+
+
+def _payments(study: Study) -> Iterator[Row]:
+    return select(
+        Payment.objects.filter(batch__study=study).order_by("pk"),
+        **person_at("participant"),
+        batch="batch__number",
+        minor_units="amount",
+        currency="batch__study__currency",
+        paid_at="batch__paid_at",
+    )
+
+
+_AMOUNT = (
+    Column("minor_units", "integer", "The amount in hundredths, such as cents."),
+    Column("currency", "string", "An ISO 4217 code."),
+)
+_REASONS = "reward, exit:NAME, bonus:N for match N, lobby:N for step N, or adjustment:KEY."
+LEDGER = Table(
+    "ledger",
+    "One row per amount owed to a person.",
+    _ledger,
+    (
+        *PERSON,
+        Column("reason", "string", _REASONS),
+        *_AMOUNT,
+        Column("created_at", "datetime", "When it was entered."),
+    ),
+)
+PAYMENTS = Table(
+    "payments",
+    "One row per person and batch. No batch holds the reward, which the recruiter pays.",
+    _payments,
+    (
+        *PERSON,
+        Column("batch", "integer", "From 1."),
+        *_AMOUNT,
+        Column("paid_at", "datetime", "When the batch was marked as paid."),
+    ),
+)

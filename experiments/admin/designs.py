@@ -1,0 +1,32 @@
+"""A study's design as a file, out and in."""
+
+from functools import partial
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+
+from experiments.access import may
+from experiments.admin.access import done, render_admin, staff_page, study_page
+from experiments.admin.downloads import attachment
+from experiments.admin.uploads import upload_form
+from experiments.design import import_design, write_design
+from experiments.models import Study
+
+
+@study_page
+def download(request: HttpRequest, study: Study) -> HttpResponse:
+    if study.citation:
+        raise Http404("An imported study ran with its authors' design.")
+    return attachment(write_design(study), f"{study.slug}.yaml", "application/yaml")
+
+
+@staff_page("games.add_game")
+@transaction.atomic
+def upload(request: HttpRequest) -> HttpResponse:
+    form = upload_form(request)
+    if study := form.read(partial(import_design, owner=request.user)):
+        if not may(request.user, "add", study.kind):
+            raise PermissionDenied
+        return done(request, study, "Imported from a design file, as a draft.")
+    return render_admin(request, "import_design", "Import a design", form=form)

@@ -1,0 +1,126 @@
+"""A study's whole design as plain values, and a new study from them."""
+
+from typing import Any, BinaryIO
+
+from django import forms
+from django.apps import apps
+from django.db import transaction
+
+from experiments.files.documents import (
+    fill_row,
+    list_in,
+    mapping_in,
+    read_document,
+    value_in,
+    write_document,
+)
+from experiments.kinds import KINDS, Json, kind_of
+from experiments.lifecycle import free_slug
+from experiments.models import Question, QuizItem, RuleText, Study, StudySet
+from experiments.presets import add_exits
+from experiments.recruiters import renew_codes
+from experiments.texts import all_texts
+from games import InputError
+from games.errors import quoted
+from games.models import Game
+
+_FORMAT = {"firstplay_design": 1}  # it comes last, so a file that is cut off lacks it
+_QUIZ = ("condition", "prompt", "options", "answer", "explanation")
+_SURVEY = ("key", "kind", "condition", "prompt", "low", "middle", "high")
+_EXITS = ("reason", "message", "amount")  # no codes, so that sharing a design gives none away
+_PARTS = ("games", "anchors", "sets", "texts", "rule_texts", "quiz", "survey", "exits")
+
+
+def _settings_of(model: type[Study]) -> list[str]:
+    local = ("id", "status", "citation")
+    fields = (own for own in model._meta.fields if own.editable and not own.is_relation)
+    return [own.name for own in fields if own.name not in local]
+
+
+def describe(study: Study) -> Json:
+    own = study.specific
+    return {
+        "kind": study.kind,
+        **{name: getattr(own, name) for name in _settings_of(type(own))},
+        "games": [game.code for game in study.games.all()],
+        "anchors": [game.code for game in study.anchors.all()],
+        "sets": {one.name: [game.code for game in one.games.all()] for one in study.sets.all()},
+        "texts": all_texts(study),
+        "rule_texts": dict(study.rule_texts.order_by("pk").values_list("game__code", "text")),
+        "quiz": list(study.quiz_items.values(*_QUIZ)),
+        "survey": list(study.questions.values(*_SURVEY)),
+        "exits": list(study.exits.values(*_EXITS)),
+    }
+
+
+def write_design(study: Study) -> str:
+    return write_document(describe(study) | kind_of(study).describe_parts(study) | _FORMAT)
+
+
+@transaction.atomic
+def import_design(file: BinaryIO, name: str, *, owner: Any) -> Study:
+    """A draft, under the design's short name if that is free."""
+    design = read_document(file, name)
+    if not isinstance(design, dict) or not design.keys() >= _FORMAT.keys():
+        raise InputError(f"{name} is not a Firstplay design file, or it is cut off.")
+    if any(design.pop(key) != str(version) for key, version in _FORMAT.items()):
+        raise InputError(f"{name} comes from a newer Firstplay. Upgrade this one first.")
+    try:
+        return _create(design, owner)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _create(design: Json, owner: Any) -> Study:
+    kind = value_in(
+        design.pop("kind", ""), "kind", forms.ChoiceField(choices=[(k, k) for k in KINDS])
+    )
+    model = apps.get_model(kind, f"{kind}study")
+    names, study = _settings_of(model), model(kind=kind, owner=owner)
+    own_parts = {key: design.pop(key) for key in kind_of(study).own_parts if key in design}
+    mapping_in(design, "The design", [*names, *_PARTS])
+    settings = {name: design[name] for name in names}
+    study.texts = _texts(study, design["texts"])
+    fill_row(study, settings | {"slug": free_slug(value_in(design["slug"], "slug"))}, "settings")
+    study.games.set(_games(design["games"], "games"))
+    study.anchors.set(_games(design["anchors"], "anchors"))
+    for name, codes in mapping_in(design["sets"], "sets").items():
+        fill_row(own := StudySet(study=study), {"name": name}, "sets")
+        own.games.set(_games(codes, f"sets: {name}"))
+    for code, text in mapping_in(design["rule_texts"], "rule_texts").items():
+        fill_row(RuleText(study=study, game=Game.of(code)), {"text": text}, "rule_texts")
+    for part, row, keys in (("quiz", QuizItem, _QUIZ), ("survey", Question, _SURVEY)):
+        for order, item in enumerate(list_in(design[part], part), 1):
+            where = f"{part}, item {order}"
+            fill_row(row(study=study, order=order), mapping_in(item, where, keys), where)
+    _add_exits(study, design["exits"])
+    kind_of(study).restore_parts(
+        study, mapping_in(own_parts, "The design", kind_of(study).own_parts)
+    )
+    return study  # type: ignore[no-any-return]
+
+
+def _games(codes: Any, where: str) -> list[Game]:
+    return [Game.of(value_in(code, where)) for code in list_in(codes, where)]
+
+
+def _texts(study: Study, given: Any) -> dict[str, str]:
+    texts = all_texts(study)
+    for key, text in mapping_in(given, "texts").items():
+        if key not in texts:
+            raise InputError(f"texts has an unknown name, {quoted(key)}.")
+        texts[key] = value_in(text, f"texts: {key}", forms.CharField(max_length=50_000))
+    return texts
+
+
+def _add_exits(study: Study, given: Any) -> None:
+    add_exits(study)
+    exits = {way_out.reason: way_out for way_out in study.exits.all()}
+    for item in list_in(given, "exits"):
+        reason = value_in(mapping_in(item, "exits", _EXITS)["reason"], "exits: reason")
+        if reason not in exits:
+            raise InputError(
+                f"exits: {quoted(reason)} is given twice, or is not of this kind of study."
+            )
+        fill_row(exits.pop(reason), item, f"exits: {reason}")
+    renew_codes(study)

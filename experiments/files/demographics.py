@@ -1,0 +1,110 @@
+"""A recruiter's demographic export, matched to a study's people by their ids."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from django.db import transaction
+
+from experiments.files.sheets import Sheet, normalised, read_upload
+from experiments.links import simplified
+from experiments.models import Demographic, Identity, Study
+from games import InputError
+from games.errors import quoted
+
+MAX_NAME, MAX_VALUE = 200, 1000
+_IDS = {
+    **dict.fromkeys(("participant_id", "participantid", "prolific_pid", "prolific_id"), "person"),
+    **dict.fromkeys(("submission_id", "submissionid", "session_id", "assignmentid"), "submission"),
+}
+_NEVER_STORED = {*_IDS, "completion_code", "entered_code"}
+_MISSING = ("consent_revoked", "data_expired")
+
+
+@dataclass
+class Matched:
+    columns: list[str]
+    values: dict[int, list[str]] = field(default_factory=dict)  # by participant; empty is missing
+    strangers: list[tuple[int, str]] = field(default_factory=list)  # rows, with an id we lack
+    absent: list[tuple[str, str]] = field(default_factory=list)  # our pseudonyms and ids
+
+    def by_column(self) -> list[tuple[str, list[str]]]:
+        """Each column's name, and those of its values that are not missing."""
+        rows = self.values.values()
+        return [
+            (name, [own[at] for own in rows if own[at]]) for at, name in enumerate(self.columns)
+        ]
+
+
+def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
+    sheet = read_upload(file, name, _IDS)
+    if "person" not in (ids := sheet.places(_IDS)):
+        raise InputError(f"{name} has no header row with a column Participant id.")
+    columns = sheet.places({normalised(own): normalised(own) for own in sheet.header})
+    offered = [at for column, at in columns.items() if column not in _NEVER_STORED]
+    matched, rows = Matched([sheet.header[at][:MAX_NAME] for at in offered]), _by_person(sheet, ids)
+    people = study.identities.filter(participant__erased_at=None).select_related("participant")
+    for identity in people.order_by("pk"):
+        if own := rows.pop(identity.person_key, None):
+            matched.values[identity.participant_id] = _choose(sheet, own, identity, ids, offered)
+        else:
+            matched.absent.append((identity.participant.pseudonym, identity.person_id))
+    matched.strangers = [(own[0][0], own[0][1][ids["person"]]) for own in rows.values()]
+    return matched
+
+
+def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[tuple[int, list[str]]]]:
+    rows, width = defaultdict(list), len(sheet.header)
+    short = [number for number, cells in sheet.rows if len(cells) < width]
+    if len(sheet.rows) > 1 and short == [sheet.rows[-1][0]]:
+        raise sheet.refusal(
+            short[0], "it has fewer cells than all the others. Is the file cut off?"
+        )
+    for number, cells in sheet.rows:
+        sheet.require_width(number, cells)
+        cells = cells + [""] * (width - len(cells))
+        rows[simplified(cells[ids["person"]]) or f"row {number}"].append((number, cells))
+    return rows
+
+
+def _choose(
+    sheet: Sheet,
+    rows: list[tuple[int, list[str]]],
+    identity: Identity,
+    ids: dict[str, int],
+    offered: list[int],
+) -> list[str]:
+    """Somebody who has returned a submission and started another has a row for each."""
+    if "submission" in ids:
+        ours = simplified(identity.submission_id)
+        rows = [row for row in rows if simplified(row[1][ids["submission"]]) == ours] or rows
+    (first, cells), *others = rows
+    for number, other in others:
+        if differing := [sheet.header[at] for at in offered if other[at] != cells[at]]:
+            raise sheet.refusal(
+                number, f"it has the id of row {first}, but another {quoted(differing[0])}."
+            )
+    if long := [sheet.header[at] for at in offered if len(cells[at]) > MAX_VALUE]:
+        raise sheet.refusal(first, f"{quoted(long[0])} is over {MAX_VALUE:,} characters.")
+    return ["" if normalised(cells[at]) in _MISSING else cells[at] for at in offered]
+
+
+@transaction.atomic
+def store_demographics(study: Study, matched: Matched, picked: Collection[int]) -> int:
+    """Replace the picked columns for the matched people, and return how many those are."""
+    study.lock()  # one of them may be being erased
+    people = set(study.participants.filter(erased_at=None).values_list("pk", flat=True))
+    values = {pk: own for pk, own in matched.values.items() if pk in people}
+    stored = Demographic.objects.filter(participant__study=study)
+    # A later file may spell a column in another way.
+    names = {normalised(name): name for name in stored.values_list("name", flat=True).distinct()}
+    for at in picked:
+        name = names.get(normalised(matched.columns[at]), matched.columns[at])
+        stored.filter(name=name, participant__in=values).delete()
+        Demographic.objects.bulk_create(
+            Demographic(participant_id=pk, name=name, value=own[at])
+            for pk, own in values.items()
+            if own[at]
+        )
+    return len(values)

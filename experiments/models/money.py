@@ -1,0 +1,61 @@
+"""What is owed and what is paid, in whole minor units such as cents."""
+
+from django.db import models
+from django.db.models import Q
+
+from experiments.models.choices import Currency
+from experiments.models.participant import Participant
+from experiments.models.study import Study
+
+REWARD = "reward"  # the one reason that the recruiter pays, and no batch
+
+
+def major_units(amount: int) -> str:
+    """50 is 0.50."""
+    return f"{'-' * (amount < 0)}{abs(amount) // 100}.{abs(amount) % 100:02}"
+
+
+class LedgerEntry(models.Model):
+    """Money owed. Each reason is entered at most once for a person."""
+
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="ledger")
+    reason = models.CharField(max_length=64)
+    amount = models.IntegerField(help_text="In minor units, such as cents.")
+    currency = models.CharField(max_length=3, choices=Currency)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "ledger"
+        unique_together = [("participant", "reason")]
+
+    def __str__(self) -> str:
+        return f"{major_units(self.amount)} {self.currency}"
+
+
+class PaymentBatch(models.Model):
+    """One list to pay. Once made, all that can happen to it is being marked as paid."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="batches")
+    number = models.PositiveIntegerField()  # from 1
+    created_at = models.DateTimeField(auto_now_add=True)
+    paid_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        unique_together = [("study", "number")]
+
+    def __str__(self) -> str:
+        return f"Batch {self.number}"
+
+
+class Payment(models.Model):
+    batch = models.ForeignKey(PaymentBatch, models.PROTECT, related_name="payments")
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="payments")
+    amount = models.IntegerField()
+
+    class Meta:
+        unique_together = [("batch", "participant")]
+        constraints = [models.CheckConstraint(name="no_zero_rows", condition=Q(amount__gt=0))]
+
+    def __str__(self) -> str:
+        return major_units(self.amount)

@@ -1,0 +1,1 @@
+"""The REST API for researchers, at /api/v1/."""

@@ -1,0 +1,34 @@
+"""What all of its endpoints share."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from rest_framework import pagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from experiments.access import study_for
+from experiments.models import Study
+
+MAX_OFFSET = 10**9
+
+
+class Pages(pagination.LimitOffsetPagination):
+    default_limit, max_limit = 1000, 10_000
+
+    def get_offset(self, request: Request) -> int:
+        return min(super().get_offset(request), MAX_OFFSET)
+
+    def of_stream(self, rows: Iterable[Any], request: Request) -> Response:
+        """For rows that are computed as they are read, and so have no count."""
+        self.request, self.offset = request, self.get_offset(request)
+        self.limit = limit = self.get_limit(request) or self.default_limit
+        page = list(islice(rows, self.offset, self.offset + limit + 1))
+        self.count = self.offset + len(page)
+        links = {"next": self.get_next_link(), "previous": self.get_previous_link()}
+        return Response({**links, "results": page[:limit]})
+
+
+def study_of(request: Request, slug: str) -> Study:
+    return study_for(request.user, slug, change=request.method == "POST")

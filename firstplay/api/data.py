@@ -1,0 +1,95 @@
+"""A study's tables and predictions: the rows of an export, page by page."""
+
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from analysis.snapshot import one_snapshot
+from analysis.tables import TABLES, tables_of
+from analysis.tables.base import Table
+from analysis.tables.people import RECRUITER_IDS
+from analysis.tables.study import PREDICTIONS
+from experiments.access import require_ids
+from experiments.models import Study
+from experiments.predictions import queue_predictions
+from firstplay.api.base import Pages, study_of
+from firstplay.api.jobs import JobSerializer
+from modeling.jobs.progress import with_counts
+from modeling.models import Job
+
+
+class ColumnSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    type = serializers.CharField()
+    about = serializers.CharField()
+
+
+class TableSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    about = serializers.CharField()
+    columns = ColumnSerializer(many=True)
+
+
+class RowsSerializer(serializers.Serializer):
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = serializers.ListField(child=serializers.DictField())
+
+
+_PAGING = [
+    OpenApiParameter("limit", int, description=f"Rows a page, up to {Pages.max_limit:,}."),
+    OpenApiParameter("offset", int, description="Rows to skip."),
+]
+_NAMES = sorted({table.name for own in TABLES.values() for table in own})
+_paged = extend_schema(parameters=_PAGING, responses=RowsSerializer)
+
+
+def _page_of(table: Table, study: Study, request: Request) -> Response:
+    with one_snapshot():
+        rows = ({own.name: row[own.name] for own in table.columns} for row in table.rows(study))
+        return Pages().of_stream(rows, request)
+
+
+class Tables(views.APIView):
+    @extend_schema(responses=TableSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The study's tables, with their columns."""
+        return Response(
+            TableSerializer(tables_of(study_of(request, slug)).values(), many=True).data
+        )
+
+
+class Rows(views.APIView):
+    @extend_schema(parameters=[OpenApiParameter("table", location="path", enum=_NAMES)])
+    @_paged
+    def get(self, request: Request, slug: str, table: str) -> Response:
+        """While people take part, rows can shift between pages. An export is of one moment."""
+        study = study_of(request, slug)
+        if table not in tables_of(study):
+            raise Http404(f"A {study.kind} study has these tables: {', '.join(tables_of(study))}.")
+        return _page_of(tables_of(study)[table], study, request)
+
+
+class Predictions(views.APIView):
+    @_paged
+    def get(self, request: Request, slug: str) -> Response:
+        """The model's self-play, for each game that has it."""
+        return _page_of(PREDICTIONS, study_of(request, slug), request)
+
+    @extend_schema(request=None, responses={202: JobSerializer(many=True)})
+    def post(self, request: Request, slug: str) -> Response:
+        """Queue the missing predictions, and return the jobs to wait for."""
+        queued = [job.pk for job in queue_predictions(study_of(request, slug))]
+        jobs = with_counts(Job.objects.filter(pk__in=queued))
+        return Response(JobSerializer(jobs, many=True).data, status=202)
+
+
+class RecruiterIds(views.APIView):
+    @_paged
+    def get(self, request: Request, slug: str) -> Response:
+        """Who each pseudonym is to the recruiter. This needs the group “Recruiter ids”."""
+        study = study_of(request, slug)
+        require_ids(request.user)
+        return _page_of(RECRUITER_IDS, study, request)

@@ -1,0 +1,85 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from experiments import lifecycle
+from experiments.access import may
+from experiments.admin import history
+from experiments.admin.access import site_of
+from experiments.kinds import KINDS
+from experiments.launch import missing_for_launch
+from experiments.models import Study
+from experiments.recruiters import link_to_paste
+from firstplay.api.base import study_of
+
+
+class StudySerializer(serializers.ModelSerializer):
+    started = serializers.IntegerField(help_text="People who have consented.")
+    completed = serializers.IntegerField()
+    simulated = serializers.IntegerField()
+
+    class Meta:
+        model = Study
+        fields = [
+            *("slug", "title", "kind", "status", "target", "agent", "created_at"),
+            *("started", "completed", "simulated"),
+        ]
+
+
+class StudyDetailSerializer(StudySerializer):
+    games = serializers.ListField(child=serializers.CharField(), source="all_games")
+    link = serializers.SerializerMethodField(help_text="To paste at the recruiter.")
+    missing = serializers.SerializerMethodField(help_text="The check before launch.")
+
+    class Meta(StudySerializer.Meta):
+        fields = [*StudySerializer.Meta.fields, "games", "link", "missing"]
+
+    def get_link(self, study: Study) -> str:
+        return link_to_paste(study, site_of(self.context["request"]))
+
+    def get_missing(self, study: Study) -> list[str]:
+        return missing_for_launch(study)
+
+
+class Studies(viewsets.ReadOnlyModelViewSet):
+    """The studies that you own or were added to."""
+
+    queryset = Study.objects.none()  # for the description
+    lookup_field, lookup_value_converter = "slug", "slug"
+
+    def get_queryset(self) -> QuerySet[Study]:
+        user = self.request.user
+        kinds = [kind for kind in KINDS if may(user, "view", kind) or may(user, "change", kind)]
+        return Study.objects.visible_to(user).filter(kind__in=kinds).with_counts().order_by("pk")
+
+    def get_serializer_class(self) -> Any:
+        return StudySerializer if self.action == "list" else StudyDetailSerializer
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def open(self, request: Request, slug: str) -> Response:
+        """Admit people, for the first time or again."""
+        return self._change(lifecycle.open_study, slug, "Opened the study")
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def pause(self, request: Request, slug: str) -> Response:
+        """Ask newcomers to try again later."""
+        return self._change(lifecycle.pause_study, slug, "Paused intake")
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def close(self, request: Request, slug: str) -> Response:
+        """Send newcomers back to the recruiter."""
+        return self._change(lifecycle.close_study, slug, "Closed the study")
+
+    def _change(self, change: Callable[[Study], None], slug: str, words: str) -> Response:
+        change(study := study_of(self.request, slug))
+        history.record(self.request.user, study, f"{words}, through the API.")
+        return self.retrieve(self.request)

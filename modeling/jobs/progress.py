@@ -1,0 +1,28 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.utils.html import format_html
+
+from modeling.jobs.queue import time_left
+from modeling.models import Job
+
+
+def with_counts(jobs: QuerySet[Job]) -> QuerySet[Any]:
+    return jobs.annotate(
+        total=Count("chunks"), finished=Count("chunks", filter=Q(chunks__done=True))
+    )
+
+
+def progress_of(job: Any) -> str:
+    """A bar, for a job `with_counts`."""
+    left = time_left(job)
+    words = f", about {timedelta(seconds=round(left.total_seconds()))} left" if left else ""
+    bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}{2}'
+    return format_html(bar, job.finished, job.total, words)
+
+
+def with_progress(jobs: QuerySet[Job]) -> list[tuple[Job, str]]:
+    """Those that are not done, for templates/admin/progress.html."""
+    waiting = with_counts(jobs.exclude(status=Job.Status.DONE)).order_by("pk")
+    return [(job, progress_of(job)) for job in waiting]

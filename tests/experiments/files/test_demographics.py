@@ -1,0 +1,72 @@
+import io
+
+import pytest
+
+from experiments.files.demographics import match_demographics
+from games import InputError
+from tests.support.fieldwork import ids, on_prolific, upload
+from tests.support.people import Person
+from tests.support.sheets import WAYS, as_csv
+
+PID = {number: ids(number)["PROLIFIC_PID"] for number in range(1, 5)}
+HEADER = ["Submission id", "Participant id", "Status", "Completion code", "Age", "Country of birth"]
+ROWS = [
+    HEADER,
+    ["older", PID[1], "RETURNED", "", "CONSENT_REVOKED", "CONSENT_REVOKED"],
+    ["sub1", PID[1], "APPROVED", "C0DE", "31", "Côte d'Ivoire"],
+    ["sub2", PID[2].upper(), "APPROVED", "C0DE", "DATA_EXPIRED", "Korea, Republic of"],
+    ["sub4", PID[4], "TIMED-OUT", "", "22", "Peru"],
+]
+
+
+@pytest.fixture
+def people(study):
+    on_prolific(study)
+    return [Person(study, **ids(number)).join().row for number in (1, 2, 3)]
+
+
+def match(study, data):
+    return match_demographics(study, io.BytesIO(data), "export")
+
+
+def test_the_export_reads_the_same_however_it_was_saved(study, people):
+    for way, save in WAYS.items():
+        found = match(study, save(ROWS))
+        assert [name.lower() for name in found.columns] == ["status", "age", "country of birth"], (
+            way
+        )
+        assert found.values == {
+            people[0].pk: ["APPROVED", "31", "Côte d'Ivoire"],
+            people[1].pk: ["APPROVED", "", "Korea, Republic of"],
+        }, way
+        assert ([id_ for _, id_ in found.strangers], found.absent) == (
+            [PID[4]],
+            [(people[2].pseudonym, PID[3])],
+        ), way
+
+
+def test_an_ambiguous_file_is_refused_with_the_row_and_the_cause(study, people):
+    for data, cause in [
+        (as_csv([row[2:] for row in ROWS]), "no header row with a column Participant id"),
+        (as_csv([row[1:] for row in ROWS]), "row 3: it has the id of row 2, but another 'Status'"),
+        (as_csv([[*row, row[4].lower()] for row in ROWS]), "'Age' and 'age' mean the same"),
+        (as_csv(ROWS)[:-14], "row 5: .*cut off"),
+        (as_csv(ROWS).replace(b'"', b""), "row 4: it has more cells"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            match(study, data)
+
+
+def test_only_the_picked_columns_are_stored_and_only_after_the_preview(
+    study, people, paymaster, exported
+):
+    url = "/admin/studies/pilot/demographics/"
+    for data in (as_csv(ROWS), WAYS["untidy"](ROWS)):
+        before = len(exported(study, "demographics"))
+        preview = upload(paymaster, url, data)
+        confirm = {"previewed": preview.context["sealed"]}
+        assert "Tick the columns" in paymaster.post(url, confirm).text
+        assert len(exported(study, "demographics")) == before
+        paymaster.post(url, confirm | {"columns": ["1"]})
+        rows = exported(study, "demographics")[["participant", "name", "value"]]
+        assert rows.values.tolist() == [[people[0].pseudonym, "Age", 31]]

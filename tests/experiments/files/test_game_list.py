@@ -1,0 +1,117 @@
+import io
+import zipfile
+
+import pytest
+
+from experiments.files.game_list import read_game_list
+from games import InputError
+from games.models import Game, GameSet
+from tests.support.fieldwork import upload
+from tests.support.sheets import WAYS, as_csv, as_xlsx
+
+GAMES = {"4x9, 4": "plain", "5x5, 4 L HV": "misère", "infxinf, 5 (P1 2p) (P2 K4)": "custom"}
+CODES = [
+    ["code", "category"],
+    ["4x9, 4", "plain"],
+    ["5 × 5 4 hv l", "misère"],
+    ["infxinf, 5 (P2 K4) (P1 2p)", ""],
+]
+COLUMNS = [
+    [
+        "Game",
+        "Rows",
+        "Columns",
+        "K",
+        "Misère",
+        "Directions",
+        "P2 K",
+        "P1 opens with two",
+        "Category",
+    ],
+    ["long", "4", "9", "4", "no", "all", "", "FALSE", "plain"],
+    ["odd", "5", "5.0", "4", "Yes", "no diagonals", "4", "0", "misère"],
+    ["wide", "inf", "inf", "5", "", "", "4", "x", "NA"],
+]
+
+
+def read(content):
+    data = content if isinstance(content, bytes) else content.encode()
+    return read_game_list(io.BytesIO(data), "list")
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_list_reads_the_same_however_it_was_saved(way):
+    assert read(WAYS[way](CODES)).categories == read(WAYS[way](COLUMNS)).categories == GAMES
+    assert list(read(WAYS[way]([row[:1] for row in CODES])).categories) == list(GAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4x9, 4\n3x3, 3 L",
+        "My pilot\n\n4x9,4\n3x3 3 L\n",
+        "Games\ncode\n4x9, 4\n3x3, 3 L\n",
+        "board size;k;rules\n4 x 9;4.00E+00;\n3x3;3,0;L\n",
+        'code,rows,misere,notes\n"4x9, 4" ,4,no,long\n"3x3, 3 L",3,yes\n',
+    ],
+)
+def test_typed_lists(text):
+    assert list(read(text).categories) == ["4x9, 4", "3x3, 3 L"]
+
+
+def test_what_is_left_out_is_said():
+    found = read('code,gravity\n"3x3, 3",yes\n3x3 3,no\n')
+    assert found.notes == [
+        "These columns are not used: gravity.",
+        "Row 3 repeats 3x3, 3 from row 2.",
+    ]
+
+
+def zipped(size):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("part", b"0" * size)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "has no game"),
+        ("name,age\nx,3\n", "has no game"),
+        ("rows,k\n3,3\n", "header row: it needs code"),
+        ("code,codes\n", "'code' and 'codes' mean the same"),
+        ("code\n3x3 3\n\n30x3 3\n", "row 4: .*from 1 to 25"),
+        ("3x3 3\nchess\n", "row 2: Bad game code"),
+        ("code,category\n4x9, 4,long\n", "row 2: it has more cells"),
+        ("code,misere\n3x3 3,yes\n", "row 2: its columns contradict"),
+        ("code,misere\n3x3 3 L,no\n", "row 2: its columns contradict"),
+        ("code,directions\n3x3 3 D,all\n", "row 2: its columns contradict"),
+        ("code,size\n3x3 3,4x4\n", "row 2: its columns contradict"),
+        ("rows,cols,k\n3,3.5,3\n", "row 2: columns must be a whole number"),
+        ("rows,cols,k\n3,,3\n", "row 2: it needs a code, or a size"),
+        ("size,k\n9,3\n", "row 2: the size 9 is unclear"),
+        ("size,k,misere\n3x3,3,maybe\n", "row 2: misere must be yes or no"),
+        ('code\n"3x3, 3\n', "line 2: the row is cut off"),
+        (lambda: as_xlsx(CODES, CODES), "several sheets"),
+        (lambda: as_xlsx(CODES)[:-300], "not a whole xlsx"),
+        (b"\xd0\xcf\x11\xe0", "old or a locked Excel"),
+        (lambda: b"x" * 5_000_001, "limit of 5 MB"),
+        (lambda: zipped(50_000_001), "unpacks to over 50 MB"),
+        (lambda: b"code\n" + b"\n" * 4_000_000, "row 50001: .*at most"),
+        (lambda: as_csv([["x"] * 201]), "200 columns"),
+    ],
+)
+def test_a_bad_or_ambiguous_list_is_refused_with_the_row_and_the_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content() if callable(content) else content)
+
+
+def test_nothing_is_saved_until_the_preview_is_confirmed(paymaster):
+    url, before = "/admin/upload-games/", Game.objects.count()
+    confirm = {"previewed": upload(paymaster, url, as_csv(CODES)).context["sealed"]}
+    assert "already a set" in paymaster.post(url, confirm | {"name": "Catalogue"}).text
+    assert "expired" in paymaster.post(url, {"previewed": "forged", "name": "Mine"}).text
+    assert Game.objects.count() == before
+    paymaster.post(url, confirm | {"name": "Mine"})
+    saved = dict(GameSet.objects.get(name="Mine").games.values_list("code", "category"))
+    assert saved == GAMES | {"4x9, 4": "rectangle"}

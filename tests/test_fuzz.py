@@ -1,0 +1,162 @@
+"""Bounded, seeded fuzzing: whatever comes in is either taken or refused with an InputError."""
+
+import io
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from experiments.design import import_design, write_design
+from experiments.files.demographics import match_demographics, store_demographics
+from experiments.files.game_list import read_game_list
+from experiments.parsers import parse_json
+from experiments.play.actions import MAX_MESSAGE_BYTES, perform
+from games import InputError, format_code, parse_code
+from modeling.mixtures import parse_mixture
+from tests.support.fieldwork import ids, on_prolific
+from tests.support.people import Person
+from tests.support.players import begin, pair_up
+from tests.support.sheets import as_csv, as_xlsx
+
+_NASTY = [
+    "\0",
+    '"',
+    ",",
+    ";",
+    "\n",
+    "\r",
+    "\t",
+    "=",
+    "*",
+    "+",
+    ":",
+    "- ",
+    "[",
+    "{",
+    "(",
+    "&",
+    "!",
+    "?",
+]
+_NASTY += [
+    "9" * 30,
+    "-1",
+    "1e999",
+    "nan",
+    "٣",
+    "²",
+    "∞",
+    "\u202e",
+    "\ufeff",
+    '"\\ud800"',
+    "🎲",
+    " ",
+]
+
+
+def mutants(sample, count):
+    rng = Random(0)
+    for _ in range(count):
+        data = bytearray(sample)
+        for _ in range(rng.randint(1, 3)):
+            at, length = rng.randrange(len(data) + 1), rng.choice([0, 1, 1, 3, 20])
+            data[at : at + length] = rng.choice(
+                [b"", rng.randbytes(1), rng.choice(_NASTY).encode()]
+            )
+        yield bytes(data)
+
+
+def count_taken(read, sample, count):
+    """Anything but a clean refusal is raised. Some must pass and some not, or it tried little."""
+    taken = 0
+    for data in mutants(sample, count):
+        with suppress(InputError):
+            read(data)
+            taken += 1
+    assert 0 < taken < count
+    return taken
+
+
+@pytest.mark.parametrize(
+    ("parse", "write", "sample"),
+    [
+        (parse_code, format_code, "6x7, 4 L (P1 2p) (P2 HV) (P2 K3)"),
+        (parse_mixture, str, "expert:iterations=40,temperature=0.5"),
+        (parse_mixture, str, "0.7*no-block:w_centre=2 + 0.3*mcts:iterations=9"),
+    ],
+)
+def test_the_parsers(parse, write, sample):
+    def read(data):
+        canonical = write(parse(data.decode(errors="surrogateescape")))
+        assert write(parse(canonical)) == canonical
+
+    assert count_taken(read, sample.encode(), 5000)
+
+
+@pytest.mark.parametrize(("save", "count"), [(as_csv, 3000), (as_xlsx, 300)])
+def test_game_lists(save, count):
+    rows = [
+        ["code", "rows", "cols", "k", "misere"],
+        ["4x9, 4", "", "", "", ""],
+        ["", "3", "3", "3", "no"],
+    ]
+    assert count_taken(lambda data: read_game_list(io.BytesIO(data), "list"), save(rows), count)
+
+
+def test_demographics(study):
+    Person(on_prolific(study), **ids(1)).join()
+
+    def read(data):
+        found = match_demographics(study, io.BytesIO(data), "export")
+        store_demographics(study, found, range(len(found.columns)))
+
+    rows = [
+        ["Submission id", "Participant id", "Age", "Sex"],
+        ["sub1", ids(1)["PROLIFIC_PID"], "31", "F"],
+    ]
+    assert count_taken(read, as_csv(rows), 300)
+
+
+def test_designs(make_watch):
+    study = make_watch(sets=[["3x3, 3"]], matches_per_game=1)
+    study.quiz_items.exclude(order=1).delete()
+    study.questions.exclude(order=1).delete()
+    study.exits.exclude(reason="full").delete()
+    before, _, rest = write_design(study).partition("\ntexts:")
+    short = f"{before}\ntexts:\n  consent: Ours.{rest[rest.index(chr(10) + 'rule_texts:') :]}"
+
+    def read(data):
+        with transaction.atomic():
+            import_design(io.BytesIO(data), "design", owner=None)
+            transaction.set_rollback(True)
+
+    assert count_taken(read, short.encode(), 300)
+
+
+def test_socket_messages(make_play):
+    match, first, second = begin(pair_up(make_play(sets=[["9x9, 9"]], anchored=False)))
+    players = [one.row.player.pk for one in (first, second)]
+    numbers = st.integers(0, 3) | st.just(match.pk) | st.integers()
+    values = numbers | st.recursive(st.none() | st.booleans() | st.floats() | st.text(), st.lists)
+    kinds = ["move", "offer", "accept", "decline", "here", "stop_waiting", "meet_model", "ping"]
+    fields = dict.fromkeys(["number", "cell", "response_ms"], numbers | values)
+    messages = st.fixed_dictionaries(
+        {"type": st.sampled_from(kinds) | values, "match": st.just(match.pk) | values},
+        optional=fields,
+    )
+
+    @settings(max_examples=400, suppress_health_check=list(HealthCheck))
+    @given(
+        st.sampled_from(players), (messages | values).map(json.dumps).map(str.encode) | st.binary()
+    )
+    def send(player, raw):
+        with suppress(InputError):
+            perform(player, parse_json(raw, MAX_MESSAGE_BYTES))
+
+    send()
+    match.refresh_from_db()
+    assert list(match.moves.values_list("cell", flat=True)) == list(match.position.moves)
