@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from analysis.models import Export, Report
+from analysis.models import Export, Report, Search
 from experiments.models import Study
 from modeling.models import Job, Run
 
@@ -21,6 +21,11 @@ def jobs_for(user: Any) -> QuerySet[Job]:
         return Job.objects.all()
     studies = Study.objects.visible_to(user)
     theirs = Q(pk__in=Export.objects.filter(study__in=studies).values("job"))
-    for owners in (studies, reports_for(user), Run.objects.visible_to(user)):
+    for owners in (
+        studies,
+        reports_for(user),
+        Run.objects.visible_to(user),
+        Search.objects.visible_to(user),
+    ):
         theirs |= Q(pk__in=owners.values("jobs"))
     return Job.objects.filter(theirs)

@@ -3,11 +3,15 @@ from django.apps import AppConfig
 
 class AnalysisConfig(AppConfig):
     name = "analysis"
+    verbose_name = "Choosing stimuli"
 
     def ready(self) -> None:
         from analysis import reports
         from analysis.export import archives
-        from modeling.jobs.queue import RUNNERS
+        from analysis.search import running
+        from modeling.jobs.queue import COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
         RUNNERS[archives.JOB_KIND] = archives.make_export
+        RUNNERS[running.JOB_KIND] = running.score_games
+        COMPUTING.add(running.JOB_KIND)

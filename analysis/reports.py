@@ -17,17 +17,17 @@ from analysis.models import Report
 from experiments.models import Study
 from experiments.play.models import Move
 from games import InputError
-from modeling import Agent, parse_agent
+from modeling import Agent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.jobs.queue import NotYet, queue_job
 from modeling.models import Job
+from modeling.simulation import papers_pool_size
 
 if TYPE_CHECKING:
     from analysis.statistics import Data
 
 JOB_KIND = "report"
 MAX_RIVALS = 10
-_SHARE_OF_EFFORT = 0.4  # what the paper's pools take, of what their agents' `effort` allows for
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,25 @@ class Options:
 
     @property
     def rivals(self) -> list[Agent]:
-        return [parse_agent(spec) for spec in self.agents]
+        """`fitted` alone is fitted afresh, so that it is scored on held-out games."""
+        specs = [spec.strip().lower() for spec in self.agents]
+        return [
+            HeldOutGamer() if spec == HeldOutGamer.kind else parse_agent(spec) for spec in specs
+        ]
+
+    def rivals_for(self, data: "Data") -> list[Agent]:
+        """With no moves to fit it to, it is the newest stored fit."""
+        return self.rivals if len(data.moves) else [parse_agent(spec) for spec in self.agents]
 
 
 def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
     """On one core, if none of the agent's predictions is stored."""
-    games = {game for study in studies for game in study.all_games}
+    games = [game.rules for game in {game for study in studies for game in study.all_games}]
     # A game against Random is short, and the agent makes half of its moves.
-    seconds = sum(agent.effort(game.rules) * (50 + GAMES_AGAINST_RANDOM / 2) for game in games)
+    each = papers_pool_size(agent) + GAMES_AGAINST_RANDOM / 2
+    a_move = sum(4 * agent.effort(rules) / rules.cells for rules in games) / max(1, len(games))
     moves = Move.objects.filter(match__pair__study__in=studies).count()
-    a_move = sum(4 * agent.effort(game.rules) / game.rules.cells for game in games) / max(
-        1, len(games)
-    )
-    return _SHARE_OF_EFFORT * (seconds + moves * a_move) / 60
+    return (each * sum(map(agent.effort, games)) + moves * a_move) / 60
 
 
 def read_studies(studies: Sequence[Study], options: Options) -> "Data":
@@ -74,22 +80,22 @@ def read_studies(studies: Sequence[Study], options: Options) -> "Data":
 def queue_missing(data: "Data", options: Options) -> list[Job]:
     from analysis.stored import StoredPredictions
 
-    return StoredPredictions(options.seed).queue_missing(data, options.rivals)
+    return StoredPredictions(options.seed).queue_missing(data, options.rivals_for(data))
 
 
 def write_files(data: "Data", options: Options, folder: Path) -> None:
     from analysis.report.writing import write_report
-    from analysis.statistics.predictions import SOLVER_SECONDS, self_play
+    from analysis.statistics.predictions import SOLVER_SECONDS
     from analysis.statistics.suite import analyse, line_up
     from analysis.stored import StoredPredictions
 
-    done = analyse(data, StoredPredictions(options.seed), options.rivals)
-    agents = line_up(options.rivals)[1]
+    rivals = options.rivals_for(data)
+    done, agents = analyse(data, StoredPredictions(options.seed), rivals), line_up(rivals)[1]
     settings = {
         "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
         "Seed": f"{options.seed}, for simulations and resampling alike",
         "Agents": "; ".join(
-            f"{agent} (version {agent.version}, pools of {self_play('', agent).n})"
+            f"{agent} (version {agent.version}, pools of {papers_pool_size(agent)})"
             for agent in agents
         ),
         "Outliers among outcome judgements": f"By the distance in {options.outliers}",

@@ -2,9 +2,12 @@
 
 import statistics
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from experiments.models import Judgement, Study
+from django.db.models import QuerySet
+
+from experiments.models import Judgement, Participant, Study
 from experiments.models.answers import payoff
 from experiments.predictions import Predicted, stored_predictions
 from games.models import Game
@@ -18,10 +21,16 @@ class GameResult:
     predicted: Predicted | None
 
 
-def results_by_game(study: Study, kind: str) -> list[GameResult]:
+def judgements_by(kind: str, studies: Iterable[Study]) -> QuerySet[Judgement]:
     """Without those who withdrew, met a model or were excluded; automatic flags do not count."""
-    people = study.participants.usable().filter(kind=kind).exclude(player__pair__model_agent__gt="")
-    judgements = Judgement.objects.filter(trial__participant__in=people)
+    people = Participant.objects.usable().filter(kind=kind, study__in=studies)
+    return Judgement.objects.filter(
+        trial__participant__in=people.exclude(player__pair__model_agent__gt="")
+    )
+
+
+def results_by_game(study: Study, kind: str) -> list[GameResult]:
+    judgements = judgements_by(kind, [study])
     given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):
         sliders = {"win": win, "draw": draw, "fun": fun, "payoff": payoff(win, draw)}

@@ -1,7 +1,6 @@
 """Predictions for the analyses from the database, and jobs for those that it lacks."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 from django.db import transaction
@@ -9,16 +8,21 @@ from django.db import transaction
 from analysis.statistics import Data, Predictions, suite
 from analysis.statistics.predictions import SOLVER_SECONDS, Boards, Games, View
 from games import parse_code
-from modeling import Agent, RandomGamer, Simulations, distributions, pools, proofs
+from modeling import Agent, HeldOutGamer, RandomGamer, Simulations, distributions, pools, proofs
 from modeling.jobs.queue import queue_job
 from modeling.models import Job, Pool
 
 _QUICK_SECONDS = 0.1  # such a pool is played again sooner than it is stored and read
 
 
+def _is_stored(agent: Agent) -> bool:
+    """Random's views cost nothing, and a held-out fit lasts for one report."""
+    return not isinstance(agent, RandomGamer | HeldOutGamer)
+
+
 def _is_quick(games: Games) -> bool:
-    rules = parse_code(games.game)
-    return games.n * max(games.agent.effort(rules), games.opponent.effort(rules)) < _QUICK_SECONDS
+    rules, agents = parse_code(games.game), filter(_is_stored, (games.agent, games.opponent))
+    return all(games.n * agent.effort(rules) < _QUICK_SECONDS for agent in agents)
 
 
 class StoredPredictions(Predictions):
@@ -30,7 +34,7 @@ class StoredPredictions(Predictions):
         return pools.find_pool(games.start, games.agent, games.opponent, seed=self.seed)
 
     def views(self, boards: Boards, agent: Agent) -> Sequence[View]:
-        if isinstance(agent, RandomGamer):
+        if not _is_stored(agent):
             return super().views(boards, agent)
         return distributions.find_distributions(boards.positions, agent, seed=self.seed)
 
@@ -51,8 +55,7 @@ class StoredPredictions(Predictions):
         batches = [
             one for games in slow for one in pools.missing_batches(self._find(games), games.n)
         ]
-        Random(0).shuffle(batches)  # so that the pace so far tells the time left
-        agents, views = suite.line_up(rivals)[0][:-1], []
+        agents, views = list(filter(_is_stored, suite.line_up(rivals)[0])), []
         for boards in suite.needed_boards(data):
             match, positions = (
                 {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces},
@@ -64,7 +67,7 @@ class StoredPredictions(Predictions):
                 if distributions.missing_of(positions, agent, seed=self.seed)
             ]
         work: dict[tuple[str, str], list[Any]] = {
-            (pools.JOB_KIND, "Simulations"): batches,
+            (pools.JOB_KIND, "Simulations"): pools.mixed(batches),
             (distributions.JOB_KIND, "Move predictions"): views,
             (proofs.JOB_KIND, "Proofs"): proofs.missing_proofs(
                 suite.finite_games(data), SOLVER_SECONDS

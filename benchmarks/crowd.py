@@ -50,4 +50,4 @@ def _copy_of(field: Any, copied: list[Any], stride: int) -> str:
     if field.primary_key or field.related_model in copied:
         return f"{column} + n * {stride}"
     unique = field.name in _UNIQUE or (field.model is Pair and field.name == "name")
-    return f"{column} || '-' || n" if unique else column
+    return f"{column} || '-' || (n * {stride})" if unique else column

@@ -1,17 +1,11 @@
 """For the kinds of study that give everybody one set of games, and show its matches."""
 
-from experiments.models import Study, StudySet
-from games.models import Game
-
-
-def games_with(own: StudySet) -> list[Game]:
-    """The set's games, and those for everybody."""
-    return sorted({*own.games.all(), *own.study.anchors.all()}, key=lambda game: game.pk)
+from experiments.models import Study
 
 
 def set_problems(study: Study) -> list[str]:
     found = []
-    sizes = {len(games_with(own)) for own in study.sets.all()}
+    sizes = {len(own.all_games) for own in study.sets.all()}
     if not sizes or 0 in sizes:
         found.append("It needs at least one set of games.")
     if len(sizes) > 1:

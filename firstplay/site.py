@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-_APP_ORDER = ["rating", "play", "watch", "experiments", "games", "modeling"]
+_APP_ORDER = ["rating", "play", "watch", "experiments", "games", "analysis", "modeling"]
 
 
 class FirstplaySite(admin.AdminSite):

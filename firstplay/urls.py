@@ -14,6 +14,7 @@ urlpatterns = [
     path("admin/studies/<slug:slug>/", include("experiments.play.pages")),
     path("admin/studies/<slug:slug>/", include("experiments.watch.pages")),
     path("admin/studies/<slug:slug>/", include("analysis.pages")),
+    path("admin/explorer/", include("analysis.explorer.pages")),
     path("admin/import-design/", designs.upload, name="import_design"),
     path("admin/upload-games/", uploads.game_list, name="upload_games"),
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),

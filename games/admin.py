@@ -19,7 +19,7 @@ from games.text import rule_text
 
 @admin.register(Game)
 class GameAdmin(admin.ModelAdmin):
-    list_display = ["thumbnail", "code", "category", "text"]
+    list_display = ["thumbnail", "code", "category", "text", "explore"]
     list_display_links = ["thumbnail", "code"]
     list_filter = ["category", "sets"]
     search_fields = ["code", "category"]
@@ -62,9 +62,9 @@ class GameAdmin(admin.ModelAdmin):
     def draw(self, request: HttpRequest) -> JsonResponse:
         """The game that the add form describes so far."""
         form = NewGameForm(request.GET)
-        problems = [problem for problems in form.errors.values() for problem in problems]
-        context = {"rules": form.rules, "text": form.rules and rule_text(form.rules)}
-        html = render_to_string("admin/games/drawing.html", context | {"problems": problems})
+        context = {"problems": form.problems, "rules": form.rules}
+        text = form.rules and rule_text(form.rules)
+        html = render_to_string("admin/games/drawing.html", context | {"text": text})
         return JsonResponse({"html": html, "controls": form.rules and controls_for(form.rules)})
 
     @admin.display(description="Board")
@@ -77,7 +77,12 @@ class GameAdmin(admin.ModelAdmin):
 
     @admin.display(description="Rules")
     def text(self, game: Game) -> str:
-        return rule_text(game.rules)
+        return game.text
+
+    @admin.display(description="Explorer")
+    def explore(self, game: Game) -> str:
+        url = f"{reverse('explorer:game')}?{urlencode({'game': game.code})}"
+        return format_html('<a class="inline-link" href="{}">Explore</a>', url)
 
     @admin.display(description="Other rules")
     def variant(self, game: Game) -> str:

@@ -28,13 +28,12 @@ def _k_field(label: str, **options: Any) -> forms.IntegerField:
     )
 
 
-class NewGameForm(forms.ModelForm):
+class RulesForm(forms.Form):
     """Takes a code or, if that is empty, the separate controls."""
 
     code = forms.CharField(
         required=False, help_text="Such as 4x9, 4 or 5x5, 4 L (P2 K3). Or set the rules below."
     )
-    category = forms.CharField(max_length=100, required=False, empty_value="custom")
     rows = forms.IntegerField(min_value=1, max_value=MAX_SIDE, required=False)
     cols = forms.IntegerField(label="Columns", min_value=1, max_value=MAX_SIDE, required=False)
     infinite = forms.BooleanField(label="Infinite board", required=False)
@@ -48,22 +47,19 @@ class NewGameForm(forms.ModelForm):
 
     rules: Rules | None = None
 
-    class Meta:
-        model = Game
-        fields = ["code", "category"]
-
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if self.errors:
-            return data
-        try:
-            self.rules = parse_code(data["code"]) if data["code"] else self._from_controls()
-        except BadRules as error:
-            raise forms.ValidationError({"code": str(error)}) from None
-        data["code"] = format_code(self.rules)
-        if Game.objects.filter(code=data["code"]).exists():
-            self.add_error("code", f"The game {data['code']} is already in the list.")
+        if not self.errors:
+            try:
+                self.rules = parse_code(data["code"]) if data["code"] else self._from_controls()
+            except BadRules as error:
+                raise forms.ValidationError({"code": str(error)}) from None
+            data["code"] = format_code(self.rules)
         return data
+
+    @property
+    def problems(self) -> list[str]:
+        return [str(problem) for problems in self.errors.values() for problem in problems]
 
     def _from_controls(self) -> Rules:
         data = self.cleaned_data
@@ -79,6 +75,20 @@ class NewGameForm(forms.ModelForm):
             for seat in (1, 2)
         )
         return Rules(sides[0], sides[1], first, second, data["misere"], data["infinite"])
+
+
+class NewGameForm(RulesForm, forms.ModelForm):
+    category = forms.CharField(max_length=100, required=False, empty_value="custom")
+
+    class Meta:
+        model = Game
+        fields = ["code", "category"]
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if self.rules and Game.objects.filter(code=data["code"]).exists():
+            self.add_error("code", f"The game {data['code']} is already in the list.")
+        return data
 
 
 def controls_for(rules: Rules) -> dict[str, Any]:

@@ -57,11 +57,14 @@ class GameSet(models.Model):
     @transaction.atomic
     def of(cls, name: str, categories: Mapping[str, str]) -> "GameSet":
         """A new set, from each game's code and the category that it gets if it is new."""
-        name = name.strip()
-        if not 1 <= len(name) <= 100 or not name.isprintable():
-            raise InputError("A set needs a name of up to 100 printable characters.")
-        game_set, created = cls.objects.get_or_create(name=name)
-        if not created:
-            raise InputError(f"There is already a set named {quoted(name)}.")
+        cls.require_free(name)
+        game_set = cls.objects.create(name=name.strip())
         game_set.games.set(Game.of(*own) for own in categories.items())
         return game_set
+
+    @classmethod
+    def require_free(cls, name: str) -> None:
+        if not 1 <= len(name.strip()) <= 100 or not name.isprintable():
+            raise InputError("A set needs a name of up to 100 printable characters.")
+        if cls.objects.filter(name=name.strip()).exists():
+            raise InputError(f"There is already a set named {quoted(name)}.")

@@ -1,7 +1,9 @@
 import operator
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Self
+from itertools import accumulate
+from typing import Any, Self
 
 from games.drawing import draw_svg
 from games.errors import IllegalMove, quoted
@@ -74,6 +76,22 @@ class Position:
 
     def _repr_svg_(self) -> str:
         return draw_svg(self.rules, self.board)
+
+
+def replay(rules: Rules, cells: Iterable[int]) -> list[Position]:
+    """Every position of a match, by its number of pieces."""
+    return list(accumulate(cells, Position.play, initial=Position.start(rules)))
+
+
+def read_cells(text: str) -> list[Any]:
+    """Typed moves, such as `5,6` or `[5 6]`."""
+    return [as_cell(word) for word in text.strip("[] ").replace(",", " ").split()]
+
+
+def as_cell(move: Any) -> Any:
+    """R and pandas often write 5 as 5.0 or "5". Anything else is for the rules to refuse."""
+    whole = re.fullmatch(r"(-?[0-9]{1,9})(\.0*)?", str(move))
+    return int(whole[1]) if whole else move
 
 
 def _line_through(rules: Rules, board: tuple[int, ...], cell: int) -> tuple[int, ...]:

@@ -6,9 +6,11 @@ class ModelingConfig(AppConfig):
     verbose_name = "Modelling"
 
     def ready(self) -> None:
-        from modeling import distributions, pools, proofs
+        from modeling import distributions, fits, pools, proofs
+        from modeling.agents.fitted import STORES
         from modeling.jobs.queue import COMPUTING, RUNNERS
 
+        STORES[:] = [fits.stored_weights]
         RUNNERS[pools.JOB_KIND] = pools.fill_batch
         RUNNERS[proofs.JOB_KIND] = proofs.prove
         RUNNERS[distributions.JOB_KIND] = distributions.store_distributions

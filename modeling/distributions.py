@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from games import Position, format_code, parse_code
+from games.position import replay
 from modeling.agents import Agent, parse_agent
 from modeling.models import Distribution
 
@@ -40,8 +41,8 @@ def store_distributions(
     *, game: str, moves: list[int], pieces: list[int], agent: str, seed: int
 ) -> None:
     """Of a match's positions with these numbers of pieces."""
-    positions = [Position.start(parse_code(game), moves[:count]) for count in pieces]
-    find_distributions(positions, parse_agent(agent), seed=seed)
+    reached = replay(parse_code(game), moves)
+    find_distributions([reached[count] for count in pieces], parse_agent(agent), seed=seed)
 
 
 def run_of(agent: Agent, seed: int) -> int:

@@ -1,6 +1,7 @@
 """Stored simulations: computed once, in batches, and extended without being redone."""
 
 from collections.abc import Iterator
+from random import Random
 
 import numpy as np
 
@@ -33,6 +34,11 @@ def missing_batches(pool: Pool, size: int) -> Iterator[dict[str, int]]:
             for first in range(covered, gap_end, step):
                 yield {"pool_id": pool.pk, "start": first, "stop": min(first + step, gap_end)}
         covered = max(covered, stop)
+
+
+def mixed(batches: list[dict[str, int]]) -> list[dict[str, int]]:
+    """Games of all sizes in turn, so that a job's pace so far tells its time left."""
+    return Random(0).sample(batches, len(batches))
 
 
 def fill_batch(*, pool_id: int, start: int, stop: int) -> None:

@@ -30,12 +30,12 @@ def missing_proofs(codes: Iterable[str], seconds: float) -> list[dict[str, objec
     return [{"game": code, "seconds": seconds} for code in dict.fromkeys(codes) if code not in done]
 
 
-def prove(*, game: str, seconds: float) -> None:
+def prove(*, game: str, seconds: float, alone: bool = False) -> None:
+    """A worker runs other jobs in the solver's pauses. A request or a command works `alone`."""
     if not missing_proofs([game], seconds):
         return
-    found = vars(
-        solver.solve(parse_code(game), seconds=seconds, pause=partial(_give_way, time.monotonic()))
-    )
+    pause = (lambda: None) if alone else partial(_give_way, time.monotonic())
+    found = vars(solver.solve(parse_code(game), seconds=seconds, pause=pause))
     stored, _ = Proof.objects.get_or_create(
         game=game, solver_version=solver.VERSION, defaults=found
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from random import Random
 from typing import Any
 
 from django.db import transaction
@@ -27,11 +26,13 @@ def queue_run(run: Run) -> list[Job]:
     batches = list(islice(wanted, MAX_CHUNKS + 1))
     if len(batches) > MAX_CHUNKS:
         raise InputError(f"That is over {MAX_CHUNKS:,} pieces of work. Ask for a smaller pool.")
-    # Games of all sizes in turn, so that the pace so far tells the time left.
-    Random(0).shuffle(batches)
     codes = [game.code for game in run.games.all()]
     unproved = proofs.missing_proofs(codes, run.solver_seconds) if run.solver_seconds else []
-    jobs = [queue_job(pools.JOB_KIND, f"Simulations for {run}", batches)] if batches else []
+    jobs = (
+        [queue_job(pools.JOB_KIND, f"Simulations for {run}", pools.mixed(batches))]
+        if batches
+        else []
+    )
     jobs += [queue_job(proofs.JOB_KIND, f"Proofs for {run}", unproved)] if unproved else []
     run.jobs.set(jobs)
     return jobs

@@ -28,6 +28,10 @@ class Simulations:
     def __len__(self) -> int:
         return len(self.outcomes)
 
+    def resampled(self, rng: np.random.Generator) -> "Simulations":
+        drawn = rng.integers(len(self), size=len(self))
+        return Simulations(self.outcomes[drawn], self.lengths[drawn])
+
     @property
     def p1_wins(self) -> int:
         return int(np.count_nonzero(self.outcomes == 1))
@@ -90,6 +94,21 @@ def simulate(
         return _join(list(executor.map(play, batches)))
 
 
+def simulate_within(
+    seconds: float, rules: Rules, agent: Agent, opponent: Agent, n: int
+) -> Simulations:
+    """The first `n` simulations of seed 0, or as many as about that much CPU time allows."""
+    games = simulate(rules, agent, opponent=opponent, n=2)
+    while len(games) < n and games.seconds < seconds:
+        more = min(
+            n - len(games),
+            3 * len(games),
+            math.ceil(len(games) * (seconds / (games.seconds or 1e-9) - 1)),
+        )
+        games = _join([games, simulate(rules, agent, opponent=opponent, first=len(games), n=more)])
+    return games
+
+
 def _play(
     position: Position, agent: Agent, opponent: Agent, stream: int, indices: range
 ) -> Simulations:
@@ -138,6 +157,11 @@ def _join(parts: Sequence[Simulations]) -> Simulations:
         sum(part.positions for part in parts),
         sum(part.seconds for part in parts),
     )
+
+
+def papers_pool_size(agent: Agent) -> int:
+    """The agents that search have smaller pools there."""
+    return 50 if agent.stochastic else DEFAULT_POOL_SIZE
 
 
 def batch_size(rules: Rules, agent: Agent, opponent: Agent) -> int:

@@ -1,7 +1,7 @@
 """What the report says of each analysis, and which of its tables it draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from analysis.report import figures
@@ -12,6 +12,7 @@ class Section:
     title: str
     method: str
     drawings: dict[str, tuple[Callable[..., None], str]]  # by table: how, and the caption
+    listed: dict[str, str] = field(default_factory=dict)  # tables to print, with their captions
 
 
 def _scatter(x: str, y: str, *labels: str) -> Callable[..., None]:
@@ -91,6 +92,19 @@ SECTIONS = {
         {
             "likelihoods": (figures.likelihoods, "The mean score in each game."),
             "heat_maps": (figures.heat_maps, "First moves in percent, in the games played most."),
+        },
+    ),
+    "fitted": Section(
+        "The fitted player on held-out games",
+        "The games are dealt into five folds first. Each fold's moves are scored by features, "
+        "weights and a lapse that were chosen on the other four, as the mean of ln p with no "
+        "averaging over a. The Intuitive Gamer gets the a and the temperature that are best on the "
+        "same four. Intervals resample games. In every other section, too, Fitted plays a game by "
+        "weights that never saw it.",
+        {"likelihoods": (figures.likelihoods, "The mean held-out score in each game.")},
+        listed={
+            "weights": "Its weights, fitted to all games, and their range over the five folds. "
+            "Misère games have their own."
         },
     ),
     "admixture": Section(

@@ -96,6 +96,11 @@ def _section(
         "figures": drawn,
         "counts": [f"{measure_name(row[1])}: {number(row[2])}." for row in counts],
         "tables": list(tables_of([row for row in found.rows if row not in counts], name)),
+        "listings": [
+            {"caption": caption, "columns": list(own), "rows": own.itertuples(index=False)}
+            for table_name, caption in section.listed.items()
+            if len(own := found.tables[table_name])
+        ],
         "notes": found.notes,
         "undefined": undefined,
     }

@@ -12,9 +12,8 @@ from analysis.statistics.predictions import Games, Predictions, self_play
 from analysis.statistics.resampling import by_game, means_of, r_squared, resample_means, split_half
 from games import Directions, Rules, parse_code
 from modeling import Agent, FunnessFeatures, RandomGamer
-from modeling.funness import GAMES_AGAINST_RANDOM
+from modeling.funness import FEWEST_GAMES, GAMES_AGAINST_RANDOM
 
-FEWEST_GAMES = 8  # for five coefficients
 _SPLITS = 500
 _TERMS = {
     "balance": ["balance"],

@@ -1,11 +1,12 @@
 """Where the analyses get the models' predictions."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from games import Position, parse_code
+from games.position import replay
 from modeling import Agent, Simulations, simulate, solve
+from modeling.simulation import papers_pool_size
 
 SOLVER_SECONDS = 3
 
@@ -33,8 +34,7 @@ class Boards(NamedTuple):
 
     @property
     def positions(self) -> list[Position]:
-        start = Position.start(parse_code(self.game))
-        reached = list(accumulate(self.cells, Position.play, initial=start))
+        reached = replay(parse_code(self.game), self.cells)
         return [reached[count] for count in self.pieces]
 
 
@@ -46,8 +46,7 @@ class View(Protocol):
 
 
 def self_play(game: str, agent: Agent, n: int | None = None) -> Games:
-    """By default as many as in the paper, where the agents that search have smaller pools."""
-    return Games(game, agent, agent, n or (50 if agent.stochastic else 400))
+    return Games(game, agent, agent, n or papers_pool_size(agent))
 
 
 def cells_in(text: object) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.statistics import (
     admixture,
+    fitted,
     funness,
     heat_maps,
     moves,
@@ -22,7 +23,9 @@ from analysis.statistics.data import Data
 from analysis.statistics.findings import COLUMNS, CannotEstimate, Findings
 from analysis.statistics.predictions import Boards, Games, Predictions, self_play
 from analysis.statistics.sample_size import number_of_simulations
-from modeling import Agent, Depth3Gamer, ExpertGamer, IntuitiveGamer, RandomGamer
+from modeling import Agent, Depth3Gamer, ExpertGamer, HeldOutGamer, IntuitiveGamer, RandomGamer
+from modeling.agents import FittedGamer
+from modeling.funness import FEWEST_GAMES
 
 AFTER = {"rating": "", "play": "_after_play", "watch": "_after_watching"}
 _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
@@ -76,7 +79,7 @@ def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
     yield from (self_play(game, agent) for game in all_games(data) for agent in for_payoff)
     for agent in agents:
         for rated in map(funness.finite, _judged(data, "fun").values()):
-            if len(games := _games(rated)) >= funness.FEWEST_GAMES:
+            if len(games := _games(rated)) >= FEWEST_GAMES:
                 yield from (own for game in games for own in funness.pools_for(game, agent))
         yield from offers.pools_for(_offers(data), agent)
 
@@ -92,6 +95,9 @@ def needed_boards(data: Data) -> Iterator[Boards]:
 def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) -> Analyses:
     """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random."""
     done = Analyses()
+    rivals = [
+        fitted.cross_fit(data, predictions.seed) if one == HeldOutGamer() else one for one in rivals
+    ]
     for name, run in _plan(data, predictions, rivals, done.judged_in):
         try:
             done.findings[name] = run()
@@ -135,6 +141,12 @@ def _plan(
 
     def move_fit() -> Findings:
         found = moves.move_fit(scored(), seed)
+        found.notes += [
+            f"{agent} is a stored fit, which may have seen these very moves. Ask for fitted alone "
+            "to have it scored on held-out games."
+            for agent in agents
+            if type(agent) is FittedGamer
+        ]
         if len(maps := heat_maps.openings(data.moves, agents[0], predictions)):
             found.tables["heat_maps"] = maps
         return found
@@ -162,6 +174,9 @@ def _plan(
     )
     yield from each("funness", "fun", lambda own: funness.funness_fit(own, agents, predictions))
     yield "moves", move_fit
+    for agent in agents:
+        if isinstance(agent, HeldOutGamer):
+            yield "fitted", partial(fitted.held_out_fit, agent, scored(), seed)
     yield "admixture", lambda: admixture.move_admixture(scored(), seed)
     yield "watchers", watcher_fit
     yield "watcher_admixture", lambda: watchers.watcher_admixture(watched(), names, seed)

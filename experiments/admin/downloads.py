@@ -1,5 +1,10 @@
 """Files that admin hands out. A picture's caption says who played, so that it travels with it."""
 
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
@@ -11,6 +16,14 @@ from games.drawing import Marks, draw_svg
 def attachment(content: bytes | str, name: str, content_type: str) -> HttpResponse:
     disposition = content_disposition_header(True, name) or ""
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def csv_file(name: str, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> HttpResponse:
+    """For numbers, game codes and agents. Free text goes through the export, which guards it."""
+    writer = csv.DictWriter(file := io.StringIO(), columns)
+    writer.writeheader()
+    writer.writerows(rows)
+    return attachment(file.getvalue(), f"{name}.csv", "text/csv")
 
 
 def gif_file(name: str, final: Position, *, caption: str, seconds: float = 1) -> HttpResponse:

@@ -1,8 +1,6 @@
 """Model runs. Their admin is here, above `modeling`, because a run can take a study's games."""
 
 import copy
-import csv
-import io
 from typing import Any
 
 from django import forms
@@ -14,7 +12,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from experiments.admin.downloads import attachment
+from experiments.admin.access import render_admin
+from experiments.admin.downloads import csv_file
 from experiments.models import Study
 from games import InputError
 from games.models import Game, GameSet
@@ -42,8 +41,27 @@ class RunForm(forms.ModelForm):
         return given
 
 
+class OwnedAdmin(admin.ModelAdmin):
+    """For work that one researcher has asked of the models."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return self.model.objects.visible_to(request.user).order_by("-pk")  # type: ignore[no-any-return]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.owner = obj.owner if change else request.user
+        obj.save()
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
+        for job in Job.objects.filter(pk__in=queryset.values("jobs")):
+            cancel_job(job)
+        queryset.delete()
+
+
 @admin.register(Run)
-class RunAdmin(admin.ModelAdmin):
+class RunAdmin(OwnedAdmin):
     form = RunForm
     fields = [
         "title",
@@ -76,13 +94,6 @@ class RunAdmin(admin.ModelAdmin):
         field.queryset = Study.objects.visible_to(request.user).order_by("slug")  # type: ignore[attr-defined]
         return form
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
-        return Run.objects.visible_to(request.user).order_by("-pk")
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.owner = obj.owner if change else request.user
-        obj.save()
-
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             return super().changeform_view(request, *args, **kwargs)
@@ -93,14 +104,6 @@ class RunAdmin(admin.ModelAdmin):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         queue_run(form.instance)
-
-    def delete_model(self, request: HttpRequest, obj: Run) -> None:
-        self.delete_queryset(request, Run.objects.filter(pk=obj.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Run]) -> None:
-        for job in Job.objects.filter(pk__in=queryset.values("jobs")):
-            cancel_job(job)
-        queryset.delete()
 
     def response_post_save_add(self, request: HttpRequest, obj: Run) -> HttpResponseRedirect:
         return redirect("admin:modeling_run_results", obj.pk)
@@ -124,14 +127,8 @@ class RunAdmin(admin.ModelAdmin):
             messages.error(request, str(error))
             return redirect("admin:modeling_run_change", pk)
         if "csv" in request.GET:
-            writer = csv.DictWriter(file := io.StringIO(), COLUMNS)
-            writer.writeheader()
-            writer.writerows(rows)
-            return attachment(file.getvalue(), f"run-{pk}.csv", "text/csv")
-        context = {"title": run.title, "run": run, "jobs": jobs, "rows": rows}
-        return render(
-            request, "admin/run/results.html", self.admin_site.each_context(request) | context
-        )
+            return csv_file(f"run-{pk}", COLUMNS, rows)
+        return render_admin(request, "run", run.title, run=run, jobs=jobs, rows=rows)
 
     @admin.display(description="Run", ordering="title")
     def name(self, run: Run) -> str:

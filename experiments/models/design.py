@@ -113,6 +113,11 @@ class StudySet(FrozenWithStudy):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def all_games(self) -> list[Game]:
+        """With those for everybody."""
+        return sorted({*self.games.all(), *self.study.anchors.all()}, key=lambda game: game.pk)
+
 
 @receiver(m2m_changed, sender=Study.games.through)
 @receiver(m2m_changed, sender=Study.anchors.through)

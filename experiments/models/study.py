@@ -208,7 +208,7 @@ class Study(models.Model):
     def games_each(self) -> int:
         """In a study of sets, how many games a person meets."""
         first_set = self.sets.first()
-        return len({*self.anchors.all(), *(first_set.games.all() if first_set else [])})
+        return len(first_set.all_games) if first_set else 0
 
     @property
     def entry_path(self) -> str:

@@ -15,7 +15,6 @@ from experiments.play.models import Match, Pair, Player, PlayStudy
 from experiments.play.presence import GONE_AFTER
 from experiments.play.push import update_players
 from experiments.play.uptime import up_since
-from experiments.sets import games_with
 
 _WAIT_FOR_MODEL = timedelta(seconds=4)  # no person would be found at once
 
@@ -103,7 +102,7 @@ def form_pair(study: PlayStudy, players: list[Player]) -> Pair:
         formed_at=now,
         check_at=None if first.kind == Participant.Kind.SIMULATED else now,
     )
-    games = games_with(game_set)
+    games = game_set.all_games
     rng.shuffle(games)
     matches = []
     for number, game in enumerate(games, 1):

@@ -1,13 +1,11 @@
 """What the model makes of each finished match: every position, and every draw offer."""
 
-from itertools import accumulate
-
 from django.db import transaction
 
 from experiments.jobs import queue_unqueued, storing_for
 from experiments.models import Study
 from experiments.play.models import Match, Move
-from games import Position
+from games.position import replay
 from modeling import parse_agent, pools
 from modeling.distributions import find_distributions
 from modeling.models import Job
@@ -41,7 +39,7 @@ def predict_match(*, match_id: int) -> None:
         return
     study = match.pair.study
     agent, moves = parse_agent(study.agent), list(match.moves.all())
-    positions = list(accumulate(match.cells, Position.play, initial=match.position_after(0)))
+    positions = replay(match.game.rules, match.cells)
     found = find_distributions(positions[:-1], agent, seed=study.model_seed)
     for move, distribution in zip(moves, found, strict=True):
         move.distribution = distribution

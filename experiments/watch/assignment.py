@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet
 
 from experiments.models import Participant, Step, Study, StudySet, Trial
 from experiments.play.models.pair import BY_PEOPLE
-from experiments.sets import games_with, set_problems
+from experiments.sets import set_problems
 from experiments.trials import create_trials
 from experiments.watch.models import Stimulus, Viewing, WatchStudy
 from experiments.watch.sampling import is_sampling, shortages
@@ -56,7 +56,7 @@ def assign(participant: Participant, rng: Random) -> list[Step]:
 
     own = _viewings(study, kind).filter(trial__participant__condition=participant.condition)
     views = Counter(dict(own.values_list("stimulus").annotate(Count("pk"))))
-    games, steps = games_with(game_set), []
+    games, steps = game_set.all_games, []
     rng.shuffle(games)
     for trial in create_trials(participant, games):
         pool = study.stimuli.filter(game=trial.game)

@@ -1,11 +1,10 @@
 """Arguments that several commands take."""
 
-import re
 from argparse import ArgumentParser
 from typing import Any
 
 from experiments.models import Study
-from games import CATALOGUE, InputError, Position, Rules, parse_code
+from games import CATALOGUE, InputError, Rules, parse_code
 from games.errors import quoted
 from modeling.agents.specs import agent_names
 
@@ -42,13 +41,3 @@ def add_position_options(parser: ArgumentParser) -> None:
     parser.add_argument("--moves", default="", help="cells in order, from 0, such as 5,6")
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     parser.add_argument("--cost", action="store_true", help="add positions evaluated and CPU time")
-
-
-def position_after(rules: Rules, moves: str) -> Position:
-    return Position.start(rules, map(as_cell, moves.strip("[] ").replace(",", " ").split()))
-
-
-def as_cell(move: Any) -> Any:
-    """R and pandas often write 5 as 5.0 or "5". Anything else is for the rules to refuse."""
-    whole = re.fullmatch(r"(-?[0-9]{1,9})(\.0*)?", str(move))
-    return int(whole[1]) if whole else move

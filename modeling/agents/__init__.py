@@ -2,6 +2,7 @@
 
 from modeling.agents.base import Agent, BadAgent, Evaluation
 from modeling.agents.expert import ExpertGamer
+from modeling.agents.fitted import FittedGamer, HeldOutGamer
 from modeling.agents.intuitive import Depth3Gamer, IntuitiveGamer
 from modeling.agents.mcts import MonteCarloGamer
 from modeling.agents.random import RandomGamer
@@ -13,6 +14,8 @@ __all__ = [
     "Depth3Gamer",
     "Evaluation",
     "ExpertGamer",
+    "FittedGamer",
+    "HeldOutGamer",
     "IntuitiveGamer",
     "MonteCarloGamer",
     "RandomGamer",

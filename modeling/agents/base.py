@@ -76,6 +76,11 @@ def parameter(default: float, low: float, high: float) -> Any:
     return field(default=default, metadata={"limits": (low, high)})
 
 
+def _written(value: Any) -> str:
+    is_number = hasattr(value, "__float__")
+    return repr(float(value) + 0.0).removesuffix(".0") if is_number else str(value)  # -0 becomes 0
+
+
 def stream_of(position: Position, *names: object) -> int:
     """Each game has its own random numbers, so that sampling errors are independent."""
     name = "|".join(map(str, (format_code(position.rules), position.moves, *names)))
@@ -103,7 +108,7 @@ class Agent(ABC):
     def __str__(self) -> str:
         """The canonical form: parameters in alphabetical order, defaults left out."""
         changed = sorted(
-            f"{own.name}={repr(float(value) + 0.0).removesuffix('.0')}"  # + 0.0 turns -0 into 0
+            f"{own.name}={_written(value)}"
             for own in fields(self)
             if (value := getattr(self, own.name)) != own.default
         )
@@ -127,5 +132,5 @@ class Agent(ABC):
         return view.sample(rng) if view.move is None else view.move, view
 
     def effort(self, rules: Rules) -> float:
-        """Roughly the seconds that one game takes. It only sizes the chunks of a job."""
+        """Roughly the seconds that one game takes. It sizes chunks and estimates, not results."""
         return 1e-4 * rules.cells**2

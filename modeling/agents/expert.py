@@ -20,7 +20,7 @@ class ExpertGamer(CompiledAgent):
     temperature: float = parameter(1.0, 0, MAX_WEIGHT)
 
     def effort(self, rules: Rules) -> float:
-        return 1e-8 * self.iterations * rules.cells**2
+        return 4e-9 * self.iterations * rules.cells**2
 
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.intuitive import make_gamer

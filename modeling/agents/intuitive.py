@@ -1,7 +1,7 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from games import Rules
+from games import Position, Rules
 from modeling.agents.base import parameter
 from modeling.agents.compiled import MAX_WEIGHT, CompiledAgent
 
@@ -23,6 +23,16 @@ class IntuitiveGamer(CompiledAgent):
 
     def effort(self, rules: Rules) -> float:
         return 1e-8 * rules.cells**2
+
+    def terms(self, position: Position) -> dict[str, tuple[float | None, ...]]:
+        """Each cell's centre, connect and block. They add up to V, before misère transforms it."""
+        usual = Position.start(replace(position.rules, misere=False), position.moves)
+        names = ("centre", "connect", "block")
+
+        def alone(name: str) -> IntuitiveGamer:
+            return IntuitiveGamer(1, *(getattr(self, f"w_{own}") * (own == name) for own in names))
+
+        return {name: alone(name).evaluate(usual).values for name in names}
 
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.intuitive import make_gamer

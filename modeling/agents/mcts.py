@@ -26,7 +26,7 @@ class MonteCarloGamer(CompiledAgent):
         return replace(view, probabilities=shares, move=view.sample(rng))
 
     def effort(self, rules: Rules) -> float:
-        return 1e-7 * self.iterations * rules.cells * math.sqrt(rules.cells)
+        return 4e-8 * self.iterations * rules.cells * math.sqrt(rules.cells)
 
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.player import MCTS

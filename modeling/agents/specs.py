@@ -9,6 +9,7 @@ from typing import Any
 from games.errors import quoted
 from modeling.agents.base import Agent, BadAgent
 from modeling.agents.expert import ExpertGamer
+from modeling.agents.fitted import FittedGamer, find_weights
 from modeling.agents.intuitive import Depth3Gamer, IntuitiveGamer
 from modeling.agents.mcts import MonteCarloGamer
 from modeling.agents.random import RandomGamer
@@ -16,7 +17,7 @@ from modeling.agents.random import RandomGamer
 MAX_SPEC_LENGTH = 200
 _KINDS: dict[str, type[Agent]] = {
     own.kind: own
-    for own in (IntuitiveGamer, RandomGamer, Depth3Gamer, ExpertGamer, MonteCarloGamer)
+    for own in (IntuitiveGamer, RandomGamer, Depth3Gamer, ExpertGamer, MonteCarloGamer, FittedGamer)
 }
 _ALIASES = {
     "no-centre": "intuitive:w_centre=0",
@@ -54,7 +55,12 @@ def _parse(spec: str) -> Agent:
             raise BadAgent(f"Unknown parameter {quoted(key)}; {name} takes {', '.join(defaults)}.")
         if key in parameters:
             raise BadAgent(f"{key} is given twice.")
-        parameters[key] = _number(key, value, whole=isinstance(defaults[key], int))
+        is_hash = kind is FittedGamer and key == "fit"
+        parameters[key] = (
+            value if is_hash else _number(key, value, whole=isinstance(defaults[key], int))
+        )
+    if kind is FittedGamer:
+        parameters["fit"] = find_weights(parameters.get("fit", ""))
     return kind(**parameters)
 
 

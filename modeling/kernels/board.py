@@ -24,6 +24,7 @@ GAME = np.dtype(
         ("k", np.int64, 2),
         ("line_to_end", np.int64, (2, DIRECTIONS)),  # K, or more than any line if not allowed
         ("misere", np.bool_),
+        ("mirror", np.int64),  # the sum of any two squares that are opposite each other
         ("side_of_move", np.uint8, MAX_CELLS + 1),
         ("centrality", np.float64, SQUARES),  # 2^(1 - xi)
         ("line", np.uint8, (SQUARES, DIRECTIONS)),  # the lines through a square
@@ -41,24 +42,25 @@ BOARD = np.dtype(
         # The longest live run that a side would make on an empty square.
         ("live_run", np.uint8, (2, SQUARES)),
         ("empty_count", np.int64),
-        ("empty", np.uint16, MAX_CELLS),  # the empty squares, in no order; a move is a slot in it
+        # The empty squares in no order, where a move is a slot. Then the others, newest first.
+        ("empty", np.uint16, MAX_CELLS),
     ],
     align=True,
 )
 
 
 @helper
-def _ones_above(bits: int, bit: int) -> int:
+def ones_above(bits: int, bit: int) -> int:
     return int(trailing_zeros(~(bits >> (bit + 1))))
 
 
 @helper
-def _ones_below(bits: int, bit: int) -> int:
+def ones_below(bits: int, bit: int) -> int:
     return int(leading_zeros(~(bits << (64 - bit))))
 
 
 @helper
-def _line_through(game: Record, square: int | np.uint16, direction: int) -> tuple[int, int]:
+def line_through(game: Record, square: int | np.uint16, direction: int) -> tuple[int, int]:
     return game.line[square, direction], game.bit[square, direction] + 0  # + 0 makes it an int64
 
 
@@ -71,13 +73,13 @@ def _offer_run(board: Record, side: int, square: int, run: int) -> None:
 @helper
 def _extend_run(game: Record, board: Record, side: int, square: int, direction: int) -> None:
     """A new piece lengthens its side's run only at the square just past each end."""
-    line, bit = _line_through(game, square, direction)
+    line, bit = line_through(game, square, direction)
     own = board.pieces[side, line] | 1 << bit
     board.pieces[side, line] = own
     alive = board.alive[side, line] >> bit & 1
-    ahead, behind = _ones_above(own, bit) + 1, _ones_below(own, bit) + 1
-    run_ahead = ahead + behind + _ones_above(own, bit + ahead)
-    run_behind = ahead + behind + _ones_below(own, bit - behind)
+    ahead, behind = ones_above(own, bit) + 1, ones_below(own, bit) + 1
+    run_ahead = ahead + behind + ones_above(own, bit + ahead)
+    run_behind = ahead + behind + ones_below(own, bit - behind)
     _offer_run(board, side, square + ahead * STEPS[direction], alive * run_ahead)
     _offer_run(board, side, square - behind * STEPS[direction], alive * run_behind)
 
@@ -86,18 +88,18 @@ def _extend_run(game: Record, board: Record, side: int, square: int, direction: 
 def _recount_run(game: Record, board: Record, side: int, square: int) -> None:
     longest = 1
     for direction in range(DIRECTIONS):
-        line, bit = _line_through(game, square, direction)
+        line, bit = line_through(game, square, direction)
         own, alive = board.pieces[side, line] + 0, board.alive[side, line] >> bit & 1
-        longest = max(longest, alive * (_ones_above(own, bit) + 1 + _ones_below(own, bit)))
+        longest = max(longest, alive * (ones_above(own, bit) + 1 + ones_below(own, bit)))
     board.live_run[side, square] = longest
 
 
 @helper
 def _cut_stretch(game: Record, board: Record, side: int, square: int, direction: int) -> None:
     """An enemy piece splits a side's stretch in two; a part shorter than K is dead for good."""
-    line, bit = _line_through(game, square, direction)
+    line, bit = line_through(game, square, direction)
     alive, own = board.alive[side, line] + 0, board.pieces[side, line] + 0
-    ahead, behind = _ones_above(alive, bit), _ones_below(alive, bit)
+    ahead, behind = ones_above(alive, bit), ones_below(alive, bit)
     ahead, behind = ahead * (ahead < game.k[side]), behind * (behind < game.k[side])
     dead = (2 << (bit + ahead)) - (1 << (bit - behind))
     board.alive[side, line] = alive & ~dead
@@ -124,6 +126,7 @@ def _take(board: Record, slot: int) -> int:
     board.moves += 1
     board.empty_count -= 1
     board.empty[np.uint64(slot)] = board.empty[np.uint64(board.empty_count)]
+    board.empty[np.uint64(board.empty_count)] = square
     return int(square)
 
 
@@ -146,10 +149,10 @@ def play_blindly(game: Record, board: Record, slot: int) -> None:
     side, square = game.side_of_move[np.uint64(board.moves)], np.uint16(_take(board, slot))
     made_a_line = False
     for direction in range(DIRECTIONS):
-        line, bit = _line_through(game, square, direction)
+        line, bit = line_through(game, square, direction)
         own = board.pieces[side, line] | 1 << bit
         board.pieces[side, line] = own
-        run = _ones_above(own, bit) + 1 + _ones_below(own, bit)
+        run = ones_above(own, bit) + 1 + ones_below(own, bit)
         made_a_line |= run >= game.line_to_end[side, direction]
     if made_a_line:
         board.result = result_of_a_line(game, side)

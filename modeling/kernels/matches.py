@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from modeling.kernels import depth3, expert, intuitive, mcts
+from modeling.kernels import depth3, expert, fitted, intuitive, mcts
 from modeling.kernels.board import UNFINISHED, play, side_to_move
 from modeling.kernels.compiler import Record, helper, kernel
 from modeling.kernels.generator import below, seed, uniform
-from modeling.kernels.player import DEPTH3, EXPERT, INTUITIVE, RANDOM, Memory
+from modeling.kernels.player import DEPTH3, EXPERT, FITTED, INTUITIVE, RANDOM, Memory
 
 
 @kernel
@@ -22,6 +22,9 @@ def score_moves(
             depth3.search(game, board, player, memory, generator)
         elif player.kind == EXPERT:
             expert.search(game, board, player, memory, generator)
+        elif player.kind == FITTED:
+            fitted.score_values(game, board, player.policy, player.gamer.scores)
+            player.positions += board.empty_count
         else:
             mcts.search(game, board, player, memory, generator)
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling.kernels.board import BOARD, MAX_CELLS
+from modeling.kernels.fitted import POLICY
 from modeling.kernels.intuitive import GAMER
 
-RANDOM, INTUITIVE, DEPTH3, EXPERT, MCTS = range(5)
+RANDOM, INTUITIVE, DEPTH3, EXPERT, MCTS, FITTED = range(6)
 PLAYER = np.dtype(
     [
         ("kind", np.int64),
         ("gamer", GAMER),  # every kind leaves its values in `gamer.scores`
+        ("policy", POLICY),
         ("iterations", np.int64),
         ("exploration", np.float64),
         ("positions", np.int64),  # evaluated so far
@@ -35,7 +37,7 @@ class Memory(NamedTuple):
 
 
 def make_memory(players: np.ndarray, cells: int) -> Memory | None:
-    """None if nobody searches, and numba then compiles no search. Unused pages cost nothing."""
+    """None for the first two kinds, and numba then compiles no other. Unused pages are free."""
     if players["kind"].max() < DEPTH3:
         return None
     nodes = 1 + cells * int(players["iterations"].max())

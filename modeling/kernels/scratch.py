@@ -53,7 +53,7 @@ def _game(rules: Rules, squares: np.ndarray, rows: np.ndarray, cols: np.ndarray)
     for side, player in enumerate((rules.first, rules.second)):
         allowed = [step in player.directions.steps for step in Directions.ALL.steps]
         game["line_to_end"][side] = np.where(allowed, player.k, MAX_SIDE + 1)
-    game["misere"] = rules.misere
+    game["misere"], game["mirror"] = rules.misere, squares[0] + squares[-1]
     game["side_of_move"][: rules.cells] = [rules.seat_of_move(i) - 1 for i in range(rules.cells)]
     distance = np.hypot(rows - (rules.rows - 1) / 2, cols - (rules.cols - 1) / 2)
     corner = distance[0] or 1.0  # 0 on a 1x1 board

@@ -1,5 +1,5 @@
 from modeling.models.jobs import Chunk, Job
-from modeling.models.predictions import Batch, Distribution, Pool, Proof
+from modeling.models.predictions import Batch, Distribution, Fit, Pool, Proof
 from modeling.models.runs import Run
 
-__all__ = ["Batch", "Chunk", "Distribution", "Job", "Pool", "Proof", "Run"]
+__all__ = ["Batch", "Chunk", "Distribution", "Fit", "Job", "Pool", "Proof", "Run"]

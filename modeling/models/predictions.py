@@ -79,3 +79,14 @@ class Proof(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game}: {self.value}"
+
+
+class Fit(models.Model):
+    """The weights of the fitted agent. They never change, since predictions name them by hash."""
+
+    key = models.CharField(max_length=64, unique=True)
+    weights = models.JSONField()
+    fitted_at = models.DateTimeField()  # `fitted` alone means the newest
+
+    def __str__(self) -> str:
+        return f"fitted:fit={self.key}"

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from analysis.export.folder import write_export
-from analysis.statistics import Predictions, funness, moves, offers, payoff, read_export
+from analysis.statistics import Predictions, fitted, funness, moves, offers, payoff, read_export
 from analysis.statistics.data import TABLES
 from analysis.statistics.sample_size import number_of_simulations
 from experiments.published.matches import import_matches
@@ -63,6 +63,12 @@ def test_the_papers_figures(prepared, published_data, tmp_path, monkeypatch, cap
         assert {key: found.value(*key.split()) for key in expected} == pytest.approx(
             expected, abs=within
         )
+
+    held_out = fitted.cross_fit(data, seed=0)
+    scored |= moves.score_moves(data.moves, data.matches, [held_out], predictions)
+    found = fitted.held_out_fit(held_out, scored, seed=0)
+    assert found.value("fitted", "held_out_log_likelihood") >= -2.15
+    assert found.value("intuitive", "held_out_log_likelihood") == pytest.approx(-2.31, abs=0.01)
 
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/analyses.md").read_text(), re.S)[1])

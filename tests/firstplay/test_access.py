@@ -11,7 +11,8 @@ from django.test import Client
 from django.urls import get_resolver
 from knox.models import AuthToken
 
-from analysis.models import Report
+from analysis.models import Report, Search
+from analysis.search.running import queue_search
 from experiments.rating.models import CreatedGame
 from firstplay.backup import write_backup
 from games.models import Game, GameSet
@@ -39,7 +40,10 @@ def urls(fieldwork, researcher, tmp_path):
     report.jobs.add(queue_job("report", "Secret report", []))
     run = Run.objects.create(title="Secret run", owner=researcher, pool_size=7)
     run.games.add(Game.of("2x2, 2"))
+    search = Search.objects.create(title="Secret search", owner=researcher)
+    queue_search(search, ["2x2, 2"])
     objects = {
+        "search": search,
         **{f"{study.kind}study": study for study in fieldwork.studies},
         **{"participant": fieldwork.rater.row, "createdgame": CreatedGame.objects.get()},
         **{

@@ -6,8 +6,12 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from games import Directions, Player, Position, Rules
+from modeling.agents.fitted import FittedGamer, Weights
 
 REFERENCE = Path(__file__).parents[1] / "reference"
+_USUAL = {"own_run": 1.0, "own_line": 5.0, "other_line": 3.0, "other_near_last": 2.0, "lapse": 0.1}
+_MISERE = {"own_line": -4.0, "corner": 1.5, "lapse": 0.1}
+EAGER = FittedGamer(Weights.from_json({"usual": _USUAL, "misere": _MISERE}))
 
 
 def reference_rows(name):

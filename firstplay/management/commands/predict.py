@@ -11,10 +11,9 @@ from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import (
     add_agent_option,
     add_position_options,
-    as_cell,
-    position_after,
 )
 from games import InputError, Position, format_code, parse_code
+from games.position import as_cell, read_cells
 from modeling import Agent, parse_agent
 
 PIECES = {1: "O", 2: "X"}
@@ -38,7 +37,9 @@ class Command(FirstplayCommand):
         if bool(code) == bool(file) or (file and moves):
             raise InputError("Give either a game code, with --moves if any, or --file.")
         if code:
-            lines = list(_drawing(position_after(parse_code(code), moves), agent, options))
+            lines = list(
+                _drawing(Position.start(parse_code(code), read_cells(moves)), agent, options)
+            )
         else:  # all lines first, so that a bad one leaves no partial output
             lines = list(self.answer_file(file, agent, options))
         for line in lines:

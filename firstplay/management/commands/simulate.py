@@ -10,9 +10,9 @@ from firstplay.management.options import (
     add_game_arguments,
     add_position_options,
     chosen_games,
-    position_after,
 )
-from games import format_code
+from games import Position, format_code
+from games.position import read_cells
 from modeling import parse_agent, simulate
 from modeling.simulation import COSTS, DEFAULT_POOL_SIZE, RESULTS, summarise
 
@@ -42,7 +42,7 @@ class Command(FirstplayCommand):
         parser.add_argument("--csv", action="store_true", help="print CSV, not a table")
 
     def handle(self, *args: Any, n: int, seed: int, moves: str, **options: Any) -> None:
-        starts = [position_after(rules, moves) for rules in chosen_games(options)]
+        starts = [Position.start(rules, read_cells(moves)) for rules in chosen_games(options)]
         agent = parse_agent(options["agent"])
         opponent = parse_agent(options["opponent"]) if options["opponent"] else None
         asked = {"opponent": opponent, "moves": " ".join(map(str, starts[0].moves))}

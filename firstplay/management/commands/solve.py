@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from rich.table import Column, Table
 
 from firstplay.management.base import FirstplayCommand
@@ -49,7 +50,10 @@ class Command(FirstplayCommand):
 
     def prove(self, games: list[Rules], seconds: float) -> list[Solution]:
         codes = [format_code(rules) for rules in games]
-        self.work(proofs.JOB_KIND, "Proofs", proofs.missing_proofs(codes, seconds))
+        missing = proofs.missing_proofs(codes, seconds)
+        self.work(
+            proofs.JOB_KIND, "Proofs", [own | {"alone": not settings.REDIS_URL} for own in missing]
+        )
         stored = proofs.stored_proofs()
         return [Solution(stored[c].value, stored[c].method, stored[c].seconds) for c in codes]
 

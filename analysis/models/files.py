@@ -1,3 +1,5 @@
+"""Files that workers make for a study."""
+
 from django.db import models
 
 from experiments.models import Study

@@ -1,0 +1,64 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from analysis.models import Search
+from analysis.search.form import SearchForm
+from analysis.search.running import COLUMNS, FINAL_FACTOR, queue_search, results_of, save_top
+from experiments.admin.access import render_admin
+from experiments.admin.downloads import csv_file
+from experiments.admin.runs import OwnedAdmin
+from experiments.models import Study
+from games import InputError, parse_code
+from modeling.jobs.progress import with_progress
+
+
+@admin.register(Search)
+class SearchAdmin(OwnedAdmin):
+    form = SearchForm
+    list_display = ["title", "criterion", "rows", "columns", "k", "created_at"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        form: Any = super().get_form(request, obj, change, **kwargs)
+        form.studies = Study.objects.visible_to(request.user)
+        return form
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        queue_search(form.instance, form.codes)
+
+    def response_add(self, request: HttpRequest, obj: Search, *_: Any, **__: Any) -> HttpResponse:
+        return redirect("admin:analysis_search_change", obj.pk)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        """A search never changes, so its page is its results."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        search = get_object_or_404(
+            self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
+        )
+        jobs, rows = with_progress(search.jobs.all()), results_of(search)
+        if request.method == "POST":
+            return self._save_set(request, search)
+        if "part" in request.GET:
+            return render(request, "admin/progress.html", {"jobs": jobs})
+        if "csv" in request.GET:
+            return csv_file(f"search-{search.pk}", COLUMNS, rows)
+        context = {"search": search, "jobs": jobs, "final_n": FINAL_FACTOR * search.n}
+        shown = [row | {"rules": parse_code(row["game"])} for row in rows]
+        return render_admin(request, "search", search.title, rows=shown, **context)
+
+    def _save_set(self, request: HttpRequest, search: Search) -> HttpResponse:
+        if not request.user.has_perm("games.add_gameset"):
+            raise PermissionDenied
+        try:
+            return redirect(
+                "admin:games_gameset_change", save_top(search, request.POST.get("name", "")).pk
+            )
+        except InputError as error:
+            messages.error(request, f"Nothing was saved. {error}")
+            return redirect(request.path)

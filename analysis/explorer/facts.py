@@ -1,0 +1,93 @@
+"""What is known of a game, or can be simulated in a moment."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.core.cache import cache
+from django.db.models import Avg, Count, F, QuerySet
+
+from analysis.results import judgements_by
+from experiments.models import Participant, Study
+from games import Rules, format_code
+from modeling import Agent, FunnessFeatures, IntuitiveGamer, RandomGamer, Simulations
+from modeling.funness import GAMES_AGAINST_RANDOM
+from modeling.simulation import DEFAULT_POOL_SIZE, simulate_within
+
+_SECONDS, _FEWEST = 0.4, 10  # for one pool
+_Z = 1.96
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The Intuitive Gamer's view of a game. Where time allows, it equals a study's at seed 0."""
+
+    games: Simulations
+    features: FunnessFeatures
+
+
+def known_profile(rules: Rules) -> Profile | None:
+    return cache.get(_key(rules))  # type: ignore[no-any-return]
+
+
+def profile_of(rules: Rules) -> Profile:
+    if not (profile := known_profile(rules)):
+        gamer, random = IntuitiveGamer(), RandomGamer()
+        own = simulate_within(_SECONDS, rules, gamer, gamer, DEFAULT_POOL_SIZE)
+        first, second = (
+            simulate_within(_SECONDS / 3, rules, one, other, GAMES_AGAINST_RANDOM)
+            for one, other in ((gamer, random), (random, gamer))
+        )
+        cache.set(
+            _key(rules), profile := Profile(own, FunnessFeatures.of(own, first, second)), None
+        )
+    return profile
+
+
+def _key(rules: Rules) -> str:
+    return f"profile:{format_code(rules).replace(' ', '')}"
+
+
+def self_play(rules: Rules, agent: Agent) -> Simulations | None:
+    """None if the agent is too slow to play a handful of games."""
+    if agent == IntuitiveGamer():
+        return profile_of(rules).games
+    if _FEWEST * agent.effort(rules) > _SECONDS:
+        return None
+    return simulate_within(_SECONDS, rules, agent, agent, DEFAULT_POOL_SIZE)
+
+
+def percent_of(count: int, n: int) -> Interval:
+    """Wilson's 95% interval."""
+    middle = (count + _Z**2 / 2) / (n + _Z**2)
+    half = _Z * math.sqrt(count * (n - count) / n + _Z**2 / 4) / (n + _Z**2)
+    return Interval(100 * count / n, 100 * max(0, middle - half), 100 * min(1, middle + half))
+
+
+def mean_of(values: np.ndarray, lowest: float, highest: float) -> Interval:
+    mean, half = float(values.mean()), _Z * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return Interval(mean, max(lowest, mean - half), min(highest, mean + half))
+
+
+def mean_judgements(studies: QuerySet[Study], codes: list[str], *by: str) -> Any:
+    """People's, for each game and whatever else `by` names."""
+    given = judgements_by(Participant.Kind.HUMAN, studies).filter(trial__game__code__in=codes)
+    return (
+        given.values(*by, code=F("trial__game__code"))
+        .annotate(
+            outcomes=Count("win"),
+            mean_win=Avg("win"),
+            mean_draw=Avg("draw"),
+            payoff=Avg((100 - F("draw")) * (2 * F("win") - 100)) / 10_000.0,
+            ratings=Count("fun"),
+            mean_fun=Avg("fun"),
+        )
+        .order_by(*by)
+    )

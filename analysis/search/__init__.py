@@ -1,0 +1,1 @@
+"""Choosing stimuli: ranking many games by simulation, as a job."""

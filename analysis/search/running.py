@@ -1,0 +1,111 @@
+"""Every game is scored once. The best are scored again, since a first score that wins is lucky."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import transaction
+
+from analysis.models import Search
+from experiments.errors import Refused
+from games import parse_code
+from games.models import GameSet
+from modeling.jobs.queue import queue_job
+from modeling.ranking import Ranking
+
+JOB_KIND = "search"
+FINAL_FACTOR = 10  # times as many simulations
+COLUMNS = (
+    "rank",
+    "game",
+    "score",
+    "low",
+    "high",
+    "first_score",
+    "payoff",
+    "rival_payoff",
+    "draw_rate",
+    "mean_length",
+)
+_SECONDS_A_CHUNK, _GAMES_A_CHUNK = 0.5, 20
+
+
+@transaction.atomic
+def queue_search(search: Search, codes: list[str]) -> None:
+    search.candidates.bulk_create(
+        search.candidates.model(search=search, game=code) for code in codes
+    )
+    _queue(search, codes, final=False)
+
+
+def _queue(search: Search, codes: list[str], *, final: bool) -> None:
+    groups = _grouped(codes, search.ranking, search.n * (FINAL_FACTOR if final else 1))
+    chunks = ({"search_id": search.pk, "codes": own, "final": final} for own in groups)
+    search.jobs.add(
+        queue_job(JOB_KIND, f"{'Finalists' if final else 'First round'} of {search}", chunks)
+    )
+
+
+def _grouped(codes: list[str], ranking: Ranking, n: int) -> Iterator[list[str]]:
+    group, seconds = [], 0.0
+    for code in codes:
+        group.append(code)
+        seconds += ranking.effort(parse_code(code), n)
+        if seconds >= _SECONDS_A_CHUNK or len(group) == _GAMES_A_CHUNK or code == codes[-1]:
+            yield group
+            group, seconds = [], 0
+
+
+def score_games(*, search_id: int, codes: list[str], final: bool) -> None:
+    if not (search := Search.objects.filter(pk=search_id).first()):
+        return
+    ranking = search.ranking
+    found = {code: (_final if final else _first)(search, ranking, code) for code in codes}
+    with transaction.atomic():
+        # Of two workers that finish together, one must see that the round is over.
+        if Search.objects.select_for_update(no_key=True).filter(pk=search_id).first():
+            for code, numbers in found.items():
+                search.candidates.filter(game=code).update(**numbers)
+            _choose_finalists(search)
+
+
+def _first(search: Search, ranking: Ranking, code: str) -> dict[str, Any]:
+    return {
+        "first_score": ranking.score(
+            ranking.play(parse_code(code), n=search.n, seed=2 * search.seed)
+        )
+    }
+
+
+def _final(search: Search, ranking: Ranking, code: str) -> dict[str, Any]:
+    """The first round's seeds are even, so these are always fresh."""
+    pools = ranking.play(parse_code(code), n=FINAL_FACTOR * search.n, seed=2 * search.seed + 1)
+    (low, high), own = ranking.interval(pools), pools[0]
+    return {
+        **{"score": ranking.score(pools), "low": low, "high": high, "payoff": own.payoff},
+        **{"draw_rate": own.draws / len(own), "mean_length": own.mean_length},
+        "rival_payoff": pools[1].payoff if search.criterion == "disagreement" else None,
+    }
+
+
+def _choose_finalists(search: Search) -> None:
+    candidates = search.candidates
+    if candidates.filter(first_score=None).exists() or candidates.filter(finalist=True).exists():
+        return
+    best = candidates.order_by("-first_score", "pk")[: max(3 * search.top, search.top + 30)]
+    codes = [one.game for one in best]
+    candidates.filter(game__in=codes).update(finalist=True)
+    _queue(search, codes, final=True)
+
+
+def results_of(search: Search) -> list[dict[str, Any]]:
+    """The finalists by their fresh scores alone; none until all have one."""
+    finalists = search.candidates.filter(finalist=True).order_by("-score", "pk")
+    if finalists.filter(score=None).exists():
+        return []
+    return [{"rank": rank, **row} for rank, row in enumerate(finalists.values(*COLUMNS[1:]), 1)]
+
+
+def save_top(search: Search, name: str) -> GameSet:
+    if not (best := results_of(search)[: search.top]):
+        raise Refused("The search has not finished.")
+    return GameSet.of(name, {row["game"]: "searched" for row in best})

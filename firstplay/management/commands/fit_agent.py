@@ -1,0 +1,56 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from rich.table import Column, Table
+
+from analysis.reports import Options, read_studies
+from firstplay.management.base import FirstplayCommand
+from firstplay.management.options import find_study
+from games import InputError
+from modeling.agents.fitted import MEANINGS
+from modeling.fits import store_fit
+
+
+class Command(FirstplayCommand):
+    help = "Fit the agent `fitted` to the moves of play studies, and store it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slugs", metavar="STUDY", nargs="+", help="a play study's short name")
+        parser.add_argument(
+            "--simulated", action="store_true", help="simulated participants instead of people"
+        )
+
+    def handle(self, *args: Any, slugs: list[str], simulated: bool, **options: Any) -> None:
+        from analysis.statistics.fitted import choices_in
+        from modeling.fitting import fit_weights
+
+        data = read_studies(
+            [find_study(slug) for slug in dict.fromkeys(slugs)], Options(simulated=simulated)
+        )
+        if not len(data.moves):
+            raise InputError(
+                "There are no moves to fit. They come from the matches of a play study."
+            )
+        if not simulated and any(source.participant_kind != "human" for source in data.sources):
+            raise InputError(
+                "A study has only simulated participants. To fit them, add --simulated."
+            )
+        weights = fit_weights(choices := choices_in(data))
+        fit, policies = store_fit(weights), weights.as_json()
+        numbers = (Column(title, justify="right") for title in ("Usual", "Misère"))
+        table = Table("Feature", *numbers, "Meaning", box=None)
+        for name, meaning in MEANINGS.items():
+            cells = [
+                f"{own[name]:.2f}" if name in own and len(own) > 1 else ""
+                for own in policies.values()
+            ]
+            if any(cells):
+                table.add_row(name, *cells, meaning)
+        players = "simulated participants" if simulated else "people"
+        self.print_table(
+            f"{fit}, from {len(data.moves):,} moves of {players} in {len(choices)} games", table
+        )
+        for games, policy in policies.items():
+            if len(policy) == 1:
+                self.note(f"There are too few moves in {games} games, so it plays those at random.")
+        self.stdout.write("Until the next fit, `fitted` means this one.")

@@ -1,0 +1,99 @@
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from games import Rules, format_code
+from modeling.agents.base import BadAgent
+from modeling.agents.compiled import CompiledAgent
+from modeling.kernels.features import FEATURES
+
+if TYPE_CHECKING:
+    from modeling.kernels.compiler import Record
+
+LAPSE = "lapse"
+MEANINGS = FEATURES | {LAPSE: "The chance of a move at random"}
+
+
+class Policy(NamedTuple):
+    """With no weights, every cell has the same chance."""
+
+    weights: tuple[tuple[str, float], ...] = ()  # by feature, for those that were chosen
+    lapse: float = 0.5
+
+
+AT_RANDOM = Policy()
+
+
+@dataclass(frozen=True)
+class Weights:
+    usual: Policy = AT_RANDOM
+    misere: Policy = AT_RANDOM
+
+    def __str__(self) -> str:
+        """A hash, so that stored predictions never pass for those of other weights."""
+        return hashlib.sha256(json.dumps(self.as_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+    def as_json(self) -> dict[str, dict[str, float]]:
+        return {name: {**dict(own.weights), LAPSE: own.lapse} for name, own in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Mapping[str, float]]) -> "Weights":
+        def policy(own: Mapping[str, float]) -> Policy:
+            return Policy(
+                tuple((name, float(own[name])) for name in FEATURES if name in own), own[LAPSE]
+            )
+
+        return cls(policy(stored["usual"]), policy(stored["misere"]))
+
+
+# Each takes a hash, or nothing for the newest. Django adds the database; plain Python has none.
+STORES: list[Callable[[str], Weights | None]] = []
+
+
+def find_weights(key: str) -> Weights:
+    for store in STORES:
+        if found := store(key):
+            return found
+    raise BadAgent(
+        f"{'No such fit' if key else 'No fit'} is stored here. Run: firstplay fit_agent STUDY"
+    )
+
+
+@dataclass(frozen=True)
+class FittedGamer(CompiledAgent):
+    """Does not search: a softmax over each cell's features, with weights fitted to moves."""
+
+    kind = "fitted"
+    stochastic = False
+
+    fit: Weights = Weights()
+
+    def effort(self, rules: Rules) -> float:
+        return 1e-7 * rules.cells**2
+
+    def _fill(self, player: "Record", game: "Record") -> None:
+        from modeling.kernels.player import FITTED
+
+        policy = self.fit.misere if game["misere"] else self.fit.usual
+        player["kind"], player["gamer"]["temperature"] = FITTED, 1
+        player["policy"]["weights"] = [dict(policy.weights).get(name, 0) for name in FEATURES]
+        player["policy"]["lapse"] = policy.lapse
+
+
+@dataclass(frozen=True)
+class HeldOutGamer(FittedGamer):
+    """Plays each game by weights that were fitted without it. An analysis fills them in."""
+
+    folds: tuple[tuple[frozenset[str], Weights], ...] = ()  # `fit` is for the games in none
+
+    def __str__(self) -> str:
+        return self.kind
+
+    def player(self, rules: Rules) -> np.ndarray:
+        code = format_code(rules)
+        weights = next((own for games, own in self.folds if code in games), self.fit)
+        return FittedGamer(weights).player(rules)

@@ -1,0 +1,132 @@
+"""Fitting the fitted agent: a conditional logit with lapses, by maximum likelihood."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from games import Position, parse_code
+from modeling.agents.fitted import AT_RANDOM, Policy, Weights
+from modeling.kernels.features import FEATURES
+from modeling.kernels.fitted import describe_cells
+from modeling.kernels.scratch import Scratch
+
+# A weak normal prior, so that a feature that always decides the move has a finite weight.
+_PRECISION, _LAPSE_LOGIT = 0.1, -3.0
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Moves among empty cells. Each move has a block of rows, of which the first was played."""
+
+    features: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Choices"]) -> "Choices":
+        features = np.concatenate([part.features for part in parts], dtype=float)
+        return cls(features, np.concatenate([part.sizes for part in parts]))
+
+
+def read_choices(game: str, matches: Iterable[tuple[Sequence[int], Collection[int]]]) -> Choices:
+    """From each match's cells, and the indices of those of its moves that count."""
+    start = Position.start(parse_code(game))
+    blocks = [block for cells, counted in matches for block in _blocks(start, cells, counted)]
+    return Choices(np.concatenate(blocks), np.array([len(block) for block in blocks]))
+
+
+def _blocks(
+    start: Position, cells: Sequence[int], counted: Collection[int]
+) -> Iterator[np.ndarray]:
+    scratch = Scratch(start)
+    for index, cell in enumerate(cells):
+        if index in counted:
+            empty = scratch.empty_cells
+            described = np.empty((len(empty), len(FEATURES)))
+            describe_cells(scratch.game, scratch.board, described)
+            yield np.roll(described, -empty.index(cell), axis=0).astype(np.float32)
+        scratch.play(cell)
+
+
+def fit_weights(by_game: Mapping[str, Choices]) -> Weights:
+    """Misère games get their own. A kind of game with no moves is played at random."""
+    usual, misere = (
+        [own for game, own in by_game.items() if parse_code(game).misere == wanted]
+        for wanted in (False, True)
+    )
+    return Weights(*(_fit(Choices.joined(own)) if own else AT_RANDOM for own in (usual, misere)))
+
+
+def _fit(choices: Choices) -> Policy:
+    """Fit all features, drop those that BIC rejects, and fit the rest again."""
+    found, curvature = _maximise(choices, np.append(np.zeros(len(FEATURES)), _LAPSE_LOGIT))
+    kept = _worth_keeping(found, curvature, penalty=math.log(len(choices.sizes)))
+    found, _ = _maximise(
+        Choices(choices.features.take(kept, axis=1), choices.sizes), found[[*kept, -1]]
+    )
+    weights = zip(
+        (list(FEATURES)[at] for at in kept), found[:-1].round(_DIGITS).tolist(), strict=True
+    )
+    return Policy(tuple(weights), max(10.0**-_DIGITS, round(float(expit(found[-1])), _DIGITS)))
+
+
+def _worth_keeping(found: np.ndarray, curvature: np.ndarray, *, penalty: float) -> list[int]:
+    """Backward elimination by Wald's test, on the normal approximation around the full fit."""
+    kept, estimate, covariance = list(range(len(found) - 1)), found, np.linalg.inv(curvature)
+    while kept:
+        wald = estimate[kept] ** 2 / covariance[kept, kept]
+        if wald.min() > penalty:
+            break
+        at = kept.pop(int(wald.argmin()))
+        slope = covariance[at] / covariance[at, at]
+        estimate, covariance = (
+            estimate - slope * estimate[at],
+            covariance - np.outer(slope, covariance[at]),
+        )
+    return kept
+
+
+def _maximise(choices: Choices, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weights and the lapse's logit, with the curvature of the loss there."""
+    at = lru_cache(maxsize=1)(lambda point: _loss(choices, np.array(point)))
+    found = minimize(
+        lambda point: at(tuple(point))[:2],
+        start,
+        jac=True,
+        hess=lambda point: at(tuple(point))[2],
+        method="trust-exact",
+        options={"gtol": 1e-3, "initial_trust_radius": 3},
+    )
+    return found.x, found.hess
+
+
+def _loss(choices: Choices, point: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    """Minus the log posterior, with its gradient and its Hessian."""
+    features, sizes, lapse = choices.features, choices.sizes, expit(point[-1])
+    starts, values = np.cumsum(sizes) - sizes, features @ point[:-1]
+    odds = np.exp(values - np.maximum.reduceat(values, starts).repeat(sizes))
+    chances = odds / np.add.reduceat(odds, starts).repeat(sizes)
+    likelihoods = (1 - lapse) * chances[starts] + lapse / sizes
+    meant = (1 - lapse) * chances[starts] / likelihoods  # the chance that a move was no lapse
+
+    by_move = csr_array((chances, np.arange(len(chances)), np.append(starts, len(chances))))
+    expected, scaled = (
+        by_move @ features,
+        features * np.sqrt(chances * meant.repeat(sizes))[:, None],
+    )
+    surprise = np.column_stack([features[starts] - expected, -np.ones(len(sizes))])
+    gradient = -meant @ surprise
+    gradient[-1] -= len(sizes) * (1 - lapse)
+    hessian = -(surprise.T * meant * (1 - meant)) @ surprise
+    hessian[:-1, :-1] += scaled.T @ scaled - (expected.T * meant) @ expected
+    hessian[-1, -1] += len(sizes) * lapse * (1 - lapse)
+
+    away = point - np.append(np.zeros(len(point) - 1), _LAPSE_LOGIT)
+    loss = _PRECISION * away @ away / 2 - np.log(likelihoods).sum()
+    return loss, gradient + _PRECISION * away, hessian + _PRECISION * np.eye(len(point))

@@ -1,0 +1,135 @@
+"""The features of features.py in their order, and the fitted agent's values."""
+
+import math
+
+import numpy as np
+
+from modeling.kernels.board import (
+    DIRECTIONS,
+    STEPS,
+    STRIDE,
+    line_through,
+    ones_above,
+    ones_below,
+    side_to_move,
+)
+from modeling.kernels.compiler import Record, helper, large_kernel
+from modeling.kernels.features import FEATURES, SIDE_FEATURES
+
+_COUNT, _A_SIDE = len(FEATURES), len(SIDE_FEATURES)
+# `cell` is room for one cell's features.
+POLICY = np.dtype(
+    [("weights", np.float64, _COUNT), ("lapse", np.float64), ("cell", np.float64, _COUNT)]
+)
+
+
+@helper
+def _count(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & bits - 1, count + 1
+    return count
+
+
+@helper
+def _last_piece(game: Record, board: Record, side: int) -> int:
+    """Its square; 0, which is in the margin, if the side has none yet."""
+    for back in range(board.moves):
+        if game.side_of_move[board.moves - 1 - back] == side:
+            return int(board.empty[board.empty_count + back])
+    return 0
+
+
+@helper
+def _describe_side(game: Record, board: Record, side: int, square: int) -> tuple[float, ...]:
+    k, run, last = game.k[side], board.live_run[side, square] + 0, _last_piece(game, board, side)
+    joined = windows = fullest = completions = touching = with_last = 0
+    for direction in range(DIRECTIONS):
+        line, bit = line_through(game, square, direction)
+        own, alive = board.pieces[side, line] + 0, board.alive[side, line] + 0
+        beside = (own >> bit - 1 | own >> bit + 1) & 1
+        touching |= beside
+        if not alive >> bit & 1:
+            continue
+        joined += beside
+        last_line, last_bit = line_through(game, last, direction)
+        newest, lacking = (1 << last_bit) * (last > 0 and last_line == line), 0
+        first = bit - min(ones_below(alive, bit), k - 1)
+        for start in range(first, min(bit, bit + ones_above(alive, bit) - k + 1) + 1):
+            window = (1 << k) - 1 << start
+            pieces = _count(own & window)
+            windows, fullest, with_last = (
+                windows + 1,
+                max(fullest, pieces),
+                with_last | newest & window,
+            )
+            if pieces == k - 2:
+                lacking |= window & ~own & ~(1 << bit)
+        completions += _count(lacking)
+    down, across = square // STRIDE - last // STRIDE, square % STRIDE - last % STRIDE
+    goes_on = run < k
+    return (
+        1.0 * (goes_on * (run - 1)),  # run
+        1.0 * (run > 1),  # connects
+        1.0 * joined,  # directions
+        1.0 * (goes_on * (fullest - run + 1)),  # gaps
+        1.0 * (goes_on and completions > 0),  # threat
+        1.0 * (goes_on and completions > 1),  # double_threat
+        1.0 * (run >= k),  # line
+        math.log(1 + windows),  # room
+        1.0 * touching,  # touches
+        1 / math.sqrt(down**2 + across**2) if last else 0.0,  # near_last
+        1.0 * (with_last > 0),  # with_last
+    )
+
+
+@helper
+def _describe_place(game: Record, board: Record, side: int, square: int) -> tuple[float, ...]:
+    rims = beside = 0
+    for direction in range(2):  # along the row, and along the column
+        step, (line, bit) = STEPS[direction], line_through(game, square, direction)
+        rims += game.centrality[square - step] == 0 or game.centrality[square + step] == 0
+        beside |= (board.pieces[side, line] + 0) >> bit - 1 & 0b101
+    centre = game.centrality[square] - 1
+    return (
+        centre,
+        0.0 if _last_piece(game, board, side) else centre,  # opening_centre
+        1.0 * (rims > 0),  # edge
+        1.0 * (rims > 1),  # corner
+        1.0 * (beside > 0),
+        1.0 * (square + _last_piece(game, board, side ^ 1) == game.mirror),
+    )
+
+
+@large_kernel
+def _describe(game: Record, board: Record, square: int, cell: np.ndarray) -> None:
+    side = side_to_move(game, board)
+    for turn in range(2):
+        for at, value in enumerate(_describe_side(game, board, side ^ turn, square)):
+            cell[turn * _A_SIDE + at] = value
+    for at, value in enumerate(_describe_place(game, board, side, square)):
+        cell[2 * _A_SIDE + at] = value
+
+
+@large_kernel
+def describe_cells(game: Record, board: Record, cells: np.ndarray) -> None:
+    """By slot."""
+    for slot in range(board.empty_count):
+        _describe(game, board, board.empty[slot] + 0, cells[slot])
+
+
+@large_kernel
+def score_values(game: Record, board: Record, policy: Record, scores: np.ndarray) -> None:
+    """The log of each slot's probability, lapses included."""
+    count, best, total = board.empty_count, -math.inf, 0.0
+    for slot in range(count):
+        _describe(game, board, board.empty[slot] + 0, policy.cell)
+        scores[slot] = 0
+        for feature in range(_COUNT):
+            scores[slot] += policy.weights[feature] * policy.cell[feature]
+        best = max(best, scores[slot])
+    for slot in range(count):
+        scores[slot] = math.exp(scores[slot] - best)
+        total += scores[slot]
+    for slot in range(count):
+        scores[slot] = math.log((1 - policy.lapse) * scores[slot] / total + policy.lapse / count)

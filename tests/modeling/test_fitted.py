@@ -1,0 +1,127 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from games import Directions, Position, format_code, parse_code
+from modeling import BadAgent, parse_agent
+from modeling.fits import store_fit
+from modeling.fitting import fit_weights, read_choices
+from modeling.kernels.features import FEATURES
+from tests.support.games import EAGER, any_rules, whole_games
+
+
+def side_features(position, cell, seat):
+    """The definitions, read off the plain board."""
+    rules, board, player = position.rules, position.board, position.rules.player(seat)
+    row, col = divmod(cell, rules.cols)
+
+    def at(step, distance):
+        r, c = row + distance * step[0], col + distance * step[1]
+        return r * rules.cols + c if 0 <= r < rules.rows and 0 <= c < rules.cols else None
+
+    def mine(own):
+        return own is not None and board[own] == seat
+
+    windows, runs = [], [1]
+    for step in player.directions.steps:
+        lines = ([at(step, start + i) for i in range(player.k)] for start in range(1 - player.k, 1))
+        free = [
+            line for line in lines if None not in line and 3 - seat not in [board[c] for c in line]
+        ]
+        windows += free
+        reach = (
+            next(n for n in range(30) if not mine(at(step, sign * (n + 1)))) for sign in (1, -1)
+        )
+        runs += [1 + sum(reach)] if free else []
+    run, last = max(runs), next((own for own in position.moves[::-1] if mine(own)), None)
+    lacking = [[own for own in line if not board[own] and own != cell] for line in windows]
+    completions, goes_on = len({own[0] for own in lacking if len(own) == 1}), run < player.k
+    return {
+        "run": goes_on * (run - 1),
+        "connects": run > 1,
+        "directions": sum(own > 1 for own in runs),
+        "gaps": goes_on * (max((sum(map(mine, line)) for line in windows), default=0) - run + 1),
+        "threat": goes_on and completions > 0,
+        "double_threat": goes_on and completions > 1,
+        "line": not goes_on,
+        "room": math.log(1 + len(windows)),
+        "touches": any(mine(at(step, sign)) for step in Directions.ALL.steps for sign in (1, -1)),
+        "near_last": 0 if last is None else 1 / math.dist((row, col), divmod(last, rules.cols)),
+        "with_last": any(last in line for line in windows),
+    }
+
+
+def features(position, cell):
+    rules, seat = position.rules, position.seat
+    place, middle = divmod(cell, rules.cols), ((rules.rows - 1) / 2, (rules.cols - 1) / 2)
+    centre = 2 ** (1 - math.dist(place, middle) / (math.hypot(*middle) or 1)) - 1
+    rims = (place[0] in (0, rules.rows - 1)) + (place[1] in (0, rules.cols - 1))
+    own, others = (
+        [c for c in position.moves if position.board[c] == one] for one in (seat, 3 - seat)
+    )
+    return {
+        **{f"own_{name}": value for name, value in side_features(position, cell, seat).items()},
+        **{
+            f"other_{name}": value
+            for name, value in side_features(position, cell, 3 - seat).items()
+        },
+        **{
+            "centre": centre,
+            "opening_centre": 0 if own else centre,
+            "edge": rims > 0,
+            "corner": rims > 1,
+        },
+        "beside": any(math.dist(place, divmod(one, rules.cols)) == 1 for one in own),
+        "mirror": others[-1:] == [rules.cells - 1 - cell],
+    }
+
+
+@settings(max_examples=150)
+@given(whole_games(any_rules(max_side=6)) | whole_games(any_rules(max_side=25, max_k=25)))
+def test_the_kernel_follows_the_definitions_and_plays_by_them(positions):
+    position = positions[2 * (len(positions) - 1) // 3]
+    legal, rules = position.legal_moves, position.rules
+    policy = EAGER.fit.misere if rules.misere else EAGER.fit.usual
+    cells = legal[:: 1 + len(legal) // 12]
+    matches = [((*position.moves, cell), [len(position.moves)]) for cell in cells]
+    found = read_choices(format_code(rules), matches).features.reshape(len(cells), len(legal), -1)
+    odds = np.exp(found @ [dict(policy.weights).get(name, 0) for name in FEATURES])
+    for cell, block, own in zip(cells, found, odds, strict=True):
+        expected = {name: float(value) for name, value in features(position, cell).items()}
+        assert dict(zip(FEATURES, block[0].tolist(), strict=True)) == pytest.approx(
+            expected, abs=1e-6
+        )
+        chance = (1 - policy.lapse) * own[0] / own.sum() + policy.lapse / len(legal)
+        assert EAGER.evaluate(position).probabilities[cell] == pytest.approx(chance, rel=1e-5)
+
+
+def test_the_fit_recovers_features_weights_and_lapse():
+    rng, choices = np.random.default_rng(0), {}
+    for code in ("5x5, 4", "4x6, 3 HV", "5x5, 3 L"):
+        matches = []
+        for _ in range(150):
+            position = Position.start(parse_code(code))
+            while not position.outcome:
+                position = position.play(EAGER.choose(position, rng)[0])
+            matches.append((position.moves, range(len(position.moves))))
+        choices[code] = read_choices(code, matches)
+    found, true = fit_weights(choices).as_json(), EAGER.fit.as_json()
+    assert found["usual"] == pytest.approx(true["usual"], rel=0.2, abs=0.05)
+    assert found["misere"].keys() == true["misere"].keys()
+    assert found["misere"]["own_line"] < -2
+    del choices["5x5, 3 L"]
+    assert fit_weights(choices).misere.weights == ()
+
+
+def test_a_stored_fit_is_named_by_its_weights(db):
+    with pytest.raises(BadAgent, match=r"No fit is stored.*fit_agent"):
+        parse_agent("fitted")
+    first = str(store_fit(EAGER.fit))
+    assert (parse_agent("Fitted"), str(EAGER)) == (EAGER, first)
+    store_fit(type(EAGER.fit)(EAGER.fit.misere, EAGER.fit.usual))
+    assert parse_agent("fitted") != parse_agent(first) == EAGER
+    assert str(parse_agent(f"{first},partial=1")) == f"{first},partial=1"
+    with pytest.raises(BadAgent, match="No such fit"):
+        parse_agent("fitted:fit=0123")
