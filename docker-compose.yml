@@ -8,7 +8,7 @@ x-firstplay: &firstplay
     DATABASE_URL: postgres://firstplay@/firstplay?host=/var/run/postgresql
     REDIS_URL: redis://redis:6379/0
     FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
-    FIRSTPLAY_PROXIES: "*" # only this machine and the other services can reach web's port
+    FIRSTPLAY_PROXIES: ${FIRSTPLAY_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
   volumes:
     - home:/data
     - postgres-socket:/var/run/postgresql

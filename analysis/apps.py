@@ -14,4 +14,5 @@ class AnalysisConfig(AppConfig):
         RUNNERS[reports.JOB_KIND] = reports.make_report
         RUNNERS[archives.JOB_KIND] = archives.make_export
         RUNNERS[running.JOB_KIND] = running.score_games
+        RUNNERS[running.DRAW_KIND] = running.draw_games
         COMPUTING.add(running.JOB_KIND)

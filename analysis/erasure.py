@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from analysis.models import Report
 from experiments.admin.history import history_of
-from experiments.exits import leave
 from experiments.kinds import kind_of
 from experiments.links import hashed
 from experiments.models import ExitReason, Identity, Participant
@@ -22,14 +21,12 @@ _KEPT = ("player", "ledger", "payments", "identity")
 
 @transaction.atomic
 def erase(participant: Participant) -> None:
-    """Somebody who is still taking part withdraws first."""
+    """Somebody who is still taking part counts as withdrawn, with no amount for that exit."""
     participant = Participant.objects.select_for_update(no_key=True).get(pk=participant.pk)
     if participant.erased_at:
         return
     study = participant.study
     study.lock()  # a batch, or demographics, may be being stored
-    leave(participant, ExitReason.WITHDREW)
-    kind_of(study).follow(participant)
     for relation in Participant._meta.related_objects:
         if relation.name not in _KEPT:
             rows = relation.related_model._default_manager  # type: ignore[union-attr]
@@ -39,8 +36,14 @@ def erase(participant: Participant) -> None:
         identity.person_id = identity.recruiter_study_id = identity.submission_id = ""
         identity.save()
     participant.token, participant.join_key = new_token(), new_token()
-    participant.erased_at = timezone.now()
+    # Their times could be matched to the recruiter's records.
+    participant.started_at = participant.exited_at = participant.held_until = None
+    participant.exit, participant.erased_at = (
+        participant.exit or ExitReason.WITHDREW,
+        timezone.now(),
+    )
     participant.save()
+    kind_of(study).follow(participant)
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)
     notes.update(change_message=f"A note on {participant} was erased.")
     study.exports.all().delete()

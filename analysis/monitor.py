@@ -4,11 +4,12 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Min, OuterRef, Subquery, Sum
+from django.db.models import Count, Min, OuterRef, Q, Subquery, Sum
+from django.utils import timezone
 
 from analysis.quality import seconds_taken
 from experiments.models import ExitReason, Judgement, Step, Study
-from experiments.models.participant import IN_PROGRESS, ParticipantQuerySet
+from experiments.models.participant import ParticipantQuerySet
 from games.models import Game
 
 People = ParticipantQuerySet
@@ -37,22 +38,23 @@ def funnel(people: People) -> list[Level]:
     begun = Step.objects.filter(started_at__isnull=False).order_by()
     theirs = begun.filter(participant__in=people)
     counts = {"people": Count("participant", distinct=True), "first": Min("number")}
+    in_games = theirs.exclude(trial=None)
+    # Whoever is queued again after a no-show keeps the first steps of a game, but not the game.
+    others = theirs.exclude(name__in=in_games.values("name"))
     reached = {
         stage: (count, first)
-        for steps, by in (
-            (theirs.filter(trial=None), "name"),
-            (theirs.exclude(trial=None), "trial__number"),
-        )
+        for steps, by in ((others, "name"), (in_games, "trial__number"))
         for stage, count, first in steps.values_list(by).annotate(**counts)
     }
     last = begun.filter(participant=OuterRef("pk")).order_by("-number")[:1]
-    ends = people.with_status().annotate(
+    ends = people.exclude(exit=ExitReason.COMPLETED).annotate(
         name=Subquery(last.values("name")), game=Subquery(last.values("trial__number"))
     )
+    # Not by their status: whoever has judged all their games stays "in progress" for good.
+    ends = ends.annotate(here=Q(exit="", held_until__gte=timezone.now()))
     ended = Counter(
-        (game or name, status == IN_PROGRESS)
-        for name, game, status in ends.values_list("name", "game", "status")
-        if status != ExitReason.COMPLETED
+        (game or name, bool(is_here))
+        for name, game, is_here in ends.values_list("name", "game", "here")
     )
     games_begin = reached.get(1, (0, 0))[1]
 

@@ -4,6 +4,7 @@ import io
 import re
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from analysis.models import Report
 from experiments.models import Study
 from experiments.play.models import Move
 from games import InputError
-from modeling import Agent, HeldOutGamer, parse_agent
+from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.jobs.queue import NotYet, queue_job
 from modeling.models import Job
@@ -52,8 +53,11 @@ class Options:
         ]
 
     def rivals_for(self, data: "Data") -> list[Agent]:
-        """With no moves to fit it to, it is the newest stored fit."""
-        return self.rivals if len(data.moves) else [parse_agent(spec) for spec in self.agents]
+        """With no moves to fit it to, it is the newest stored fit, if there is one."""
+        with suppress(BadAgent):
+            if not len(data.moves):
+                return [parse_agent(spec) for spec in self.agents]
+        return self.rivals
 
 
 def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:

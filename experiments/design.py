@@ -23,12 +23,14 @@ from experiments.texts import all_texts
 from games import InputError
 from games.errors import quoted
 from games.models import Game
+from modeling.agents.fitted import LAPSE, Weights
+from modeling.fits import fits_named_in, store_fit
 
 _FORMAT = {"firstplay_design": 1}  # it comes last, so a file that is cut off lacks it
 _QUIZ = ("condition", "prompt", "options", "answer", "explanation")
 _SURVEY = ("key", "kind", "condition", "prompt", "low", "middle", "high")
 _EXITS = ("reason", "message", "amount")  # no codes, so that sharing a design gives none away
-_PARTS = ("games", "anchors", "sets", "texts", "rule_texts", "quiz", "survey", "exits")
+_PARTS = ("games", "anchors", "sets", "texts", "rule_texts", "quiz", "survey", "exits", "fits")
 
 
 def _settings_of(model: type[Study]) -> list[str]:
@@ -50,6 +52,9 @@ def describe(study: Study) -> Json:
         "quiz": list(study.quiz_items.values(*_QUIZ)),
         "survey": list(study.questions.values(*_SURVEY)),
         "exits": list(study.exits.values(*_EXITS)),
+        "fits": fits_named_in(
+            getattr(own, name) for name in _settings_of(type(own)) if name.endswith("agent")
+        ),
     }
 
 
@@ -80,6 +85,8 @@ def _create(design: Json, owner: Any) -> Study:
     own_parts = {key: design.pop(key) for key in kind_of(study).own_parts if key in design}
     mapping_in(design, "The design", [*names, *_PARTS])
     settings = {name: design[name] for name in names}
+    for key, policies in mapping_in(design["fits"], "fits").items():
+        _store_fit(key, policies)
     study.texts = _texts(study, design["texts"])
     fill_row(study, settings | {"slug": free_slug(value_in(design["slug"], "slug"))}, "settings")
     study.games.set(_games(design["games"], "games"))
@@ -98,6 +105,22 @@ def _create(design: Json, owner: Any) -> Study:
         study, mapping_in(own_parts, "The design", kind_of(study).own_parts)
     )
     return study  # type: ignore[no-any-return]
+
+
+def _store_fit(key: str, given: Any) -> None:
+    """The weights of a fitted agent that the design names."""
+    where, policies = f"fits: {key}", {}
+    for games, own in mapping_in(given, where, ("usual", "misere")).items():
+        lapse = value_in(
+            mapping_in(own, where).get(LAPSE), where, forms.FloatField(min_value=1e-9, max_value=1)
+        )
+        weight = forms.FloatField(min_value=-1000, max_value=1000)
+        policies[games] = {name: value_in(text, where, weight) for name, text in own.items()} | {
+            LAPSE: lapse
+        }
+    if str(weights := Weights.from_json(policies, key)) != key:
+        raise InputError(f"{where}: the weights have been changed.")
+    store_fit(weights, as_newest=False)
 
 
 def _games(codes: Any, where: str) -> list[Game]:

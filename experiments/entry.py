@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework import serializers
 
@@ -197,9 +198,9 @@ def _why_not(study: Study, newcomer: Identity | None) -> str | None:
 
 def _is_barred(study: Study, person_key: str) -> bool:
     """Somebody who was erased from this very study has met its games too."""
-    studies = [study.pk, *study.bars.values_list("pk", flat=True)]
-    keys = [person_key, hashed(person_key)]
-    return Identity.objects.filter(study__in=studies, person_key__in=keys).exists()
+    here = Q(study=study, person_key=hashed(person_key))
+    earlier = Q(study__in=study.bars.all(), person_key__in=[person_key, hashed(person_key)])
+    return Identity.objects.filter(here | earlier).exists()
 
 
 def _consent_text(study: Study) -> str:

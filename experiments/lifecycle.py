@@ -55,6 +55,8 @@ def clone_study(study: Study, *, owner: Any) -> Study:
         for field in original._meta.fields
         if field.name not in renewed
     }
+    if not Study.objects.visible_to(owner).filter(pk=fields.get("source_id") or 0).exists():
+        fields.pop("source_id", None)  # or the clone could draw more matches from it
     clone = type(original).objects.create(slug=free_slug(study.slug), owner=owner, **fields)
     for name in ("games", "anchors", "members", "bars"):
         getattr(clone, name).set(getattr(original, name).all())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from experiments.errors import Refused
@@ -38,11 +38,12 @@ class Balance:
         return self.owed - self.batched - self.due
 
 
-def owe(participant: Participant, reason: str, amount: Decimal) -> None:
-    """Only people earn money, and each reason counts once."""
-    if participant.kind == Participant.Kind.HUMAN and (minor_units := round(amount * 100)):
-        fields = {"amount": minor_units, "currency": participant.study.currency}
-        participant.ledger.get_or_create(reason=reason, defaults=fields)
+def owe(participant: Participant, reason: str, amount: Decimal) -> bool:
+    """Return whether it was entered. Only people earn money, and each reason counts once."""
+    if participant.kind != Participant.Kind.HUMAN or not (minor_units := round(amount * 100)):
+        return False
+    fields = {"amount": minor_units, "currency": participant.study.currency}
+    return participant.ledger.get_or_create(reason=reason, defaults=fields)[1]
 
 
 def balances_of(study: Study) -> list[Balance]:
@@ -90,17 +91,18 @@ def bonus_list(batch: PaymentBatch) -> str:
     if batch.paid_at:
         raise Refused(f"{batch} is marked as paid. Paying its list again would pay twice.")
     shape, lines = recruiter_of(batch.study).id_shape, []
-    for person_id, amount in _not_erased(batch).values_list(
-        "participant__identity__person_id", "amount"
-    ):
+    named = batch.payments.filter(participant__erased_at=None).order_by("pk")
+    for person_id, amount in named.values_list("participant__identity__person_id", "amount"):
         listed = _listed(person_id)
         usual = shape and re.search(shape, listed.lower())  # but perhaps typed in capitals
         lines.append(f"{listed.lower() if usual else listed},{major_units(amount)}\n")
     return "".join(lines)
 
 
-def _not_erased(batch: PaymentBatch) -> QuerySet[Payment]:
-    return batch.payments.filter(participant__erased_at=None).order_by("pk")
+def erased_first() -> QuerySet[Payment]:
+    """Whoever is erased before their batch is marked as paid may be missing from its list."""
+    paid_later = Q(batch__paid_at=None) | Q(batch__paid_at__gt=F("participant__erased_at"))
+    return Payment.objects.filter(paid_later, participant__erased_at__isnull=False)
 
 
 def _listed(person_id: str) -> str:

@@ -188,7 +188,10 @@ def _insert(model: Any, lines: Iterator[Any]) -> int:
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
     with connection.cursor() as cursor:
         while rows := [_prepared(fields, row) for row in islice(lines, _CHUNK)]:
-            cursor.executemany(statement, rows)
+            try:
+                cursor.executemany(statement, rows)
+            except DatabaseError as error:
+                raise DatabaseError(f"in {model._meta.db_table}, {error}") from None
             count += len(rows)
     return count
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -6,6 +7,7 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # at 700, importing and migrating spend much time in collections
     # Not setdefault: another project's setting may be left over in the shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     try:

@@ -11,6 +11,7 @@ class FirstplaySite(admin.AdminSite):
     site_header = site_title = "Firstplay"
     index_title = "Your studies"
     site_url = None
+    enable_nav_sidebar = False  # the home page leads everywhere, and boards need the room
     index_template = "admin/home.html"
 
     def index(

@@ -41,7 +41,11 @@ class RulesForm(forms.Form):
     k1 = _k_field("Pieces in a row")
     directions1 = forms.ChoiceField(label="Directions", choices=_DIRECTIONS, required=False)
     two1 = forms.BooleanField(label="Opens with two pieces", required=False)
-    k2 = _k_field("Pieces in a row", help_text="Empty: the same as player 1.")
+    k2 = _k_field(
+        "Pieces in a row",
+        help_text="Empty: the same as player 1.",
+        widget=forms.NumberInput({"placeholder": "same"}),
+    )
     directions2 = forms.ChoiceField(label="Directions", choices=_DIRECTIONS, required=False)
     two2 = forms.BooleanField(label="Opens with two pieces", required=False)
 

@@ -1,5 +1,9 @@
 """Stored weights of the fitted agent, which every process finds by their hash."""
 
+import re
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import connection
 from django.utils import timezone
 
@@ -7,14 +11,27 @@ from modeling.agents.fitted import Weights
 from modeling.models import Fit
 
 
-def store_fit(weights: Weights) -> Fit:
-    fields = {"weights": weights.as_json(), "fitted_at": timezone.now()}
-    return Fit.objects.update_or_create(fields, key=str(weights))[0]
+def store_fit(weights: Weights, *, as_newest: bool) -> Fit:
+    fit = Fit.objects.get_or_create(key=str(weights), defaults={"weights": weights.as_json()})[0]
+    if as_newest:
+        fit.fitted_at = timezone.now()
+        fit.save()
+    return fit
 
 
 def stored_weights(key: str) -> Weights | None:
     # Some commands need no database otherwise, and so have not set one up.
     if not key.isprintable() or Fit._meta.db_table not in connection.introspection.table_names():
         return None
-    fit = (Fit.objects.filter(key=key) if key else Fit.objects.all()).order_by("fitted_at").last()
-    return Weights.from_json(fit.weights) if fit else None
+    fits = Fit.objects.filter(key=key) if key else Fit.objects.exclude(fitted_at=None)
+    fit = fits.order_by("fitted_at").last()
+    return Weights.from_json(fit.weights, fit.key) if fit else None
+
+
+def fits_named_in(specs: Iterable[str]) -> dict[str, Any]:
+    """Their weights, by key."""
+    keys = re.findall(r"fit=([a-z0-9-]+)", " ".join(specs))
+    return {
+        fit.key: Weights.from_json(fit.weights).as_json()
+        for fit in Fit.objects.filter(key__in=keys).order_by("key")
+    }

@@ -50,7 +50,11 @@ class Ranking:
         return balance(pools[0])
 
     def interval(self, pools: list[Simulations]) -> list[float]:
-        """The middle 95% of the scores of resampled pools."""
+        """The middle 95% of resampled scores, stretched to hold the score.
+
+        No resample of a perfectly fair game is quite as fair.
+        """
         rng = np.random.default_rng(0)
         scores = [self.score([pool.resampled(rng) for pool in pools]) for _ in range(_REPLICATES)]
-        return list(np.percentile(scores, [2.5, 97.5]).tolist())
+        (low, high), score = np.percentile(scores, [2.5, 97.5]).tolist(), self.score(pools)
+        return [min(low, score), max(high, score)]

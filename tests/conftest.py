@@ -9,6 +9,7 @@ import pytest
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.cache import cache
+from django.db import connection
 from django.utils import timezone
 
 from analysis.export.folder import write_export
@@ -22,7 +23,7 @@ from modeling.jobs.worker import advance
 from tests.support import services
 from tests.support.clock import Clock
 from tests.support.fieldwork import Fieldwork
-from tests.support.installation import Installation
+from tests.support.installation import MIGRATED, Installation
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -50,10 +51,20 @@ def django_db_modify_db_settings(request):
         request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Prepared once, and kept as a file for installations, since migrating takes seconds."""
+    with django_db_blocker.unblock():
+        prepare_database()
+        if connection.vendor == "sqlite":
+            connection.cursor().execute("VACUUM INTO %s", [str(MIGRATED)])
+
+
 @pytest.fixture
 def prepared(db):
     cache.clear()
-    prepare_database()
+    if not Group.objects.exists():  # a test with real transactions has emptied the database
+        prepare_database()
 
 
 @pytest.fixture
@@ -158,7 +169,7 @@ def exported(tmp_path):
     import pandas as pd
 
     def read(study, table):
-        write_export(study, tmp_path / "export")
+        write_export(study, tmp_path / "export", only=[table])
         return pd.read_csv(tmp_path / "export" / f"{table}.csv")
 
     return read
@@ -168,6 +179,11 @@ def exported(tmp_path):
 def installation(tmp_path):
     with Installation(tmp_path / "home") as fresh:
         yield fresh
+
+
+@pytest.fixture
+def migrated(installation, django_db_setup):
+    return installation.migrated()
 
 
 @pytest.fixture

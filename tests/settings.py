@@ -1,11 +1,15 @@
 """The real settings, pointed away from anybody's real data."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
+# Two test processes already fill two cores, and Django makes many short-lived objects.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(50_000)
 for name in (
     "DATABASE_URL",
     "REDIS_URL",

@@ -1,13 +1,27 @@
 import doctest
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
+import pandas as pd
 import pytest
-from django.core.management import get_commands
+from django.core.management import call_command, get_commands
+from knox.models import AuthToken
 
+from analysis.export.folder import write_export
 from analysis.tables import TABLES
+from benchmarks.crowd import multiply
 from experiments import wording
+from experiments.predictions import queue_predictions
+from experiments.published.ratings import import_ratings
+from experiments.rating.models import CreatedGame
+from games.models import GameSet
+from tests.support.fieldwork import TEXT, finish_with_text
 from tests.support.installation import ROOT
+from tests.support.people import Person
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,16 +44,62 @@ def test_command_examples(installation):
         assert installation.run(*shlex.split(command)).stdout.split() == output.split()
 
 
-def test_the_pandas_example(installation, published_data):
-    installation.run("migrate")
-    installation.python(
-        "from experiments.published.ratings import *; from games.loading import load_catalogue\n"
-        f"load_catalogue(); import_ratings(Path({str(published_data)!r}))"
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.S)
+
+
+def run_commands(block):
+    call_command(*shlex.split(block.removeprefix("firstplay ")))
+
+
+def test_the_pandas_example(prepared, published_data, tmp_path, monkeypatch, capsys, run_jobs):
+    study, _ = import_ratings(published_data)
+    queue_predictions(study)
+    run_jobs()
+    write_export(study, tmp_path / "out", only=["judgements"])
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("data.md", "python")[0])
+    assert f"R² {float(capsys.readouterr().out):.3f}" in page("models.md")
+
+
+def test_the_tutorial(paymaster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    search, *others = "".join(blocks("tutorial.md", "sh")).splitlines()
+    run_commands(search)
+    form = {"preset": "both", "title": "Pilot", "slug": "pilot"}
+    paymaster.post(
+        "/admin/rating/ratingstudy/add/", form | {"game_set": GameSet.objects.get(name="Fair").pk}
     )
-    installation.run("export", "collins2026-rating", "--out", "out")
-    code = re.search(r"```python\n(.*?)```", page("data.md"), re.S)[1]
-    r_squared = float(installation.run("-c", code, program="python").stdout)
-    assert f"R² {r_squared:.3f}" in page("models.md")
+    for line in [*others, *blocks("explorer.md", "sh")]:
+        run_commands(line)
+    assert "No block" in (tmp_path / "report/report.html").read_text()
+    assert len(pd.read_csv(tmp_path / "export/judgements.csv")) == 8 * 11
+    assert (tmp_path / "pilot.zip").exists()
+    assert GameSet.objects.get(name="Telling").games.count() == 20
+
+
+def test_the_api_examples_and_an_export_in_r(server, study, tmp_path):
+    if not shutil.which("Rscript"):
+        pytest.skip("needs R with jsonlite, and this machine has no Rscript")
+    finish_with_text(Person(study).join())
+    multiply(400)  # more than a page
+    env = {"FIRSTPLAY_URL": server.url, "FIRSTPLAY_TOKEN": AuthToken.objects.create(study.owner)[1]}
+
+    def run(program, flag, code):
+        own = os.environ | env | {"no_proxy": "127.0.0.1", "LC_ALL": "C.UTF-8"}
+        return subprocess.check_output([program, flag, code], env=own, cwd=tmp_path, text=True)
+
+    python, r = blocks("api.md", "python")[0], blocks("api.md", "r")[0]
+    means = (
+        run(sys.executable, "-c", f"{python}print(len(people))"),
+        run("Rscript", "-e", f'{r}cat("", nrow(people))'),
+    )
+    assert [list(map(float, own.split())) for own in means] == [pytest.approx([0.4, 1200])] * 2
+
+    CreatedGame.objects.update(rules=f"{TEXT}\nand, more", win=0, draw=0)
+    write_export(study, tmp_path, only=["created_games"])
+    read = 'rows <- read.csv("created_games.csv"); cat(rows$rules[1], rows$payoff[1] * 2)'
+    assert run("Rscript", "-e", read) == f"'{TEXT}\nand, more -2"
 
 
 def test_every_setting_command_table_and_question_is_documented():
@@ -60,4 +120,6 @@ def test_links_lead_somewhere(path):
         assert (path.parent / target).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                heading.lower().replace(".", "").replace(" ", "-") for heading in headings
+            ]

@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from analysis.models import Search
+from analysis.models.searches import FINAL_FACTOR
 from analysis.search.form import SearchForm
-from analysis.search.running import COLUMNS, FINAL_FACTOR, queue_search, results_of, save_top
+from analysis.search.running import COLUMNS, queue_search, results_of, save_top
 from experiments.admin.access import render_admin
 from experiments.admin.downloads import csv_file
 from experiments.admin.runs import OwnedAdmin
@@ -29,7 +30,11 @@ class SearchAdmin(OwnedAdmin):
         return form
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        queue_search(form.instance, form.codes)
+        queue_search(form.instance)
+        if (minutes := form.instance.rough_minutes) > 5:
+            messages.warning(
+                request, f"It may take {minutes:,} minutes of one core. Deleting it stops it."
+            )
 
     def response_add(self, request: HttpRequest, obj: Search, *_: Any, **__: Any) -> HttpResponse:
         return redirect("admin:analysis_search_change", obj.pk)
@@ -49,6 +54,7 @@ class SearchAdmin(OwnedAdmin):
         if "csv" in request.GET:
             return csv_file(f"search-{search.pk}", COLUMNS, rows)
         context = {"search": search, "jobs": jobs, "final_n": FINAL_FACTOR * search.n}
+        context["places"] = 1 if search.funness else 3
         shown = [row | {"rules": parse_code(row["game"])} for row in rows]
         return render_admin(request, "search", search.title, rows=shown, **context)
 

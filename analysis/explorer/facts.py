@@ -71,9 +71,17 @@ def percent_of(count: int, n: int) -> Interval:
     return Interval(100 * count / n, 100 * max(0, middle - half), 100 * min(1, middle + half))
 
 
-def mean_of(values: np.ndarray, lowest: float, highest: float) -> Interval:
-    mean, half = float(values.mean()), _Z * float(values.std(ddof=1)) / math.sqrt(len(values))
-    return Interval(mean, max(lowest, mean - half), min(highest, mean + half))
+def payoff_of(games: Simulations) -> Interval:
+    """With a win and a loss added for its width, or games that all ended alike would have none."""
+    half = _Z * float(np.append(games.outcomes, [1, -1]).std(ddof=1)) / math.sqrt(len(games))
+    return Interval(games.payoff, max(-1, games.payoff - half), min(1, games.payoff + half))
+
+
+def length_of(games: Simulations) -> Interval:
+    from scipy.special import stdtrit
+
+    half = stdtrit(len(games) - 1, 0.975) * games.lengths.std(ddof=1) / math.sqrt(len(games))
+    return Interval(games.mean_length, max(1, games.mean_length - half), games.mean_length + half)
 
 
 def mean_judgements(studies: QuerySet[Study], codes: list[str], *by: str) -> Any:

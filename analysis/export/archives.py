@@ -49,6 +49,7 @@ def make_export(*, export_id: int) -> None:
         sha256, size = hashlib.file_digest(archive, "sha256").hexdigest(), archive.tell()
         archive.seek(0)
         with transaction.atomic():
+            export.study.lock()  # so that an erasure sees all of the pieces, or none
             # Unless an erasure has deleted it meanwhile, or another worker was first.
             if waiting.update(finished_at=timezone.now(), size=size, sha256=sha256):
                 while data := archive.read(_PIECE_BYTES):

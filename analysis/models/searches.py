@@ -1,13 +1,22 @@
+import statistics
+
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 
-from experiments.models.study import between
-from modeling import parse_agent
+from experiments.models.study import between, canonical_agent
+from games import InputError, Player, Rules
+from games.rules import MAX_K, MAX_SIDE, MIN_K
+from modeling import IntuitiveGamer, parse_agent
 from modeling.funness import FunnessModel
 from modeling.models import Job
 from modeling.models.runs import OwnedQuerySet
 from modeling.ranking import CRITERIA, Ranking
+from modeling.rule_space import Board, boards_in, read_range
 
+FINAL_FACTOR = 10  # finalists get this many times the simulations
+_MOST_MINUTES_A_GAME = 30  # since one game is not split between workers
+_LIMITS = {"rows": (1, MAX_SIDE), "columns": (1, MAX_SIDE), "k": (MIN_K, MAX_K)}
 _RANGE = "A number, or a range such as 3-10."
 
 
@@ -58,6 +67,51 @@ class Search(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def clean(self) -> None:
+        self.agent, self.rival = (
+            canonical_agent(self.agent, "agent"),
+            canonical_agent(self.rival, "rival"),
+        )
+        if self.criterion == "disagreement" and self.agent == self.rival:
+            raise ValidationError({"rival": "Disagreement needs two different agents."})
+        if self.criterion == "funness" and self.agent != str(IntuitiveGamer()):
+            raise ValidationError(
+                {"agent": "Funness is predicted from the Intuitive Gamer's play."}
+            )
+        if not self.boards:
+            raise ValidationError("On none of these boards is there room for a line.")
+        if FINAL_FACTOR * max(self._seconds_a_game()) > 60 * _MOST_MINUTES_A_GAME:
+            raise ValidationError(
+                f"One finalist could take over {_MOST_MINUTES_A_GAME} minutes. "
+                "Ask for fewer simulations, smaller boards or a quicker agent."
+            )
+
+    @property
+    def boards(self) -> list[Board]:
+        ranges = []
+        for name, limits in _LIMITS.items():
+            try:
+                ranges.append(read_range(getattr(self, name), *limits))
+            except InputError as error:
+                raise ValidationError({name: str(error)}) from None
+        return boards_in(*ranges)
+
+    @property
+    def finalists(self) -> int:
+        return max(3 * self.top, self.top + 30)
+
+    @property
+    def rough_minutes(self) -> int:
+        """Of one core, if there are as many games as it asks for."""
+        pools = self.games + FINAL_FACTOR * min(self.games, self.finalists)
+        return round(pools * statistics.fmean(self._seconds_a_game()) / 60)
+
+    def _seconds_a_game(self) -> list[float]:
+        ranking, sizes = self.ranking, {board[:2] for board in self.boards}
+        return [
+            ranking.effort(Rules(*size, Player(MIN_K), Player(MIN_K)), self.n) for size in sizes
+        ]
 
     @property
     def ranking(self) -> Ranking:

@@ -61,6 +61,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
         "sources": [_describe(source) for source in data.sources],
         "simulated": simulated,
         "model_played": len(data.stimuli) and (data.stimuli.played_by != BY_PEOPLE).any(),
+        "notes": done.notes,
         "sections": sections,
         "skipped": {_title(key, done): reason for key, reason in done.skipped.items()},
         "settings": {

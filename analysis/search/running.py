@@ -5,15 +5,16 @@ from typing import Any
 
 from django.db import transaction
 
-from analysis.models import Search
+from analysis.models import Candidate, Search
+from analysis.models.searches import FINAL_FACTOR
 from experiments.errors import Refused
 from games import parse_code
 from games.models import GameSet
 from modeling.jobs.queue import queue_job
 from modeling.ranking import Ranking
+from modeling.rule_space import sample_games
 
-JOB_KIND = "search"
-FINAL_FACTOR = 10  # times as many simulations
+DRAW_KIND, JOB_KIND = "draw_games", "search"
 COLUMNS = (
     "rank",
     "game",
@@ -30,19 +31,31 @@ _SECONDS_A_CHUNK, _GAMES_A_CHUNK = 0.5, 20
 
 
 @transaction.atomic
-def queue_search(search: Search, codes: list[str]) -> None:
-    search.candidates.bulk_create(
-        search.candidates.model(search=search, game=code) for code in codes
-    )
-    _queue(search, codes, final=False)
+def queue_search(search: Search) -> None:
+    """A worker draws the games, which can take seconds."""
+    search.jobs.add(queue_job(DRAW_KIND, f"Games for {search}", [{"search_id": search.pk}]))
 
 
-def _queue(search: Search, codes: list[str], *, final: bool) -> None:
+def draw_games(*, search_id: int) -> None:
+    if not (search := Search.objects.filter(pk=search_id).first()):
+        return
+    draw = {"at_once": search.at_once, "count": search.games, "seed": search.seed}
+    codes = sample_games(search.boards, search.modifiers, **draw)
+    chunks = _chunks(search, codes, final=False)
+    with transaction.atomic():
+        if _lock(search) and not search.candidates.exists():
+            Candidate.objects.bulk_create(Candidate(search=search, game=code) for code in codes)
+            search.jobs.add(queue_job(JOB_KIND, f"First round of {search}", chunks))
+
+
+def _lock(search: Search) -> bool:
+    """Return whether it still exists."""
+    return bool(Search.objects.select_for_update(no_key=True).filter(pk=search.pk))
+
+
+def _chunks(search: Search, codes: list[str], *, final: bool) -> list[dict[str, Any]]:
     groups = _grouped(codes, search.ranking, search.n * (FINAL_FACTOR if final else 1))
-    chunks = ({"search_id": search.pk, "codes": own, "final": final} for own in groups)
-    search.jobs.add(
-        queue_job(JOB_KIND, f"{'Finalists' if final else 'First round'} of {search}", chunks)
-    )
+    return [{"search_id": search.pk, "codes": own, "final": final} for own in groups]
 
 
 def _grouped(codes: list[str], ranking: Ranking, n: int) -> Iterator[list[str]]:
@@ -61,8 +74,7 @@ def score_games(*, search_id: int, codes: list[str], final: bool) -> None:
     ranking = search.ranking
     found = {code: (_final if final else _first)(search, ranking, code) for code in codes}
     with transaction.atomic():
-        # Of two workers that finish together, one must see that the round is over.
-        if Search.objects.select_for_update(no_key=True).filter(pk=search_id).first():
+        if _lock(search):  # of two workers that finish together, one must see the round's end
             for code, numbers in found.items():
                 search.candidates.filter(game=code).update(**numbers)
             _choose_finalists(search)
@@ -91,10 +103,12 @@ def _choose_finalists(search: Search) -> None:
     candidates = search.candidates
     if candidates.filter(first_score=None).exists() or candidates.filter(finalist=True).exists():
         return
-    best = candidates.order_by("-first_score", "pk")[: max(3 * search.top, search.top + 30)]
+    best = candidates.order_by("-first_score", "pk")[: search.finalists]
     codes = [one.game for one in best]
     candidates.filter(game__in=codes).update(finalist=True)
-    _queue(search, codes, final=True)
+    search.jobs.add(
+        queue_job(JOB_KIND, f"Finalists of {search}", _chunks(search, codes, final=True))
+    )
 
 
 def results_of(search: Search) -> list[dict[str, Any]]:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from analysis.statistics import moves as move_analysis
 from analysis.statistics.data import Data
-from analysis.statistics.findings import ALL, Findings
+from analysis.statistics.findings import ALL, CannotEstimate, Findings
 from analysis.statistics.resampling import paired_test
-from games import InputError, parse_code
+from games import parse_code
 from modeling.agents.fitted import MEANINGS, HeldOutGamer
 from modeling.fitting import Choices, fit_weights, read_choices
 
@@ -28,7 +28,7 @@ def cross_fit(data: Data, seed: int) -> HeldOutGamer:
     """The folds come first. Features, weights and lapse are all chosen without the fold."""
     choices = choices_in(data)
     if len(choices) < FOLDS:
-        raise InputError(
+        raise CannotEstimate(
             f"Scoring fitted on held-out games needs moves in {FOLDS} games, not {len(choices)}. "
             "To use a stored fit as it is, name it as in fitted:fit=HASH."
         )
@@ -70,6 +70,12 @@ def held_out_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame], seed: int
     found.add(
         agent, "p_by_game", paired_test(means[str(agent)].to_numpy(), means.intuitive.to_numpy())[1]
     )
+    for games, kind in (("usual", "that are not misère"), ("misere", "that are misère")):
+        if any(not getattr(weights, games).weights for _, weights in agent.folds):
+            found.notes.append(
+                f"Without some fold there are too few moves in games {kind} for any feature. "
+                "Fitted then plays such games at random, here and in the other sections."
+            )
     found.add(ALL, "moves", len(own))
     found.add(ALL, "games", len(counts))
     found.tables["likelihoods"] = means.reset_index()
@@ -92,7 +98,9 @@ def _weights_of(agent: HeldOutGamer) -> pd.DataFrame:
     rows = []
     for games, policy in agent.fit.as_json().items():
         for name, weight in policy.items() if len(policy) > 1 else ():
-            spread = [own[games].get(name, 0) for own in in_folds]
+            spread = [own[games].get(name, 0) for own in in_folds if len(own[games]) > 1] or [
+                weight
+            ]
             rows.append((games, name, weight, min(spread), max(spread), MEANINGS[name]))
     return pd.DataFrame(
         rows, columns=["games", "feature", "weight", "lowest", "highest", "meaning"]

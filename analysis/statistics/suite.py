@@ -36,6 +36,7 @@ class Analyses:
     findings: dict[str, Findings] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # with the reason
     judged_in: dict[str, str] = field(default_factory=dict)  # the kind of study behind an analysis
+    notes: list[str] = field(default_factory=list)  # on the report as a whole
 
     @property
     def results(self) -> pd.DataFrame:
@@ -96,7 +97,13 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
     """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random."""
     done = Analyses()
     rivals = [
-        fitted.cross_fit(data, predictions.seed) if one == HeldOutGamer() else one for one in rivals
+        _fitted(data, predictions.seed, done) if one == HeldOutGamer() else one for one in rivals
+    ]
+    done.notes += [
+        f"{agent} is a stored fit, which may have seen these very games. For held-out scores, "
+        "analyse a play study with the agent fitted."
+        for agent in rivals
+        if type(agent) is FittedGamer
     ]
     for name, run in _plan(data, predictions, rivals, done.judged_in):
         try:
@@ -104,6 +111,15 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
         except CannotEstimate as reason:
             done.skipped[name] = str(reason)
     return done
+
+
+def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
+    """If it cannot be had, the agent that is there anyway takes its place in the line-up."""
+    try:
+        return fitted.cross_fit(data, seed)
+    except CannotEstimate as reason:
+        done.skipped["fitted"] = str(reason)
+        return IntuitiveGamer()
 
 
 def _require(table: pd.DataFrame, what: str) -> pd.DataFrame:
@@ -141,12 +157,6 @@ def _plan(
 
     def move_fit() -> Findings:
         found = moves.move_fit(scored(), seed)
-        found.notes += [
-            f"{agent} is a stored fit, which may have seen these very moves. Ask for fitted alone "
-            "to have it scored on held-out games."
-            for agent in agents
-            if type(agent) is FittedGamer
-        ]
         if len(maps := heat_maps.openings(data.moves, agents[0], predictions)):
             found.tables["heat_maps"] = maps
         return found

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Exists, OuterRef
+
 from analysis.tables.base import PERSON, Column, Row, Table, person_at, select
 from experiments.models import LedgerEntry, Payment, Study
+from experiments.payments import erased_first
 
 
 def _ledger(study: Study) -> Iterator[Row]:
@@ -13,8 +16,10 @@ def _ledger(study: Study) -> Iterator[Row]:
 
 
 def _payments(study: Study) -> Iterator[Row]:
+    payments = Payment.objects.filter(batch__study=study).order_by("pk")
     return select(
-        Payment.objects.filter(batch__study=study).order_by("pk"),
+        payments.annotate(erased_first=Exists(erased_first().filter(pk=OuterRef("pk")))),
+        "erased_first",
         **person_at("participant"),
         batch="batch__number",
         minor_units="amount",
@@ -48,5 +53,6 @@ PAYMENTS = Table(
         Column("batch", "integer", "From 1."),
         *_AMOUNT,
         Column("paid_at", "datetime", "When the batch was marked as paid."),
+        Column("erased_first", "boolean", "Erased before that, so perhaps missing from the list."),
     ),
 )

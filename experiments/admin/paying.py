@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -40,14 +41,18 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
     form.fields["participant"].queryset = study.participants.filter(kind=Participant.Kind.HUMAN)  # type: ignore[attr-defined]
     if form.is_valid():
         person, amount, note, key = (form.cleaned_data[name] for name in form.fields)
-        payments.owe(person, f"adjustment:{key}", amount)
+        if not payments.owe(person, f"adjustment:{key}", amount):
+            messages.warning(
+                request, "Nothing more was entered: it is 0, or this form was sent before."
+            )
+            return redirect(request.path)
         return done(
             request, study, f"Adjusted the pay of {person} by {amount}: {note}", "study:pay"
         )
     balances = payments.balances_of(study)
     due, held = [one for one in balances if one.due], [one for one in balances if one.held_back]
     rewards = LedgerEntry.objects.filter(participant__study=study, reason=REWARD)
-    erased = Count("payments", filter=Q(payments__participant__erased_at__isnull=False))
+    erased = Count("payments", filter=Q(payments__in=payments.erased_first()))
     batches = study.batches.annotate(
         people=Count("payments"), total=Sum("payments__amount"), erased=erased
     )
@@ -81,6 +86,7 @@ def bonuses(request: HttpRequest, study: Study, number: int) -> HttpResponse:
 @study_page
 @require_POST
 def paid(request: HttpRequest, study: Study, number: int) -> HttpResponse:
+    require_ids(request.user)  # or it could be marked by somebody who cannot have paid it
     if payments.mark_paid(get_object_or_404(study.batches, number=number)):
         return done(request, study, f"Marked batch {number} as paid.", "study:pay")
     return redirect("study:pay", study.slug)

@@ -1,6 +1,6 @@
 """A recruiter's demographic export, matched to a study's people by their ids."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import BinaryIO
@@ -13,7 +13,8 @@ from experiments.models import Demographic, Identity, Study
 from games import InputError
 from games.errors import quoted
 
-MAX_NAME, MAX_VALUE = 200, 1000
+MAX_NAME, MAX_VALUE = 180, 1000
+_SHORTEST_ID = 8  # a shorter one turns up in other cells by chance
 _IDS = {
     **dict.fromkeys(("participant_id", "participantid", "prolific_pid", "prolific_id"), "person"),
     **dict.fromkeys(("submission_id", "submissionid", "session_id", "assignmentid"), "submission"),
@@ -41,9 +42,9 @@ def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
     sheet = read_upload(file, name, _IDS)
     if "person" not in (ids := sheet.places(_IDS)):
         raise InputError(f"{name} has no header row with a column Participant id.")
-    columns = sheet.places({normalised(own): normalised(own) for own in sheet.header})
-    offered = [at for column, at in columns.items() if column not in _NEVER_STORED]
-    matched, rows = Matched([sheet.header[at][:MAX_NAME] for at in offered]), _by_person(sheet, ids)
+    rows = _by_person(sheet, ids)
+    offered = _columns_to_offer(sheet, ids, [cells for own in rows.values() for _, cells in own])
+    matched = Matched(_distinct([sheet.header[at][:MAX_NAME] for at in offered]))
     people = study.identities.filter(participant__erased_at=None).select_related("participant")
     for identity in people.order_by("pk"):
         if own := rows.pop(identity.person_key, None):
@@ -52,6 +53,31 @@ def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
             matched.absent.append((identity.participant.pseudonym, identity.person_id))
     matched.strangers = [(own[0][0], own[0][1][ids["person"]]) for own in rows.values()]
     return matched
+
+
+def _columns_to_offer(sheet: Sheet, ids: dict[str, int], rows: list[list[str]]) -> list[int]:
+    """None that holds an id, as a URL may, since exports go to people who must not see ids."""
+    identifying = {
+        at
+        for cells in rows
+        for own in {
+            cells[place].lower() for place in ids.values() if len(cells[place]) >= _SHORTEST_ID
+        }
+        for at, cell in enumerate(cells)
+        if own in cell.lower()
+    }
+    names = enumerate(map(normalised, sheet.header))
+    return [
+        at for at, name in names if name and name not in _NEVER_STORED and at not in identifying
+    ]
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen = Counter[str]()
+    for at, name in enumerate(names):
+        seen[key := normalised(name)] += 1
+        names[at] += f" ({seen[key]})" if seen[key] > 1 else ""
+    return names
 
 
 def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[tuple[int, list[str]]]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import takewhile
 from typing import BinaryIO
 
 from experiments.files.sheets import Sheet, normalised, read_upload
@@ -57,6 +57,7 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
     places = _places(sheet)
     if unused := [own for at, own in enumerate(sheet.header) if own and at not in places.values()]:
         found.notes.append(f"These columns are not used: {', '.join(unused)}.")
+    found.notes += [f"{quoted(line)} is taken for a title." for line in _titles(sheet)[:20]]
     for number, cells in _rows(sheet, places):
         try:
             code = format_code(_rules(cells))
@@ -86,11 +87,11 @@ def _places(sheet: Sheet) -> dict[str, int]:
 
 
 def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
-    if len(sheet.header) <= 1:  # a code a line, which its comma may have split
-        lines = ((number, ", ".join(filter(None, cells))) for number, cells in sheet.rows)
-        for number, line in dropwhile(lambda row: not sheet.header and _is_title(row[1]), lines):
-            if normalised(line) not in _KNOWN:  # the header, below a title such as "Games"
-                yield number, {"code": line.rstrip(";")}
+    if (
+        len([name for name in sheet.header if name]) <= 1
+    ):  # a code a line, which its comma may have split
+        for number, cells in sheet.rows[len(_titles(sheet)) :]:
+            yield number, {"code": ", ".join(filter(None, cells)).rstrip(";")}
         return
     for number, cells in sheet.rows:
         sheet.require_width(number, cells)
@@ -98,8 +99,12 @@ def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
         yield number, {key: text for key, text in given.items() if text.lower() not in _EMPTY}
 
 
-def _is_title(line: str) -> bool:
-    return not _LIKE_A_CODE.match(line) and not line[0].isdigit()
+def _titles(sheet: Sheet) -> list[str]:
+    """In a file with no header, the lines above the first that looks like a code."""
+    lines = (", ".join(filter(None, cells)) for _, cells in ([] if sheet.header else sheet.rows))
+    return list(
+        takewhile(lambda line: not _LIKE_A_CODE.match(line) and not line[0].isdigit(), lines)
+    )
 
 
 def _rules(cells: Cells) -> Rules:

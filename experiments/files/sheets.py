@@ -5,21 +5,21 @@ import io
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from functools import partial
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO
 
 from experiments.files.text import MAX_FILE_BYTES, decode, read_bytes, read_text
+from experiments.files.workbooks import read_worksheets
 from games import InputError
 from games.errors import quoted
 
 MAX_UPLOAD_BYTES, MAX_ROWS, MAX_COLUMNS = 5_000_000, 50_000, 200
 _HEADER_WITHIN = 20  # rows, which leaves room for a title
-_MOST_SHEETS = 20
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -78,75 +78,59 @@ def _damaged(name: object, line: int, how: object) -> InputError:
     return InputError(f"{name}, line {line}: the row is cut off or damaged ({how}).")
 
 
-def _fit(cells: list[str], known: Collection[str]) -> tuple[int, int]:
-    """How well a row does as the header: by its known names, and then by its width."""
-    count = sum(normalised(cell) in known for cell in cells[:MAX_COLUMNS])
-    return count, len(cells) if count else 0
+def _fit(cells: list[str], known: Collection[str]) -> tuple[int, bool]:
+    """How well a row does as the header: by its known names, and then by having no figures."""
+    others = [cell for cell in cells[:MAX_COLUMNS] if normalised(cell) not in known]
+    return len(cells[:MAX_COLUMNS]) - len(others), not re.search(r"\d", "".join(others))
 
 
 def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
     top = list(islice(io.StringIO(text, newline=None), _HEADER_WITHIN))
-    _, delimiter = max(
-        ((_fit(line.split(own, MAX_COLUMNS), known), own) for own in ",;\t|" for line in top),
-        key=lambda found: found[0],
-        default=(None, ","),
+    splits = (
+        (at, own, line.split(own, MAX_COLUMNS)) for at, line in enumerate(top) for own in ",;\t|"
     )
+    # Of equals, the later line: the earlier one is a title such as "Games".
+    ranked = [((*_fit(cells, known), at, len(cells)), own) for at, own, cells in splits]
+    _, delimiter = max((one for one in ranked if one[0][0]), key=itemgetter(0), default=(None, ","))
+    return _sheet(name, _records(text, delimiter, name), known)
+
+
+def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
+    """A stray quotation mark is harmless within a line. One that swallows further lines is not."""
     csv.field_size_limit(MAX_FILE_BYTES)
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(
-        _tidied(lines, delimiter), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    try:
-        return _sheet(name, reader, known)
-    except csv.Error as error:
-        raise _damaged(name, reader.line_num, error) from None
-
-
-def _tidied(lines: Iterable[str], delimiter: str) -> Iterator[str]:
-    """Without spaces after a closing quotation mark, which the strict reader would refuse."""
-    padding = re.compile(rf'(?<=[^"]") +(?=[{delimiter}\n]|\Z)')
-    return (padding.sub("", line) for line in lines)
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    lines = [*io.StringIO(text, newline=None), "\n"]
+    reader, start = read(lines), 0
+    for cells in reader:
+        try:
+            if reader.line_num > start + 1:
+                next(read(lines[start : reader.line_num], strict=True))
+        except csv.Error as error:
+            raise _damaged(name, start + 1, error) from None
+        yield cells
+        start = reader.line_num
 
 
 def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
     try:
-        sheets = {title: sheet for title, sheet in _worksheets(data, name, known) if sheet.rows}
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
+            found = [
+                (own, _sheet(name, own.rows, known, padded=True))
+                for own in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
+            ]
     except InputError:
         raise
     except Exception:  # openpyxl lets through whatever the damage happens to raise
         raise InputError(f"{name} is not a whole xlsx file. Save it as xlsx or CSV.") from None
-    sheets = {title: sheet for title, sheet in sheets.items() if sheet.header} or sheets
-    if len(sheets) > 1:
-        titles = ", ".join(map(quoted, sheets))
+    found = [one for one in found if one[1].rows]
+    if len(found := [one for one in found if one[1].header] or found) > 1:
+        titles = ", ".join(quoted(own.title) for own, _ in found)
         raise InputError(f"{name} has several sheets that could be meant: {titles}. Keep one.")
-    return next(iter(sheets.values()), Sheet(name, [], []))
-
-
-def _worksheets(data: bytes, name: str, known: Collection[str]) -> list[tuple[str, Sheet]]:
-    import openpyxl
-
-    if (
-        sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        > MAX_FILE_BYTES
-    ):
-        raise InputError(f"{name} unpacks to over {MAX_FILE_BYTES // 1_000_000} MB.")
-    found = []
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for own in book.worksheets[:_MOST_SHEETS]:
-            if own.sheet_state == "visible":
-                own.reset_dimensions()  # some programs write wrong ones
-                rows = (list(map(_as_text, row[: MAX_COLUMNS + 1])) for row in own.values)
-                found.append((own.title, _sheet(name, rows, known, padded=True)))
-    return found
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+    for own, sheet in found:
+        if bad := [number for number, _ in sheet.rows if number in own.unreadable]:
+            raise sheet.refusal(bad[0], own.unreadable[bad[0]])
+        return sheet
+    return Sheet(name, [], [])
 
 
 def _sheet(
@@ -164,8 +148,15 @@ def _sheet(
     fits = [_fit(cells, known) for _, cells in rows[:_HEADER_WITHIN]]
     if not any(count for count, _ in fits):
         return Sheet(name, [], rows)
-    at = fits.index(max(fits))
-    header = rows[at][1]
+    best = max(range(len(fits)), key=lambda at: (fits[at], at))
+    header = rows[best][1]
+    # Files that were joined repeat their header, perhaps in another letter case.
+    alike = [[cell.lower() for cell in cells] for _, cells in rows[: best + 1]]
+    at = alike.index(alike[-1])
     width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
     below = [(number, cells + [""] * (width - len(cells))) for number, cells in rows[at + 1 :]]
-    return Sheet(name, header, [row for row in below if row[1] != header])
+    return Sheet(
+        name,
+        header,
+        [row for row in below if [cell.lower() for cell in row[1]][: len(header)] != alike[-1]],
+    )

@@ -9,7 +9,7 @@ from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 
 from experiments.models.choices import CONDITION_OR_BOTH, ExitReason
-from experiments.models.study import Study, money_field
+from experiments.models.study import Study, between, money_field
 from games.models import Game
 from modeling.models import Pool
 
@@ -32,7 +32,7 @@ class FrozenWithStudy(models.Model):
 class Item(FrozenWithStudy):
     """Something that is asked in one condition or in both."""
 
-    order = models.PositiveSmallIntegerField(default=0)
+    order = models.PositiveSmallIntegerField(default=0, validators=between(0, 10_000))
     condition = models.CharField(max_length=20, choices=CONDITION_OR_BOTH, blank=True)
     prompt = models.TextField(max_length=2000)
 

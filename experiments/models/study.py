@@ -19,6 +19,9 @@ from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
 
+SEEDS = [MaxValueValidator(2**31 - 1)]  # what PostgreSQL holds; SQLite would take more
+
+
 def between(low: int, high: int) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
@@ -110,7 +113,9 @@ class Study(models.Model):
         validators=between(1, 10_000),
         help_text="Judgements per game and condition. The study is full when all have this many.",
     )
-    seed = models.PositiveIntegerField(default=new_seed, help_text="For the assignment of games.")
+    seed = models.PositiveIntegerField(
+        default=new_seed, validators=SEEDS, help_text="For the assignment of games."
+    )
     texts = models.JSONField(default=dict, editable=False)
     quiz_attempts = models.PositiveSmallIntegerField(default=3, validators=between(1, 20))
     idle_minutes = models.PositiveIntegerField(
@@ -153,7 +158,7 @@ class Study(models.Model):
         validators=between(1, MAX_POOL_SIZE),
         help_text="Simulations a game.",
     )
-    model_seed = models.PositiveIntegerField(default=0)
+    model_seed = models.PositiveIntegerField(default=0, validators=SEEDS)
     jobs = models.ManyToManyField(Job, editable=False, related_name="+")
 
     objects = StudyQuerySet.as_manager()

@@ -44,6 +44,7 @@ def follow(participant: Participant) -> None:
         if in_lobby:
             enter_lobby(player, participant.study.playstudy)
         else:
+            _pay_for_waiting(participant, participant.study.playstudy)  # they have withdrawn
             update_players([player], lobby_until=None)
 
 
@@ -94,7 +95,7 @@ def _go(participant: Participant, player: Player) -> None:
 
 
 def _pay_for_waiting(participant: Participant, design: PlayStudy) -> None:
-    step = participant.current_step
+    step = participant.steps.filter(finished_at=None).first()
     if step and step.name == "lobby" and step.started_at:
         seconds = min(
             round((timezone.now() - step.started_at).total_seconds()), design.lobby_seconds

@@ -14,7 +14,7 @@ from modeling.kernels.features import FEATURES
 if TYPE_CHECKING:
     from modeling.kernels.compiler import Record
 
-LAPSE = "lapse"
+LAPSE, SIMULATED = "lapse", "simulated-"
 MEANINGS = FEATURES | {LAPSE: "The chance of a move at random"}
 
 
@@ -32,22 +32,24 @@ AT_RANDOM = Policy()
 class Weights:
     usual: Policy = AT_RANDOM
     misere: Policy = AT_RANDOM
+    simulated: bool = False  # whether the moves were those of simulated participants
 
     def __str__(self) -> str:
         """A hash, so that stored predictions never pass for those of other weights."""
-        return hashlib.sha256(json.dumps(self.as_json(), sort_keys=True).encode()).hexdigest()[:12]
+        digest = hashlib.sha256(json.dumps(self.as_json(), sort_keys=True).encode()).hexdigest()
+        return SIMULATED * self.simulated + digest[:12]
 
     def as_json(self) -> dict[str, dict[str, float]]:
-        return {name: {**dict(own.weights), LAPSE: own.lapse} for name, own in vars(self).items()}
+        policies = {"usual": self.usual, "misere": self.misere}
+        return {name: {**dict(own.weights), LAPSE: own.lapse} for name, own in policies.items()}
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Mapping[str, float]]) -> "Weights":
+    def from_json(cls, stored: Mapping[str, Mapping[str, float]], key: str = "") -> "Weights":
         def policy(own: Mapping[str, float]) -> Policy:
-            return Policy(
-                tuple((name, float(own[name])) for name in FEATURES if name in own), own[LAPSE]
-            )
+            weights = tuple((name, own[name]) for name in FEATURES if name in own)
+            return Policy(weights, own[LAPSE])
 
-        return cls(policy(stored["usual"]), policy(stored["misere"]))
+        return cls(policy(stored["usual"]), policy(stored["misere"]), key.startswith(SIMULATED))
 
 
 # Each takes a hash, or nothing for the newest. Django adds the database; plain Python has none.
@@ -55,12 +57,12 @@ STORES: list[Callable[[str], Weights | None]] = []
 
 
 def find_weights(key: str) -> Weights:
-    for store in STORES:
-        if found := store(key):
-            return found
-    raise BadAgent(
-        f"{'No such fit' if key else 'No fit'} is stored here. Run: firstplay fit_agent STUDY"
-    )
+    if not STORES:
+        raise BadAgent("Fits are stored in the database. Use firstplay shell, or HeldOutGamer.")
+    if found := next(filter(None, (store(key) for store in STORES)), None):
+        return found
+    lacking = "No such fit" if key else "No fit to people's moves"
+    raise BadAgent(f"{lacking} is stored here. Run: firstplay fit_agent STUDY")
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,8 @@ class Fit(models.Model):
 
     key = models.CharField(max_length=64, unique=True)
     weights = models.JSONField()
-    fitted_at = models.DateTimeField()  # `fitted` alone means the newest
+    # `fitted` alone means the newest. One that is imported, or of simulated moves, has no time.
+    fitted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"fitted:fit={self.key}"

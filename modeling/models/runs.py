@@ -34,7 +34,7 @@ class Run(models.Model):
         help_text="Games of self-play for each game and agent. The paper used 400, and 50 for "
         "depth3, expert and mcts. Raise it later, and only the new ones are played.",
     )
-    seed = models.PositiveIntegerField(default=0)
+    seed = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(2**31 - 1)])
     solver_seconds = models.PositiveIntegerField(
         "seconds to solve each game",
         default=0,

@@ -48,6 +48,7 @@ const draw = () => drawPosition(position, state.get("show") ?? "", (cell) => loa
 
 /** Back to before the last move of the person's own. */
 function undo() {
+  if (loading) return;
   const agentsSeat = Number(state.get("against"));
   let count = (position?.cells.length ?? 0) - 1;
   while (count > 0 && position.seats[count] === agentsSeat) count--;

@@ -1,5 +1,8 @@
 /** Keeps a game's code and its separate controls in step. The server reads either. */
 
+const CONTROLS = ["rows", "cols", "infinite", "misere", "k1", "k2"];
+CONTROLS.push("directions1", "directions2", "two1", "two2");
+
 /**
  * @param {HTMLFormElement} form
  * @param {(query: URLSearchParams) => string} urlFor
@@ -9,6 +12,14 @@
 export function followRules(form, urlFor, show) {
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form[name]);
   let latest = 0;
+
+  /**
+   * Until the controls show a typed code, changing one would bring back the game before it.
+   * @param {boolean} held
+   */
+  function hold(held) {
+    for (const name of CONTROLS) field(name).disabled = held;
+  }
 
   /** @param {boolean} fromCode */
   async function ask(fromCode) {
@@ -20,6 +31,7 @@ export function followRules(form, urlFor, show) {
     query.delete("csrfmiddlewaretoken");
     const reply = await getJson(urlFor(query));
     if (asked !== latest) return;
+    hold(false);
     for (const [name, value] of Object.entries(reply.controls ?? {})) {
       if ((name === "code") === fromCode) continue; // leave alone what is being typed
       if (field(name).type === "checkbox") field(name).checked = value;
@@ -29,6 +41,7 @@ export function followRules(form, urlFor, show) {
   }
 
   form.addEventListener("input", ({ target }) => {
+    if (target === field("code")) hold(true);
     if (target !== field("category")) ask(target === field("code"));
   });
   return ask;

@@ -50,13 +50,20 @@ def test_identifiers_answers_and_text_go_and_the_rest_stays(
         "steps",
     ):
         assert exported(fieldwork.rating, table).empty
-    assert exported(fieldwork.rating, "participants").decision_note.isna().all()
+    assert (
+        exported(fieldwork.rating, "participants")[["decision_note", "started_at"]]
+        .isna()
+        .all(axis=None)
+    )
     assert exported(fieldwork.watch, "suggestions").empty
     assert exported(fieldwork.play, "judgements").participant.tolist() == [
         fieldwork.loser.row.pseudonym
     ]
     assert exported(fieldwork.play, "exclusions").reason.tolist() == ["erased"]
     assert bonus_list(fieldwork.play.batches.get()) == ""
+    paymaster.post("/admin/studies/live/pay/batches/1/paid/")
+    assert "missing from its list: 1" in paymaster.get("/admin/studies/live/pay/").text
+    assert exported(fieldwork.play, "payments").erased_first.tolist() == [True]
 
 
 def test_the_erased_are_still_barred_and_their_place_is_free(make_study):

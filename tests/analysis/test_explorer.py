@@ -25,6 +25,7 @@ def test_its_numbers_are_a_studys_with_intervals(paymaster):
     for count in (0, 7, 400):
         wilson = binomtest(count, 400).proportion_ci(method="wilson")
         assert percent_of(count, 400)[1:] == pytest.approx(100 * np.array(wilson), abs=0.001)
+    assert about(paymaster, "2x2, 2").context["payoff"] == (1, pytest.approx(0.99, abs=0.005), 1)
     assert "too slow" in about(paymaster, "20x20, 5", agent="mcts").json()["html"]
     assert "from 1 to 25" in about(paymaster, "40x4, 3").json()["problem"]
     assert "Bad agent" in about(paymaster, "4x4, 3", agent="oracle").json()["problem"]

@@ -5,15 +5,19 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis.reports import Options, read_studies
+from analysis.statistics import analyse
 from analysis.statistics.fitted import cross_fit
+from analysis.stored import StoredPredictions
 from games import Position, parse_code
-from modeling import parse_agent
+from modeling import HeldOutGamer
 from modeling.models import Distribution, Fit
 
 GAMES = ["3x4, 3", "3x3, 3 L", "3x3, 3 HV", "2x5, 3"]
 
 
-def test_from_matches_to_an_agent_and_a_held_out_report(make_play, make_study, tmp_path, capsys):
+def test_from_matches_to_an_agent_and_a_held_out_report(
+    make_play, make_study, tmp_path, capsys, monkeypatch
+):
     study = make_play(sets=[GAMES])
     with pytest.raises(CommandError, match="no moves to fit"):
         call_command("fit_agent", "live")
@@ -21,6 +25,7 @@ def test_from_matches_to_an_agent_and_a_held_out_report(make_play, make_study, t
     with pytest.raises(CommandError, match="only simulated participants"):
         call_command("fit_agent", "live")
 
+    monkeypatch.setattr("analysis.report.writing._draw", lambda *_: b"")  # test_reports draws them
     call_command("analyze", "live", "--agent", "fitted", "--out", tmp_path)
     results = (
         pd.read_csv(tmp_path / "results.csv").set_index(["analysis", "agent", "measure"]).value
@@ -46,9 +51,17 @@ def test_from_matches_to_an_agent_and_a_held_out_report(make_play, make_study, t
         "A game's own moves must not count"
     )
 
+    done = analyse(
+        replace(data, moves=data.moves[data.moves.game == GAMES[0]], judgements={}),
+        StoredPredictions(),
+        [HeldOutGamer()],
+    )
+    assert "needs moves in 5 games, not 1" in done.skipped["fitted"]
+    assert "moves" in done.findings
+
     call_command("fit_agent", "live", "--simulated")
     assert "moves of simulated participants in 5 games" in capsys.readouterr().out
-    rating = make_study(agent=str(parse_agent("fitted")), codes=GAMES, pool_size=10)
+    rating = make_study(agent=str(Fit.objects.get()), codes=GAMES, pool_size=10)
     call_command("simulate_participants", rating.slug, n=1)
     assert set(rating.predictions.values_list("self_play__agent", flat=True)) == {
         str(Fit.objects.get())

@@ -13,7 +13,7 @@ MONITOR = "/admin/studies/pilot/monitor/"
 def test_the_funnel_exits_pace_and_coverage(make_study, paymaster, clock, run_jobs):
     study = make_study(codes=["4x4, 3"], reward=5, create_game=False)
     study.exits.filter(reason="completed").update(amount=1)
-    Person(study).join().go_to("quiz")
+    Person(study).join().go_to("survey")
     for minutes in (10, 20, 28):
         person = Person(study).join()
         clock.advance(60 * minutes)
@@ -27,16 +27,16 @@ def test_the_funnel_exits_pace_and_coverage(make_study, paymaster, clock, run_jo
     page = paymaster.get(MONITOR).context
     assert [tuple(vars(level).values()) for level in page["funnel"]] == [
         ("instructions", 6, 0, 0),
-        ("quiz", 6, 0, 1),
-        ("game 1", 5, 0, 1),
-        ("game 2", 4, 1, 0),
-        ("survey", 3, 0, 0),
+        ("quiz", 6, 0, 0),
+        ("game 1", 6, 0, 1),
+        ("game 2", 5, 1, 0),
+        ("survey", 4, 0, 1),
         ("debrief", 3, 0, 0),
     ]
-    assert page["statuses"] == {"completed": 3, "dropped out": 1, "in progress": 1, "withdrew": 1}
+    assert page["statuses"] == {"completed": 3, "in progress": 2, "withdrew": 1}
     assert page["turnaways"] == {"No Consent": 1}
     assert tuple(vars(page["pace"]).values()) == (3, 20, 1500, 1800)
-    assert sorted(counts["outcome"] for _, counts in page["coverage"]) == [3, 4]
+    assert sorted(counts["outcome"] for _, counts in page["coverage"]) == [4, 5]
     assert "These are not people" in paymaster.get(f"{MONITOR}?kind=simulated").text
 
 

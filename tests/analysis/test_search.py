@@ -9,7 +9,7 @@ from games import parse_code
 from games.models import GameSet
 from modeling import IntuitiveGamer, funness_features, parse_agent, simulate
 from modeling.funness import balance
-from modeling.rule_space import MODIFIERS, sample_games
+from modeling.rule_space import MODIFIERS, boards_in, sample_games
 from tests.support.ratings import fun_of, rated_study
 
 SMALL = ["--rows", "3-5", "--columns", "3-6", "--k", "3-4"]
@@ -21,27 +21,19 @@ def search(*arguments):
 
 
 def test_the_space_has_each_playable_game_once():
-    games = sample_games(
-        range(2, 4),
-        range(2, 4),
-        range(3, 5),
-        ["diagonal", "hv", "misere"],
-        at_once=2,
-        count=99,
-        seed=0,
-    )
-    assert sorted(games) == sorted(
-        [f"{size}, 3{more}" for size in ("2x3", "3x3") for more in ("", " HV", " L", " L HV")]
-        + ["3x3, 3 D", "3x3, 3 L D"]
-    )
-    wide = range(1, 26), range(1, 26), range(2, 26), MODIFIERS
-    assert len(set(sample_games(*wide, at_once=2, count=2000, seed=0))) == 2000
+    boards = boards_in(range(2, 4), range(2, 4), range(3, 5))
+    games = sample_games(boards, ["diagonal", "hv", "misere"], at_once=2, count=99, seed=0)
+    square = [f"3x3, 3{more}" for more in ("", " D", " HV", " L", " L D", " L HV")]
+    assert sorted(games) == ["2x3, 3", "2x3, 3 L", *square]
+    wide = boards_in(range(1, 26), range(1, 26), range(2, 26))
+    assert len(set(sample_games(wide, MODIFIERS, at_once=2, count=2000, seed=0))) == 2000
 
 
 def test_finalists_are_ranked_by_fresh_games_alone(prepared):
     found = search("fairness", *SMALL, "--games", 200, "--n", 10, "--top", 10, "--save", "Fair")
     assert found.score.is_monotonic_decreasing
     for row in found.itertuples():
+        assert row.low <= row.score <= row.high
         first, fresh = (
             simulate(parse_code(row.game), IntuitiveGamer(), n=n, seed=s)
             for n, s in ((10, 0), (100, 1))

@@ -8,24 +8,30 @@ from playwright.sync_api import expect
 from experiments.models import QuizItem
 
 PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+_AXE = {"resultTypes": ["violations"], "preload": False}
 
 
 def inspect(page, name):
-    """Check accessibility and width; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
-    page.wait_for_load_state()
-    if folder := os.environ.get("FIRSTPLAY_TEST_SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
-    found = Axe().run(page).response["violations"]
+    """Check width and accessibility; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
+    _look_at(page, name)
+    found = Axe().run(page, options=_AXE).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
     assert not serious, [(one["id"], one["nodes"][0]["html"]) for one in serious]
-    width = page.evaluate("document.documentElement.scrollWidth")
-    assert width <= page.viewport_size["width"], f"{name} scrolls sideways"
 
 
 def inspect_both(page, name):
-    for width in (360, 1280):
+    """For admin. axe is slow, so it sees the narrow page, where more can go wrong."""
+    for width, check in ((360, inspect), (1280, _look_at)):
         page.set_viewport_size({"width": width, "height": 800})
-        inspect(page, name)
+        check(page, name)
+
+
+def _look_at(page, name):
+    page.wait_for_load_state()
+    if folder := os.environ.get("FIRSTPLAY_TEST_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], f"{name} scrolls sideways"
 
 
 def link(page, name):

@@ -1,21 +1,18 @@
 import re
 import zipfile
-from itertools import product
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Study
 from experiments.simulated import queue_participants
 from modeling.models import Job
-from tests.browser.pages import button, consent, heading, inspect, link, log_in
+from tests.browser.pages import button, consent, heading, inspect_both, link, log_in
 from tests.support.services import wait_until
 
 
-@pytest.mark.parametrize("width", [1280, 360])
-def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, width):
-    page = log_in(new_page(width=width), researcher)
+def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
+    page = log_in(new_page(), researcher)
 
     link(page, "Add a game").click()
     page.get_by_label("Code").fill("6 x 7 4 hv")
@@ -23,35 +20,35 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     page.get_by_label("Misère").check()
     expect(page.get_by_label("Code")).to_have_value("6x7, 4 L HV")
     expect(page.get_by_role("img", name="6 by 7 board")).to_be_visible()
-    inspect(page, "admin-game")
+    inspect_both(page, "admin-game")
     button(page, "Save").click()
 
     page.goto("/admin/games/game/?q=6x")
-    inspect(page, "admin-games")
+    inspect_both(page, "admin-games")
     page.locator("#action-toggle").check()
     page.locator("select[name=action]").select_option("make_set")
     button(page, "Go").click()
     page.get_by_label("Name").fill("Sixes")
     button(page, "Save and continue editing").click()
     expect(page.locator(".gallery svg")).to_have_count(2)
-    inspect(page, "admin-set")
+    inspect_both(page, "admin-set")
 
     page.goto("/admin/")
     link(page, "New rating study").click()
     page.get_by_label("Title").press_sequentially("Pilot")
     page.get_by_label("Games:").select_option(label="Sixes")
-    inspect(page, "admin-new")
+    inspect_both(page, "admin-new")
     button(page, "Save").click()
 
     link(page, "Settings").click()
     page.get_by_label("Seconds to think").fill("45")
     for section in page.locator("details > summary").all():
         section.click()
-    inspect(page, "admin-settings")
+    inspect_both(page, "admin-settings")
     button(page, "Save").click()
     link(page, "Texts").click()
     page.get_by_label("consent", exact=True).fill("Our **own** form.")
-    inspect(page, "admin-texts")
+    inspect_both(page, "admin-texts")
     button(page, "Save the texts").first.click()
 
     link(page, "Overview").click()
@@ -64,11 +61,11 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     button(page, "Open the study").click()
     wait_until(lambda: not Job.objects.exclude(status="done").exists())
     page.reload()
-    inspect(page, "admin-overview")
+    inspect_both(page, "admin-overview")
 
     link(page, "Results").click()
     expect(page.locator(".scatter circle")).to_have_count(3)
-    inspect(page, "admin-results")
+    inspect_both(page, "admin-results")
     link(page, "Export the data").click()
     button(page, "Make an export").click()
     with page.expect_download() as download:
@@ -78,13 +75,13 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher, wi
     assert (len(rows), set(rows.game)) == (12, {"3x3, 3", "6x6, 3", "6x7, 4 L HV"})
 
     link(page, "Participants").click()
-    inspect(page, "admin-participants")
+    inspect_both(page, "admin-participants")
     page.locator("#result_list tbody a").first.click()
-    inspect(page, "admin-participant")
+    inspect_both(page, "admin-participant")
     page.goto("/admin/modeling/job/")
-    inspect(page, "admin-jobs")
+    inspect_both(page, "admin-jobs")
     page.goto("/admin/")
-    inspect(page, "admin-home")
+    inspect_both(page, "admin-home")
     link(page, "Pilot").click()
     button(page, "Close the study").click()
     heading(page.locator("#content"), "Pilot")
@@ -100,15 +97,13 @@ def test_a_researcher_runs_models_and_sees_the_results_arrive(new_page, research
     page.get_by_label("Pool size").fill("30")
     page.get_by_label("Seconds to solve").fill("1")
     page.get_by_label("Add a set").select_option(label="Watch set 1")
-    inspect(page, "admin-run-add")
+    inspect_both(page, "admin-run-add")
     button(page, "Save").click()
     expect(page.locator("#progress")).to_contain_text("Simulations for Rivals: active")
     expect(page.get_by_text("All done.")).to_be_visible(timeout=120_000)
     row = page.get_by_role("row").filter(has_text="5x5, 3").filter(has_text="expert")
     expect(row.get_by_role("cell").last).to_have_text("1")
-    for width in (1280, 360):
-        page.set_viewport_size({"width": width, "height": 800})
-        inspect(page, "admin-run")
+    inspect_both(page, "admin-run")
 
 
 def test_a_researcher_excludes_somebody_and_reads_a_report(
@@ -130,10 +125,7 @@ def test_a_researcher_excludes_somebody_and_reads_a_report(
     report = page.get_by_role("link", name=re.compile(r"^Report \d"))
     expect(report).to_be_visible(timeout=120_000)
     urls = {"reports": page.url, "exclusions": f"{study.get_absolute_url()}exclusions/"}
-    for width, (name, url) in product(
-        (1280, 360), (urls | {"report": report.get_attribute("href")}).items()
-    ):
-        page.set_viewport_size({"width": width, "height": 800})
+    for name, url in (urls | {"report": report.get_attribute("href")}).items():
         page.goto(url)
-        inspect(page, f"admin-{name}")
+        inspect_both(page, f"admin-{name}")
     expect(page.get_by_role("img").first).to_be_visible()

@@ -73,6 +73,7 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     button(page, "Make a batch").click()
     inspect_both(page, "admin-pay")
     assert downloaded(page, "Download the bonus list") == f"{ids(2)['PROLIFIC_PID']},0.75\n"
+    page.get_by_label("I have paid").check()
     button(page, "Mark as paid").click()
     expect(link(page, "Download the bonus list")).to_have_count(0)
 

@@ -41,7 +41,7 @@ def urls(fieldwork, researcher, tmp_path):
     run = Run.objects.create(title="Secret run", owner=researcher, pool_size=7)
     run.games.add(Game.of("2x2, 2"))
     search = Search.objects.create(title="Secret search", owner=researcher)
-    queue_search(search, ["2x2, 2"])
+    queue_search(search)
     objects = {
         "search": search,
         **{f"{study.kind}study": study for study in fieldwork.studies},

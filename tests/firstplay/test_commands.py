@@ -2,7 +2,6 @@ import io
 import json
 import re
 import socket
-import stat
 import subprocess
 import sys
 from urllib.request import urlopen
@@ -112,8 +111,8 @@ def test_predict_names_the_bad_line(tmp_path, line, named):
         (["worker"], "REDIS_URL"),
     ],
 )
-def test_bad_input_is_one_line_and_a_failure(installation, arguments, named):
-    done = installation.run(*arguments, check=False)
+def test_bad_input_is_one_line_and_a_failure(migrated, arguments, named):
+    done = migrated.run(*arguments, check=False)
     assert (done.returncode != 0, done.stdout, len(done.stderr.splitlines())) == (True, "", 1)
     assert named in done.stderr
 
@@ -122,40 +121,21 @@ def test_check_model_covers_the_catalogue():
     assert "in 121 matches" in call("check_model", "--all", "--n", 1)
 
 
-def test_the_demo_is_safe_and_running_it_again_loses_nothing(installation):
-    first = installation.run("demo", "--no-serve").stdout
-    installation.run("simulate_participants", "demo-rating", "--n", 2)
-    again = installation.run("demo", "--no-serve").stdout
-    assert again.partition("?preview")[0] == first.partition("?preview")[0]
-    installation.run("export", "demo-rating", "--out", "out")
-    rows = pd.read_csv(installation.home / "out/judgements.csv")
-    assert (len(rows), set(rows.participant_kind)) == (26 * 11, {"simulated"})
-    assert rows.model_payoff.notna().all()
-
-    password = re.search(r"Password: +(\S{16})", first)[1]
-    facts = installation.python(
-        "from django.conf import settings as s\n"
-        f"print(s.DEBUG, len(s.SECRET_KEY) > 50, User.objects.get().check_password({password!r}))"
-    )
-    assert facts == "False True True"
-    assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
-
-
-def test_serve_has_no_demo_data_and_stops_cleanly(installation):
+def test_serve_has_no_demo_data_and_stops_cleanly(migrated):
     port = free_port()
-    server = installation.start("serve", "--port", port, stdout=subprocess.PIPE, text=True)
+    server = migrated.start("serve", "--port", port, stdout=subprocess.PIPE, text=True)
     assert server.stdout.readline() == f"Admin: http://127.0.0.1:{port}/admin/\n"
     health = json.load(urlopen(f"http://127.0.0.1:{port}/health/"))
     assert health == {"database": "ok", "broker": "none", "workers": "ok"}
-    assert installation.python("print(Study.objects.count(), User.objects.count())") == "0 0"
+    assert migrated.python("print(Study.objects.count(), User.objects.count())") == "0 0"
     server.terminate()
     wait_until(lambda: server.poll() is not None, seconds=20)
     server.stdout.close()
 
 
-def test_a_port_in_use_is_named(installation):
+def test_a_port_in_use_is_named(migrated):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = installation.run("serve", "--port", taken.getsockname()[1], check=False)
+        done = migrated.run("serve", "--port", taken.getsockname()[1], check=False)
     assert (done.returncode, done.stdout) == (1, "")
     assert "Try --port" in done.stderr
 

@@ -37,10 +37,9 @@ def predictions(installation):
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
+def undisturbed(tmp_path_factory, django_db_setup):
     """The numbers from a command that runs the job itself, on SQLite."""
-    embedded = Installation(tmp_path_factory.mktemp("embedded"))
-    embedded.run("export", "none", "--out", "out", check=False)  # sets up the database
+    embedded = Installation(tmp_path_factory.mktemp("embedded")).migrated()
     embedded.python(OPEN_A_STUDY)
     numbers = predictions(embedded)
     assert len(numbers.splitlines()) == 4
@@ -157,7 +156,7 @@ def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(
 
 
 def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, undisturbed):
-    with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2") as embedded:
+    with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2").migrated() as embedded:
         embedded.serve()
         embedded.python(OPEN_A_STUDY)
         with closing(sqlite3.connect(tmp_path / "firstplay.sqlite3")) as database:

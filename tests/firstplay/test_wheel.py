@@ -1,11 +1,32 @@
 import re
+import stat
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 from urllib.request import urlopen
 
+import pandas as pd
+
 from tests.support.installation import ROOT, Installation
+
+
+def check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, first):
+    installation.run("simulate_participants", "demo-rating", "--n", 2)
+    again = installation.run("demo", "--no-serve").stdout
+    assert again.partition("?preview")[0] == first.partition("?preview")[0]
+    installation.run("export", "demo-rating", "--out", "out")
+    rows = pd.read_csv(installation.home / "out/judgements.csv")
+    assert (len(rows), set(rows.participant_kind)) == (26 * 11, {"simulated"})
+    assert rows.model_payoff.notna().all()
+
+    password = re.search(r"Password: +(\S{16})", first)[1]
+    facts = installation.python(
+        "from django.conf import settings as s\n"
+        f"print(s.DEBUG, len(s.SECRET_KEY) > 50, User.objects.get().check_password({password!r}))"
+    )
+    assert facts == "False True True"
+    assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
 
 
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
@@ -23,6 +44,8 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     installed = set(packages.rglob("*"))
 
     with Installation(tmp_path / "home", programs=python.parent) as installation:
+        first = installation.run("demo", "--no-serve").stdout
+        check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, first)
         url = installation.serve("demo")
         assert "invite you to take part" in urlopen(f"{url}/s/demo-rating/").read().decode()
         login = urlopen(f"{url}/admin/login/").read().decode()

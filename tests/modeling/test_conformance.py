@@ -81,29 +81,28 @@ def test_a_partial_simulation_stops_at_a_uniform_cap(agent):
     assert (games.p1_wins, games.p2_wins) == (pytest.approx(3000, abs=150), 0)
 
 
-def test_a_researchers_package_adds_an_agent_everywhere(installation, tmp_path):
+def test_a_researchers_package_adds_an_agent_everywhere(migrated, tmp_path):
     package = tmp_path / "package"
     package.mkdir()
     (package / "my_agents.py").write_text(EXAMPLE)
     project = re.search(r"```toml\n(.*?)```", PAGE, re.S)[1]
     (package / "pyproject.toml").write_text(f'{project}broken = "my_agents:Missing"\n')
     options = ["--no-deps", "--no-build-isolation", "--no-index", "--target", tmp_path / "site"]
-    installation.run("install", *options, package, program="pip")
-    installation.env["PYTHONPATH"] = str(tmp_path / "site")
+    migrated.run("install", *options, package, program="pip")
+    migrated.env["PYTHONPATH"] = str(tmp_path / "site")
 
     agent = "neighbourly:temperature=2"
-    table = installation.run("simulate", "4x4, 3", "--agent", agent, "--n", 9, "--csv").stdout
+    table = migrated.run("simulate", "4x4, 3", "--agent", agent, "--n", 9, "--csv").stdout
     assert f'"4x4, 3",{agent},9,' in table
-    assert "OK" in installation.run("check_model", "3x3, 3", "--agent", agent).stdout
-    refused = installation.run("predict", "3x3, 3", "--agent", "broken", check=False).stderr
+    assert "OK" in migrated.run("check_model", "3x3, 3", "--agent", agent).stdout
+    refused = migrated.run("predict", "3x3, 3", "--agent", "broken", check=False).stderr
     assert "my_agents:Missing cannot be imported" in refused
-    installation.run("export", "none", "--out", "out", check=False)  # sets up the database
-    installation.python(
+    migrated.python(
         "from experiments.rating.presets import create_study\n"
         "games = Game.objects.filter(code='4x4, 3')\n"
         f"create_study('outcome', games=games, slug='own', agent='{agent}', pool_size=9)"
     )
-    installation.run("simulate_participants", "own", "--n", 1)
-    installation.run("export", "own", "--out", "out")
+    migrated.run("simulate_participants", "own", "--n", 1)
+    migrated.run("export", "own", "--out", "out")
     counts = table.splitlines()[1].partition(f"{agent},")[2]
-    assert counts in (installation.home / "out/predictions.csv").read_text()
+    assert counts in (migrated.home / "out/predictions.csv").read_text()

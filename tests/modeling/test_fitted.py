@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -116,11 +117,13 @@ def test_the_fit_recovers_features_weights_and_lapse():
 
 
 def test_a_stored_fit_is_named_by_its_weights(db):
-    with pytest.raises(BadAgent, match=r"No fit is stored.*fit_agent"):
+    simulated = store_fit(replace(EAGER.fit, simulated=True), as_newest=False)
+    assert str(parse_agent(str(simulated))).startswith("fitted:fit=simulated-")
+    with pytest.raises(BadAgent, match=r"No fit to people's moves.*fit_agent"):
         parse_agent("fitted")
-    first = str(store_fit(EAGER.fit))
+    first = str(store_fit(EAGER.fit, as_newest=True))
     assert (parse_agent("Fitted"), str(EAGER)) == (EAGER, first)
-    store_fit(type(EAGER.fit)(EAGER.fit.misere, EAGER.fit.usual))
+    store_fit(replace(EAGER.fit, usual=EAGER.fit.misere), as_newest=True)
     assert parse_agent("fitted") != parse_agent(first) == EAGER
     assert str(parse_agent(f"{first},partial=1")) == f"{first},partial=1"
     with pytest.raises(BadAgent, match="No such fit"):

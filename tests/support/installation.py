@@ -1,6 +1,7 @@
 """Firstplay as real processes."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from django.db import connection
 from tests.support.services import free_port, is_listening, wait_until
 
 ROOT = Path(__file__).parents[2]
+MIGRATED = settings.HOME / "migrated.sqlite3"
 
 
 class Installation:
@@ -30,6 +32,11 @@ class Installation:
             name = connection.settings_dict["NAME"]
             env["DATABASE_URL"] = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
         return cls(settings.HOME, **env)
+
+    def migrated(self):
+        """With a database as a first command would leave it. It needs `django_db_setup`."""
+        shutil.copy(MIGRATED, self.home / "firstplay.sqlite3")
+        return self
 
     def __enter__(self):
         return self

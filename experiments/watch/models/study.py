@@ -1,7 +1,7 @@
 from django.db import models
 
 from experiments.models import Study
-from experiments.models.study import between, canonical_agent, new_seed
+from experiments.models.study import SEEDS, between, canonical_agent, new_seed
 from experiments.watch.stops import FEWEST_MOVES
 
 
@@ -42,7 +42,7 @@ class WatchStudy(Study):
         "fewest moves in a match", default=FEWEST_MOVES, validators=between(FEWEST_MOVES, 625)
     )
     sample_seed = models.PositiveIntegerField(
-        default=new_seed, help_text="For the choice of matches and their stops."
+        default=new_seed, validators=SEEDS, help_text="For the choice of matches and their stops."
     )
 
     class Meta:

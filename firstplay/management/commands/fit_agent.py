@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from dataclasses import replace
 from typing import Any
 
 from rich.table import Column, Table
@@ -35,8 +36,8 @@ class Command(FirstplayCommand):
             raise InputError(
                 "A study has only simulated participants. To fit them, add --simulated."
             )
-        weights = fit_weights(choices := choices_in(data))
-        fit, policies = store_fit(weights), weights.as_json()
+        weights = replace(fit_weights(choices := choices_in(data)), simulated=simulated)
+        fit, policies = store_fit(weights, as_newest=not simulated), weights.as_json()
         numbers = (Column(title, justify="right") for title in ("Usual", "Misère"))
         table = Table("Feature", *numbers, "Meaning", box=None)
         for name, meaning in MEANINGS.items():
@@ -53,4 +54,5 @@ class Command(FirstplayCommand):
         for games, policy in policies.items():
             if len(policy) == 1:
                 self.note(f"There are too few moves in {games} games, so it plays those at random.")
-        self.stdout.write("Until the next fit, `fitted` means this one.")
+        if not simulated:
+            self.stdout.write("Until the next fit, `fitted` means this one.")

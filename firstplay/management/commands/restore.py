@@ -30,3 +30,7 @@ class Command(FirstplayCommand):
         prepare_database()
         rows = sum(manifest["rows"].values())
         self.stdout.write(f"Restored {rows:,} rows, as of {manifest['made_at'][:19]} UTC.")
+        self.note(
+            "If the study ran on after that: erase again whoever was erased since, and check "
+            "which bonuses were paid since, as the batches no longer show it."
+        )

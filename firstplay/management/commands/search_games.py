@@ -4,8 +4,9 @@ from typing import Any
 from rich.table import Column, Table
 
 from analysis.models import Search
+from analysis.models.searches import FINAL_FACTOR
 from analysis.search.form import SearchForm
-from analysis.search.running import COLUMNS, FINAL_FACTOR, queue_search, results_of, save_top
+from analysis.search.running import COLUMNS, queue_search, results_of, save_top
 from experiments.models import Study
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
@@ -51,7 +52,7 @@ class Command(FirstplayCommand):
         if save is not None:
             GameSet.require_free(save)  # before the work, not after it
         search = self.start(options | {"title": save or f"Search by {options['criterion']}"})
-        for finished in range(2):  # the first round queues the second
+        for finished in range(3):  # the draw, the first round, the finalists: each queues the next
             self.finish_or_cancel(list(search.jobs.order_by("pk")[finished:]))
         rows = results_of(search)[: search.top]
         if options["csv"]:
@@ -69,7 +70,9 @@ class Command(FirstplayCommand):
             form.studies = form.studies.filter(pk=find_study(options["study"]).pk)
         for name, problems in form.errors.items():
             raise InputError(f"{'' if name == '__all__' else f'{name}: '}{problems[0]}")
-        queue_search(search := form.save(), form.codes)
+        queue_search(search := form.save())
+        if search.rough_minutes > 5:
+            self.note(f"Estimated time: {search.rough_minutes:,} min of one core.")
         return search  # type: ignore[no-any-return]
 
     def print_ranking(self, search: Search, rows: list[dict[str, Any]]) -> None:

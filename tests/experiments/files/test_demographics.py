@@ -49,7 +49,7 @@ def test_an_ambiguous_file_is_refused_with_the_row_and_the_cause(study, people):
     for data, cause in [
         (as_csv([row[2:] for row in ROWS]), "no header row with a column Participant id"),
         (as_csv([row[1:] for row in ROWS]), "row 3: it has the id of row 2, but another 'Status'"),
-        (as_csv([[*row, row[4].lower()] for row in ROWS]), "'Age' and 'age' mean the same"),
+        (as_csv([[*row, "PROLIFIC_PID"] for row in ROWS]), "and 'PROLIFIC_PID' mean the same"),
         (as_csv(ROWS)[:-14], "row 5: .*cut off"),
         (as_csv(ROWS).replace(b'"', b""), "row 4: it has more cells"),
     ]:
@@ -70,3 +70,8 @@ def test_only_the_picked_columns_are_stored_and_only_after_the_preview(
         paymaster.post(url, confirm | {"columns": ["1"]})
         rows = exported(study, "demographics")[["participant", "name", "value"]]
         assert rows.values.tolist() == [[people[0].pseudonym, "Age", 31]]
+
+
+def test_a_column_that_holds_ids_is_not_offered_and_one_that_repeats_is(study, people):
+    rows = [["Participant id", "URL", "Language", "language"], [PID[1], f"/?id={PID[1]}", "a", "b"]]
+    assert match(study, as_csv(rows)).by_column() == [("Language", ["a"]), ("language (2)", ["b"])]

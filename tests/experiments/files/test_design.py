@@ -6,7 +6,11 @@ from experiments.design import import_design, write_design
 from experiments.lifecycle import open_study
 from experiments.models import Study
 from games import InputError
+from modeling import parse_agent
+from modeling.fits import store_fit
+from modeling.models import Fit
 from tests.support.fieldwork import ids, on_prolific, upload
+from tests.support.games import EAGER
 from tests.support.people import Person
 
 
@@ -50,3 +54,12 @@ def test_a_bad_design_is_refused_with_the_cause_and_leaves_nothing(make_watch):
         with pytest.raises(InputError, match=cause):
             import_design(io.BytesIO(text.replace(old, new).encode()), "design", owner=None)
     assert Study.objects.count() == 1
+
+
+def test_a_design_takes_its_fitted_agent_along(make_study):
+    store_fit(EAGER.fit, as_newest=True)
+    text = write_design(make_study(agent=str(EAGER), opened=False))
+    Fit.objects.all().delete()
+    with pytest.raises(InputError, match="weights have been changed"):
+        import_design(io.BytesIO(text.replace("line: 5.0", "line: 6.0").encode()), "", owner=None)
+    assert parse_agent(import_design(io.BytesIO(text.encode()), "", owner=None).agent) == EAGER

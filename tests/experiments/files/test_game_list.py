@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import openpyxl
 import pytest
 
 from experiments.files.game_list import read_game_list
@@ -51,6 +52,10 @@ def test_a_list_reads_the_same_however_it_was_saved(way):
         "4x9, 4\n3x3, 3 L",
         "My pilot\n\n4x9,4\n3x3 3 L\n",
         "Games\ncode\n4x9, 4\n3x3, 3 L\n",
+        "Games,\ncode,notes\n4x9 4,\n3x3 3 L,misere\n",
+        "Games, pilot 2\ncode\n4x9, 4\nCode\n3x3, 3 L\n",
+        "code;notes\n4x9, 4;\n3x3, 3 L;variant, misere\n",
+        '"Pilot" games\n"4x9, 4";\n"3x3, 3 L";\n',
         "board size;k;rules\n4 x 9;4.00E+00;\n3x3;3,0;L\n",
         'code,rows,misere,notes\n"4x9, 4" ,4,no,long\n"3x3, 3 L",3,yes\n',
     ],
@@ -65,6 +70,21 @@ def test_what_is_left_out_is_said():
         "These columns are not used: gravity.",
         "Row 3 repeats 3x3, 3 from row 2.",
     ]
+
+
+def test_a_line_that_is_taken_for_a_title_is_said():
+    assert read("x4, 3\n3x3, 3").notes == ["'x4, 3' is taken for a title."]
+
+
+def merged(cells):
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx([["Games"], *COLUMNS])))
+    book.worksheets[1].merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_merged_title_is_harmless():
+    assert read(merged("A1:I1")).categories == GAMES
 
 
 def zipped(size):
@@ -92,6 +112,10 @@ def zipped(size):
         ("size,k\n9,3\n", "row 2: the size 9 is unclear"),
         ("size,k,misere\n3x3,3,maybe\n", "row 2: misere must be yes or no"),
         ('code\n"3x3, 3\n', "line 2: the row is cut off"),
+        ('code\n"3x3, 3', "line 2: the row is cut off"),
+        ('code,notes\n3x3 3,"a\n4x4 3,"b"\n', "line 2: the row is cut off"),
+        (lambda: merged("E4:E5"), "row 4: cells are merged"),
+        (lambda: as_xlsx([["code", "misere"], ["3x3 3", "=TRUE()"]]), "row 2: a formula"),
         (lambda: as_xlsx(CODES, CODES), "several sheets"),
         (lambda: as_xlsx(CODES)[:-300], "not a whole xlsx"),
         (b"\xd0\xcf\x11\xe0", "old or a locked Excel"),

@@ -160,3 +160,10 @@ def test_the_model_as_a_condition(make_play, clock, exported):
 def test_a_study_that_cannot_run_does_not_open(make_play, fields, named):
     with pytest.raises(Refused, match=named):
         open_study(make_play(opened=False, **fields))
+
+
+def test_a_wait_that_ends_in_withdrawal_is_paid(make_play, clock):
+    (person,) = arrive(make_play(lobby_pay=18), 1)
+    wait(clock, 40, person)
+    person.post("withdraw/")
+    assert [entry.amount for entry in person.row.ledger.all()] == [20]
