@@ -1,8 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 
-.PHONY: run install test lint requirements
+.PHONY: run install test test-all lint requirements
 
 run: .venv/run-installed
 	$(BIN)/firstplay demo --port $(PORT)
@@ -10,7 +11,10 @@ run: .venv/run-installed
 install: .venv/dev-installed
 
 test: .venv/dev-installed
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/dev-installed
+	$(PYTEST) $(ARGS)
 
 lint: .venv/dev-installed node_modules
 	$(BIN)/ruff check .

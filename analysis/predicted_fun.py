@@ -1,7 +1,6 @@
 """The funness regression that the explorer and the search predict with."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from django.core.cache import cache
 from django.db.models import QuerySet
@@ -29,12 +28,16 @@ class FunnessFit:
 
 def best_fit(studies: QuerySet[Study]) -> FunnessFit | None:
     """Zero-shot ratings before others, and then the study that has the most games."""
-    fits = (
-        cache.get_or_set(f"funness:{study.pk}", partial(_fit, study), _REMEMBERED_SECONDS)
-        for study in studies.filter(agent=str(IntuitiveGamer())).order_by("pk")
-        if judgements_by(Participant.Kind.HUMAN, [study]).exclude(fun=None).exists()
-    )
+    fits = map(_remembered_fit, studies.filter(agent=str(IntuitiveGamer())).order_by("pk"))
     return max(filter(None, fits), key=lambda fit: (fit.zero_shot, fit.games), default=None)
+
+
+def _remembered_fit(study: Study) -> FunnessFit | None:
+    fit: FunnessFit | None = cache.get(key := f"funness:{study.pk}")
+    rated = judgements_by(Participant.Kind.HUMAN, [study]).exclude(fun=None)
+    if not fit and rated.exists() and (fit := _fit(study)):
+        cache.set(key, fit, _REMEMBERED_SECONDS)
+    return fit
 
 
 def _fit(study: Study) -> FunnessFit | None:

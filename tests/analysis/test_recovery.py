@@ -124,6 +124,7 @@ def test_alpha_and_temperature():
     assert found.value("random", "top3") == pytest.approx((3 / table.empty_cells).clip(0, 1).mean())
 
 
+@pytest.mark.slow
 def test_watchers_from_a_study_of_simulated_participants(make_watch, tmp_path):
     study = make_watch(sets=[["5x5, 4", "4x6, 4"]], matches_per_game=1)
     call_command("simulate_participants", "watch", n=30, agent=MIXTURE)

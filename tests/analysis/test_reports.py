@@ -50,6 +50,7 @@ def rate(study, answer):
     return person
 
 
+@pytest.mark.slow
 def test_a_report_on_every_kind_of_study(
     transactional_db, make_study, make_play, make_watch, analyze, tmp_path
 ):
@@ -95,6 +96,7 @@ def test_a_report_on_every_kind_of_study(
         (["4x4, 3", "3x3, 2"], 3, True, "whose judgements vary"),
     ],
 )
+@pytest.mark.slow
 def test_a_pilot_gets_a_report_that_says_what_it_lacks(
     make_study, analyze, codes, people, varied, named
 ):
@@ -115,6 +117,7 @@ def test_one_short_match_and_one_watcher(transactional_db, make_play, make_watch
     assert {"moves", "watchers"} <= set(results.analysis)
 
 
+@pytest.mark.slow
 def test_simulated_participants_count_only_if_alone_or_asked_for(make_study, run_jobs, analyze):
     study = make_study(codes=["4x4, 3", "3x3, 2"], create_game=False)
     queue_participants(study, 2)
@@ -199,7 +202,7 @@ def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     assert "results.csv" in zipfile.ZipFile(io.BytesIO(admin.get(f"{own}.zip").content)).namelist()
 
     member = User.objects.create_user("second", is_staff=True)
-    member.groups.add(Group.objects.get())
+    member.groups.add(Group.objects.get(name="Researchers"))
     study.members.add(member)
     admin.force_login(member)
     assert {admin.get(f"{own}.{kind}").status_code for kind in ("html", "zip")} == {404}

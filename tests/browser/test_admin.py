@@ -2,6 +2,7 @@ import re
 import zipfile
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Study
@@ -11,6 +12,7 @@ from tests.browser.pages import button, consent, heading, inspect_both, link, lo
 from tests.support.services import wait_until
 
 
+@pytest.mark.slow
 def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
     page = log_in(new_page(), researcher)
 
@@ -106,6 +108,7 @@ def test_a_researcher_runs_models_and_sees_the_results_arrive(new_page, research
     inspect_both(page, "admin-run")
 
 
+@pytest.mark.slow
 def test_a_researcher_excludes_somebody_and_reads_a_report(
     new_page, researcher, make_study, run_jobs
 ):

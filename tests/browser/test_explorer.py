@@ -30,7 +30,7 @@ def test_exploring_playing_browsing_and_searching(new_page, researcher, make_stu
     page.reload()
     expect(cells.nth(9)).to_have_attribute("data-text", "4.0")
     assert pieces(page) == {5: "blue", 6: "red"}
-    expect(facts).to_contain_text("Predicted fun")
+    expect(facts).to_contain_text("Predicted fun: ")
     inspect_both(page, "explorer")
 
     page.get_by_label("Columns").fill("6")

@@ -128,7 +128,7 @@ def give_up(first, second, look):
 SCRIPTS = {DOUBLE: win_with_a_double_move, "3x3, 3": agree_at_the_second_offer, MISERE: give_up}
 
 
-@pytest.mark.parametrize("sockets", ["open", "blocked"])
+@pytest.mark.parametrize("sockets", ["open", pytest.param("blocked", marks=pytest.mark.slow)])
 def test_two_people_play_a_whole_study(new_page, make_play, exported, sockets):
     study = make_play(sets=[[DOUBLE, MISERE]], read_seconds=1, review_seconds=1)
     pages, posted = [new_page(), new_page(**PHONE)], []
@@ -167,6 +167,7 @@ def test_two_people_play_a_whole_study(new_page, make_play, exported, sockets):
     assert sorted(exported(study, "ledger").minor_units) == [50, 50, 525, 525]
 
 
+@pytest.mark.slow
 def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):
     study = make_play(grace_seconds=6)
     pages = [new_page(**PHONE), new_page()]
@@ -194,6 +195,7 @@ def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):
     expect(back.get_by_text("kept your opponent waiting, for too long")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_restart_shows_as_reconnecting_and_loses_nothing(new_page, make_play, server):
     study = make_play(sets=[[MISERE]], silence_seconds=4)
     pages = [new_page(), new_page()]
@@ -214,6 +216,7 @@ def test_a_restart_shows_as_reconnecting_and_loses_nothing(new_page, make_play, 
     expect(second.locator("#alerts").get_by_text("Reconnecting")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_hidden_tab_stays_in_the_lobby_and_is_called(new_page, make_play):
     study = make_play()
     hidden, other = new_page(), new_page()
@@ -232,6 +235,7 @@ def test_a_hidden_tab_stays_in_the_lobby_and_is_called(new_page, make_play):
     assert Player.objects.filter(connected=True, pair__ending="").count() == 2
 
 
+@pytest.mark.slow
 def test_one_person_meets_the_model_after_the_lobby(new_page, make_play, exported):
     study = make_play(sets=[[MISERE]], opponents="fallback", lobby_seconds=1, model_move_seconds=0)
     page = new_page()
@@ -248,6 +252,7 @@ def test_one_person_meets_the_model_after_the_lobby(new_page, make_play, exporte
     assert set(exported(study, "judgements").played_by) == {"human-model"}
 
 
+@pytest.mark.slow
 def test_a_researcher_watches_replays_and_ends_a_pair(new_page, make_play, researcher):
     study = make_play(sets=[["7x7, 4"]], seed=2)
     admin = log_in(new_page(), researcher)

@@ -25,7 +25,10 @@ OFFLINE = re.compile("connection is down")
 
 @pytest.mark.parametrize(
     ("condition", "device", "press", "answers"),
-    [("outcome", {}, "click", {"win": 50, "draw": 20}), ("fun", PHONE, "tap", {"fun": 50})],
+    [
+        pytest.param("outcome", {}, "click", {"win": 50, "draw": 20}, marks=pytest.mark.slow),
+        ("fun", PHONE, "tap", {"fun": 50}),
+    ],
 )
 def test_a_whole_study_with_a_reload_and_a_dropped_connection(
     new_page, make_study, exported, condition, device, press, answers

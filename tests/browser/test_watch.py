@@ -110,7 +110,10 @@ def suggest(hands, look):
 
 @pytest.mark.parametrize(
     ("condition", "device", "use", "sliders"),
-    [("outcome", {}, Keyboard, ["win", "draw"]), ("fun", PHONE, Fingers, ["fun"])],
+    [
+        pytest.param("outcome", {}, Keyboard, ["win", "draw"], marks=pytest.mark.slow),
+        ("fun", PHONE, Fingers, ["fun"]),
+    ],
 )
 def test_a_whole_study(new_page, make_watch, exported, condition, device, use, sliders):
     study = make_watch(condition, sets=[["7x7, 4 (P1 2p)"]], **QUICK)
@@ -153,6 +156,7 @@ def test_a_whole_study(new_page, make_watch, exported, condition, device, use, s
     assert (len(judged), (judged == 50).all(axis=None)) == (2, True)
 
 
+@pytest.mark.slow
 def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_watch):
     study = make_watch(matches_per_game=1, move_seconds=2, suggest_seconds=2)
     page = new_page()
@@ -184,6 +188,7 @@ def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_w
     expect(page.locator(".cell").nth(free)).to_have_attribute("data-text", "×2")
 
 
+@pytest.mark.slow
 def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researcher):
     page = log_in(new_page(), researcher)
     page.get_by_role("link", name="New watch study").click()

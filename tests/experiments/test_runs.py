@@ -65,7 +65,7 @@ def test_a_bad_run_is_named_and_queues_nothing(admin, changes, named):
 
 def test_another_researchers_study_is_not_on_offer(client, study):
     outsider = User.objects.create_user("second", is_staff=True)
-    outsider.groups.add(Group.objects.get())
+    outsider.groups.add(Group.objects.get(name="Researchers"))
     client.force_login(outsider)
     assert "Select a valid choice" in client.post(ADD, FORM | {"study": study.pk}).text
 

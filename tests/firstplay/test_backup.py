@@ -4,6 +4,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import pytest
 from django.db import connection
 
 from analysis.export.folder import write_export
@@ -103,6 +104,7 @@ def test_a_backup_under_load_restores_into_the_other_database_with_identical_exp
     assert restored.python(EXPORT_ALL) == "2", "Neither refusal may lose anything"
 
 
+@pytest.mark.slow
 def test_an_older_backup_is_restored_over_what_is_there_and_migrated(installation):
     assert "nothing to back up" in installation.run("backup", "none.zip", check=False).stderr
     installation.python(OLDER_DATA)

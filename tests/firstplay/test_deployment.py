@@ -111,6 +111,7 @@ def test_compose_accepts_the_file():
     assert all(one["healthcheck"] and one["volumes"] for one in config["services"].values())
 
 
+@pytest.mark.slow
 def test_a_killed_celery_workers_job_finishes_with_the_same_numbers(
     tmp_path, postgres_url, redis_url, undisturbed
 ):

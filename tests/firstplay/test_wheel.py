@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pandas as pd
+import pytest
 
 from tests.support.installation import ROOT, Installation
 
@@ -29,6 +30,7 @@ def check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, firs
     assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     def run(*command):
         return subprocess.check_output([*map(str, command)], cwd=tmp_path, text=True).strip()

@@ -50,7 +50,10 @@ def disagreements(agent, pools_of):
     return ranked[: min(kept, default=count)]
 
 
-@pytest.mark.parametrize("pools", POOLS)
+@pytest.mark.parametrize(
+    "pools",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in ("expert", "mcts"))) for name in POOLS],
+)
 def test_self_play_agrees_with_the_authors_pools(pools):
     assert disagreements(POOLS[pools][0], pools) == []
 

@@ -11,7 +11,7 @@ from modeling import IntuitiveGamer, pools, proofs, simulate
 from modeling.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
 from modeling.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job, time_left
 from modeling.jobs.worker import advance
-from modeling.models import Job, Proof
+from modeling.models import Job, Proof, Run
 from tests.support.people import at_once
 
 
@@ -79,6 +79,8 @@ def test_admin_shows_a_failure_and_retries_what_is_left(job_of, run_jobs, client
     job = job_of(runner)
     run_jobs()
     client.force_login(researcher)
+    assert "2 of 3" not in client.get("/admin/modeling/job/").text, "It is none of theirs"
+    Run.objects.create(owner=researcher).jobs.add(job)
     listed = client.get("/admin/modeling/job/").text
     assert "2 of 3" in listed
     assert "ValueError: &lt;b&gt;out of luck" in listed

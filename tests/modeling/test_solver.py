@@ -3,6 +3,7 @@ import re
 from random import Random
 
 import pandas as pd
+import pytest
 from django.core.management import call_command
 
 from games import CATALOGUE, Directions, Player, Position, Rules, format_code, parse_code
@@ -21,6 +22,7 @@ def generated(rng, rows, cols, most_k):
     return Rules(rows, cols, first, rng.choice([first, second]), rng.random() < 0.4)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_minimax_on_generated_games():
     rng, seen = Random(0), set()
     sizes = [(rows, cols) for rows in range(1, 13) for cols in range(1, 13) if rows * cols <= 12]
@@ -49,6 +51,7 @@ def test_and_late_in_larger_games_where_its_shortcuts_bite():
     assert len(methods) == 4
 
 
+@pytest.mark.slow
 def test_it_proves_most_of_the_catalogue_and_the_docs_list_what_the_paper_gets_wrong():
     values = {code: solve(parse_code(code), seconds=0.25).value for code in CATALOGUE}
     assert sum(value is not None for value in values.values()) >= 85

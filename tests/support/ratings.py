@@ -1,5 +1,6 @@
 from experiments.models import Judgement
 from experiments.predictions import stored_predictions
+from tests.support.services import wait_until
 
 RATED = [
     "3x3, 3",
@@ -22,6 +23,7 @@ def rated_study(make_study, run_jobs, kind="human"):
     """Two people whose fun follows `fun_of`, and one who expects player 1 to win."""
     study = make_study("both", codes=RATED)
     run_jobs()
+    wait_until(lambda: not study.jobs.exclude(status="done"))  # a server may hold the last chunk
     for number, condition in enumerate(("fun", "fun", "outcome")):
         person = study.participants.create(pseudonym=f"p-{number}", kind=kind, condition=condition)
         for game, predicted in stored_predictions(study).items():

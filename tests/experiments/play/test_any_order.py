@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -27,6 +28,7 @@ seats, slips = st.sampled_from([1, 2]), st.sampled_from([0, 0, 0, 0, -1, 1])
 rarely = st.integers(0, 5).map(lambda roll: roll == 3)
 
 
+@pytest.mark.slow
 def test_a_match_has_at_most_one_result(make_play, clock):
     studies = [
         make_play(slug=f"s{at}", sets=[[code]], anchored=False) for at, code in enumerate(GAMES)

@@ -64,7 +64,7 @@ def test_only_a_studys_researchers_see_or_stop_its_matches(make_play, client):
     study = make_play()
     match, *_ = begin(pair_up(study))
     outsider = User.objects.create_user("second", is_staff=True)
-    outsider.groups.add(Group.objects.get())
+    outsider.groups.add(Group.objects.get(name="Researchers"))
     client.force_login(outsider)
     home = study.get_absolute_url()
     for url in (f"{home}live/", match.get_absolute_url(), f"/admin/play/match/{match.pk}/change/"):

@@ -12,6 +12,7 @@ from experiments.published.rating_file import RATINGS
 from experiments.published.source import STIMULI
 
 
+@pytest.mark.slow
 def test_the_import_has_every_match_and_flags_the_irregular(
     prepared, published_data, run_jobs, exported
 ):

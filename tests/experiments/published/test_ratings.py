@@ -23,6 +23,7 @@ def clone(published_data, tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_import_reproduces_the_paper(prepared, published_data, run_jobs, exported):
     study, created = import_ratings(published_data)
     assert (created, import_ratings(published_data)[1]) == (True, False)

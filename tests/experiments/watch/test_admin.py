@@ -68,7 +68,7 @@ def test_any_match_downloads_as_gif_and_svg(transactional_db, admin, make_play, 
 def test_another_researcher_reaches_neither_stimuli_nor_source(client, make_play, make_watch):
     source, study = make_play(), make_watch()
     outsider = User.objects.create_user("second", is_staff=True)
-    outsider.groups.add(Group.objects.get())
+    outsider.groups.add(Group.objects.get(name="Researchers"))
     client.force_login(outsider)
     form = {"preset": "both", "title": "Mine", "slug": "mine", "source": source.pk}
     assert b"Select a valid choice" in client.post("/admin/watch/watchstudy/add/", form).content

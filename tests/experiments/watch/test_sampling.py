@@ -43,6 +43,7 @@ def test_the_stops_of_every_match_length(rng):
             choose_stops(length, rng)
 
 
+@pytest.mark.slow
 def test_the_papers_study_is_built_from_the_published_matches(make_watch, published_data):
     source = import_matches(published_data)[0]
     study = make_watch("both", sets=None, source=source)
