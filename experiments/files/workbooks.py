@@ -39,7 +39,7 @@ def read_worksheets(data: bytes, name: str, *, columns: int) -> Iterator[Workshe
         raise InputError(f"{name} has over {_MOST_SHEETS} sheets. Keep the one that is meant.")
     for own in (own for own in sheets if own.sheet_state == "visible"):
         own.reset_dimensions()  # some programs write wrong ones
-        source = parts.read(own._worksheet_path)
+        source = parts.read(own._worksheet_path)  # type: ignore[attr-defined]
         unreadable = {
             int(row): cause
             for pattern, cause in _UNREADABLE.items()
