@@ -56,11 +56,12 @@ def _blocks(
 
 def fit_weights(by_game: Mapping[str, Choices]) -> Weights:
     """Misère games get their own. A kind of game with no moves is played at random."""
-    usual, misere = (
-        [own for game, own in by_game.items() if parse_code(game).misere == wanted]
-        for wanted in (False, True)
-    )
-    return Weights(*(_fit(Choices.joined(own)) if own else AT_RANDOM for own in (usual, misere)))
+
+    def policy(*, misere: bool) -> Policy:
+        own = [one for game, one in by_game.items() if parse_code(game).misere == misere]
+        return _fit(Choices.joined(own)) if own else AT_RANDOM
+
+    return Weights(policy(misere=False), policy(misere=True))
 
 
 def _fit(choices: Choices) -> Policy:
