@@ -52,6 +52,7 @@ def run_commands(block):
     call_command(*shlex.split(block.removeprefix("firstplay ")))
 
 
+@pytest.mark.slow
 def test_the_pandas_example(prepared, published_data, tmp_path, monkeypatch, capsys, run_jobs):
     study, _ = import_ratings(published_data)
     queue_predictions(study)

@@ -108,6 +108,7 @@ def test_a_pilot_gets_a_report_that_says_what_it_lacks(
     assert "It needs fun judgements of 8 games, and has 0" in words
 
 
+@pytest.mark.slow
 def test_one_short_match_and_one_watcher(transactional_db, make_play, make_watch, analyze):
     match, first, _ = begin(pair_up(make_play()))
     first.act("move", match=match.pk, number=1, cell=0)

@@ -91,6 +91,7 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
     assert Study.objects.get().status == "closed"
 
 
+@pytest.mark.slow
 def test_a_researcher_runs_models_and_sees_the_results_arrive(new_page, researcher):
     page = log_in(new_page(), researcher)
     link(page, "Run the models").click()

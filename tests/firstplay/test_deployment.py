@@ -156,6 +156,7 @@ def test_a_job_queued_while_redis_is_down_runs_when_it_is_back(
             assert health(web) == (200, "ok", "ok", "ok")
 
 
+@pytest.mark.slow
 def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, undisturbed):
     with Installation(tmp_path, FIRSTPLAY_JOB_LEASE_SECONDS="2").migrated() as embedded:
         embedded.serve()

@@ -35,6 +35,7 @@ def test_it_agrees_with_minimax_on_generated_games():
     assert len(seen) == 6
 
 
+@pytest.mark.slow
 def test_and_late_in_larger_games_where_its_shortcuts_bite():
     rng, methods = Random(1), set()
     for _ in range(500):
