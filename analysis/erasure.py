@@ -38,10 +38,8 @@ def erase(participant: Participant) -> None:
     participant.token, participant.join_key = new_token(), new_token()
     # Their times could be matched to the recruiter's records.
     participant.started_at = participant.exited_at = participant.held_until = None
-    participant.exit, participant.erased_at = (
-        participant.exit or ExitReason.WITHDREW,
-        timezone.now(),
-    )
+    participant.exit = participant.exit or ExitReason.WITHDREW
+    participant.erased_at = timezone.now()
     participant.save()
     kind_of(study).follow(participant)
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)

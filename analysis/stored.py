@@ -57,10 +57,8 @@ class StoredPredictions(Predictions):
         ]
         agents, views = list(filter(_is_stored, suite.line_up(rivals)[0])), []
         for boards in suite.needed_boards(data):
-            match, positions = (
-                {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces},
-                boards.positions,
-            )
+            match = {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces}
+            positions = boards.positions
             views += [
                 match | {"agent": str(agent), "seed": self.seed}
                 for agent in agents

@@ -176,15 +176,11 @@ def _drop_our_tables() -> None:
 
 def _insert(model: Any, lines: Iterator[Any]) -> int:
     """In SQL, since the ORM would renew dates and cannot fill one table of a subclass."""
-    fields, quote, count = (
-        list(map(model._meta.get_field, next(lines, []))),
-        connection.ops.quote_name,
-        0,
-    )
-    columns, blanks = (
-        ", ".join(quote(field.column) for field in fields),
-        ", ".join(["%s"] * len(fields)),
-    )
+    fields = list(map(model._meta.get_field, next(lines, [])))
+    quote = connection.ops.quote_name
+    count = 0
+    columns = ", ".join(quote(field.column) for field in fields)
+    blanks = ", ".join(["%s"] * len(fields))
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
     with connection.cursor() as cursor:
         while rows := [_prepared(fields, row) for row in islice(lines, _CHUNK)]:

@@ -25,10 +25,8 @@ def prepare_database() -> None:
 def _ensure_groups() -> None:
     """A staff account needs the first to run its own studies, and the second to pay people."""
     apps = ("games", "modeling", "experiments", "rating", "play", "watch", "analysis")
-    ours, ids = (
-        Permission.objects.filter(content_type__app_label__in=apps),
-        Q(codename="see_recruiter_ids"),
-    )
+    ours = Permission.objects.filter(content_type__app_label__in=apps)
+    ids = Q(codename="see_recruiter_ids")
     for name, rights in (("Researchers", ours.exclude(ids)), ("Recruiter ids", ours.filter(ids))):
         Group.objects.get_or_create(name=name)[0].permissions.add(*rights)
 

@@ -86,10 +86,8 @@ def _worth_keeping(found: np.ndarray, curvature: np.ndarray, *, penalty: float) 
             break
         at = kept.pop(int(wald.argmin()))
         slope = covariance[at] / covariance[at, at]
-        estimate, covariance = (
-            estimate - slope * estimate[at],
-            covariance - np.outer(slope, covariance[at]),
-        )
+        estimate = estimate - slope * estimate[at]
+        covariance = covariance - np.outer(slope, covariance[at])
     return kept
 
 
@@ -117,10 +115,8 @@ def _loss(choices: Choices, point: np.ndarray) -> tuple[float, np.ndarray, np.nd
     meant = (1 - lapse) * chances[starts] / likelihoods  # the chance that a move was no lapse
 
     by_move = csr_array((chances, np.arange(len(chances)), np.append(starts, len(chances))))
-    expected, scaled = (
-        by_move @ features,
-        features * np.sqrt(chances * meant.repeat(sizes))[:, None],
-    )
+    expected = by_move @ features
+    scaled = features * np.sqrt(chances * meant.repeat(sizes))[:, None]
     surprise = np.column_stack([features[starts] - expected, -np.ones(len(sizes))])
     gradient = -meant @ surprise
     gradient[-1] -= len(sizes) * (1 - lapse)

@@ -56,11 +56,9 @@ def about(request: HttpRequest) -> Json:
 
 
 def _facts(request: HttpRequest, rules: Rules) -> Json:
-    code, studies, agent = (
-        format_code(rules),
-        Study.objects.visible_to(request.user),
-        _agent(request),
-    )
+    code = format_code(rules)
+    studies = Study.objects.visible_to(request.user)
+    agent = _agent(request)
     profile, fit, own = facts.profile_of(rules), best_fit(studies), facts.self_play(rules, agent)
     games = own or profile.games
     counts = {"Player 1 wins": games.p1_wins, "Draw": games.draws, "Player 2 wins": games.p2_wins}

@@ -69,10 +69,8 @@ class Search(models.Model):
         return self.title
 
     def clean(self) -> None:
-        self.agent, self.rival = (
-            canonical_agent(self.agent, "agent"),
-            canonical_agent(self.rival, "rival"),
-        )
+        self.agent = canonical_agent(self.agent, "agent")
+        self.rival = canonical_agent(self.rival, "rival")
         if self.criterion == "disagreement" and self.agent == self.rival:
             raise ValidationError({"rival": "Disagreement needs two different agents."})
         if self.criterion == "funness" and self.agent != str(IntuitiveGamer()):

@@ -58,11 +58,9 @@ def _describe_side(game: Record, board: Record, side: int, square: int) -> tuple
         for start in range(first, min(bit, bit + ones_above(alive, bit) - k + 1) + 1):
             window = (1 << k) - 1 << start
             pieces = _count(own & window)
-            windows, fullest, with_last = (
-                windows + 1,
-                max(fullest, pieces),
-                with_last | newest & window,
-            )
+            windows = windows + 1
+            fullest = max(fullest, pieces)
+            with_last = with_last | newest & window
             if pieces == k - 2:
                 lacking |= window & ~own & ~(1 << bit)
         completions += _count(lacking)

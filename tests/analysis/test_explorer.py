@@ -15,10 +15,8 @@ def about(client, code, **more):
 
 
 def test_its_numbers_are_a_studys_with_intervals(paymaster):
-    facts, games = (
-        about(paymaster, "5 x 5 4").context,
-        simulate(parse_code("5x5, 4"), IntuitiveGamer()),
-    )
+    facts = about(paymaster, "5 x 5 4").context
+    games = simulate(parse_code("5x5, 4"), IntuitiveGamer())
     assert facts["shares"]["Draw"].value == 100 * games.draws / 400
     assert facts["length"].low < facts["length"].value == games.mean_length < facts["length"].high
     assert facts["profile"].features == funness_features(parse_code("5x5, 4"), IntuitiveGamer())

@@ -180,15 +180,11 @@ def test_the_two_distances_for_outliers(distance, outlier):
 def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     admin, make_study, run_jobs, clock
 ):
-    study, other = (
-        make_study(codes=["4x4, 3"], create_game=False),
-        make_study(slug="other", codes=CATALOGUE),
-    )
+    study = make_study(codes=["4x4, 3"], create_game=False)
+    other = make_study(slug="other", codes=CATALOGUE)
     rate(study, lambda game: {})
-    url, form = (
-        f"{study.get_absolute_url()}reports/",
-        {"seed": 1, "outliers": "sliders", "others": other.pk},
-    )
+    url = f"{study.get_absolute_url()}reports/"
+    form = {"seed": 1, "outliers": "sliders", "others": other.pk}
     Job.objects.all().delete()
     assert "minutes of one core" in admin.post(url, form | {"agents": "mcts"}).text
     assert "Bad agent" in admin.post(url, form | {"agents": "clever"}).text

@@ -31,10 +31,8 @@ class FormValues(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
-        name, unticked = (
-            given.get("name"),
-            given.get("type") == "checkbox" and "checked" not in given,
-        )
+        name = given.get("name")
+        unticked = given.get("type") == "checkbox" and "checked" not in given
         self.textarea = name if tag == "textarea" else None
         if tag == "select":
             self.select = name

@@ -57,10 +57,8 @@ def test_pages_of_a_table_add_up_to_its_export(api, study, exported, run_jobs):
     while url:
         page = api.get(url).json()
         rows, url = rows + page["results"], page["next"]
-    expected, same = (
-        exported(study, "judgements"),
-        ["participant", "game", "payoff", "model_payoff"],
-    )
+    expected = exported(study, "judgements")
+    same = ["participant", "game", "payoff", "model_payoff"]
     assert (
         list(rows[0])
         == list(expected)

@@ -92,11 +92,9 @@ def _answer(line: str, agent: Agent, options: Options) -> str:
 
 def _drawing(position: Position, agent: Agent, options: Options) -> Iterator[str]:
     view = agent.evaluate(position, seed=options["seed"])
-    chances, rules, verb = (
-        view.probabilities,
-        position.rules,
-        "plays" if view.move is None else "tries",
-    )
+    chances = view.probabilities
+    rules = position.rules
+    verb = "plays" if view.move is None else "tries"
     yield f"{format_code(rules)}: player {position.seat} ({PIECES[position.seat]}) to move"
     yield f"Chance in percent that {agent} {verb} each cell; a row starts with its first cell.\n"
     for first in range(0, rules.cells, rules.cols):

@@ -89,10 +89,8 @@ def _steer(frame: Record, own: int, below: Record) -> None:
 
 @helper
 def _remember(search: Record, table: np.ndarray, frame: Record, parent: Record) -> None:
-    entry, work = (
-        entry_for(table, (frame.key[0], frame.key[1])),
-        search.positions - frame.entered_at,
-    )
+    entry = entry_for(table, (frame.key[0], frame.key[1]))
+    work = search.positions - frame.entered_at
     entry.work = min(_NEVER, work + (entry.work if entry.check == frame.key[1] else 0))
     entry.check = frame.key[1]
     for goal in range(2):

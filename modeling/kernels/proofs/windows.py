@@ -113,10 +113,8 @@ def _add_windows(grid: Record, rules: Rules, side: int) -> None:
         for first in range(rules.cells):
             row, col = divmod(first, rules.cols)
             if row + (k - 1) * down < rules.rows and 0 <= col + (k - 1) * across < rules.cols:
-                cells, window = (
-                    first + np.arange(k) * (down * rules.cols + across),
-                    grid["windows"][side],
-                )
+                cells = first + np.arange(k) * (down * rules.cols + across)
+                window = grid["windows"][side]
                 grid["window"][side, window, :k] = cells
                 grid["through"][side, cells, grid["degree"][side, cells]] = window
                 grid["degree"][side, cells] += 1
