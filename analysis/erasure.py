@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from analysis.models import Report
-from experiments.admin.history import history_of
+from experiments.history import history_of
 from experiments.kinds import kind_of
 from experiments.links import hashed
 from experiments.models import ExitReason, Identity, Participant

@@ -16,8 +16,9 @@ from modeling.kernels.features import FEATURES
 from modeling.kernels.fitted import describe_cells
 from modeling.kernels.scratch import Scratch
 
-# A weak normal prior, so that a feature that always decides the move has a finite weight.
-_PRECISION, _LAPSE_LOGIT = 0.1, -3.0
+# A normal prior. Under a weaker one, a few hundred moves are fitted by huge weights and lapses.
+_PRECISION, _LAPSE_LOGIT = 1.0, -3.0
+_LEAST_GAIN = 0.005  # in log-likelihood a move; among thousands of moves, BIC would keep them all
 _DIGITS = 4
 
 
@@ -65,9 +66,10 @@ def fit_weights(by_game: Mapping[str, Choices]) -> Weights:
 
 
 def _fit(choices: Choices) -> Policy:
-    """Fit all features, drop those that BIC rejects, and fit the rest again."""
+    """Fit all features, drop those that add too little or fail BIC, and fit the rest again."""
     found, curvature = _maximise(choices, np.append(np.zeros(len(FEATURES)), _LAPSE_LOGIT))
-    kept = _worth_keeping(found, curvature, penalty=math.log(len(choices.sizes)))
+    moves = len(choices.sizes)
+    kept = _worth_keeping(found, curvature, penalty=max(math.log(moves), 2 * _LEAST_GAIN * moves))
     found, _ = _maximise(
         Choices(choices.features.take(kept, axis=1), choices.sizes), found[[*kept, -1]]
     )

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-# Two test processes already fill two cores, and Django makes many short-lived objects.
+# The test processes already fill the cores, and Django makes many short-lived objects.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(50_000)
 for name in (

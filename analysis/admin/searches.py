@@ -11,8 +11,7 @@ from analysis.search.form import SearchForm
 from analysis.search.running import COLUMNS, queue_search, results_of, save_top
 from experiments.admin.access import render_admin
 from experiments.admin.downloads import csv_file
-from experiments.admin.runs import OwnedAdmin
-from experiments.models import Study
+from experiments.admin.owned import OwnedAdmin
 from games import InputError, parse_code
 from modeling.jobs.progress import with_progress
 
@@ -21,13 +20,6 @@ from modeling.jobs.progress import with_progress
 class SearchAdmin(OwnedAdmin):
     form = SearchForm
     list_display = ["title", "criterion", "rows", "columns", "k", "created_at"]
-
-    def get_form(
-        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
-    ) -> Any:
-        form: Any = super().get_form(request, obj, change, **kwargs)
-        form.studies = Study.objects.visible_to(request.user)
-        return form
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         queue_search(form.instance)

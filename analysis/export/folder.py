@@ -21,6 +21,7 @@ from analysis.tables.people import RECRUITER_IDS
 from experiments.design import describe
 from experiments.models import Study
 
+WORKBOOK = "data.xlsx"
 _TRUE_OF_IMPORTS = (
     *("kind", "title", "slug", "citation", "games", "anchors", "sets"),
     *("agent", "pool_size", "model_seed"),
@@ -35,7 +36,7 @@ def write_export(
     tables.append(_codebook(tuple(tables)))
     encoding, counts = "utf-8-sig" if excel else "utf-8", {}
     with replacing(folder) as draft:
-        with open_workbook(draft / "data.xlsx") if excel else nullcontext() as book, one_snapshot():
+        with open_workbook(draft / WORKBOOK) if excel else nullcontext() as book, one_snapshot():
             study = Study.objects.get(pk=study.pk)
             for table in tables:
                 with (draft / f"{table.name}.csv").open("w", encoding=encoding, newline="") as file:

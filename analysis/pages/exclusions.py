@@ -7,9 +7,9 @@ from django.shortcuts import redirect
 from analysis.exclusions import REASONS
 from analysis.snapshot import one_snapshot
 from analysis.tables import tables_of
-from experiments.admin import history
+from experiments import history
 from experiments.admin.access import render_page, study_page
-from experiments.admin.participants import ParticipantField
+from experiments.admin.forms import ParticipantField, offer
 from experiments.models import Decision, Participant, Study
 
 
@@ -24,7 +24,7 @@ class DecisionForm(forms.Form):
 @study_page
 def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
     form = DecisionForm(request.POST or None, initial=request.GET.dict())
-    form.fields["participant"].queryset = study.participants.all()  # type: ignore[attr-defined]
+    offer(form, "participant", study.participants.all())
     if form.is_valid():
         participant, verdict, note = (form.cleaned_data[key] for key in DecisionForm.base_fields)
         _decide(participant, verdict, note)

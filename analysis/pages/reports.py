@@ -14,6 +14,7 @@ from analysis.exclusions import DISTANCES
 from analysis.reports import Options, queue_report, rough_minutes
 from experiments.admin.access import render_page, study_page
 from experiments.admin.downloads import attachment
+from experiments.admin.forms import offer
 from experiments.models import Study
 from games import InputError
 from modeling.jobs.progress import with_progress
@@ -63,7 +64,7 @@ def reports(request: HttpRequest, study: Study) -> HttpResponse:
         return render(request, "admin/progress.html", {"jobs": jobs})
     form, minutes = ReportForm(request.POST or None), 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
-    form.fields["others"].queryset = others  # type: ignore[attr-defined]
+    offer(form, "others", others)
     if not others.exists() and not form.data.get("others"):
         del form.fields["others"]
     if form.is_valid():

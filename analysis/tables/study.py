@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analysis.tables.base import GAME, Column, Row, Table, select
-from experiments.admin.history import history_of
+from experiments.history import history_of
 from experiments.models import Study
 from experiments.predictions import stored_predictions
 

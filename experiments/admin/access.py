@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from experiments import history
 from experiments.access import study_for
-from experiments.admin import history
 from experiments.models import Participant, Study
 from games import InputError
 

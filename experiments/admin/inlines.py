@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from experiments.admin.history import TextField
+from experiments.admin.forms import TextField
 from experiments.models import Exit, Question, QuizItem, RuleText, StudySet
 
 

@@ -9,9 +9,10 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments import lifecycle
-from experiments.admin import designs, history, paying, recruiting, uploads
+from experiments import history, lifecycle
+from experiments.admin import designs, paying, recruiting, uploads
 from experiments.admin.access import done, render_page, site_of, study_page
+from experiments.admin.forms import TextField, describe_changes
 from experiments.kinds import kind_of
 from experiments.launch import missing_for_launch
 from experiments.links import preview_path
@@ -101,14 +102,14 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
     for key, text in (pages | labels).items():
         rows = min(16, 1 + text.count("\n") + len(text) // 80)
         widget = forms.Textarea({"rows": rows + 1}) if key in pages else forms.TextInput()
-        form.fields[key] = history.TextField(
+        form.fields[key] = TextField(
             label=key, widget=widget, max_length=50_000 if key in pages else 500
         )
     if form.is_valid():
         study.lock()  # the first participant may be arriving right now
         study.texts = form.cleaned_data
         study.save()
-        history.record(request.user, study, " ".join(history.changes_in(form)) or "No changes.")
+        history.record(request.user, study, describe_changes(form))
         messages.success(request, "Saved the texts.")
         return redirect(request.path)
     sections = {"Pages": [form[key] for key in pages], "Labels": [form[key] for key in labels]}

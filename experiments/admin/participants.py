@@ -2,7 +2,6 @@
 
 from typing import Any, cast
 
-from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -20,20 +19,6 @@ from experiments.models import (
 )
 from experiments.models.participant import ParticipantQuerySet
 from games.templatetags.boards import board
-
-
-class ParticipantField(forms.ModelChoiceField):
-    """A typed pseudonym. Set its `queryset` to the people who may be named."""
-
-    widget = forms.TextInput
-    default_error_messages = {"invalid_choice": "This study has nobody of that name."}
-
-    def __init__(self) -> None:
-        people = Participant.objects.none()
-        super().__init__(people, to_field_name="pseudonym__iexact", help_text="Their pseudonym.")
-
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(value and value.strip())
 
 
 class ReadOnly:

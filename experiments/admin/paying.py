@@ -13,7 +13,7 @@ from experiments import payments
 from experiments.access import require_ids
 from experiments.admin.access import done, render_page, study_page
 from experiments.admin.downloads import attachment
-from experiments.admin.participants import ParticipantField
+from experiments.admin.forms import ParticipantField, offer
 from experiments.models import LedgerEntry, Participant, Study
 from experiments.models.money import REWARD
 from experiments.models.participant import new_token
@@ -38,7 +38,7 @@ class AdjustmentForm(forms.Form):
 @study_page
 def pay(request: HttpRequest, study: Study) -> HttpResponse:
     form = AdjustmentForm(request.POST or None)
-    form.fields["participant"].queryset = study.participants.filter(kind=Participant.Kind.HUMAN)  # type: ignore[attr-defined]
+    offer(form, "participant", study.participants.filter(kind=Participant.Kind.HUMAN))
     if form.is_valid():
         person, amount, note, key = (form.cleaned_data[name] for name in form.fields)
         if not payments.owe(person, f"adjustment:{key}", amount):

@@ -3,13 +3,16 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from experiments.admin import history
+from experiments import history
 from experiments.admin.access import done, render_page, site_of, study_page
+from experiments.admin.forms import describe_changes, offer
 from experiments.models import Exit, Study
 from experiments.recruiters import RECRUITERS, link_to_paste, recruiter_of, use_recruiter
 from games import InputError
@@ -29,13 +32,13 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponse:
     bars, exits = BarsForm(posted, instance=study), ExitForms(posted, queryset=study.exits.all())
     offered = Q(pk__in=Study.objects.visible_to(request.user)) | Q(pk__in=study.bars.all())
     others = Study.objects.filter(offered).exclude(pk=study.pk).exclude(person_param="")
-    bars.fields["bars"].queryset = others.order_by("slug")  # type: ignore[attr-defined]
+    offer(bars, "bars", others.order_by("slug"))
     if bars.is_valid() and exits.is_valid():
-        changes = [*history.changes_in(bars), *history.changes_in_rows(exits)]
+        history.record(request.user, study, describe_changes(bars, exits))
         study.bars.set(bars.cleaned_data["bars"])
         exits.save()
-        history.record(request.user, study, " ".join(changes) or "No changes.")
-        return done(request, study, "Saved the codes and the bars.", "study:recruit")
+        messages.success(request, "Saved the codes and the bars.")
+        return redirect(request.path)
     return render_page(
         request,
         study,

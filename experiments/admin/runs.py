@@ -1,6 +1,5 @@
 """Model runs. Their admin is here, above `modeling`, because a run can take a study's games."""
 
-import copy
 from typing import Any
 
 from django import forms
@@ -14,13 +13,14 @@ from django.utils.html import format_html
 
 from experiments.admin.access import render_admin
 from experiments.admin.downloads import csv_file
+from experiments.admin.forms import offer
+from experiments.admin.owned import OwnedAdmin
 from experiments.models import Study
 from games import InputError
 from games.models import Game, GameSet
 from modeling.agents.specs import agent_names
 from modeling.jobs.progress import with_progress
-from modeling.jobs.queue import cancel_job
-from modeling.models import Job, Run
+from modeling.models import Run
 from modeling.runs import COLUMNS, queue_run, results_of
 
 
@@ -29,6 +29,16 @@ class RunForm(forms.ModelForm):
     study = forms.ModelChoiceField(
         Study.objects.none(), required=False, label="Add a study's games"
     )
+
+    studies: QuerySet[Study]  # those that the researcher may see
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        offer(self, "study", self.studies.order_by("slug"))
+        if agents := self.fields.get("agents"):  # unless the researcher may only view
+            names = ", ".join(agent_names())
+            agents.help_text = f"One a line, from {names}; or as in expert:iterations=40."
+            agents.widget.attrs["rows"] = 4
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
@@ -39,25 +49,6 @@ class RunForm(forms.ModelForm):
             raise forms.ValidationError("Choose a set, a study or some games.")
         given["games"] = Game.objects.filter(pk__in=[game.pk for game in games])
         return given
-
-
-class OwnedAdmin(admin.ModelAdmin):
-    """For work that one researcher has asked of the models."""
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return self.model.objects.visible_to(request.user).order_by("-pk")  # type: ignore[no-any-return]
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.owner = obj.owner if change else request.user
-        obj.save()
-
-    def delete_model(self, request: HttpRequest, obj: Any) -> None:
-        self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
-        for job in Job.objects.filter(pk__in=queryset.values("jobs")):
-            cancel_job(job)
-        queryset.delete()
 
 
 @admin.register(Run)
@@ -76,23 +67,6 @@ class RunAdmin(OwnedAdmin):
     filter_horizontal = ["games"]
     list_display = ["name", "agents", "pool_size", "created_at"]
     list_display_links = None
-
-    def get_form(
-        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
-    ) -> Any:
-        names = f"One a line, from {', '.join(agent_names())}; or as in expert:iterations=40."
-        form = super().get_form(
-            request,
-            obj,
-            change,
-            **kwargs,
-            help_texts={"agents": names},
-            widgets={"agents": forms.Textarea({"rows": 4})},
-        )
-        # A copy, since all researchers' forms share the declared field.
-        field = form.base_fields["study"] = copy.deepcopy(form.base_fields["study"])
-        field.queryset = Study.objects.visible_to(request.user).order_by("slug")  # type: ignore[attr-defined]
-        return form
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:

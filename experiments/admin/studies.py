@@ -13,7 +13,8 @@ from django.shortcuts import redirect
 from django.utils.html import format_html
 
 from experiments import recruiters
-from experiments.admin import history, inlines
+from experiments.admin import inlines
+from experiments.admin.forms import describe_changes
 from experiments.errors import Refused
 from experiments.lifecycle import require_runnable
 from experiments.models import Study
@@ -158,10 +159,7 @@ class StudyAdmin(admin.ModelAdmin):
     ) -> Any:
         if add:
             return f"Created from the preset “{form.cleaned_data['preset']}”."
-        changes = list(history.changes_in(form))
-        for formset in formsets:
-            changes += history.changes_in_rows(formset)
-        return " ".join(changes) or "No changes."
+        return describe_changes(form, *formsets)
 
     def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         return redirect(obj)

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from django.db import transaction
 
-from experiments.files.sheets import Sheet, normalised, read_upload
+from experiments.files.sheets import NumberedRow, Sheet, normalised, read_upload
 from experiments.links import simplified
 from experiments.models import Demographic, Identity, Study
 from games import InputError
@@ -80,7 +80,7 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
-def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[tuple[int, list[str]]]]:
+def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[NumberedRow]]:
     rows, width = defaultdict(list), len(sheet.header)
     short = [number for number, cells in sheet.rows if len(cells) < width]
     if len(sheet.rows) > 1 and short == [sheet.rows[-1][0]]:
@@ -96,7 +96,7 @@ def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[tuple[int, l
 
 def _choose(
     sheet: Sheet,
-    rows: list[tuple[int, list[str]]],
+    rows: list[NumberedRow],
     identity: Identity,
     ids: dict[str, int],
     offered: list[int],

@@ -87,9 +87,7 @@ def _places(sheet: Sheet) -> dict[str, int]:
 
 
 def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
-    if (
-        len([name for name in sheet.header if name]) <= 1
-    ):  # a code a line, which its comma may have split
+    if sum(map(bool, sheet.header)) <= 1:  # a code a line, which its comma may have split
         for number, cells in sheet.rows[len(_titles(sheet)) :]:
             yield number, {"code": ", ".join(filter(None, cells)).rstrip(";")}
         return

@@ -8,10 +8,9 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from operator import itemgetter
+from itertools import dropwhile, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from experiments.files.text import MAX_FILE_BYTES, decode, read_bytes, read_text
 from experiments.files.workbooks import read_worksheets
@@ -22,12 +21,14 @@ MAX_UPLOAD_BYTES, MAX_ROWS, MAX_COLUMNS = 5_000_000, 50_000, 200
 _HEADER_WITHIN = 20  # rows, which leaves room for a title
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
+NumberedRow = tuple[int, list[str]]
+
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
     header: list[str]  # as written; empty if no row has a name that is known
-    rows: list[tuple[int, list[str]]]  # with their numbers; none is blank
+    rows: list[NumberedRow]  # none is blank
 
     def places(self, known: Mapping[str, str]) -> dict[str, int]:
         """Where each column is, given the column that each normalised name stands for."""
@@ -78,21 +79,31 @@ def _damaged(name: object, line: int, how: object) -> InputError:
     return InputError(f"{name}, line {line}: the row is cut off or damaged ({how}).")
 
 
-def _fit(cells: list[str], known: Collection[str]) -> tuple[int, bool]:
-    """How well a row does as the header: by its known names, and then by having no figures."""
+class _Fit(NamedTuple):
+    """How well a row does as the header."""
+
+    known_names: int
+    has_no_figures: bool
+
+
+def _fit(cells: list[str], known: Collection[str]) -> _Fit:
     others = [cell for cell in cells[:MAX_COLUMNS] if normalised(cell) not in known]
-    return len(cells[:MAX_COLUMNS]) - len(others), not re.search(r"\d", "".join(others))
+    return _Fit(len(cells[:MAX_COLUMNS]) - len(others), not re.search(r"\d", "".join(others)))
 
 
 def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
-    top = list(islice(io.StringIO(text, newline=None), _HEADER_WITHIN))
-    splits = (
-        (at, own, line.split(own, MAX_COLUMNS)) for at, line in enumerate(top) for own in ",;\t|"
-    )
-    # Of equals, the later line: the earlier one is a title such as "Games".
-    ranked = [((*_fit(cells, known), at, len(cells)), own) for at, own, cells in splits]
-    _, delimiter = max((one for one in ranked if one[0][0]), key=itemgetter(0), default=(None, ","))
-    return _sheet(name, _records(text, delimiter, name), known)
+    return _sheet(name, _records(text, _delimiter_of(text, known), name), known)
+
+
+def _delimiter_of(text: str, known: Collection[str]) -> str:
+    """The one that makes the best header of an early line."""
+    ranks: dict[tuple[_Fit, int, int], str] = {}
+    for at, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
+        for delimiter in ",;\t|":
+            cells = line.split(delimiter, MAX_COLUMNS)
+            if (fit := _fit(cells, known)).known_names:
+                ranks.setdefault((fit, at, len(cells)), delimiter)
+    return ranks[max(ranks)] if ranks else ","
 
 
 def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
@@ -136,27 +147,31 @@ def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
 def _sheet(
     name: str, records: Iterable[list[str]], known: Collection[str], *, padded: bool = False
 ) -> Sheet:
-    rows = []
+    rows = list(_filled_rows(name, records))
+    if not (header := _header_among([cells for _, cells in rows[:_HEADER_WITHIN]], known)):
+        return Sheet(name, [], rows)
+    width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
+    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+    lowered = [cell.lower() for cell in header]
+
+    def is_data(row: NumberedRow) -> bool:
+        """Files that were joined repeat their header, perhaps in another letter case."""
+        return [cell.lower() for cell in row[1][: len(header)]] != lowered
+
+    below_the_title = dropwhile(is_data, rows)
+    return Sheet(name, header, list(filter(is_data, below_the_title)))
+
+
+def _filled_rows(name: str, records: Iterable[list[str]]) -> Iterator[NumberedRow]:
     for number, cells in enumerate(records, 1):
         if number > MAX_ROWS or any(cells[MAX_COLUMNS:]):
             limit = f"{MAX_ROWS:,} rows, blank ones included, and {MAX_COLUMNS} columns"
             raise InputError(f"{name}, row {number}: a file has at most {limit}.")
         if any(cell.strip() for cell in cells):
-            rows.append(
-                (number, [cell.replace("\xa0", " ").strip() for cell in cells[:MAX_COLUMNS]])
-            )
-    fits = [_fit(cells, known) for _, cells in rows[:_HEADER_WITHIN]]
-    if not any(count for count, _ in fits):
-        return Sheet(name, [], rows)
-    best = max(range(len(fits)), key=lambda at: (fits[at], at))
-    header = rows[best][1]
-    # Files that were joined repeat their header, perhaps in another letter case.
-    alike = [[cell.lower() for cell in cells] for _, cells in rows[: best + 1]]
-    at = alike.index(alike[-1])
-    width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
-    below = [(number, cells + [""] * (width - len(cells))) for number, cells in rows[at + 1 :]]
-    return Sheet(
-        name,
-        header,
-        [row for row in below if [cell.lower() for cell in row[1]][: len(header)] != alike[-1]],
-    )
+            yield number, [cell.replace("\xa0", " ").strip() for cell in cells[:MAX_COLUMNS]]
+
+
+def _header_among(rows: list[list[str]], known: Collection[str]) -> list[str]:
+    """Of equals, the later: the earlier one is a title such as "Games"."""
+    best = max(reversed(rows), key=lambda cells: _fit(cells, known), default=[])
+    return best if _fit(best, known).known_names else []

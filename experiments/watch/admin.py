@@ -16,9 +16,8 @@ from experiments.watch.sampling import follow_settings
 class NewWatchForm(NewStudyOfSetsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields[
-            "game_sets"
-        ].help_text += " A source that lacks the paper's games lends its sets."
+        sets = self.fields["game_sets"]
+        sets.help_text += " A source that lacks the paper's games lends its sets."
 
 
 @admin.register(WatchStudy)
@@ -42,7 +41,7 @@ class WatchStudyAdmin(StudyAdmin):
         form = super().get_form(request, obj, change, **kwargs)
         if "source" in form.base_fields:
             visible = PlayStudy.objects.visible_to(request.user)
-            chosen = PlayStudy.objects.filter(pk=obj.source_id or 0 if obj else 0)
+            chosen = PlayStudy.objects.filter(pk=obj and obj.source_id)
             form.base_fields["source"] = forms.ModelChoiceField(
                 (visible | chosen).order_by("slug"),
                 required=False,

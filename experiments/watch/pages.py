@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from experiments.admin import history
+from experiments import history
 from experiments.admin.access import choose_kind, render_page, study_page
 from experiments.admin.downloads import gif_file, svg_file
 from experiments.kinds import kind_of

@@ -8,9 +8,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments import lifecycle
+from experiments import history, lifecycle
 from experiments.access import may
-from experiments.admin import history
 from experiments.admin.access import site_of
 from experiments.kinds import KINDS
 from experiments.launch import missing_for_launch

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import re
 import zipfile
 from contextlib import chdir
 
@@ -8,6 +9,7 @@ import frictionless
 import openpyxl
 import pandas as pd
 import pytest
+from django.core.management import call_command
 
 from analysis.export import archives
 from analysis.export import folder as export
@@ -169,3 +171,12 @@ def test_only_the_last_exports_are_kept(study, run_jobs):
     run_jobs()
     newest = archives.queue_export(study, excel=False)
     assert (study.exports.count(), study.exports.first()) == (archives.KEPT, newest)
+
+
+def test_the_command_names_what_is_left_of_an_earlier_export(study, tmp_path, capsys):
+    def left_over(*flags):
+        call_command("export", "pilot", "--out", tmp_path, *flags)
+        return re.findall(r"(\w+\.\w+) was there before", capsys.readouterr().err)
+
+    assert left_over() == left_over("--excel", "--recruiter-ids") == []
+    assert left_over() == ["data.xlsx", "recruiter_ids.csv"]

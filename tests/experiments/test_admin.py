@@ -5,8 +5,8 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.db import transaction
 
-from experiments.admin.history import history_of
 from experiments.errors import Refused
+from experiments.history import history_of
 from experiments.models import Participant, Study
 from experiments.rating.models import RatingStudy
 from experiments.simulated import queue_participants

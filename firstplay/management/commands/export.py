@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from analysis.export.folder import write_export, write_recruiter_ids
+from analysis.export.folder import WORKBOOK, write_export, write_recruiter_ids
 from analysis.folders import replacing
 from experiments.models import Participant
 from experiments.predictions import queue_predictions
@@ -35,5 +35,8 @@ class Command(FirstplayCommand):
                 counts[_IDS] = write_recruiter_ids(study, file)
         for name, rows in counts.items():
             self.stdout.write(f"{out / name}: {rows:,} rows")
+        for name, renewed in ((WORKBOOK, options["excel"]), (_IDS, options["recruiter_ids"])):
+            if not renewed and (out.expanduser() / name).exists():
+                self.note(f"{out / name} was there before, and is no part of this export.")
         if others := study.participants.exclude(kind=Participant.Kind.HUMAN).count():
             self.note(f"Previews and simulated participants: {others}. See participant_kind.")

@@ -1,0 +1,66 @@
+"""What the forms of admin share, and their changes in words, for a study's history."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from django import forms
+from django.db.models import QuerySet
+
+from experiments.models import Participant
+
+
+class TextField(forms.CharField):
+    """Browsers send line ends as CRLF, which must not count as a change."""
+
+    def to_python(self, value: object) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class ParticipantField(forms.ModelChoiceField):
+    """A typed pseudonym. `offer` it the people who may be named."""
+
+    widget = forms.TextInput
+    default_error_messages = {"invalid_choice": "This study has nobody of that name."}
+
+    def __init__(self) -> None:
+        people = Participant.objects.none()
+        super().__init__(people, to_field_name="pseudonym__iexact", help_text="Their pseudonym.")
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value and value.strip())
+
+
+def offer(form: forms.BaseForm, name: str, choices: QuerySet) -> None:
+    """Let a field of this one form take those rows, and no others."""
+    cast(forms.ModelChoiceField, form.fields[name]).queryset = choices
+
+
+def describe_changes(form: forms.BaseForm, *formsets: forms.BaseModelFormSet) -> str:
+    """With old and new values."""
+    in_rows = (change for formset in formsets for change in _changes_in_rows(formset))
+    return " ".join([*_changes_in(form), *in_rows]) or "No changes."
+
+
+def _changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:
+    for name in form.changed_data:
+        old, new = form[name].initial, form.cleaned_data.get(name)
+        if isinstance(new, QuerySet):
+            before, after = set(old or []), set(new)
+            for verb, items in (("added", after - before), ("removed", before - after)):
+                if items:
+                    yield f"{prefix}{name}: {verb} {'; '.join(sorted(map(str, items)))}."
+        else:
+            yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
+
+
+def _changes_in_rows(formset: forms.BaseModelFormSet) -> Iterator[str]:
+    for form in formset.forms:
+        if form.cleaned_data.get("DELETE"):
+            if form in formset.initial_forms:
+                yield f"Deleted {_name(form)}."
+        elif form.has_changed():
+            yield from _changes_in(form, f"{_name(form)}, ")
+
+
+def _name(form: forms.ModelForm) -> str:
+    return f"{form.instance._meta.verbose_name} “{form.instance}”"
