@@ -130,7 +130,7 @@ def _take(board: Record, slot: int) -> int:
     return int(square)
 
 
-@kernel
+@helper
 def play(game: Record, board: Record, slot: int) -> None:
     side, square = side_to_move(game, board), _take(board, slot)
     if board.live_run[side, square] >= game.k[side]:
@@ -141,6 +141,16 @@ def play(game: Record, board: Record, slot: int) -> None:
         for direction in range(DIRECTIONS):
             _extend_run(game, board, side, square, direction)
             _cut_stretch(game, board, side ^ 1, square, direction)
+
+
+@kernel
+def play_squares(game: Record, board: Record, squares: np.ndarray) -> None:
+    """Each must be empty."""
+    for square in squares:
+        for slot in range(board.empty_count):
+            if board.empty[slot] == square:
+                play(game, board, slot)
+                break
 
 
 @helper

@@ -6,7 +6,7 @@ import numpy as np
 
 from games.position import Position
 from games.rules import MAX_SIDE, Directions, Rules
-from modeling.kernels.board import BOARD, GAME, LINES, STRIDE, UNFINISHED, play
+from modeling.kernels.board import BOARD, GAME, LINES, STRIDE, UNFINISHED, play_squares
 from modeling.kernels.compiler import Record
 
 
@@ -16,11 +16,11 @@ class Scratch:
     def __init__(self, position: Position) -> None:
         self._squares, game, board = _set_up(position.rules)
         self.game, self.board = game.copy(), board.copy()
-        for cell in position.moves:
-            self.play(cell)
+        if position.moves:
+            self.play(*position.moves)
 
-    def play(self, cell: int) -> None:
-        play(self.game, self.board, self.empty_cells.index(cell))
+    def play(self, *cells: int) -> None:
+        play_squares(self.game, self.board, self._squares.take(cells))
 
     @property
     def empty_cells(self) -> list[int]:
