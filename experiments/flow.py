@@ -111,7 +111,11 @@ def resume(token: str) -> Json:
 
 
 def finish_step(token: str, number: int, data: Any) -> Json:
-    """Take the answer to step `number`. The first answer to a step stands."""
+    return snapshot(take_answer(token, number, data))
+
+
+def take_answer(token: str, number: int, data: Any) -> Participant:
+    """The first answer to a step stands."""
     given = read(
         data, {"answer": serializers.DictField(default=dict), "response_ms": milliseconds_field()}
     )
@@ -121,7 +125,7 @@ def finish_step(token: str, number: int, data: Any) -> Json:
             raise Refused(f"Step {number} has not begun; you are at step {step.number}.")
         if step and number == step.number:
             _finish(step, **given)
-    return snapshot(participant)
+    return participant
 
 
 def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:

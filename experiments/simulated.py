@@ -6,7 +6,7 @@ from django.db import transaction
 
 from experiments import quiz, survey
 from experiments.entry import admit
-from experiments.flow import finish_step
+from experiments.flow import take_answer
 from experiments.kinds import Json, kind_of
 from experiments.lifecycle import require_runnable
 from experiments.models import Participant, Question, Step, Study
@@ -58,7 +58,7 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
         for step in steps:
             rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
             if (answer := _answer(step, rng, party)) is not None:
-                finish_step(step.participant.token, step.number, {"answer": answer})
+                take_answer(step.participant.token, step.number, {"answer": answer})
 
 
 def _current_step(participant: Participant) -> Step | None:
