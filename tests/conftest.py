@@ -169,8 +169,8 @@ def exported(tmp_path):
     import pandas as pd
 
     def read(study, table):
-        write_export(study, tmp_path / "export", only=[table])
-        return pd.read_csv(tmp_path / "export" / f"{table}.csv")
+        write_export(study, tmp_path / "out", only=[table])
+        return pd.read_csv(tmp_path / "out" / f"{table}.csv")
 
     return read
 

@@ -30,8 +30,9 @@ if os.environ.get("FIRSTPLAY_TEST_ON_POSTGRES"):
     os.environ["DATABASE_URL"] = os.environ["FIRSTPLAY_TEST_POSTGRES_URL"]
 
 from firstplay.settings import *  # noqa: E402, F403
-from firstplay.settings import DATABASE_URL, DATABASES  # noqa: E402
+from firstplay.settings import DATABASE_URL, DATABASES, MIDDLEWARE  # noqa: E402
 
 if not DATABASE_URL:  # a file, which threads and server processes can share
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
-SERVESTATIC_AUTOREFRESH = True  # or each test client first lists every static file
+# It would list every static file for each test client. Real servers test it.
+MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")

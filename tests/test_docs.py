@@ -15,19 +15,14 @@ from analysis.export.folder import write_export
 from analysis.tables import TABLES
 from benchmarks.crowd import multiply
 from experiments import wording
-from experiments.predictions import queue_predictions
-from experiments.published.ratings import import_ratings
 from experiments.rating.models import CreatedGame
 from games.models import GameSet
+from tests.support.docs import blocks, page
 from tests.support.fieldwork import TEXT, finish_with_text
 from tests.support.installation import ROOT
 from tests.support.people import Person
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def page(name):
-    return (ROOT / "docs" / name).read_text()
 
 
 @pytest.mark.parametrize("name", ["games.md", "models.md"])
@@ -44,23 +39,8 @@ def test_command_examples(installation):
         assert installation.run(*shlex.split(command)).stdout.split() == output.split()
 
 
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.S)
-
-
 def run_commands(block):
     call_command(*shlex.split(block.removeprefix("firstplay ")))
-
-
-@pytest.mark.slow
-def test_the_pandas_example(prepared, published_data, tmp_path, monkeypatch, capsys, run_jobs):
-    study, _ = import_ratings(published_data)
-    queue_predictions(study)
-    run_jobs()
-    write_export(study, tmp_path / "out", only=["judgements"])
-    monkeypatch.chdir(tmp_path)
-    exec(blocks("data.md", "python")[0])
-    assert f"R² {float(capsys.readouterr().out):.3f}" in page("models.md")
 
 
 def test_the_tutorial(paymaster, tmp_path, monkeypatch):

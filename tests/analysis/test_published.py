@@ -1,7 +1,6 @@
 """The quick ones of the paper's figures, from our own simulations, as a notebook would get them."""
 
 import json
-import re
 from collections import Counter
 
 import pytest
@@ -14,7 +13,7 @@ from experiments.published.matches import import_matches
 from experiments.published.ratings import import_ratings
 from experiments.published.source import read_game_codes
 from modeling import IntuitiveGamer, RandomGamer
-from tests.support.installation import ROOT
+from tests.support.docs import blocks
 
 
 def test_the_papers_figures(prepared, published_data, tmp_path, monkeypatch, capsys):
@@ -71,5 +70,5 @@ def test_the_papers_figures(prepared, published_data, tmp_path, monkeypatch, cap
     assert found.value("intuitive", "held_out_log_likelihood") == pytest.approx(-2.31, abs=0.01)
 
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/analyses.md").read_text(), re.S)[1])
+    exec(blocks("analyses.md", "python")[0])
     assert "0.808" in capsys.readouterr().out

@@ -206,7 +206,7 @@ def test_a_restart_shows_as_reconnecting_and_loses_nothing(new_page, make_play, 
     button(first, "I am here").click()
     expect(button(first, "I am here")).to_be_hidden()
 
-    server.kill(server.processes[0])
+    server.kill(server.processes[-1])
     expect(second.get_by_text("Reconnecting").first).to_be_visible()
     first.locator(".cell").nth(4).click()
     inspect(first, "reconnecting")

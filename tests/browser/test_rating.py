@@ -187,7 +187,7 @@ def test_an_answer_outlives_a_dead_server_and_a_closed_tab(new_page, server, stu
     start_first_game(page, study.entry_path)
     button(page, "Continue").click()
     slide(page, "win", 7), slide(page, "draw", 93)
-    server.kill(server.processes[0])
+    server.kill(server.processes[-1])
     button(page, "Continue").click()
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     link, later = page.url, page.context.new_page()

@@ -36,9 +36,10 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         return subprocess.check_output([*map(str, command)], cwd=tmp_path, text=True).strip()
 
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    run(python, "-m", "pip", "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+    pip = sys.executable, "-m", "pip", "--python", python
+    run(*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
     # Borrow the dependencies. Their folder's .pth files, which lead to the checkout, are unread.
     packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))

@@ -10,8 +10,8 @@ from games import CATALOGUE, Directions, Player, Position, Rules, format_code, p
 from modeling import solve
 from modeling.models import Job, Proof
 from tests.modeling.oracle import minimax
+from tests.support.docs import page
 from tests.support.games import reference_rows
-from tests.support.installation import ROOT
 
 
 def generated(rng, rows, cols, most_k):
@@ -59,8 +59,8 @@ def test_it_proves_most_of_the_catalogue_and_the_docs_list_what_the_paper_gets_w
     paper = {row["game"]: int(row["value"]) for row in reference_rows("paper-optimal.csv")}
     values["10x10, 4 (P2 2p)"] = solve(parse_code("10x10, 4 (P2 2p)")).value  # on any machine
     wrong = {code for code, value in paper.items() if values[code] not in (None, value)}
-    page = (ROOT / "docs/solver.md").read_text().partition("## Against the paper")[2]
-    assert wrong == set(re.findall(r"^\| `(.*?)`", page, re.M))
+    listed = page("solver.md").partition("## Against the paper")[2]
+    assert wrong == set(re.findall(r"^\| `(.*?)`", listed, re.M))
 
 
 def table(*arguments):

@@ -13,6 +13,7 @@ from experiments.published.rating_file import RATINGS, read_ratings
 from experiments.published.ratings import import_ratings
 from experiments.published.source import STIMULI
 from games import InputError
+from tests.support.docs import blocks, page
 
 
 @pytest.fixture
@@ -24,7 +25,9 @@ def clone(published_data, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_import_reproduces_the_paper(prepared, published_data, run_jobs, exported):
+def test_the_import_reproduces_the_paper(
+    prepared, published_data, run_jobs, exported, tmp_path, monkeypatch, capsys
+):
     study, created = import_ratings(published_data)
     assert (created, import_ratings(published_data)[1]) == (True, False)
     queue_predictions(study)
@@ -37,6 +40,9 @@ def test_the_import_reproduces_the_paper(prepared, published_data, run_jobs, exp
     assert len(means) == 121
     assert means.payoff.corr(means.model_payoff) ** 2 == pytest.approx(0.87, abs=0.015)
     assert means.payoff["3x3, 3"] == pytest.approx(0.1208, abs=5e-5)
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("data.md", "python")[0])  # on that export
+    assert f"R² {float(capsys.readouterr().out):.3f}" in page("models.md")
 
     text, pad = (published_data / RATINGS).read_text(), exported(study, "scratchpad_events")
     marks = {"place": text.count("'blue']") + text.count("'red']")}

@@ -160,7 +160,7 @@ def test_from_live_play_to_watching_to_exports_that_join(
     judged = exported(study, "judgements").merge(matches, on=["match", "game"])
     assert judged[["p1_skill", "p2_skill"]].to_numpy().tolist() == [[30, 70]] * 4
     assert (judged.win.count(), judged.fun.count()) == (2, 2)
-    assert json.loads((tmp_path / "export/study.json").read_text())["source"] == "live"
+    assert json.loads((tmp_path / "out/study.json").read_text())["source"] == "live"
 
 
 @pytest.mark.slow
