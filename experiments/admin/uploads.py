@@ -7,15 +7,25 @@ from typing import Any, BinaryIO, TypeVar
 from django import forms
 from django.contrib import messages
 from django.core import signing
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 
 from experiments.access import require_ids
 from experiments.admin.access import done, render_admin, render_page, staff_page, study_page
-from experiments.files.demographics import Matched, match_demographics, store_demographics
+from experiments.files.demographics import (
+    Matched,
+    clear_people,
+    match_demographics,
+    remove_column,
+    store_demographics,
+    stored_columns,
+)
 from experiments.files.game_list import GameList, read_game_list
 from experiments.models import Study
 from games import InputError
+from games.errors import quoted
 from games.models import Game, GameSet
 
 Read = TypeVar("Read")
@@ -57,15 +67,18 @@ def _unseal(request: HttpRequest) -> dict[str, Any] | None:
 @staff_page("games.add_gameset")
 def game_list(request: HttpRequest) -> HttpResponse:
     form = upload_form(request)
-    found, name = form.read(read_game_list), request.POST.get("name", "")
+    found = form.read(read_game_list)
+    name = request.POST.get("name", "")
+    name_error = ""
     if confirmed := _unseal(request):
         found = GameList(**confirmed)
         try:
             game_set = GameSet.of(name, found.categories)
         except InputError as error:
-            messages.error(request, f"Nothing was saved. {error}")
+            name_error = str(error)
         else:
-            messages.success(request, f"Saved {len(found.categories)} games as {game_set}.")
+            count = len(found.categories)
+            messages.success(request, f"Saved {count} game{pluralize(count)} as {game_set}.")
             return redirect("admin:games_gameset_change", game_set.pk)
     elif found:
         name = form.cleaned_data["file"].name.rpartition(".")[0][:100]
@@ -73,22 +86,51 @@ def game_list(request: HttpRequest) -> HttpResponse:
     known = dict(Game.objects.filter(code__in=categories).values_list("code", "category"))
     games = [Game(code=code, category=known.get(code, own)) for code, own in categories.items()]
     context = {"form": form, "found": found, "games": games, "known": known, "name": name}
-    title = "Upload a list of games"
-    return render_admin(request, "games/upload", title, sealed=_seal(request, found), **context)
+    context |= {"name_error": name_error, "sealed": _seal(request, found)}
+    return render_admin(request, "games/upload", "Upload a list of games", **context)
 
 
 @study_page
 def demographics(request: HttpRequest, study: Study) -> HttpResponse:
     require_ids(request.user)
+    if "remove" in request.POST:
+        return _remove_column(request, study, request.POST["remove"].replace("\0", ""))
     form = upload_form(request)
     matched = form.read(lambda file, name: match_demographics(study, file, name))
-    if confirmed := _unseal(request):
-        values = {int(pk): own for pk, own in confirmed["values"].items()}
-        matched, ticked = Matched(**confirmed | {"values": values}), request.POST.getlist("columns")
-        if picked := [at for at in range(len(matched.columns)) if str(at) in ticked]:
-            count = store_demographics(study, matched, picked)
-            names = ", ".join(matched.columns[at] for at in picked)
-            return done(request, study, f"Imported for {count} people: {names}.", "analysis:data")
-        messages.error(request, "Nothing was saved. Tick the columns to import.")
-    context = {"form": form, "matched": matched}
-    return render_page(request, study, "demographics", sealed=_seal(request, matched), **context)
+    confirmed = _unseal(request)
+    if confirmed:
+        confirmed["values"] = {int(pk): cells for pk, cells in confirmed["values"].items()}
+        matched = Matched(**confirmed)
+        ticked = request.POST.getlist("columns")
+        picked = [at for at in range(len(matched.columns)) if str(at) in ticked]
+        if picked or matched.revoked:
+            return done(request, study, _import(study, matched, picked), "analysis:data")
+    context = {"form": form, "matched": matched, "none_ticked": bool(confirmed)}
+    context |= {"sealed": _seal(request, matched), "stored": stored_columns(study)}
+    return render_page(request, study, "demographics", **context)
+
+
+@transaction.atomic
+def _import(study: Study, matched: Matched, picked: list[int]) -> str:
+    """Return what was done, in words."""
+    sentences = []
+    if picked:
+        count = store_demographics(study, matched, picked)
+        names = ", ".join(matched.columns[at] for at in picked)
+        sentences.append(f"Imported for {_people(count)}: {names}.")
+    if matched.revoked:
+        clear_people(study, matched.revoked)
+        sentences.append(f"Cleared {_people(len(matched.revoked))} who revoked consent.")
+    return " ".join(sentences)
+
+
+def _remove_column(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+    count = remove_column(study, name)
+    if not count:
+        messages.error(request, f"No column {quoted(name)} is stored. Nothing was removed.")
+        return redirect(request.path)
+    return done(request, study, f"Removed {name} for {_people(count)}.", "study:demographics")
+
+
+def _people(count: int) -> str:
+    return f"{count} {pluralize(count, 'person,people')}"

@@ -1,11 +1,12 @@
 """A recruiter's demographic export, matched to a study's people by their ids."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from django.db import transaction
+from django.db.models import Count, Q
 
 from experiments.files.sheets import NumberedRow, Sheet, normalised, read_upload
 from experiments.links import simplified
@@ -20,7 +21,8 @@ _IDS = {
     **dict.fromkeys(("submission_id", "submissionid", "session_id", "assignmentid"), "submission"),
 }
 _NEVER_STORED = {*_IDS, "completion_code", "entered_code"}
-_MISSING = ("consent_revoked", "data_expired")
+_REVOKED = "consent_revoked"
+_EXPIRED = "data_expired"
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Matched:
     values: dict[int, list[str]] = field(default_factory=dict)  # by participant; empty is missing
     strangers: list[tuple[int, str]] = field(default_factory=list)  # rows, with an id we lack
     absent: list[tuple[str, str]] = field(default_factory=list)  # our pseudonyms and ids
+    revoked: list[int] = field(default_factory=list)  # participants who have revoked their consent
 
     def by_column(self) -> list[tuple[str, list[str]]]:
         """Each column's name, and those of its values that are not missing."""
@@ -36,6 +39,11 @@ class Matched:
         return [
             (name, [own[at] for own in rows if own[at]]) for at, name in enumerate(self.columns)
         ]
+
+    def previews(self) -> Iterator[tuple[str, int, list[str]]]:
+        """Each column's name, count and different values. Accents lead, as they show a misread."""
+        for name, values in self.by_column():
+            yield name, len(values), sorted(dict.fromkeys(values), key=str.isascii)
 
 
 def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
@@ -47,10 +55,15 @@ def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
     matched = Matched(_distinct([sheet.header[at][:MAX_NAME] for at in offered]))
     people = study.identities.filter(participant__erased_at=None).select_related("participant")
     for identity in people.order_by("pk"):
-        if own := rows.pop(identity.person_key, None):
-            matched.values[identity.participant_id] = _choose(sheet, own, identity, ids, offered)
-        else:
+        if identity.person_key not in rows:
             matched.absent.append((identity.participant.pseudonym, identity.person_id))
+            continue
+        cells = _choose(sheet, rows.pop(identity.person_key), identity, ids, offered)
+        if _REVOKED in map(normalised, cells):
+            matched.revoked.append(identity.participant_id)
+        else:
+            values = ["" if normalised(cells[at]) == _EXPIRED else cells[at] for at in offered]
+            matched.values[identity.participant_id] = values
     matched.strangers = [(own[0][0], own[0][1][ids["person"]]) for own in rows.values()]
     return matched
 
@@ -113,7 +126,7 @@ def _choose(
             )
     if long := [sheet.header[at] for at in offered if len(cells[at]) > MAX_VALUE]:
         raise sheet.refusal(first, f"{quoted(long[0])} is over {MAX_VALUE:,} characters.")
-    return ["" if normalised(cells[at]) in _MISSING else cells[at] for at in offered]
+    return cells
 
 
 @transaction.atomic
@@ -134,3 +147,27 @@ def store_demographics(study: Study, matched: Matched, picked: Collection[int]) 
             if own[at]
         )
     return len(values)
+
+
+def stored_columns(study: Study) -> dict[str, int]:
+    """Each column's name, and how many people have a value in it."""
+    stored = Demographic.objects.filter(participant__study=study)
+    return dict(stored.values_list("name").annotate(Count("pk")).order_by("name"))
+
+
+def clear_people(study: Study, participants: Collection[int]) -> int:
+    return _delete(study, Q(participant__in=participants))
+
+
+def remove_column(study: Study, name: str) -> int:
+    return _delete(study, Q(name=name))
+
+
+@transaction.atomic
+def _delete(study: Study, which: Q) -> int:
+    """Return how many values there were. Stored exports hold them too, so those go as well."""
+    study.lock()  # an export may be being stored
+    count, _ = Demographic.objects.filter(which, participant__study=study).delete()
+    if count:
+        study.exports.all().delete()
+    return count

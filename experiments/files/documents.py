@@ -8,9 +8,10 @@ import yaml
 from django import forms
 from django.db import models
 
-from experiments.files.text import decode, read_bytes
+from experiments.files.text import read_bytes
 from games import InputError
 from games.errors import quoted
+from games.models import Game
 
 MAX_BYTES, MAX_DEPTH = 1_000_000, 10
 
@@ -57,10 +58,14 @@ def write_document(content: dict[str, Any]) -> str:
 
 
 def read_document(file: BinaryIO, name: str) -> Any:
+    data = read_bytes(file, name, MAX_BYTES)
     try:
-        return yaml.load(decode(read_bytes(file, name, MAX_BYTES), name), _Loader)
-    except InputError:
-        raise
+        return yaml.load(data, _Loader)
+    except yaml.reader.ReaderError as error:
+        raise InputError(
+            f"{name} is not plain text in UTF-8 or UTF-16 ({error.reason}, at position "
+            f"{error.position:,}). Save it as UTF-8."
+        ) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{name}, line {line}: {error.problem}.") from None
@@ -72,6 +77,16 @@ def list_in(value: Any, where: str) -> list[Any]:
     if not isinstance(value, list):
         raise InputError(f"{where} must be a list.")
     return value
+
+
+def games_in(codes: Any, where: str) -> list[Game]:
+    games: list[Game] = []
+    for code in list_in(codes, where):
+        game = Game.of(value_in(code, where))
+        if game in games:
+            raise InputError(f"{where} names {game} more than once. Give each game once.")
+        games.append(game)
+    return games
 
 
 def mapping_in(value: Any, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
@@ -93,6 +108,9 @@ def value_in(value: Any, where: str, field: forms.Field | None = None) -> Any:
         if value.lower() not in ("true", "false", "yes", "no"):
             raise InputError(f"{where} must be true or false, not {quoted(value)}.")
         return value.lower() in ("true", "yes")
+    if isinstance(field, forms.ChoiceField):
+        spellings = {str(key).lower(): str(key) for key, _ in field.choices}  # type: ignore[union-attr,misc]
+        value = spellings.get(value.lower(), value)
     try:
         return (field or forms.CharField()).clean(value)
     except forms.ValidationError as error:
@@ -105,7 +123,7 @@ def fill_row(row: models.Model, values: dict[str, Any], where: str) -> None:
         field: Any = row._meta.get_field(name)
         setattr(row, name, value_in(value, f"{where}: {name}", field.formfield()))
     try:
-        row.full_clean(exclude=[own.name for own in row._meta.fields if not own.editable])
+        row.full_clean(exclude=[field.name for field in row._meta.fields if not field.editable])
     except forms.ValidationError as error:
         name, problems = next(iter(error.message_dict.items()))
         raise InputError(

@@ -53,7 +53,9 @@ class GameList:
 
 
 def read_game_list(file: BinaryIO, name: str) -> GameList:
-    sheet, found, rows = read_upload(file, name, _KNOWN), GameList(), dict[str, int]()
+    sheet = read_upload(file, name, _KNOWN)
+    found = GameList()
+    rows: dict[str, int] = {}  # each game's row
     places = _places(sheet)
     if unused := [own for at, own in enumerate(sheet.header) if own and at not in places.values()]:
         found.notes.append(f"These columns are not used: {', '.join(unused)}.")
@@ -65,11 +67,12 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
             raise sheet.refusal(number, error) from None
         if len(category := cells.get("category", "custom")) > 100:
             raise sheet.refusal(number, "a category has at most 100 characters.")
-        if rows.setdefault(code, number) != number:
-            found.notes.append(f"Row {number} repeats {code} from row {rows[code]}.")
-        elif len(rows) > MAX_GAMES:
+        if code in rows:
+            raise sheet.refusal(number, f"{code} is already in row {rows[code]}. Keep one.")
+        if len(rows) == MAX_GAMES:
             raise sheet.refusal(number, f"a list has at most {MAX_GAMES:,} games.")
-        found.categories.setdefault(code, category)
+        rows[code] = number
+        found.categories[code] = category
     if not rows:
         raise InputError(f"{name} has no game. It needs a column code, or rows, columns and k.")
     return found

@@ -1,10 +1,12 @@
-import codecs
 from pathlib import Path
 from typing import BinaryIO
+
+import chardet
 
 from games import InputError
 
 MAX_FILE_BYTES = 50_000_000
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 def read_text(path: Path) -> str:
@@ -23,11 +25,13 @@ def read_bytes(file: BinaryIO, name: str, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+        text = data.decode(found["encoding"])  # type: ignore[arg-type]
+    except (TypeError, UnicodeDecodeError):  # chardet gives None for what is not text
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252, or is cut off. Save it as UTF-8."
+        ) from None
     if "\0" in text:
-        raise InputError(f"{name} is not a text file, or is cut off. Save it as UTF-8.")
+        raise InputError(f"{name} is damaged: it holds a null character. Save it again.")
     return text

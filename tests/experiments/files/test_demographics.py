@@ -2,7 +2,8 @@ import io
 
 import pytest
 
-from experiments.files.demographics import match_demographics
+from analysis.export.archives import queue_export
+from experiments.files.demographics import match_demographics, stored_columns
 from games import InputError
 from tests.support.fieldwork import ids, on_prolific, upload
 from tests.support.people import Person
@@ -75,3 +76,43 @@ def test_only_the_picked_columns_are_stored_and_only_after_the_preview(
 def test_a_column_that_holds_ids_is_not_offered_and_one_that_repeats_is(study, people):
     rows = [["Participant id", "URL", "Language", "language"], [PID[1], f"/?id={PID[1]}", "a", "b"]]
     assert match(study, as_csv(rows)).by_column() == [("Language", ["a"]), ("language (2)", ["b"])]
+
+
+URL = "/admin/studies/pilot/demographics/"
+
+
+def import_columns(client, rows, *columns):
+    sealed = upload(client, URL, as_csv(rows)).context["sealed"]
+    return client.post(URL, {"previewed": sealed, "columns": columns}, follow=True)
+
+
+@pytest.mark.parametrize("ticked", [(), (0,), (1,)])
+def test_revoked_consent_clears_every_column_whatever_is_ticked(study, people, paymaster, ticked):
+    import_columns(paymaster, ROWS, 0, 1, 2)
+    queue_export(study, excel=False)
+    assert people[0].demographics.count() == 3
+    later = [HEADER[:5], ["sub1", PID[1], "RETURNED", "", "CONSENT_REVOKED"]]
+    assert "Cleared 1 person who" in import_columns(paymaster, later, *ticked).text
+    assert [person.demographics.count() for person in people] == [0, 2, 0]
+    assert not study.exports.exists()
+
+
+def test_a_column_can_be_removed(study, people, paymaster):
+    import_columns(paymaster, ROWS, 0, 1)
+    assert (
+        "Removed Status for 2 people" in paymaster.post(URL, {"remove": "Status"}, follow=True).text
+    )
+    assert stored_columns(study) == {"Age": 1}
+    assert "Nothing was removed" in paymaster.post(URL, {"remove": "Status"}, follow=True).text
+
+
+def test_the_pages_say_truly_who_can_read_demographics(study, people, paymaster):
+    assert "Every member of this study can read" in import_columns(paymaster, ROWS, 2).text
+    study.owner.groups.remove(study.owner.groups.get(name="Recruiter ids"))
+    assert "Every member of this study can read" in paymaster.get("/admin/studies/pilot/data/").text
+    for url in (
+        f"/admin/experiments/participant/{people[1].pk}/change/",
+        "/api/v1/studies/pilot/tables/demographics/",
+    ):
+        assert "Korea" in paymaster.get(url).text
+    assert paymaster.post(URL, {"remove": "Country of birth"}).status_code == 403

@@ -56,6 +56,26 @@ def test_a_bad_design_is_refused_with_the_cause_and_leaves_nothing(make_watch):
     assert Study.objects.count() == 1
 
 
+def test_a_design_is_utf8_or_utf16_and_is_never_guessed_at(make_study):
+    text = write_design(make_study(title="Игры", opened=False))
+    for encoding in ("utf-8", "utf-16"):
+        assert import_design(io.BytesIO(text.encode(encoding)), "", owner=None).title == "Игры"
+    for data in (text.encode("cp1251"), text.encode().replace(b"title: ", b"title: \xe9")):
+        with pytest.raises(InputError, match=r"not plain text in UTF-8 or UTF-16 .*position \d"):
+            import_design(io.BytesIO(data), "", owner=None)
+
+
+def test_choices_are_read_in_any_letter_case(make_play):
+    text = write_design(make_play(currency="EUR", opened=False))
+    for choice in ("kind: play", "condition: outcome", "currency: EUR", "kind: slider"):
+        name, value = choice.split()
+        assert choice in text
+        text = text.replace(choice, f"{name} {value.swapcase()}")
+    study = import_design(io.BytesIO(text.encode()), "", owner=None)
+    assert (study.kind, study.condition, study.currency) == ("play", "outcome", "EUR")
+    assert study.questions.filter(kind="slider").exists()
+
+
 def test_a_design_takes_its_fitted_agent_along(make_study):
     store_fit(EAGER.fit, as_newest=True)
     text = write_design(make_study(agent=str(EAGER), opened=False))

@@ -65,11 +65,19 @@ def test_typed_lists(text):
 
 
 def test_what_is_left_out_is_said():
-    found = read('code,gravity\n"3x3, 3",yes\n3x3 3,no\n')
-    assert found.notes == [
-        "These columns are not used: gravity.",
-        "Row 3 repeats 3x3, 3 from row 2.",
-    ]
+    assert read('code,gravity\n"3x3, 3",yes\n').notes == ["These columns are not used: gravity."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["é", "größe", "“€5”", "São Tomé", "5×5"])
+def test_one_accent_at_the_end_of_a_long_file_is_read(encoding, word):
+    text = f"code,notes,category\n3x3 3,{'a' * 300_000},\n4x4 3,,{word}\n"
+    assert read(text.encode(encoding)).categories["4x4, 3"] == word
+
+
+@pytest.mark.parametrize("word", ["∞", "игры", "五子棋", "🎲"])
+def test_a_tiny_utf8_file_is_read_as_utf8(word):
+    assert read(f"code,category\n3x3 3,{word}").categories == {"3x3, 3": word}
 
 
 def test_a_line_that_is_taken_for_a_title_is_said():
@@ -101,6 +109,10 @@ def zipped(size):
         ("rows,k\n3,3\n", "header row: it needs code"),
         ("code,codes\n", "'code' and 'codes' mean the same"),
         ("code\n3x3 3\n\n30x3 3\n", "row 4: .*from 1 to 25"),
+        ("3x3, 3\n4x4 3\n3 x 3 3\n", "row 3: 3x3, 3 is already in row 1"),
+        ("3x3, 3\n".encode("utf-16")[:-1], "not text in UTF-8, UTF-16 or Windows-1252"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text in UTF-8"),
+        ("code,category\n3x3 3,a\0b\n" + "\n" * 2000, "null character"),
         ("3x3 3\nchess\n", "row 2: Bad game code"),
         ("code,category\n4x9, 4,long\n", "row 2: it has more cells"),
         ("code,misere\n3x3 3,yes\n", "row 2: its columns contradict"),
@@ -133,7 +145,9 @@ def test_a_bad_or_ambiguous_list_is_refused_with_the_row_and_the_cause(content, 
 def test_nothing_is_saved_until_the_preview_is_confirmed(paymaster):
     url, before = "/admin/upload-games/", Game.objects.count()
     confirm = {"previewed": upload(paymaster, url, as_csv(CODES)).context["sealed"]}
-    assert "already a set" in paymaster.post(url, confirm | {"name": "Catalogue"}).text
+    refused = paymaster.post(url, confirm | {"name": "Catalogue"}).text
+    assert 'id="name-error"><li>There is already a set' in refused
+    assert 'value="Catalogue"' in refused
     assert "expired" in paymaster.post(url, {"previewed": "forged", "name": "Mine"}).text
     assert Game.objects.count() == before
     paymaster.post(url, confirm | {"name": "Mine"})
