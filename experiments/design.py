@@ -16,9 +16,9 @@ from experiments.files.documents import (
 )
 from experiments.kinds import KINDS, Json, kind_of
 from experiments.lifecycle import free_slug
-from experiments.models import Question, QuizItem, RuleText, Study, StudySet
+from experiments.models import ExitReason, Question, QuizItem, RuleText, Study, StudySet
 from experiments.presets import add_exits
-from experiments.recruiters import renew_codes
+from experiments.recruiters import recruiter_named_by, renew_codes
 from experiments.texts import all_texts
 from games import InputError
 from games.errors import quoted
@@ -29,7 +29,8 @@ from modeling.fits import fits_named_in, store_fit
 _FORMAT = {"firstplay_design": 1}  # it comes last, so a file that is cut off lacks it
 _QUIZ = ("condition", "prompt", "options", "answer", "explanation")
 _SURVEY = ("key", "kind", "condition", "prompt", "low", "middle", "high")
-_EXITS = ("reason", "message", "amount")  # no codes, so that sharing a design gives none away
+# No codes, so that sharing a design gives none away.
+_EXITS = ("reason", "message", "amount", "earns_reward")
 _PARTS = ("games", "anchors", "sets", "texts", "rule_texts", "quiz", "survey", "exits", "fits")
 
 
@@ -83,6 +84,7 @@ def _create(design: Json, owner: Any) -> Study:
     model = apps.get_model(kind, f"{kind}study")
     names, study = _settings_of(model), model(kind=kind, owner=owner)
     own_parts = {key: design.pop(key) for key in kind_of(study).own_parts if key in design}
+    design = _later_settings(design) | design
     mapping_in(design, "The design", [*names, *_PARTS])
     settings = {name: design[name] for name in names}
     for key, policies in mapping_in(design["fits"], "fits").items():
@@ -105,6 +107,11 @@ def _create(design: Json, owner: Any) -> Study:
         study, mapping_in(own_parts, "The design", kind_of(study).own_parts)
     )
     return study  # type: ignore[no-any-return]
+
+
+def _later_settings(design: Json) -> Json:
+    """The first files of format 1 lack these."""
+    return {"spare_places": "0", "recruiter": recruiter_named_by(design.get("person_param"))}
 
 
 def _store_fit(key: str, given: Any) -> None:
@@ -139,7 +146,9 @@ def _texts(study: Study, given: Any) -> dict[str, str]:
 def _add_exits(study: Study, given: Any) -> None:
     add_exits(study)
     exits = {way_out.reason: way_out for way_out in study.exits.all()}
-    for item in list_in(given, "exits"):
+    for written in list_in(given, "exits"):
+        completed = mapping_in(written, "exits").get("reason") == ExitReason.COMPLETED
+        item = {"earns_reward": str(completed)} | written
         reason = value_in(mapping_in(item, "exits", _EXITS)["reason"], "exits: reason")
         if reason not in exits:
             raise InputError(

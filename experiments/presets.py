@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from experiments import wording
 from experiments.kinds import kind_of
-from experiments.models import Exit, Question, Study
+from experiments.models import Exit, ExitReason, Question, Study
 from experiments.texts import all_texts
 from games.catalogue import TIC_TAC_TOE
 from games.models import Game
@@ -47,7 +47,12 @@ def furnish(study: Study, quiz: Quiz, survey: Survey) -> None:
 
 def add_exits(study: Study) -> None:
     Exit.objects.bulk_create(
-        Exit(study=study, reason=reason, message=message)
+        Exit(
+            study=study,
+            reason=reason,
+            message=message,
+            earns_reward=reason == ExitReason.COMPLETED,
+        )
         for reason, message in {**wording.EXIT_MESSAGES, **kind_of(study).exits}.items()
     )
 

@@ -76,6 +76,7 @@ def link_to_paste(study: Study, site: str) -> str:
 def use_recruiter(study: Study, recruiter: Recruiter) -> None:
     study.lock()  # the first participant may be arriving right now
     study.require_unfrozen()
+    study.recruiter = next(key for key in RECRUITERS if RECRUITERS[key] == recruiter)
     study.person_param, study.study_param, study.submission_param = recruiter.params
     study.save()
     renew_codes(study)
@@ -88,3 +89,9 @@ def renew_codes(study: Study) -> None:
         way_out.code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8)) if url else ""
         way_out.return_url = url
         way_out.save()
+
+
+def recruiter_named_by(person_param: object) -> str:
+    """For a design file that has link parameters, but names no recruiter."""
+    keys = (key for key, recruiter in RECRUITERS.items() if recruiter.params[0] == person_param)
+    return next(keys, Study.Recruiter.OTHER.value)

@@ -75,6 +75,8 @@ LABELS = {
     "page.progress": "Your progress",
     "page.offline": "The connection is down. Your answers are kept, and will be sent as soon as "
     "it is back. Please leave this page open.",
+    "page.too_old": "This browser is too old for the study. Please open your link in an "
+    "up-to-date Chrome, Firefox, Safari or Edge. Nothing has been stored.",
     "page.contact": "Questions? Contact {contact}",
 }
 

@@ -143,7 +143,10 @@ class Exit(models.Model):
         validators=[RegexValidator(r"\Ahttps?://\S+\Z", "Give an http:// or https:// address.")],
         help_text="May hold {code}, {person}, {study} and {submission}.",
     )
-    amount = money_field("amount", "Paid by batch; for a completion, on top of the reward.")
+    earns_reward = models.BooleanField(
+        "earns the reward", default=False, help_text="The recruiter pays it, or grants its credit."
+    )
+    amount = money_field("amount", "Paid by batch, on top of any reward.")
 
     class Meta:
         ordering = ["pk"]
@@ -151,6 +154,11 @@ class Exit(models.Model):
 
     def __str__(self) -> str:
         return self.get_reason_display()
+
+    @property
+    def before_consent(self) -> bool:
+        """Nothing of the visitor is stored then, so nothing can be owed to them."""
+        return self.reason in (ExitReason.NO_CONSENT, ExitReason.FULL, ExitReason.BARRED)
 
 
 class Prediction(models.Model):

@@ -15,6 +15,11 @@ def major_units(amount: int) -> str:
     return f"{'-' * (amount < 0)}{abs(amount) // 100}.{abs(amount) % 100:02}"
 
 
+def money(amount: int, currency: str) -> str:
+    """50 is "0.50 USD"."""
+    return f"{major_units(amount)} {currency}"
+
+
 class LedgerEntry(models.Model):
     """Money owed. Each reason is entered at most once for a person."""
 
@@ -22,27 +27,34 @@ class LedgerEntry(models.Model):
     reason = models.CharField(max_length=64)
     amount = models.IntegerField(help_text="In minor units, such as cents.")
     currency = models.CharField(max_length=3, choices=Currency)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(auto_now_add=True, null=True)  # erasure removes it
 
     class Meta:
         verbose_name_plural = "ledger"
         unique_together = [("participant", "reason")]
 
     def __str__(self) -> str:
-        return f"{major_units(self.amount)} {self.currency}"
+        return money(self.amount, self.currency)
 
 
 class PaymentBatch(models.Model):
-    """One list to pay. Once made, all that can happen to it is being marked as paid."""
+    """One list to pay. Once made, all that can happen to it is being marked as paid or void."""
 
     study = models.ForeignKey(Study, models.PROTECT, related_name="batches")
     number = models.PositiveIntegerField()  # from 1
     created_at = models.DateTimeField(auto_now_add=True)
     paid_at = models.DateTimeField(null=True)
+    voided_at = models.DateTimeField(null=True)
+    by_hand = models.BooleanField(default=False)  # one payment that was made without a list
 
     class Meta:
         ordering = ["number"]
         unique_together = [("study", "number")]
+        constraints = [
+            models.CheckConstraint(
+                name="paid_or_void", condition=Q(paid_at=None) | Q(voided_at=None)
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Batch {self.number}"

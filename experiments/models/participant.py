@@ -63,6 +63,9 @@ class Participant(models.Model):
     started_at = models.DateTimeField(null=True)  # imported people have no times
     held_until = models.DateTimeField(null=True)
     exit = models.CharField(max_length=20, choices=ExitReason, blank=True)
+    # Set when the task ends early through no fault of theirs. However they then leave, or if
+    # they just close the tab, they are paid as for this exit.
+    earned_exit = models.CharField(max_length=20, choices=ExitReason, blank=True)
     exited_at = models.DateTimeField(null=True)
     erased_at = models.DateTimeField(null=True)
 
@@ -184,6 +187,7 @@ class Event(StepEvent):
         HIDDEN = "hidden"
         VISIBLE = "visible"
         PASTE = "paste"
+        TRANSLATED = "translated"  # by the browser
         RETURNED = "returned"  # by the recruiter's link
         RETURN_REFUSED = "return_refused"
 
@@ -210,9 +214,13 @@ class Demographic(models.Model):
 class Turnaway(models.Model):
     """A visit that ended before consent. It is counted, and holds nothing of the visitor."""
 
+    PAUSED = "paused"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="turnaways")
     key = models.CharField(max_length=64)  # random, so that a repeated request counts once
-    reason = models.CharField(max_length=20, choices=ExitReason)
+    reason = models.CharField(
+        max_length=20, choices=[*ExitReason.choices, (PAUSED, "Study paused")]
+    )
 
     class Meta:
         unique_together = [("study", "key")]

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from experiments.errors import Refused
 from experiments.models.choices import CONDITION_OR_BOTH, Condition, Currency, ExitReason
+from experiments.models.fields import DecimalField
 from games.models import Game
 from modeling import BadAgent, parse_agent
 from modeling.models import Job
@@ -29,7 +30,7 @@ def between(low: int, high: int) -> list[Any]:
 def money_field(
     label: str, help_text: str, default: str = "0"
 ) -> "models.DecimalField[Any, Decimal]":
-    return models.DecimalField(
+    return DecimalField(
         label,
         max_digits=7,
         decimal_places=2,
@@ -76,9 +77,17 @@ class Study(models.Model):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    class Recruiter(models.TextChoices):
+        OPEN = "open", "An open link"
+        PROLIFIC = "prolific", "Prolific"
+        CONNECT = "connect", "CloudResearch Connect"
+        SONA = "sona", "SONA"
+        OTHER = "other", "Another recruiter"
+
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
         *("slug", "condition", "games", "anchors", "seed", "texts", "quiz_attempts"),
-        *("idle_minutes", "person_param", "study_param", "submission_param", "currency"),
+        *("idle_minutes", "currency"),
+        *("recruiter", "person_param", "study_param", "submission_param"),
     )
 
     kind = models.CharField(max_length=20, editable=False)
@@ -113,6 +122,12 @@ class Study(models.Model):
         validators=between(1, 10_000),
         help_text="Judgements per game and condition. The study is full when all have this many.",
     )
+    spare_places = models.PositiveIntegerField(
+        default=0,
+        validators=between(0, 10_000),
+        help_text="How many more people are let in while the last places are held by people who "
+        "have not finished. A recruiter may send a replacement before we know that somebody left.",
+    )
     seed = models.PositiveIntegerField(
         default=new_seed, validators=SEEDS, help_text="For the assignment of games."
     )
@@ -124,18 +139,21 @@ class Study(models.Model):
         help_text="After this long without a sign of life, a person's place is given out again.",
     )
 
+    recruiter = models.CharField(max_length=20, choices=Recruiter, default=Recruiter.OPEN)
     person_param = models.SlugField(
         "person parameter",
         blank=True,
         db_index=False,
-        help_text="The link parameter with the person's id, such as PROLIFIC_PID. "
-        "Empty for an open link.",
+        help_text="The link parameter with the person's id, such as worker_id.",
     )
     study_param = models.SlugField(
-        "study parameter", blank=True, db_index=False, help_text="Such as STUDY_ID."
+        "study parameter", blank=True, db_index=False, help_text="With its id of the study."
     )
     submission_param = models.SlugField(
-        "submission parameter", blank=True, db_index=False, help_text="Such as SESSION_ID."
+        "submission parameter",
+        blank=True,
+        db_index=False,
+        help_text="With its id of this one visit.",
     )
     bars = models.ManyToManyField(
         "self",

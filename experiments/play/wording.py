@@ -62,6 +62,7 @@ LABELS = {
     "match.their_turn": "Your opponent's turn",
     "match.first_of_two": "{turn}: first of two pieces",
     "match.second_of_two": "{turn}: second of two pieces",
+    "match.not_sent": "That could not be sent: {reason}",
     "result.won": "You won.",
     "result.lost": "You lost.",
     "result.drawn": "It is a draw.",
@@ -92,6 +93,10 @@ LABELS = {
     "partner.waiting": "Your opponent has been waiting for a long time, and may soon end the "
     "study for both of you. Please go on.",
     "partner.end": "Stop waiting",
+    "stop.title": "Stop waiting for your opponent?",
+    "stop.text": "This ends the matches for both of you. You keep all that you have earned.",
+    "stop.confirm": "Yes, stop waiting",
+    "stop.cancel": "Keep waiting",
     "silence.title": "Are you still there?",
     "silence.question": "Are you still there? Please answer within {seconds} s.",
     "silence.answer": "I am here",

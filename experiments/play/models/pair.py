@@ -27,7 +27,13 @@ class Pair(models.Model):
         COMPLETED = "completed"
         NO_SHOW = "no_show"  # somebody was absent before the first match began
         ABANDONED = "abandoned"
-        STOPPED = "stopped"  # by a researcher
+        STOPPED = "stopped"  # by a researcher, or by a fault
+
+    class Cause(models.TextChoices):
+        """Of an early ending, where it is not the usual one."""
+
+        STALLED = "stalled"  # a player stopped waiting for the other
+        MODEL_LATE = "model_late"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="pairs")
     name = models.CharField(max_length=64, default=new_pair_name)
@@ -39,6 +45,7 @@ class Pair(models.Model):
     resumed_at = models.DateTimeField(null=True)  # when one came back after both had been gone
     check_at = models.DateTimeField(null=True, db_index=True)  # the next deadline for absence
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
+    cause = models.CharField(max_length=20, choices=Cause, blank=True)
     ended_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -1,6 +1,7 @@
 from django.db import models
 
 from experiments.models import Study
+from experiments.models.fields import FloatField
 from experiments.models.study import between, canonical_agent, money_field
 
 
@@ -48,7 +49,7 @@ class PlayStudy(Study):
         help_text="Whoever keeps their partner waiting this long is asked “still there?”.",
     )
     answer_seconds = models.PositiveIntegerField(
-        "seconds to answer that", default=60, validators=between(5, 3600)
+        "seconds to answer “still there?”", default=60, validators=between(5, 3600)
     )
     patience_seconds = models.PositiveIntegerField(
         "seconds of patience",
@@ -60,8 +61,11 @@ class PlayStudy(Study):
     opponent_agent = models.CharField(
         "model opponent", max_length=200, default="intuitive", help_text="Any agent."
     )
-    model_move_seconds = models.FloatField(
-        "its seconds a move", default=4.6, validators=between(0, 30), help_text="The median."
+    model_move_seconds = FloatField(
+        "the model's seconds a move",
+        default=4.6,
+        validators=between(0, 30),
+        help_text="The median.",
     )
 
     class Meta:

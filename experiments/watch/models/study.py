@@ -1,6 +1,7 @@
 from django.db import models
 
 from experiments.models import Study
+from experiments.models.fields import FloatField
 from experiments.models.study import SEEDS, between, canonical_agent, new_seed
 from experiments.watch.stops import FEWEST_MOVES
 
@@ -13,7 +14,7 @@ class WatchStudy(Study):
     read_seconds = models.PositiveIntegerField(
         "seconds to read", default=5, validators=between(0, 240), help_text="The least, per game."
     )
-    move_seconds = models.FloatField("seconds a move", default=2, validators=between(0, 30))
+    move_seconds = FloatField("seconds a move", default=2, validators=between(0, 30))
     clicks = models.PositiveSmallIntegerField(
         "clicks at a stop", default=5, validators=between(1, 20)
     )
