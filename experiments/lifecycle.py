@@ -29,8 +29,12 @@ def open_study(study: Study) -> None:
     queue_predictions(study)
 
 
+@transaction.atomic
 def pause_study(study: Study) -> None:
     """Ask newcomers to try again later. People who have started notice nothing."""
+    study.lock()
+    if study.status == Study.Status.CLOSED and not study.citation:
+        raise Refused("The study is closed. A pause would invite people to come back.")
     _stop_admitting(study, Study.Status.PAUSED)
 
 

@@ -14,6 +14,13 @@ class FirstplaySite(admin.AdminSite):
     enable_nav_sidebar = False  # the home page leads everywhere, and boards need the room
     index_template = "admin/home.html"
 
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        from experiments.admin.careful import CarefulAdmin  # its package needs the site
+
+        bases = (admin_class, CarefulAdmin) if admin_class else (CarefulAdmin,)
+        careful = type(bases[0].__name__, bases, {"__module__": bases[0].__module__})
+        super().register(model_or_iterable, careful, **options)
+
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> TemplateResponse:

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import admin, messages
@@ -10,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from experiments import history
-from experiments.access import study_for
+from experiments.access import may, study_for
 from experiments.models import Participant, Study
 from games import InputError
 
@@ -27,9 +28,17 @@ def study_page(view: View) -> View:
             return view(request, study, **kwargs)
         except InputError as error:
             messages.error(request, str(error))
-            return redirect(study)
+            return back(request, study)
 
     return admin.site.admin_view(page)
+
+
+def back(request: HttpRequest, study: Study) -> HttpResponse:
+    """To the page of the study on which a button was pressed."""
+    page = urlsplit(request.headers.get("Referer", ""))
+    if request.method == "POST" and page.path.startswith(study.get_absolute_url()):
+        return redirect(page._replace(scheme="", netloc="").geturl())
+    return redirect(study)
 
 
 def staff_page(permission: str) -> Callable[[View], View]:
@@ -45,6 +54,8 @@ def render_admin(request: HttpRequest, page: str, title: str, **context: Any) ->
 
 
 def render_page(request: HttpRequest, study: Study, tab: str, **context: Any) -> HttpResponse:
+    """Templates offer a form or a button only if `may_change`."""
+    context["may_change"] = may(request.user, "change", study.kind)
     return render_admin(request, f"study/{tab}", study.title, study=study, tab=tab, **context)
 
 

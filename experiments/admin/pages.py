@@ -1,5 +1,7 @@
 """A study's overview, its buttons and its texts."""
 
+from collections.abc import Callable
+
 from django import forms
 from django.contrib import messages
 from django.db import transaction
@@ -11,12 +13,15 @@ from django.views.decorators.http import require_POST
 
 from experiments import history, lifecycle
 from experiments.admin import designs, paying, recruiting, uploads
-from experiments.admin.access import done, render_page, site_of, study_page
+from experiments.admin.access import back, done, render_page, site_of, study_page
+from experiments.admin.editing import Edit
 from experiments.admin.forms import TextField, describe_changes
+from experiments.errors import Refused
 from experiments.kinds import kind_of
 from experiments.launch import missing_for_launch
 from experiments.links import preview_path
 from experiments.models import Study
+from experiments.models.study import FROZEN_MESSAGE
 from experiments.predictions import queue_predictions, stored_predictions
 from experiments.recruiters import link_to_paste
 from experiments.simulated import queue_participants
@@ -44,22 +49,35 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 @study_page
 @require_POST
 def open_(request: HttpRequest, study: Study) -> HttpResponse:
-    lifecycle.open_study(study)
-    return done(request, study, "Opened the study.")
+    return _change_status(request, study, lifecycle.open_study, "Opened the study.")
 
 
 @study_page
 @require_POST
 def pause(request: HttpRequest, study: Study) -> HttpResponse:
-    lifecycle.pause_study(study)
-    return done(request, study, "Paused intake. People who have started can finish.")
+    message = "Paused intake. People who have started can finish."
+    return _change_status(request, study, lifecycle.pause_study, message)
 
 
 @study_page
 @require_POST
 def close(request: HttpRequest, study: Study) -> HttpResponse:
-    lifecycle.close_study(study)
-    return done(request, study, "Closed the study. People who have started can finish.")
+    message = "Closed the study. People who have started can finish."
+    return _change_status(request, study, lifecycle.close_study, message)
+
+
+@transaction.atomic
+def _change_status(
+    request: HttpRequest, study: Study, change: Callable[[Study], None], message: str
+) -> HttpResponse:
+    """A button acts only on the status that its page showed."""
+    study.lock()
+    if request.POST.get("status", study.status) != study.status:
+        raise Refused(f"Nothing was changed: the study has become {study.status} in the meantime.")
+    change(study)
+    history.record(request.user, study, message)
+    messages.success(request, message)
+    return back(request, study)
 
 
 @study_page
@@ -97,6 +115,8 @@ def remove_test_data(request: HttpRequest, study: Study) -> HttpResponse:
 @study_page
 @transaction.atomic
 def texts(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        study.lock()  # the first participant may be arriving right now
     form = forms.Form(request.POST or None, initial=all_texts(study))
     pages, labels = default_pages(study), default_labels(study)
     for key, text in (pages | labels).items():
@@ -105,8 +125,11 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
         form.fields[key] = TextField(
             label=key, widget=widget, max_length=50_000 if key in pages else 500
         )
+    edit = Edit(request)
+    edit.merge(form)
+    if form.is_bound and study.frozen_at:
+        edit.refuse(Refused(FROZEN_MESSAGE))
     if form.is_valid():
-        study.lock()  # the first participant may be arriving right now
         study.texts = form.cleaned_data
         study.save()
         history.record(request.user, study, describe_changes(form))
@@ -115,7 +138,7 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
     sections = {"Pages": [form[key] for key in pages], "Labels": [form[key] for key in labels]}
     placeholders = study.specific.placeholders()
     return render_page(
-        request, study, "texts", form=form, sections=sections, placeholders=placeholders
+        request, study, "texts", form=form, edit=edit, sections=sections, placeholders=placeholders
     )
 
 

@@ -68,13 +68,6 @@ class RunAdmin(OwnedAdmin):
     list_display = ["name", "agents", "pool_size", "created_at"]
     list_display_links = None
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return super().changeform_view(request, *args, **kwargs)
-        except InputError as error:
-            messages.error(request, f"Nothing was saved. {error}")
-            return redirect(request.path)
-
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         queue_run(form.instance)

@@ -1,12 +1,10 @@
 """The settings form, which each kind of study subclasses."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.db import transaction
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -15,10 +13,8 @@ from django.utils.html import format_html
 from experiments import recruiters
 from experiments.admin import inlines
 from experiments.admin.forms import describe_changes
-from experiments.errors import Refused
 from experiments.lifecycle import require_runnable
 from experiments.models import Study
-from experiments.models.study import FROZEN_MESSAGE
 from experiments.predictions import queue_predictions
 from games.models import GameSet
 
@@ -118,21 +114,9 @@ class StudyAdmin(admin.ModelAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        study = self.get_object(request, object_id)
         # The form's own instance takes on whatever was typed, valid or not.
-        view = partial(super().change_view, request, object_id, form_url, {"saved": study})
-        if study is None or request.method != "POST":
-            return view()
-        try:
-            with transaction.atomic():
-                study.lock()  # the first participant may be arriving right now
-                # A form opened before the freeze would have its frozen fields dropped in silence.
-                if study.frozen_at and request.POST.keys() & study.FROZEN_FIELDS:
-                    raise Refused(FROZEN_MESSAGE)
-                return view()
-        except Refused as error:
-            messages.error(request, f"Nothing was saved. {error}")
-            return redirect(request.path)
+        saved = self.get_object(request, object_id)
+        return super().change_view(request, object_id, form_url, {"saved": saved})
 
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
         if change:

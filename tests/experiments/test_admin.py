@@ -1,5 +1,4 @@
 import re
-from html.parser import HTMLParser
 
 import pytest
 from django.contrib.auth.models import Permission, User
@@ -11,6 +10,7 @@ from experiments.models import Participant, Study
 from experiments.rating.models import RatingStudy
 from experiments.simulated import queue_participants
 from games.models import Game, GameSet
+from tests.support.forms import form_at
 from tests.support.people import Person
 
 PAGES = "/admin/studies/pilot/"
@@ -19,36 +19,6 @@ PAGES = "/admin/studies/pilot/"
 @pytest.fixture(autouse=True)
 def signed_in(client, researcher):
     client.force_login(researcher)
-
-
-class FormValues(HTMLParser):
-    """What a browser would send for the form on a page."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.values, self.select = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        name = given.get("name")
-        unticked = given.get("type") == "checkbox" and "checked" not in given
-        self.textarea = name if tag == "textarea" else None
-        if tag == "select":
-            self.select = name
-        elif tag == "option" and "selected" in given:
-            self.values.setdefault(self.select, []).append(given["value"])
-        elif tag == "input" and name and given["type"] != "submit" and not unticked:
-            self.values[name] = given.get("value", "on" if "checked" in given else "")
-
-    def handle_data(self, data):
-        if getattr(self, "textarea", None):
-            self.values[self.textarea] = data.removeprefix("\n").replace("\n", "\r\n")
-            self.textarea = None
-
-
-def form_at(client, url):
-    return FormValues(client.get(url).text).values
 
 
 def test_a_preset_gives_the_papers_design(client, researcher):
@@ -87,25 +57,6 @@ def test_history_holds_only_real_changes_and_a_blank_row_is_ignored(client, stud
     assert history_of(study).get().change_message == (
         "target: from “20” to “7”. Deleted survey question “How much did you enjoy the task?”."
     )
-
-
-def test_an_edit_that_would_break_an_open_study_is_refused(client, study):
-    form = form_at(client, study.settings_url) | {"games_per_person": 9}
-    assert "Nothing was saved" in client.post(study.settings_url, form, follow=True).text
-    assert RatingStudy.objects.get().games_per_person == 2
-
-
-def test_a_form_opened_before_the_freeze_is_refused(client, study):
-    settings, texts = form_at(client, study.settings_url), form_at(client, f"{PAGES}texts/")
-    Person(study).join()
-    for url, form in (
-        (study.settings_url, settings | {"think_seconds": 5}),
-        (f"{PAGES}texts/", texts | {"debrief": "Bye"}),
-    ):
-        assert "so the design is frozen" in client.post(url, form, follow=True).text
-    study.refresh_from_db()
-    assert study.think_seconds == 0
-    assert study.texts["debrief"] != "Bye"
 
 
 def test_code_cannot_get_round_the_freeze_either(study):

@@ -9,6 +9,7 @@ from games.models import Game
 from modeling import parse_agent, simulate
 from modeling.jobs.chunks import run_next_chunk
 from modeling.models import Batch, Job, Run
+from tests.support.forms import form_at
 
 ADD = "/admin/modeling/run/add/"
 FORM = {"title": "Mine", "agents": "Partial\r\n\r\nmcts", "pool_size": 4, "seed": 3}
@@ -32,9 +33,8 @@ def test_a_run_resumes_and_extends_without_redoing_anything(admin, make_study, r
     run_next_chunk()
     assert results(admin).payoff.count() == 1
     done = set(Batch.objects.values_list("pk", flat=True))
-    games = list(Run.objects.get().games.values_list("pk", flat=True))
     change = f"/admin/modeling/run/{Run.objects.get().pk}/change/"
-    admin.post(change, FORM | {"games": games, "pool_size": 9, "solver_seconds": 5})
+    admin.post(change, form_at(admin, change) | {"pool_size": 9, "solver_seconds": 5})
     run_jobs()
 
     rows = results(admin)

@@ -2,6 +2,7 @@ import pytest
 
 from games import BadRules
 from games.models import Game
+from tests.support.forms import form_at
 
 ADD = "/admin/games/game/add/"
 
@@ -40,7 +41,8 @@ def test_refusals(client, form, named):
 
 def test_saved_rules_never_change(client):
     game = Game.objects.get(code="3x3, 3")
-    client.post(f"/admin/games/game/{game.pk}/change/", {"code": "9x9, 9", "category": "classic"})
+    url = f"/admin/games/game/{game.pk}/change/"
+    client.post(url, form_at(client, url) | {"code": "9x9, 9", "category": "classic"})
     game.refresh_from_db()
     assert (game.code, game.category) == ("3x3, 3", "classic")
     game.code = "9x9, 9"
