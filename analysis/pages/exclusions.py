@@ -1,6 +1,8 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -9,8 +11,11 @@ from analysis.snapshot import one_snapshot
 from analysis.tables import tables_of
 from experiments import history
 from experiments.admin.access import render_page, study_page
-from experiments.admin.forms import ParticipantField, offer
-from experiments.models import Decision, Participant, Study
+from experiments.admin.editing import CLASH, Edit
+from experiments.admin.forms import ParticipantField, offer_people
+from experiments.models import Decision, Study
+
+_LONGEST_NOTE = 500
 
 
 class DecisionForm(forms.Form):
@@ -18,19 +23,21 @@ class DecisionForm(forms.Form):
     verdict = forms.ChoiceField(
         label="Decision", choices=[*Decision.Verdict.choices, ("undo", "Undo an earlier decision")]
     )
-    note = forms.CharField(max_length=500, help_text="Why. It goes into exports and reports.")
+    note = forms.CharField(
+        max_length=_LONGEST_NOTE, help_text="Why. It goes into exports and reports."
+    )
 
 
 @study_page
 def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
     form = DecisionForm(request.POST or None, initial=request.GET.dict())
-    offer(form, "participant", study.participants.all())
-    if form.is_valid():
-        participant, verdict, note = (form.cleaned_data[key] for key in DecisionForm.base_fields)
-        _decide(participant, verdict, note)
-        history.record(request.user, study, f"Decision on {participant}: {verdict}. {note}")
-        messages.success(request, f"Saved the decision on {participant}.")
+    offer_people(form, "participant", study.participants.all(), request.user)
+    edit = Edit(request)
+    if form.is_valid() and _decide(request, study, form, edit):
+        person = form.cleaned_data["participant"]
+        messages.success(request, f"Saved the decision on {person}.")
         return redirect(request.path)
+    edit.show("decisions", _decisions_in_words(study))
     with one_snapshot():
         rows = tables_of(study)["exclusions"].rows(study)
     flags = [flag | {"about": REASONS[flag["reason"]]} for flag in rows]
@@ -39,15 +46,40 @@ def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "exclusions",
         form=form,
+        edit=edit,
         flags=Paginator(flags, 200).get_page(request.GET.get("page")),
-        decisions=Decision.objects.filter(participant__study=study).select_related("participant"),
+        decisions=_decisions_in(study),
     )
 
 
-def _decide(participant: Participant, verdict: str, note: str) -> None:
+@transaction.atomic
+def _decide(request: HttpRequest, study: Study, form: DecisionForm, edit: Edit) -> bool:
+    """Save the decision, or else give the form an error and return False."""
+    study.lock()
+    person = form.cleaned_data["participant"]
+    verdict = form.cleaned_data["verdict"]
+    note = history.without_ids(request.user, study, form.cleaned_data["note"])
+    stored = _decisions_in_words(study)
+    shown = edit.show("decisions", stored)
+    if stored.get(person.pseudonym) != shown.get(person.pseudonym):
+        form.add_error("verdict", CLASH.format(stored.get(person.pseudonym, "no decision")))
+    if len(note) > _LONGEST_NOTE:
+        form.add_error("note", "It is too long once pseudonyms replace its recruiter ids.")
+    if form.errors:
+        return False
     if verdict == "undo":
-        Decision.objects.filter(participant=participant).delete()
+        Decision.objects.filter(participant=person).delete()
     else:
-        Decision.objects.update_or_create(
-            {"verdict": verdict, "note": note}, participant=participant
-        )
+        Decision.objects.update_or_create({"verdict": verdict, "note": note}, participant=person)
+    history.record(request.user, study, f"Decision on {person}: {verdict}. {note}")
+    return True
+
+
+def _decisions_in(study: Study) -> QuerySet[Decision]:
+    return Decision.objects.filter(participant__study=study).select_related("participant")
+
+
+def _decisions_in_words(study: Study) -> dict[str, str]:
+    """By pseudonym."""
+    decisions = _decisions_in(study)
+    return {row.participant.pseudonym: f"{row.verdict}: {row.note}" for row in decisions}

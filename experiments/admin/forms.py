@@ -6,6 +6,8 @@ from typing import Any, cast
 from django import forms
 from django.db.models import QuerySet
 
+from experiments.access import SEE_IDS
+from experiments.links import simplified
 from experiments.models import Participant
 
 
@@ -17,17 +19,32 @@ class TextField(forms.CharField):
 
 
 class ParticipantField(forms.ModelChoiceField):
-    """A typed pseudonym. `offer` it the people who may be named."""
+    """A typed pseudonym. `offer_people` says who may be named, and whether by recruiter id too."""
 
     widget = forms.TextInput
     default_error_messages = {"invalid_choice": "This study has nobody of that name."}
+    takes_ids = False
 
     def __init__(self) -> None:
         people = Participant.objects.none()
         super().__init__(people, to_field_name="pseudonym__iexact", help_text="Their pseudonym.")
 
     def to_python(self, value: Any) -> Any:
-        return super().to_python(value and value.strip())
+        typed = forms.CharField(required=False).clean(value)
+        if typed and self.takes_ids:
+            people: Any = self.queryset
+            person = people.filter(identity__person_key=simplified(typed)).first()
+            if person:
+                return person
+        return super().to_python(typed)
+
+
+def offer_people(form: forms.BaseForm, name: str, people: QuerySet[Participant], user: Any) -> None:
+    field = cast(ParticipantField, form.fields[name])
+    field.queryset = people
+    if user.has_perm(SEE_IDS):
+        field.takes_ids = True
+        field.help_text = "Their pseudonym or recruiter id."
 
 
 def offer(form: forms.BaseForm, name: str, choices: QuerySet) -> None:

@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from experiments import recruiters
 from experiments.admin import inlines
 from experiments.admin.forms import describe_changes
+from experiments.history import without_ids
 from experiments.lifecycle import require_runnable
 from experiments.models import Study
 from experiments.predictions import queue_predictions
@@ -143,7 +144,7 @@ class StudyAdmin(admin.ModelAdmin):
     ) -> Any:
         if add:
             return f"Created from the preset “{form.cleaned_data['preset']}”."
-        return describe_changes(form, *formsets)
+        return without_ids(request.user, form.instance, describe_changes(form, *formsets))
 
     def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         return redirect(obj)

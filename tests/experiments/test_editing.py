@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group, User
 
 from experiments.history import history_of
 from experiments.lifecycle import close_study, pause_study
-from experiments.models import Study
+from experiments.models import Decision, Study
 from experiments.rating.models import RatingStudy
 from games.models import Game, GameSet
 from tests.support.forms import form_at, form_in
@@ -217,3 +217,15 @@ def test_a_script_cannot_pause_a_closed_study_but_can_open_it(client, study):
     close_study(study)
     assert client.post("/api/v1/studies/pilot/pause/").status_code == 409
     assert client.post("/api/v1/studies/pilot/open/").json()["status"] == "open"
+
+
+def test_a_decision_does_not_replace_one_that_its_page_did_not_show(client, study):
+    person = Person(study).join().row
+    url = f"{PAGES}exclusions/"
+    form = form_at(client, url) | {"participant": person.pseudonym}
+    client.post(url, form | {"verdict": "exclude", "note": "A bot."})
+    clash = client.post(url, form | {"verdict": "keep", "note": "Sound."})
+    assert "“exclude: A bot.”" in clash.context["form"].errors["verdict"][0]
+    assert Decision.objects.get().verdict == "exclude"
+    client.post(url, form_in(clash))
+    assert Decision.objects.get().note == "Sound."
