@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments import payments
@@ -90,3 +91,11 @@ def paid(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     if payments.mark_paid(get_object_or_404(study.batches, number=number)):
         return done(request, study, f"Marked batch {number} as paid.", "study:pay")
     return redirect("study:pay", study.slug)
+
+
+urlpatterns = [
+    path("pay/", pay, name="pay"),
+    path("pay/batches/", new_batch, name="new_batch"),
+    path("pay/batches/<int:number>/bonuses.txt", bonuses, name="bonuses"),
+    path("pay/batches/<int:number>/paid/", paid, name="paid"),
+]

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments import history
@@ -59,3 +60,9 @@ def choose_recruiter(request: HttpRequest, study: Study) -> HttpResponse:
     if recruiter != recruiter_of(study):  # or its codes, perhaps already pasted, would change
         use_recruiter(study, recruiter)
     return done(request, study, f"Chose the recruiter: {recruiter.name}.", "study:recruit")
+
+
+urlpatterns = [
+    path("recruit/", recruit, name="recruit"),
+    path("recruit/preset/", choose_recruiter, name="choose_recruiter"),
+]
