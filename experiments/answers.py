@@ -1,61 +1,77 @@
 """The shapes of what browsers send."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from rest_framework import serializers
 
 from experiments.kinds import Json
 from experiments.models import Condition, Study
-from experiments.texts import labels_of, to_inline_html
+from experiments.texts import labels_of, texts_of, to_inline_html, to_plain_text
 from games import InputError
 
 MAX_TEXT_LENGTH = 5000
 MAX_MS = 2**31 - 1
 SLIDERS: dict[str, tuple[str, ...]] = {Condition.OUTCOME: ("win", "draw"), Condition.FUN: ("fun",)}
 
+# No database stores NUL, or half of an emoji that was cut at the limit of a text box.
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class _FreeText(serializers.CharField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation(_UNSTORABLE.sub("", data) if isinstance(data, str) else data)
+
 
 def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
-    """The named fields of `data`, validated."""
+    """The named fields of `data`, validated.
+
+    A message names a field by its label, which is the question's Markdown, or else by its key.
+    """
+    labels = {key: str(field.label) for key, field in fields.items() if field.label}
     serializer: serializers.Serializer = serializers.Serializer(data=data)
-    for name, field in fields.items():
-        serializer.fields[name] = field
-    if not serializer.is_valid():
-        raise InputError(next(_problems(serializer.errors, "request")))
-    return dict(serializer.validated_data)
+    for key, field in fields.items():
+        serializer.fields[key] = field
+    if serializer.is_valid():
+        return dict(serializer.validated_data)
+    key, errors = next(iter(serializer.errors.items()))
+    name = key if key in fields else "request"
+    if key in labels:
+        name = f"“{to_plain_text(labels[key])}”"
+    raise InputError(f"{name}: {next(_messages(errors))}")
 
 
-def _problems(errors: Any, name: object) -> Iterator[str]:
+def _messages(errors: Any) -> Iterator[str]:
     if isinstance(errors, str):
-        yield f"{name}: {errors}"
-    elif isinstance(errors, dict):
-        for key, inner in errors.items():
-            yield from _problems(inner, name if key == "non_field_errors" else key)
-    else:
-        for inner in errors:
-            yield from _problems(inner, name)
+        yield errors
+        return
+    for inner in errors.values() if isinstance(errors, dict) else errors:
+        yield from _messages(inner)
 
 
-def slider_field() -> serializers.Field:
-    return serializers.IntegerField(min_value=0, max_value=100)
+def slider_field(label: str = "") -> serializers.Field:
+    return serializers.IntegerField(label=label, min_value=0, max_value=100)
 
 
-def text_field(*, required: bool, max_length: int = MAX_TEXT_LENGTH) -> serializers.Field:
+def text_field(
+    label: str = "", *, required: bool, max_length: int = MAX_TEXT_LENGTH
+) -> serializers.Field:
     if required:
-        return serializers.CharField(max_length=max_length)
-    return serializers.CharField(max_length=max_length, allow_blank=True, default="")
+        return _FreeText(label=label, max_length=max_length)
+    return _FreeText(label=label, max_length=max_length, allow_blank=True, default="")
 
 
 def milliseconds_field() -> serializers.Field:
     return serializers.IntegerField(min_value=0, max_value=MAX_MS, allow_null=True, default=None)
 
 
-def ticked_field() -> serializers.Field:
+def ticked_field(label: str = "") -> serializers.Field:
     def require_tick(value: bool) -> None:
         if not value:
             raise serializers.ValidationError("This must be ticked.")
 
-    return serializers.BooleanField(validators=[require_tick])
+    return serializers.BooleanField(label=label, validators=[require_tick])
 
 
 def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
@@ -70,5 +86,6 @@ def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
     ]
 
 
-def read_sliders(answer: Json, condition: str) -> Json:
-    return read(answer, {key: slider_field() for key in SLIDERS[condition]})
+def read_sliders(answer: Json, study: Study, keys: Collection[str]) -> Json:
+    prompts = texts_of(study, [f"{key}.prompt" for key in keys])
+    return read(answer, {key: slider_field(prompts[f"{key}.prompt"]) for key in keys})

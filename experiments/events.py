@@ -48,10 +48,10 @@ def _build(sent: Json, begun: dict[int, Step], build: Callable[[Step, Json], Any
 
 
 def record_events(token: str, data: Any) -> None:
-    """Tab changes and pastes."""
+    """Tab changes, pastes and translations of the page."""
 
     def build(step: Step, sent: Json) -> Event:
-        kinds = [Event.Kind.HIDDEN, Event.Kind.VISIBLE, Event.Kind.PASTE]
+        kinds = [Event.Kind.HIDDEN, Event.Kind.VISIBLE, Event.Kind.PASTE, Event.Kind.TRANSLATED]
         fields: dict[str, serializers.Field] = {
             "kind": serializers.ChoiceField([kind.value for kind in kinds]),
             "field": serializers.CharField(max_length=64, allow_blank=True, default=""),

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from experiments.answers import read, ticked_field
 from experiments.kinds import Json, Verdict
 from experiments.models import Participant, QuizAnswer, QuizItem, Step
-from experiments.texts import instructions_html, page_html, to_inline_html
+from experiments.texts import instructions_html, page_html, texts_of, to_inline_html
 
 
 def items_for(participant: Participant) -> list[QuizItem]:
@@ -41,9 +41,12 @@ def _show_item(item: QuizItem, last: QuizAnswer | None) -> Json:
 
 def save(step: Step, answer: Json) -> Verdict:
     participant, items = step.participant, items_for(step.participant)
-    fields = {"attempt": serializers.IntegerField(), "pledge": ticked_field()}
+    pledge = texts_of(participant.study, ["quiz.pledge"])["quiz.pledge"]
+    fields = {"attempt": serializers.IntegerField(), "pledge": ticked_field(pledge)}
     for item in items:
-        fields[str(item.pk)] = serializers.IntegerField(min_value=1, max_value=len(item.choices))
+        fields[str(item.pk)] = serializers.IntegerField(
+            label=item.prompt, min_value=1, max_value=len(item.choices)
+        )
     given = read(answer, fields)
     if given["attempt"] != attempts_made(participant) + 1:
         return Verdict.AGAIN  # a repeat of an attempt that is already marked

@@ -1,5 +1,6 @@
 """A study's texts, ready for the browser."""
 
+import html
 import re
 from collections.abc import Iterable, Mapping
 
@@ -57,3 +58,7 @@ def to_html(markdown: str) -> str:
 
 def to_inline_html(markdown: str) -> str:
     return nh3.clean(_MARKDOWN.renderInline(markdown))
+
+
+def to_plain_text(markdown: str) -> str:
+    return html.unescape(nh3.clean(_MARKDOWN.renderInline(markdown), tags=set()))

@@ -1,6 +1,5 @@
 """What every kind of study does with a trial."""
 
-import re
 from collections.abc import Iterable
 
 from experiments.answers import SLIDERS, read_sliders, show_sliders
@@ -26,16 +25,26 @@ def create_trials(participant: Participant, games: Iterable[Game]) -> list[Trial
 
 def show_trial(step: Step) -> Json:
     assert step.trial
-    # A sentence a line: in one block, people skim past the rule that makes this game different.
-    rules = to_html(re.sub(r"(?<=[a-z]\.) (?=[A-Z])", "\n\n", step.trial.rule_text))
+    rules = _rules_html(step.trial)
     return {"trial": step.trial.number, "trials": step.participant.trials.count(), "rules": rules}
+
+
+def _rules_html(trial: Trial) -> str:
+    if trial.rule_text != rule_text(trial.game.rules):
+        return to_html(trial.rule_text)  # a researcher's Markdown, as written
+    # A sentence a line: in one block, people skim past the rule that makes this game different.
+    return to_html(trial.rule_text.replace(". ", ".\n\n"))
 
 
 def ask_judgement(step: Step) -> Json:
     return {"sliders": show_sliders(step.participant.study, SLIDERS[step.participant.condition])}
 
 
+def read_judgement(step: Step, answer: Json) -> Json:
+    return read_sliders(answer, step.participant.study, SLIDERS[step.participant.condition])
+
+
 def save_judgement(step: Step, answer: Json) -> Verdict:
     assert step.trial
-    Judgement.objects.create(trial=step.trial, **read_sliders(answer, step.participant.condition))
+    Judgement.objects.create(trial=step.trial, **read_judgement(step, answer))
     return Verdict.NEXT

@@ -1,10 +1,10 @@
-from experiments.answers import MAX_TEXT_LENGTH, read, read_sliders, text_field
+from experiments.answers import MAX_TEXT_LENGTH, read, text_field
 from experiments.kinds import Json, Screen, Verdict
 from experiments.models import Step
 from experiments.rating.models import CreatedGame
 from experiments.rating.scratchpad import show_scratchpad
-from experiments.texts import page_html
-from experiments.trials import ask_judgement, save_judgement, show_trial
+from experiments.texts import page_html, texts_of
+from experiments.trials import ask_judgement, read_judgement, save_judgement, show_trial
 
 MAX_SIZE_LENGTH = 100
 
@@ -20,9 +20,10 @@ def _show_create(step: Step) -> Json:
 
 
 def _save_created(step: Step, answer: Json) -> Verdict:
+    labels = texts_of(step.participant.study, ["create.size", "create.rules"])
     fields = {
-        "board_size": text_field(required=True, max_length=MAX_SIZE_LENGTH),
-        "rules": text_field(required=True),
+        "board_size": text_field(labels["create.size"], required=True, max_length=MAX_SIZE_LENGTH),
+        "rules": text_field(labels["create.rules"], required=True),
     }
     CreatedGame.objects.create(participant=step.participant, **read(answer, fields))
     return Verdict.NEXT
@@ -34,7 +35,7 @@ def _show_rate_own(step: Step) -> Json:
 
 
 def _save_own_rating(step: Step, answer: Json) -> Verdict:
-    sliders = read_sliders(answer, step.participant.condition)
+    sliders = read_judgement(step, answer)
     CreatedGame.objects.filter(participant=step.participant).update(**sliders)
     return Verdict.NEXT
 

@@ -2,11 +2,11 @@
 
 from rest_framework import serializers
 
-from experiments.answers import SLIDERS, read, read_sliders, show_sliders, slider_field
+from experiments.answers import SLIDERS, read, read_sliders, show_sliders
 from experiments.kinds import Json, Screen, Verdict
 from experiments.models import Judgement, Participant, Step
-from experiments.texts import instructions_html, page_html
-from experiments.trials import show_trial
+from experiments.texts import instructions_html, page_html, texts_of
+from experiments.trials import read_judgement, show_trial
 from experiments.watch.clicks import position_at, require_empty, show_clicks
 from experiments.watch.models import Suggestion
 from experiments.watch.steps import index_of, stimulus_at, stop_at, stretches
@@ -48,7 +48,9 @@ def _show_watch(step: Step) -> Json:
 def _save_suggestion(step: Step, answer: Json) -> Verdict:
     count, stop = step.participant.study.watchstudy.clicks, stop_at(step)
     wrong_count = dict.fromkeys(("min_length", "max_length"), f"Give exactly {count} clicks.")
+    question = f"suggest.seat{stop.position.seat}"
     field = serializers.ListField(
+        label=texts_of(step.participant.study, [question])[question],
         child=serializers.IntegerField(),
         min_length=count,
         max_length=count,
@@ -75,8 +77,8 @@ def _show_rate(step: Step) -> Json:
 
 def _save_rate(step: Step, answer: Json) -> Verdict:
     assert step.trial
-    skills = read(answer, {key: slider_field() for key in _SKILLS})
-    sliders = read_sliders(answer, step.participant.condition)
+    skills = read_sliders(answer, step.participant.study, _SKILLS)
+    sliders = read_judgement(step, answer)
     Judgement.objects.create(trial=step.trial, **skills, **sliders)
     return Verdict.NEXT
 
