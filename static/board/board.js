@@ -9,6 +9,7 @@ import { arrowTarget } from "./keys.js";
  * @property {number[]} [heat] per cell, from 0 to 1
  * @property {number} [last] the cell of the last move
  * @property {number[]} [line]
+ * @property {number[]} [pending] cells whose pieces are still on their way to the server
  */
 
 /**
@@ -60,6 +61,10 @@ export class Board {
     this.element = h("div", { class: look, role: "group", "aria-label": name }, ...this.cells);
     this.element.style.setProperty("--rows", String(rows));
     this.element.style.setProperty("--cols", String(cols));
+    // Text is sized by the cell. Container query units would do, but Safari 15 has none.
+    new ResizeObserver(([{ contentRect }]) => {
+      this.element.style.setProperty("--cell", `${contentRect.width / cols}px`);
+    }).observe(this.element);
   }
 
   /**
@@ -67,7 +72,7 @@ export class Board {
    * @param {Colour | "mark" | ""} next what hovering previews; with nothing, no cell is open
    * @param {Marks} [marks]
    */
-  draw(pieces, next, { texts, heat, last, line } = {}) {
+  draw(pieces, next, { texts, heat, last, line, pending } = {}) {
     this.element.dataset.next = next;
     this.cells.forEach((button, cell) => {
       const [piece, text] = [pieces.get(cell), texts?.get(cell)];
@@ -75,6 +80,8 @@ export class Board {
       button.dataset.text = text ?? "";
       button.classList.toggle("last", cell === last);
       button.classList.toggle("line", Boolean(line?.includes(cell)));
+      button.classList.toggle("pending", Boolean(pending?.includes(cell)));
+      button.style.setProperty("--letters", String(text?.length ?? 0));
       button.style.setProperty("--heat", String(heat?.[cell] ?? 0));
       button.setAttribute("aria-disabled", String(Boolean(piece) || !next));
       button.setAttribute("aria-label", this.labelOf(cell, piece) + (text ? ` (${text})` : ""));

@@ -2,6 +2,7 @@
 
 import { button, byId, h } from "../lib/dom.js";
 import { announce, label } from "../participant/page.js";
+import { confirming } from "../participant/parts.js";
 import { callAttention } from "./attention.js";
 
 /** @param {import("./connection.js").Connection} live */
@@ -12,7 +13,9 @@ export function showAlerts(live) {
   const away = bar();
   const asked = bar(button(label("silence.answer"), act("here"), "primary"));
   const hurried = bar();
-  const slow = bar(button(label("partner.end"), act("stop_waiting")));
+  const [stop, stopDialog] = confirming("stop", act("stop_waiting"), { text: label("partner.end") });
+  const slow = bar(stop);
+  document.body.append(stopDialog);
 
   live.addEventListener("change", () => {
     const { partner, answer_ms: answerMs = null, may_end: mayEnd } = live.status ?? {};
@@ -23,6 +26,7 @@ export function showAlerts(live) {
     reconnecting(!known && label("live.reconnecting"));
     away(known && partner?.connected === false && label("partner.away", left(partner.grace_ms)));
     slow(known && mayEnd && label("partner.slow"));
+    if (!mayEnd) stopDialog.close(); // the partner has gone on meanwhile
     const question = known && answerMs !== null && label("silence.question", left(answerMs));
     if (asked(question)) callAttention(label("silence.title"));
     hurried(known && !question && live.status?.hurried && label("partner.waiting"));

@@ -1,10 +1,10 @@
 /** The line to the server in live play: a socket where there can be one, else HTTP. */
 
 import { page } from "../participant/page.js";
-import { attempt, Refusal } from "../participant/request.js";
+import { attempt, Refusal, request } from "../participant/request.js";
 
 const PATH = "live/";
-const PING_AFTER_MS = 20_000;
+const PING_EVERY_MS = 5000;
 const ANSWER_WITHIN_MS = 4000;
 const HIDDEN_POLL_MS = 4000;
 const LONGEST_PAUSE_MS = 30_000;
@@ -23,7 +23,8 @@ export class Connection extends EventTarget {
   #awaited = new Map();
   #ticker = new Worker(new URL("ticker.js", import.meta.url));
   #sent = 0;
-  #heardAt = 0;
+  #posting = 0;
+  #pingedAt = performance.now();
   #polledAt = performance.now();
   #polling = false;
   #pause = 500;
@@ -41,12 +42,24 @@ export class Connection extends EventTarget {
 
   /**
    * Every action is safe to repeat, so one that the socket does not answer goes by the outbox.
+   * Those that follow it go there too, which keeps them in order.
    * @param {object} action
    */
   async act(action) {
-    const reply = await this.#ask(action);
+    const reply = this.#isOpen && !this.#posting ? await this.#ask(action) : null;
     if (reply?.refusal) throw new Refusal(reply.refusal.detail, reply.refusal.status);
-    if (!reply) this.take(await this.post(PATH, action));
+    if (reply) return;
+    this.#posting += 1;
+    try {
+      this.take(await this.post(PATH, action));
+    } finally {
+      this.#posting -= 1;
+    }
+  }
+
+  /** Ask the server how things stand. */
+  async refresh() {
+    this.take(await request(page.api + PATH));
   }
 
   /**
@@ -74,12 +87,20 @@ export class Connection extends EventTarget {
     if (this.#connectAt === Infinity) return;
     const now = performance.now();
     if (!this.#socket && now >= this.#connectAt) this.#connect();
-    if (this.#isOpen && now - this.#heardAt > PING_AFTER_MS) {
-      this.#heardAt = now;
-      this.#ask({ type: "ping" });
-    }
+    if (this.#isOpen && now - this.#pingedAt > PING_EVERY_MS) this.#ping();
     if (!this.#isOpen && (!document.hidden || now - this.#polledAt >= HIDDEN_POLL_MS)) this.#poll();
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** It tests the socket, and its versions let the server make up for a push that was lost. */
+  #ping() {
+    this.#pingedAt = performance.now();
+    const versions = {
+      status: this.status?.version ?? -1,
+      match_id: this.match?.id ?? 0,
+      match: this.match?.version ?? 0,
+    };
+    this.#ask({ type: "ping", versions });
   }
 
   #connect() {
@@ -95,7 +116,8 @@ export class Connection extends EventTarget {
     this.#socket.onclose = () => this.#drop();
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      [this.#heardAt, this.#pause, this.reconnecting] = [performance.now(), 500, false];
+      this.#pause = 500;
+      this.reconnecting = false;
       if ("id" in message) this.#awaited.get(message.id)?.(message);
       else this.take(message);
     };
@@ -107,7 +129,6 @@ export class Connection extends EventTarget {
    * @returns {Promise<any>}
    */
   async #ask(message) {
-    if (!this.#isOpen) return null;
     const id = ++this.#sent;
     const timer = setTimeout(() => this.#drop(), ANSWER_WITHIN_MS);
     const reply = await new Promise((resolve) => {

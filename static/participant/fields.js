@@ -20,7 +20,12 @@ import { label } from "./page.js";
 export function checkbox(key, text) {
   const input = h("input", { type: "checkbox", name: key });
   const element = h("div", { class: "tick" }, h("label", { class: "choice" }, input, text));
-  return { key, element, value: () => input.checked || null };
+  return {
+    key,
+    element,
+    value: () => input.checked || null,
+    restore: (ticked) => (input.checked = ticked),
+  };
 }
 
 /**
@@ -37,7 +42,12 @@ export function radios({ key, prompt, options, chosen }) {
     withHtml(h("legend"), prompt),
     ...inputs.map((input, index) => h("label", { class: "choice" }, input, options[index])),
   );
-  return { key, element, value: () => inputs.findIndex((input) => input.checked) + 1 || null };
+  return {
+    key,
+    element,
+    value: () => inputs.findIndex((input) => input.checked) + 1 || null,
+    restore: (number) => inputs.forEach((input, index) => (input.checked = number === index + 1)),
+  };
 }
 
 /**
@@ -60,4 +70,15 @@ export function textField({ key, prompt, maxLength, rows = 3, required = false }
     value: () => input.value.trim() || (required ? null : ""),
     restore: (text) => (input.value = text),
   };
+}
+
+/**
+ * Put back what a field held before a reload, and keep what it is given from here on.
+ * @param {Field} field
+ * @param {import("../lib/storage.js").Store} drafts
+ */
+export function keepDraft(field, drafts) {
+  const draft = drafts.get(field.key);
+  if (draft !== null) field.restore?.(draft);
+  field.element.addEventListener("input", () => drafts.set(field.key, field.value()));
 }

@@ -1,6 +1,7 @@
 /** The frame around every step: its fields, its countdown and its Continue button. */
 
 import { h } from "../lib/dom.js";
+import { keepDraft } from "./fields.js";
 import { announce, label } from "./page.js";
 
 /**
@@ -12,6 +13,7 @@ import { announce, label } from "./page.js";
  * @property {object} [answer] sent along with the fields' values
  * @property {string} [button]
  * @property {Node} [after] goes below the button
+ * @property {string} [inView] selects what is scrolled into view, if it would not be
  * @property {Promise<void>} [finished] the step then goes on by itself
  *
  * @typedef {object} Context what a screen may use
@@ -48,11 +50,8 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
   );
   const form = h("form", { novalidate: true }, controls);
 
-  for (const field of fields) keepDraft(field, drafts);
-  countDown(next, clock, waitLeft, signal);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (controls.disabled || !allAnswered(fields)) return;
+  async function send() {
+    if (signal.aborted || controls.disabled || !allAnswered(fields)) return;
     controls.disabled = true;
     const values = Object.fromEntries(fields.map((field) => [field.key, field.value()]));
     try {
@@ -62,22 +61,24 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
       controls.disabled = false;
       form.querySelector("[data-holding]")?.removeAttribute("data-holding");
     }
+  }
+
+  for (const field of fields) {
+    keepDraft(field, drafts);
+    field.element.addEventListener("input", () => unmark(field));
+  }
+  countDown(next, clock, waitLeft, signal);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    send();
   });
-  screen.finished?.then(() => setTimeout(() => signal.aborted || form.requestSubmit(), waitLeft()));
+  screen.finished?.then(() => setTimeout(send, waitLeft()));
   return form;
 }
 
-/**
- * @param {Field} field
- * @param {import("../lib/storage.js").Store} drafts
- */
-function keepDraft(field, drafts) {
-  const draft = drafts.get(field.key);
-  if (draft !== null) field.restore?.(draft);
-  field.element.addEventListener("input", () => {
-    drafts.set(field.key, field.value());
-    field.element.querySelector(".unanswered")?.remove();
-  });
+/** @param {Field} field */
+function unmark(field) {
+  field.element.querySelector(".unanswered")?.remove();
 }
 
 /**
@@ -87,13 +88,14 @@ function keepDraft(field, drafts) {
 function allAnswered(fields) {
   const missing = fields.filter((field) => field.value() === null);
   const words = missing.map((field) => field.missing ?? label("page.unanswered"));
-  missing.forEach(({ element }, index) => {
-    element.querySelector(".unanswered")?.remove();
-    element.append(h("p", { class: "error unanswered" }, words[index]));
+  missing.forEach((field, index) => {
+    unmark(field);
+    field.element.append(h("p", { class: "error unanswered" }, words[index]));
   });
   if (!missing.length) return true;
   const control = missing[0].element.querySelector("input, textarea, [tabindex='0']");
-  /** @type {HTMLElement} */ (control).focus();
+  /** @type {HTMLElement} */ (control).focus({ preventScroll: true });
+  missing[0].element.scrollIntoView({ block: "nearest" });
   announce(words[0]);
   return false;
 }

@@ -2,6 +2,11 @@
 
 import { byId, h, withHtml } from "../lib/dom.js";
 
+const ANNOUNCEMENT_MS = 10_000;
+
+/** @type {number | undefined} */
+let announcementTimer;
+
 /** What the server put in the page. */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
 
@@ -24,6 +29,8 @@ export function label(key, values = {}) {
 export function show(title, ...content) {
   const heading = h("h1", { tabindex: -1 }, title);
   byId("main").replaceChildren(h("div", { class: "screen" }, heading, ...content));
+  document.body.classList.remove("board-beside");
+  announce("");
   window.scrollTo(0, 0);
   heading.focus({ preventScroll: true });
 }
@@ -33,17 +40,29 @@ export function prose(html) {
   return withHtml(h("div", { class: "prose" }), html);
 }
 
-/** @param {string} text */
+/**
+ * Say something to screen readers. It is then taken away, or they would find it as stale text.
+ * @param {string} text
+ */
 export function announce(text) {
-  byId("announcer").textContent = text;
+  const announcer = byId("announcer");
+  announcer.textContent = text;
+  clearTimeout(announcementTimer);
+  announcementTimer = setTimeout(() => announcer.replaceChildren(), ANNOUNCEMENT_MS);
 }
+
+/**
+ * A code, an id or somebody's own words, which a browser that translates must leave alone.
+ * @param {string} text
+ */
+export const verbatim = (text) => h("span", { translate: "no" }, text);
 
 /** @param {{html: string, code: string, url: string}} exit */
 export function showExit({ html, code, url }) {
   show(
     label("exit.title"),
     prose(html),
-    code ? h("p", { class: "code" }, `${label("exit.code")}: `, h("strong", {}, code)) : null,
+    code ? h("p", { class: "code" }, `${label("exit.code")}: `, h("strong", {}, verbatim(code))) : null,
     url ? h("p", {}, h("a", { class: "primary", href: url }, label("exit.return"))) : null,
   );
 }

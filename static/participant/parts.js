@@ -52,10 +52,12 @@ export const finishedMatch = (size, match) =>
  * A button that asks before it acts, and its dialog.
  * @param {string} topic the labels are its button, title, text, cancel and confirm
  * @param {() => void} action
- * @param {string} [look]
+ * @param {object} [opener]
+ * @param {string} [opener.text]
+ * @param {string} [opener.look]
  * @returns {[HTMLButtonElement, HTMLDialogElement]}
  */
-export function confirming(topic, action, look) {
+export function confirming(topic, action, { text = label(`${topic}.button`), look } = {}) {
   const dialog = h("dialog", { "aria-labelledby": `${topic}-title` });
   const confirm = () => {
     dialog.close();
@@ -71,5 +73,5 @@ export function confirming(topic, action, look) {
       button(label(`${topic}.confirm`), confirm),
     ),
   );
-  return [button(label(`${topic}.button`), () => dialog.showModal(), look), dialog];
+  return [button(text, () => dialog.showModal(), look), dialog];
 }

@@ -40,17 +40,21 @@ export async function request(url, body, alsoRetry = [429]) {
  * @param {object} [body]
  */
 export async function attempt(url, body) {
+  const timeOut = new AbortController();
+  const timer = setTimeout(() => timeOut.abort(), TIME_OUT_MS);
   try {
     const response = await fetch(url, {
       method: body ? "POST" : "GET",
       headers: { "Content-Type": "application/json" },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIME_OUT_MS),
+      signal: timeOut.signal,
     });
     const data = await response.json();
     const ours = response.ok || (response.status < 500 && typeof data.detail === "string");
     return ours ? { status: response.status, data } : null;
   } catch {
     return null;
+  } finally {
+    clearTimeout(timer);
   }
 }

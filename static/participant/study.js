@@ -1,11 +1,13 @@
 /** The study page. It draws the server's snapshots, and sends what the participant does. */
 
 import { byId, h } from "../lib/dom.js";
+import { stopwatch } from "../lib/stopwatch.js";
 import { Store } from "../lib/storage.js";
 import * as common from "../screens/common.js";
 import * as play from "../screens/play.js";
 import * as rating from "../screens/rating.js";
 import * as watch from "../screens/watch.js";
+import { noteEvents } from "./events.js";
 import { stepForm } from "./form.js";
 import { Outbox } from "./outbox.js";
 import { label, page, show, showExit } from "./page.js";
@@ -61,7 +63,7 @@ function clearScreen() {
 /** @param {any} step */
 function drawStep(step) {
   const { signal } = onScreen;
-  const elapsed = startClock(step.number);
+  const elapsed = stopwatch(notes, `${step.number}:shown`);
   /** @type {import("./form.js").Context["log"]} */
   const log = (path, event) => {
     outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
@@ -78,47 +80,25 @@ function drawStep(step) {
   const fullWait = notes.get(`${step.number}:fullWait`) ?? 0;
   const form = stepForm(screen, {
     signal,
-    waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - elapsed()),
+    waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - (elapsed() ?? fullWait)),
     drafts,
     submit: (answer) =>
       outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(drawReply),
   });
-  watchAttention(log, signal);
   const progress = { value: step.number, max: step.count, "aria-label": label("page.progress") };
   byId("progress").append(h("progress", progress));
-  const withdraw = () => outbox.send("withdraw/", {}).then(draw);
-  byId("withdraw").append(...confirming("withdraw", withdraw, "quiet"));
+  byId("withdraw").append(...confirming("withdraw", withdraw, { look: "quiet" }));
   show(screen.title, form, screen.after ?? null);
+  const showsGame = Boolean(step.trial && form.querySelector(".board"));
+  document.body.classList.toggle("board-beside", showsGame);
+  if (screen.inView) form.querySelector(screen.inView)?.scrollIntoView({ block: "nearest" });
+  noteEvents((event) => log("events/", event), signal);
 }
 
-/**
- * Milliseconds since this browser first showed the step, across reloads.
- * @param {number} number
- */
-function startClock(number) {
-  const firstShown = notes.get(`${number}:shown`) ?? Date.now();
-  notes.set(`${number}:shown`, firstShown);
-  const start = performance.now() - Math.max(0, Date.now() - firstShown);
-  return () => Math.min(Math.round(performance.now() - start), 2 ** 31 - 1);
-}
-
-/**
- * @param {import("./form.js").Context["log"]} log
- * @param {AbortSignal} signal
- */
-function watchAttention(log, signal) {
-  // Leaving the page hides it too, and a reload must not look like a visit to another tab.
-  let leaving = false;
-  window.addEventListener("pagehide", () => (leaving = true), { signal });
-  window.addEventListener("pageshow", () => (leaving = false), { signal });
-  const changed = () => leaving || log("events/", { kind: document.visibilityState });
-  document.addEventListener("visibilitychange", changed, { signal });
-  const pasted = (/** @type {ClipboardEvent} */ { target, clipboardData }) => {
-    if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) return;
-    const characters = clipboardData?.getData("text").length ?? 0;
-    log("events/", { kind: "paste", field: target.name, characters });
-  };
-  document.addEventListener("paste", pasted, { signal });
+async function withdraw() {
+  byId("main").querySelector("fieldset")?.setAttribute("disabled", "");
+  byId("withdraw").replaceChildren();
+  draw(await outbox.send("withdraw/", {}));
 }
 
 /** @param {Error} refusal */

@@ -3,6 +3,7 @@
 import { colourOf, piecesOf } from "../board/board.js";
 import { callAttention } from "../live/attention.js";
 import { button, h } from "../lib/dom.js";
+import { stopwatch } from "../lib/stopwatch.js";
 import { announce, label } from "../participant/page.js";
 import { confirming, labelledBoard, pieceName, swatch } from "../participant/parts.js";
 
@@ -43,28 +44,46 @@ function stateText(step, match) {
   return now === next ? label("match.first_of_two", { turn }) : turn;
 }
 
+/** @typedef {{type: string, number?: number, cell?: number, response_ms?: number}} Action */
+
+/**
+ * Whether a snapshot shows that an action has been carried out, or has been overtaken.
+ * @param {Action} action
+ * @param {any} match
+ */
+function isSettled({ type, number = 0 }, { result, cells, offer }) {
+  if (result) return true;
+  if (type === "move") return cells.length >= number;
+  if (type === "offer") return offer?.number >= number;
+  if (type === "surrender") return false;
+  return offer.number > number || offer.fate !== "pending";
+}
+
 export class LiveMatch {
   #state = h("p", { class: "state" });
-  #offer = h("div", { class: "offer note" });
+  #offer = h("fieldset", { class: "offer note" });
   #problem = h("p", { class: "error", role: "alert" });
   #partner = h("p", { class: "hint" });
   #offerButton = button(label("offer.button"), () => this.#offerDraw());
-  #turnShownAt = performance.now();
-  #busy = false;
+  /** @type {Action[]} sent in this order, and not yet seen in a snapshot */
+  #pending = [];
+  /** @type {Map<number, () => number | null>} by the number of the move */
+  #stopwatches = new Map();
 
   /**
    * @param {any} step
    * @param {import("../live/connection.js").Connection} live
-   * @param {AbortSignal} signal
+   * @param {import("../participant/form.js").Context} context
    */
-  constructor(step, live, signal) {
+  constructor(step, live, { drafts, signal }) {
     this.step = step;
     this.live = live;
+    this.drafts = drafts;
     this.match = step.match;
     this.board = labelledBoard(step, label("match.board"), (cell) => this.#move(cell));
-    const surrender = confirming("surrender", () => this.#act({ type: "surrender" }));
-    this.dialog = surrender[1];
-    this.tools = h("div", { class: "tools" }, this.#offerButton, ...surrender);
+    const [surrender, dialog] = confirming("surrender", () => this.#act({ type: "surrender" }));
+    this.dialog = dialog;
+    this.tools = h("fieldset", { class: "tools" }, this.#offerButton, surrender, dialog);
     // The offer is below the board, so that its arrival moves no cell from under a finger.
     const below = [this.#offer, this.#problem, this.tools, this.#partner];
     const above = [seatLine(step), this.#state];
@@ -74,9 +93,23 @@ export class LiveMatch {
     live.addEventListener("change", () => this.#follow(), { signal });
   }
 
+  get #pendingCells() {
+    return this.#pending.flatMap(({ cell }) => cell ?? []);
+  }
+
+  /** The match as it will be once the pending moves have arrived. */
+  get #expected() {
+    return { ...this.match, cells: [...this.match.cells, ...this.#pendingCells] };
+  }
+
   get #isMyTurn() {
-    const { started, result, seats, cells } = this.match;
+    const { started, result, seats, cells } = this.#expected;
     return started && !result && seats[cells.length] === this.step.seat;
+  }
+
+  /** @param {string[]} types */
+  #isPending(...types) {
+    return this.#pending.some(({ type }) => types.includes(type));
   }
 
   #follow() {
@@ -84,11 +117,9 @@ export class LiveMatch {
     const shown = status?.partner?.connected && !reconnecting && !this.match.result;
     this.#partner.textContent = shown ? label("partner.connected") : "";
     if (match?.id !== this.match.id || match.version <= this.match.version) return;
-    const old = this.match;
+    const moved = match.cells.length > this.match.cells.length;
     this.match = match;
-    const moved = match.cells.length > old.cells.length;
-    if (moved || !old.started) this.#turnShownAt = performance.now();
-    this.#problem.textContent = "";
+    this.#pending = this.#pending.filter((action) => !isSettled(action, match));
     this.#draw();
     const [cell, state] = [match.cells.at(-1), this.#state.textContent ?? ""];
     const piece = moved ? `${this.board.labelOf(cell, piecesOf(match).get(cell))}.` : "";
@@ -97,15 +128,23 @@ export class LiveMatch {
   }
 
   #draw() {
-    const { started, result, cells, offer } = this.match;
-    const next = this.#isMyTurn ? colourOf(this.step.seat) : "";
-    this.board.draw(piecesOf(this.match), next, { last: cells.at(-1), line: result?.line });
-    this.#state.textContent = stateText(this.step, this.match);
-    this.#state.classList.toggle("yours", this.#isMyTurn);
-    if (result) this.dialog.close();
+    const match = this.#expected;
+    const { started, result, cells, offer } = match;
+    const mayMove = this.#isMyTurn && !this.#isPending("surrender", "accept");
+    const marks = { last: cells.at(-1), line: result?.line, pending: this.#pendingCells };
+    this.board.draw(piecesOf(match), mayMove ? colourOf(this.step.seat) : "", marks);
+    if (mayMove) this.#startStopwatch(cells.length + 1);
+    this.#state.textContent = stateText(this.step, match);
+    this.#state.classList.toggle("yours", mayMove);
+    if (result) {
+      this.dialog.close();
+      this.#problem.replaceChildren();
+    }
     this.tools.hidden = !started || Boolean(result);
+    this.tools.disabled = this.#isPending("surrender", "accept");
     this.element.toggleAttribute("data-holding", !result);
-    this.#offerButton.disabled = offer?.fate === "pending";
+    this.#offerButton.disabled = offer?.fate === "pending" || this.#isPending("offer");
+    this.#offer.disabled = this.#isPending("surrender", "accept", "decline");
     this.#drawOffer();
   }
 
@@ -128,25 +167,38 @@ export class LiveMatch {
     this.#offer.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {number} number */
+  #startStopwatch(number) {
+    if (this.#stopwatches.has(number)) return;
+    this.#stopwatches.set(number, stopwatch(this.drafts, `move:${number}`));
+  }
+
   /** @param {number} cell */
   #move(cell) {
-    const ms = Math.min(Math.round(performance.now() - this.#turnShownAt), 2 ** 31 - 1);
-    this.#act({ type: "move", number: this.match.cells.length + 1, cell, response_ms: ms });
+    const number = this.#expected.cells.length + 1;
+    const ms = this.#stopwatches.get(number)?.() ?? undefined;
+    this.#act({ type: "move", number, cell, response_ms: ms });
   }
 
   #offerDraw() {
     this.#act({ type: "offer", number: (this.match.offer?.number ?? 0) + 1 });
   }
 
-  /** @param {object} action */
+  /** @param {Action} action */
   async #act(action) {
-    if (this.#busy) return;
-    this.#busy = true;
+    this.#pending.push(action);
+    this.#problem.replaceChildren();
+    this.#draw();
     try {
       await this.live.act({ ...action, match: this.match.id });
     } catch (refusal) {
-      if (!this.match.result) this.#problem.textContent = /** @type {Error} */ (refusal).message;
+      // A repeat is refused too, when only the reply to the first sending was lost.
+      await this.live.refresh().catch(() => {});
+      if (isSettled(action, this.match)) return;
+      this.#pending = this.#pending.filter((other) => other !== action);
+      const reason = /** @type {Error} */ (refusal).message;
+      this.#problem.textContent = label("match.not_sent", { reason });
+      this.#draw();
     }
-    this.#busy = false;
   }
 }

@@ -1,10 +1,11 @@
 /** The screens of a play study. Each export is named after its step. */
 
 import { button, h } from "../lib/dom.js";
+import { reportActivity } from "../live/activity.js";
 import { showAlerts } from "../live/alerts.js";
-import { callAttention } from "../live/attention.js";
+import { allowChime, callAttention } from "../live/attention.js";
 import { Connection } from "../live/connection.js";
-import { label, prose } from "../participant/page.js";
+import { label, page, prose } from "../participant/page.js";
 import {
   finishedMatch,
   foldedRules,
@@ -21,12 +22,18 @@ import { LiveMatch, resultText, seatLine } from "./match.js";
 let connection;
 let wasInLobby = false;
 
+if (page.kind === "play") document.addEventListener("click", allowChime, { capture: true });
+
 /**
  * One connection lasts from the lobby to the last match.
  * @param {import("../participant/form.js").Context} context
  */
 function connect(context) {
-  if (!connection) showAlerts((connection = new Connection(context)));
+  if (connection) return connection;
+  connection = new Connection(context);
+  showAlerts(connection);
+  reportActivity(connection);
+  allowChime(); // after a reload there may be no click, and some browsers need none
   return connection;
 }
 
@@ -85,7 +92,8 @@ export const read = (step, context) => {
 /** @type {Draw} */
 export const play = (step, context) => ({
   title: matchTitle(step),
-  content: [new LiveMatch(step, connect(context), context.signal).element],
+  content: [new LiveMatch(step, connect(context), context).element],
+  inView: ".board",
   after: rulesCard(step),
 });
 
@@ -98,11 +106,12 @@ export const review = (step, context) => {
   return {
     title: matchTitle(step),
     content: [
-      h("section", { class: "match" }, seatLine(step), state, stepper),
+      h("section", { class: "match finished" }, seatLine(step), state, stepper),
       foldedRules(step),
       Boolean(step.html) && prose(step.html),
       ...(step.sliders ?? []).map(slider),
     ],
+    inView: step.sliders ? ".slider" : ".board",
   };
 };
 

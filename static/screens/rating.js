@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { textField } from "../participant/fields.js";
-import { label, prose } from "../participant/page.js";
+import { label, prose, verbatim } from "../participant/page.js";
 import { rulesCard } from "../participant/parts.js";
 import { slider } from "../participant/slider.js";
 import { Scratchpad, sizeIn } from "./scratchpad.js";
@@ -30,6 +30,7 @@ export const think = (step, context) => ({
 export const rate = (step) => ({
   title: trialTitle(step),
   content: [rulesCard(step), ...step.sliders.map(slider)],
+  inView: ".slider",
 });
 
 /** @type {Draw} */
@@ -65,7 +66,11 @@ export const create = (step, context) => {
 
 /** @type {Draw} */
 export const rate_own = (step) => {
-  const size = h("p", {}, `${label("create.size")}: ${step.board_size}`);
-  const card = h("div", { class: "rules typed" }, size, h("p", {}, step.rules));
-  return { title: label("create.rate_title"), content: [card, ...step.sliders.map(slider)] };
+  const size = h("p", {}, `${label("create.size")}: `, verbatim(step.board_size));
+  const card = h("div", { class: "rules typed" }, size, h("p", {}, verbatim(step.rules)));
+  return {
+    title: label("create.rate_title"),
+    content: [card, ...step.sliders.map(slider)],
+    inView: ".slider",
+  };
 };

@@ -35,6 +35,8 @@ export class Scratchpad {
   /** @type {Colour} */
   next = "blue";
   #applied = 0;
+  /** @type {Element | null} the button that the keyboard has last moved to */
+  #tabbedTo = null;
   #holder = h("div");
   #turn = h("p", { class: "turn" });
   #edgeless = h("p", { class: "hint" }, label("scratchpad.infinite"));
@@ -65,6 +67,7 @@ export class Scratchpad {
     );
     this.#draw();
     onRefresh((step) => this.#catchUp(step.scratchpad.log));
+    document.addEventListener("focusin", (event) => this.#onFocus(event), { signal });
     // Some browsers press a focused button when the key comes up, so both halves are ours.
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
     document.addEventListener("keyup", (event) => this.#onKey(event), { signal });
@@ -87,10 +90,20 @@ export class Scratchpad {
     this.resize(this.size);
   }
 
+  /**
+   * A click leaves the focus on a button too. This is asked now, because any key makes it visible.
+   * @param {FocusEvent} event
+   */
+  #onFocus(event) {
+    const target = /** @type {Element} */ (event.target);
+    this.#tabbedTo = target.matches("button:not(.cell):focus-visible") ? target : null;
+  }
+
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const target = /** @type {Element} */ (event.target);
-    if (event.key !== " " || target.closest("input, textarea, dialog")) return;
+    const hasOwnUse = target === this.#tabbedTo || target.closest("input, textarea, dialog");
+    if (event.key !== " " || hasOwnUse) return;
     event.preventDefault();
     if (event.type === "keydown" && !event.repeat && !this.element.closest(":disabled")) {
       this.#swap();

@@ -49,6 +49,7 @@ export const watch = (step, context) => {
     title: matchTitle(step),
     content: [mark(step), h("section", look, state, board.element)],
     button: step.may_skip ? label("watch.skip") : undefined,
+    inView: ".board",
     finished: playBack(board, step, context),
     after: rulesCard(step),
   };
@@ -58,6 +59,7 @@ export const watch = (step, context) => {
 export const suggest = (step, context) => ({
   title: matchTitle(step),
   content: [mark(step), clickField(step, context)],
+  inView: ".board",
   after: rulesCard(step),
 });
 
@@ -70,11 +72,12 @@ export const rate = (step) => {
     title: matchTitle(step),
     content: [
       mark(step),
-      h("section", { class: "match" }, state, finishedMatch(step, step)),
+      h("section", { class: "match finished" }, state, finishedMatch(step, step)),
       foldedRules(step),
       ...step.skills.map(slider),
       prose(step.html),
       ...step.sliders.map(slider),
     ],
+    inView: ".slider",
   };
 };

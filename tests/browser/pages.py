@@ -3,18 +3,25 @@
 import os
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from experiments.models import QuizItem
+from tests.support.people import Person
 
 PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
 _AXE = {"resultTypes": ["violations"], "preload": False}
+# A new screen ignores clicks for a moment, which would cost every test that moment on each screen.
+_SETTLE_AT_ONCE = """addEventListener("animationstart", ({ target }) => {
+    if (!window.settlesSlowly) target.getAnimations().forEach((animation) => animation.finish());
+})"""
 
 
 def inspect(page, name):
     """Check width and accessibility; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
     _look_at(page, name)
-    found = Axe().run(page, options=_AXE).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate("async options => (await axe.run(options)).violations", _AXE)
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
     assert not serious, [(one["id"], one["nodes"][0]["html"]) for one in serious]
 
@@ -46,23 +53,49 @@ def heading(page, name):
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
 
 
-def consent(page, link):
+def in_view(target):
+    expect(target).to_be_in_viewport(ratio=0.99)
+
+
+def open_link(page, link):
+    page.add_init_script(_SETTLE_AT_ONCE)
     page.goto(link)
     heading(page, "Pilot")
-    for box in page.get_by_role("checkbox").all():
-        box.check()
-    button(page, "Take part").click()
+
+
+def consent(page, link, hit=Locator.click):
+    open_link(page, link)
+    tick_all(page, hit)
+    hit(button(page, "Take part"))
     heading(page, "Instructions")
 
 
-def answer_quiz(page, wrongly=False):
+def tick_all(page, hit):
+    for box in page.get_by_role("checkbox").all():
+        if not box.is_checked():
+            hit(box)
+
+
+def answer_quiz(page, wrongly=False, hit=Locator.click):
     heading(page, "A quick check")
     for item in QuizItem.objects.all():
         options = page.locator(f"input[name='{item.pk}']")
         if options.count():
-            options.nth(item.answer % len(item.choices) if wrongly else item.answer - 1).check()
-    page.get_by_role("checkbox").check()
-    button(page, "Continue").click()
+            hit(options.nth(item.answer % len(item.choices) if wrongly else item.answer - 1))
+    tick_all(page, hit)
+    hit(button(page, "Continue"))
+
+
+def arrive_at(step, study):
+    return Person(study).join().go_to(step)
+
+
+def resume(page, person):
+    """Open the page of somebody who has come this far over HTTP, which is quicker."""
+    page.add_init_script(_SETTLE_AT_ONCE)
+    page.goto(person.api.removeprefix("/api"))
+    page.get_by_role("heading", level=1).wait_for()
+    return page
 
 
 def start_first_game(page, link):
@@ -74,10 +107,11 @@ def start_first_game(page, link):
 
 def slide(page, key, value, by="click"):
     """Press the track where `value` lies."""
-    track = page.locator(f"input[name='{key}']")
+    slider = page.locator(f"input[name='{key}']")
+    track = page.locator(".track", has=slider)
     x = 14 + (track.bounding_box()["width"] - 28) * value / 100
     getattr(track, by)(position={"x": x, "y": 22})
-    expect(track).to_have_value(str(value))
+    expect(slider).to_have_value(str(value))
 
 
 def pieces(page):

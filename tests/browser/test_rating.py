@@ -10,65 +10,79 @@ from experiments.rating.models import ScratchpadEvent
 from tests.browser.pages import (
     PHONE,
     answer_quiz,
+    arrive_at,
     button,
     consent,
     heading,
+    in_view,
     inspect,
+    open_link,
     pieces,
+    resume,
     slide,
     start_first_game,
 )
+from tests.browser.touch import SIDEWAYS, BadNetwork, Fingers, Mouse
 from tests.support.services import wait_until
 
 OFFLINE = re.compile("connection is down")
 
 
 @pytest.mark.parametrize(
-    ("condition", "device", "press", "answers"),
+    ("condition", "device", "use", "answers"),
     [
-        pytest.param("outcome", {}, "click", {"win": 50, "draw": 20}, marks=pytest.mark.slow),
-        ("fun", PHONE, "tap", {"fun": 50}),
+        pytest.param("outcome", {}, Mouse, {"win": 50, "draw": 20}, marks=pytest.mark.slow),
+        pytest.param("outcome", SIDEWAYS, Fingers, {"win": 7, "draw": 35}, marks=pytest.mark.slow),
+        ("fun", PHONE, Fingers, {"fun": 50}),
     ],
+    ids=["desktop", "sideways", "upright"],
 )
 def test_a_whole_study_with_a_reload_and_a_dropped_connection(
-    new_page, make_study, exported, condition, device, press, answers
+    new_page, make_study, exported, condition, device, use, answers
 ):
-    study = make_study(condition, ["4x12, 4 (P2 2p)", "infxinf, 5"], think_seconds=3, contact="us")
+    study = make_study(condition, ["4x12, 4 (P2 2p)", "infxinf, 5"], think_seconds=1, contact="us")
     study.exits.filter(reason="completed").update(code="C0DE", return_url="https://example.org/")
     page = new_page(**device)
-    page.goto(study.entry_path)
-    button(page, "Take part").click()
+    hands = use(page)
+    network = BadNetwork(page, seed=1) if use is Fingers else None
+    open_link(page, study.entry_path)
+    hands.press("Take part")
     expect(page.get_by_text("tick all three")).to_be_visible()
     inspect(page, "consent")
-    consent(page, study.entry_path)
+    consent(page, study.entry_path, hands.hit)
     inspect(page, "instructions")
-    button(page, "Continue").click()
-    answer_quiz(page, wrongly=True)
+    hands.press("Continue")
+    answer_quiz(page, wrongly=True, hit=hands.hit)
     expect(page.get_by_text("Attempt 2 of 3")).to_be_visible()
     inspect(page, "quiz")
-    answer_quiz(page)
+    answer_quiz(page, hit=hands.hit)
 
     for game in (1, 2, 3):
         heading(page, f"Game {game} of 3")
-        expect(button(page, "Continue")).to_be_disabled()
         for cell in (4, 5):
-            getattr(page.locator(".cell").nth(cell), press)()
+            hands.click(cell)
         page.reload()
         heading(page, f"Game {game} of 3")
         assert pieces(page) == {4: "blue", 5: "red"}
         inspect(page, f"think{game}")
-        button(page, "Continue").click()
+        hands.press("Continue")
 
         expect(page.get_by_role("slider")).to_have_count(len(answers))
         expect(page.locator(".board")).to_have_count(0)
-        button(page, "Continue").click()
+        in_view(page.locator(".slider").first)
+        hands.press("Continue")
         expect(page.locator(".unanswered")).to_have_count(len(answers))
-        inspect(page, "unanswered")
+        if game == 1:
+            inspect(page, "unanswered")
         for key, value in answers.items():
-            slide(page, key, value, press)
-        inspect(page, "rate")
+            hands.answer(key, value)
+        if game == 1:
+            inspect(page, "rate")
+            page.evaluate("window.settlesSlowly = true")
+            button(page, "Continue").dblclick()
+            continue
         page.context.set_offline(game == 2)
-        button(page, "Continue").dblclick()
+        hands.press("Continue")
         if game == 2:
             expect(page.get_by_text(OFFLINE)).to_be_visible()
             inspect(page, "offline")
@@ -78,26 +92,30 @@ def test_a_whole_study_with_a_reload_and_a_dropped_connection(
     heading(page, "Invent a game")
     page.get_by_label("Board size").fill("3 by 7, with 4 in a row")
     expect(page.locator(".cell")).to_have_count(21)
-    page.locator(".cell").nth(20).click()
-    page.get_by_label("Rules: how").press_sequentially("<b>Corners</b> win")
+    hands.click(20)
+    page.get_by_label("Rules: how").fill("<b>Corners</b> win")
     page.reload()
     expect(page.locator(".cell")).to_have_count(21)
     assert pieces(page) == {20: "blue"}
     inspect(page, "create")
-    button(page, "Continue").click()
+    hands.press("Continue")
     expect(page.locator(".rules")).to_contain_text("<b>Corners</b> win")
     for key in answers:
-        slide(page, key, 100, press)
-    button(page, "Continue").click()
+        hands.answer(key, 100)
+    hands.press("Continue")
 
     heading(page, "A few last questions")
     for slider in page.get_by_role("slider").all():
-        slider.press("ArrowRight")
+        if use is Mouse:
+            slider.press("ArrowRight")
+        else:
+            hands.answer(slider.get_attribute("name"), 50)
     page.get_by_label("How did you arrive").fill("By thinking")
     inspect(page, "survey")
-    button(page, "Continue").click()
-    button(page, "Finish").click()
-    expect(page.get_by_text("C0DE")).to_be_visible()
+    hands.press("Continue")
+    heading(page, "About this study")
+    hands.press("Finish")
+    expect(page.locator("[translate=no]")).to_have_text("C0DE")
     page.reload()
     expect(page.get_by_role("link")).to_have_attribute("href", "https://example.org/")
     inspect(page, "exit")
@@ -107,12 +125,13 @@ def test_a_whole_study_with_a_reload_and_a_dropped_connection(
     assert rows[list(answers)].to_dict("records") == [answers] * 3
     assert set(rows.status) == {"completed"}
     assert rows.model_payoff.notna().all()
-    assert (rows.think_ms >= 2900).all()
+    assert (rows.think_ms >= 900).all()
     assert list(exported(study, "scratchpad_events").action) == ["place"] * 6 + ["resize", "place"]
     assert exported(study, "created_games").rules.item() == "<b>Corners</b> win"
     survey = exported(study, "survey_answers")
     assert (list(survey.value.dropna()), list(survey.text.dropna())) == ([50] * 6, ["By thinking"])
     assert exported(study, "events").empty, "A reload is no change of tab"
+    assert not network or network.faults == {"dropped", "unanswered"}
 
 
 def test_the_scratchpad_by_keyboard(new_page, study):
@@ -123,9 +142,17 @@ def test_the_scratchpad_by_keyboard(new_page, study):
     assert pieces(page) == {0: "blue", 1: "blue", 6: "red"}
     expect(page.locator("#announcer")).to_contain_text("Row 2, column 2: red diamond")
 
-    button(page, "Undo").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")  # presses Swap colour, once
+    expect(page.locator(".turn")).to_have_text("Next piece: red diamond")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")  # presses Undo
+    assert pieces(page) == {0: "blue", 1: "blue"}
+    page.locator(".cell").nth(6).click()
+    page.locator(".cell").nth(7).click()
+    button(page, "Undo").click()
     scrolled = page.evaluate("scrollY")
-    page.keyboard.press("Space")  # it neither presses the button nor scrolls
+    page.keyboard.press("Space")  # it neither presses a clicked button nor scrolls
     page.wait_for_timeout(300)
     assert (len(pieces(page)), page.evaluate("scrollY")) == (3, scrolled)
     page.keyboard.press("Enter")
@@ -133,33 +160,43 @@ def test_the_scratchpad_by_keyboard(new_page, study):
     button(page, "Clear").press("Enter")
     expect(page.locator(".turn")).to_have_text("Next piece: blue circle")
 
-    wait_until(lambda: ScratchpadEvent.objects.count() == 7)
+    wait_until(lambda: ScratchpadEvent.objects.count() == 12)
     log = ScratchpadEvent.objects.all()
-    assert [event.action for event in log] == "place swap place place swap undo clear".split()  # noqa: SIM905
+    actions = "place swap place place swap undo place place undo swap undo clear"
+    assert " ".join(event.action for event in log) == actions
     assert [event.elapsed_ms for event in log] == sorted(event.elapsed_ms for event in log)
+
+    for key in ("Tab", "Space"):
+        page.keyboard.press(key)
+    heading(page, "A quick check")
+    assert ScratchpadEvent.objects.count() == 12
+    expect(page.locator("#announcer")).to_be_empty()
 
 
 def test_the_largest_board_fits_a_phone(new_page, make_study):
     study = make_study(codes=["25x25, 5"])
     study.anchors.clear()
-    page = new_page(**PHONE)
-    start_first_game(page, study.entry_path)
+    page = resume(new_page(**PHONE), arrive_at("think", study))
     assert page.locator(".board").bounding_box()["width"] <= 360
     inspect(page, "largest")
+
+
+def seconds_left(page):
+    return int(re.search(r"\d+", page.get_by_role("timer").inner_text())[0])
 
 
 def test_a_reload_keeps_the_remaining_wait(new_page, make_study):
     page = new_page()
     start_first_game(page, make_study(think_seconds=60).entry_path)
-    expect(page.get_by_role("timer")).to_contain_text("57 s")
+    expect(button(page, "Continue")).to_be_disabled()
+    expect(page.get_by_role("timer")).to_contain_text(re.compile(r" (5[0-8]|[1-4]\d) s"))
+    before = seconds_left(page)
     page.reload()
-    expect(page.get_by_role("timer")).to_contain_text(re.compile(r" (5[0-7]|4\d) s"), timeout=2000)
+    assert 0 < seconds_left(page) <= before
 
 
 def test_a_late_reply_does_not_use_up_the_wait(new_page, make_study):
-    page = new_page()
-    consent(page, make_study(think_seconds=60).entry_path)
-    button(page, "Continue").click()
+    page = resume(new_page(), arrive_at("quiz", make_study(think_seconds=60)))
 
     def arrive_a_minute_late(route):
         route.fetch()
@@ -172,10 +209,8 @@ def test_a_late_reply_does_not_use_up_the_wait(new_page, make_study):
 
 
 def test_a_tab_catches_up_with_another_when_it_is_shown_again(new_page, study):
-    first = new_page()
-    start_first_game(first, study.entry_path)
-    second = new_page()
-    second.goto(first.url)
+    person = arrive_at("think", study)
+    first, second = resume(new_page(), person), resume(new_page(), person)
     second.locator(".cell").nth(2).click()
     wait_until(ScratchpadEvent.objects.exists)
     first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
@@ -183,9 +218,7 @@ def test_a_tab_catches_up_with_another_when_it_is_shown_again(new_page, study):
 
 
 def test_an_answer_outlives_a_dead_server_and_a_closed_tab(new_page, server, study):
-    page = new_page()
-    start_first_game(page, study.entry_path)
-    button(page, "Continue").click()
+    page = resume(new_page(), arrive_at("rate", study))
     slide(page, "win", 7), slide(page, "draw", 93)
     server.kill(server.processes[-1])
     button(page, "Continue").click()
@@ -238,10 +271,7 @@ def test_two_people_share_a_browser_and_a_return_takes_over(new_page, make_study
 def test_pastes_and_tab_changes_are_logged_and_withdrawal_asks_first(new_page, make_study):
     study = make_study(codes=[])
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    start_first_game(page, study.entry_path)
-    button(page, "Continue").click()
-    slide(page, "win", 0), slide(page, "draw", 0)
-    button(page, "Continue").click()
+    resume(page, arrive_at("create", study))
     page.evaluate("navigator.clipboard.writeText('twelve chars')")
     page.get_by_label("Rules: how").press("ControlOrMeta+v")
     page.evaluate(  # a headless tab is never really hidden

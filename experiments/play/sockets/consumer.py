@@ -66,7 +66,9 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
             if isinstance(message, dict) and type(message.get("id")) is int:
                 reply["id"] = message["id"]
             self._count_message()
-            if self.player and not (isinstance(message, dict) and message.get("type") == "ping"):
+            if isinstance(message, dict) and message.get("type") == "ping":
+                self._note_versions(message)
+            elif self.player:
                 await self.hub.actions.run(perform, self.player, message)
         except InputError as error:
             reply["refusal"] = {"status": status_of(error), "detail": str(error)}
@@ -89,6 +91,13 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
     async def _send(self, content: Json) -> None:
         with suppress(OSError, RuntimeError):  # it has just closed; the browser will ask again
             await self.send_json(content)
+
+    def _note_versions(self, ping: Json) -> None:
+        """A ping says what the browser has. If that is behind, `Hub.catch_up` sends the rest."""
+        match ping.get("versions"):
+            case {"status": int(status), "match_id": int(match_id), "match": int(match)}:
+                self.status_version = min(self.status_version, status)
+                self.match_version = min(self.match_version, (max(match_id, 0), match))
 
     def _count_message(self) -> None:
         now = time.monotonic()
