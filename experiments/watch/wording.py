@@ -22,9 +22,9 @@ PAGES = {
 We invite you to take part in a study of how people think about games. It takes about {minutes} \
 minutes. You will watch matches of some simple board games, suggest moves, and answer questions.
 
-We record your clicks and answers, their timing, when you leave or return to this tab, and when \
-you paste text. We do not store your IP address. Your data may be shared and published without \
-anything that identifies you.
+We record your clicks and answers, their timing, when you leave or return to this tab, when you \
+paste text, and whether your browser translates the pages. We do not store your IP address. Your \
+data may be shared and published without anything that identifies you.
 
 Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
     "instructions.outcome": _INSTRUCTIONS % "how the game is likely to end in general.",
