@@ -9,10 +9,11 @@ class AnalysisConfig(AppConfig):
         from analysis import reports
         from analysis.export import archives
         from analysis.search import running
-        from modeling.jobs.queue import COMPUTING, RUNNERS
+        from modeling.jobs.queue import CHILDREN, COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
         RUNNERS[archives.JOB_KIND] = archives.make_export
         RUNNERS[running.JOB_KIND] = running.score_games
         RUNNERS[running.DRAW_KIND] = running.draw_games
+        CHILDREN[reports.JOB_KIND] = reports.prediction_jobs
         COMPUTING.add(running.JOB_KIND)

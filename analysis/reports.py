@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
 from analysis.export.folder import write_export
@@ -20,7 +23,8 @@ from experiments.play.models import Move
 from games import InputError
 from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
-from modeling.jobs.queue import NotYet, queue_job
+from modeling.jobs.queue import NotYet, cancel_job, queue_job
+from modeling.jobs.running import require_active
 from modeling.models import Job
 from modeling.simulation import papers_pool_size
 
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
 
 JOB_KIND = "report"
 MAX_RIVALS = 10
+MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,8 @@ class Options:
     outliers: str = "sliders"
 
     def __post_init__(self) -> None:
-        if not 0 <= self.seed < 2**31:
-            raise InputError(f"The seed must be from 0 to {2**31 - 1:,}.")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.")
         if len(self.rivals) > MAX_RIVALS:
             raise InputError(f"A report compares at most {MAX_RIVALS} agents.")
 
@@ -127,15 +132,32 @@ def queue_report(study: Study, others: Sequence[Study], options: Options) -> Rep
     return report
 
 
+def prediction_jobs(job: Job) -> QuerySet[Job]:
+    """Those that a report's job has queued."""
+    return jobs_beside([job]).exclude(kind=JOB_KIND)
+
+
+def jobs_beside(jobs: Sequence[Job]) -> QuerySet[Job]:
+    """All jobs of the reports that these belong to."""
+    links = Report.jobs.through.objects
+    reports = links.filter(job__in=jobs).values("report")
+    return Job.objects.filter(pk__in=links.filter(report__in=reports).values("job")).order_by("pk")
+
+
+@receiver(pre_delete, sender=Report)
+def _cancel_jobs(instance: Report, **_: Any) -> None:
+    """A report goes with its study, and when somebody in it is erased."""
+    for job in instance.jobs.all():
+        cancel_job(job)
+
+
 def make_report(*, report_id: int) -> None:
     """Queue the missing predictions, and come back when they are there."""
     if not (report := Report.objects.filter(pk=report_id).first()):
         return
     predictions = report.jobs.exclude(kind=JOB_KIND)
     if stopped := predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first():
-        raise InputError(
-            f"Job {stopped.pk} ({stopped}) is {stopped.status}. Retry it, then this one."
-        )
+        raise InputError(f"It needs job {stopped.pk} ({stopped}), which is {stopped.status}.")
     if predictions.filter(status=Job.Status.ACTIVE).exists():
         raise NotYet
     options = Options(**report.options)
@@ -143,6 +165,7 @@ def make_report(*, report_id: int) -> None:
     # Only once, since a running study always needs more. The rest is computed as it is read.
     if not predictions.exists() and (jobs := queue_missing(data, options)):
         report.jobs.add(*jobs)
+        require_active()
         raise NotYet
     with tempfile.TemporaryDirectory() as folder:
         write_files(data, options, Path(folder))

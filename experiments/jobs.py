@@ -1,10 +1,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 
 from experiments.models import Study
-from modeling.jobs.queue import NotYet, queue_job
+from modeling.jobs.queue import NotYet, cancel_job, queue_job
 from modeling.models import Chunk, Job
 
 
@@ -30,3 +33,9 @@ def storing_for(study: Study) -> Iterator[None]:
         if (study.agent, study.model_seed) != model:
             raise NotYet
         yield
+
+
+@receiver(pre_delete, sender=Study)
+def _cancel_jobs(instance: Study, **_: Any) -> None:
+    for job in instance.jobs.all():
+        cancel_job(job)

@@ -9,6 +9,7 @@ from django.db.models import Q
 from games import parse_code
 from modeling import solver
 from modeling.jobs.chunks import run_next_chunk
+from modeling.jobs.running import require_active
 from modeling.models import Proof
 
 JOB_KIND = "solve"
@@ -47,6 +48,7 @@ def prove(*, game: str, seconds: float, alone: bool = False) -> None:
 def _give_way(since: float) -> None:
     """A game may take hours, so other jobs get a head start and then half of the time."""
     while True:
+        require_active()
         share = _HEAD_START + (time.monotonic() - since) / 2
         if not run_next_chunk(Q(seconds__lt=share) & ~Q(kind=JOB_KIND)):
             return

@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.utils.html import format_html_join
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import jobs_for
+from experiments.admin.access import render_admin
 from modeling.jobs.progress import progress_of, with_counts
-from modeling.jobs.queue import cancel_job, retry_job
+from modeling.jobs.queue import cancel_job, children_of, retry_job
 from modeling.models import Job
 
 
@@ -17,7 +19,6 @@ from modeling.models import Job
 class JobAdmin(admin.ModelAdmin):
     list_display = ["title", "status", "progress", "created_at", "finished_at", "error"]
     list_filter = ["status"]
-    readonly_fields = ["progress", "details"]
     actions = ["cancel", "retry"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
@@ -30,15 +31,41 @@ class JobAdmin(admin.ModelAdmin):
         return obj is None and super().has_change_permission(request)  # the actions, but no form
 
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
-        return request.user.is_superuser
+        """An active job is cancelled first, or its children would run on."""
+        return request.user.is_superuser and not (obj and obj.status == Job.Status.ACTIVE)
 
     def progress(self, job: Any) -> str:
         return progress_of(job)
 
-    @admin.display(description="Failed chunks")
-    def details(self, job: Job) -> str:
-        failed = job.chunks.exclude(error="").values_list("pk", "error")[:5]
-        return format_html_join("", "<p>Chunk {}</p><pre>{}</pre>", failed) or "None"
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        number = int(object_id) if object_id.isdecimal() else 0
+        job = get_object_or_404(self.get_queryset(request), pk=number)
+        if request.method == "POST":
+            return self._act(request, job)
+        return render_admin(
+            request,
+            "job",
+            job.title,
+            job=job,
+            progress=progress_of(job),
+            children=children_of(job),
+            failed=job.chunks.exclude(error="")[:5],
+            may_change=self.has_change_permission(request),
+        )
+
+    def _act(self, request: HttpRequest, job: Job) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        action = request.POST.get("action")
+        if action == "cancel" and cancel_job(job):
+            messages.success(request, "Cancelled the job.")
+        elif action == "retry" and retry_job(job):
+            messages.success(request, "Queued the job again.")
+        else:
+            messages.warning(request, f"Nothing was changed: the job is already {job.status}.")
+        return redirect(request.path)
 
     @admin.action(description="Cancel the selected jobs", permissions=["change"])
     def cancel(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from functools import wraps
+from typing import cast
 
-from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -25,19 +25,41 @@ PROOF_SECONDS = 3
 explorer_page = staff_page("games.view_game")
 
 
+class _BadField(InputError):
+    """A refusal that names one of the page's fields."""
+
+    def __init__(self, field: str, label: str, problem: object) -> None:
+        super().__init__(f"{label}: {problem}")
+        self.field = field
+
+
 def _as_json(view: Callable[[HttpRequest], Json]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def answer(request: HttpRequest) -> HttpResponse:
         try:
             return JsonResponse(view(request))
         except InputError as error:
-            return JsonResponse({"problem": str(error)}, status=400)
+            field = error.field if isinstance(error, _BadField) else None
+            return JsonResponse({"problem": str(error), "field": field}, status=400)
 
     return explorer_page(answer)
 
 
 def _agent(request: HttpRequest) -> Agent:
-    return parse_agent(request.GET.get("agent", "").strip() or "intuitive")
+    try:
+        return parse_agent(request.GET.get("agent", "").strip() or "intuitive")
+    except InputError as error:
+        raise _BadField("agent", "Agent", error) from None
+
+
+def _rules(request: HttpRequest) -> Rules:
+    form = RulesForm(request.GET)
+    for field in form:
+        if field.errors:
+            seat = field.name[-1]  # both players' fields have the same labels
+            label = f"{field.label} of player {seat}" if seat.isdigit() else str(field.label)
+            raise _BadField(field.name, label, field.errors[0])
+    return cast(Rules, form.rules)
 
 
 @explorer_page
@@ -48,11 +70,9 @@ def game(request: HttpRequest) -> HttpResponse:
 
 @_as_json
 def about(request: HttpRequest) -> Json:
-    form = RulesForm(request.GET)
-    if form.problems or not form.rules:
-        raise InputError(" ".join(form.problems))
-    html = render_to_string("admin/explorer/facts.html", _facts(request, form.rules))
-    return {"controls": controls_for(form.rules), "text": rule_text(form.rules), "html": html}
+    rules = _rules(request)
+    html = render_to_string("admin/explorer/facts.html", _facts(request, rules), request)
+    return {"controls": controls_for(rules), "text": rule_text(rules), "html": html}
 
 
 def _facts(request: HttpRequest, rules: Rules) -> Json:
@@ -83,8 +103,13 @@ def _facts(request: HttpRequest, rules: Rules) -> Json:
 
 @_as_json
 def position(request: HttpRequest) -> Json:
-    asked, agent = request.GET, _agent(request)
-    start = Position.start(parse_code(asked.get("game", "")), read_cells(asked.get("moves", "")))
+    asked = request.GET
+    agent = _agent(request)
+    rules = parse_code(asked.get("game", ""))
+    try:
+        start = Position.start(rules, read_cells(asked.get("moves", "")))
+    except InputError as error:
+        raise _BadField("moves", "The moves in the address", error) from None
     seat = {"1": 1, "2": 2}.get(asked.get("against", ""))
     return board.show_position(board.after_replies(start, agent, seat), agent)
 
@@ -110,13 +135,12 @@ def browse(request: HttpRequest) -> HttpResponse:
     rows = catalogue.in_order(
         catalogue.rows_of(games, Study.objects.visible_to(request.user)), sort
     )
-    if len(rows) == catalogue.MOST_GAMES:
-        messages.warning(request, f"Only {len(rows):,} games are shown. Choose a set, or search.")
     return render_admin(
         request,
         "explorer/catalogue",
         "Browse the games",
         sets=GameSet.objects.all(),
+        cut_short=len(rows) == catalogue.MOST_GAMES,
         columns=[
             (key, title, key if sort == f"-{key}" else f"-{key}")
             for key, (title, _) in catalogue.COLUMNS.items()

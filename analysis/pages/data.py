@@ -2,9 +2,10 @@
 
 import io
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from analysis import erasure
 from analysis.export import archives
@@ -15,7 +16,7 @@ from experiments.admin.downloads import attachment
 from experiments.links import simplified
 from experiments.models import Study
 from experiments.payments import unpaid_to
-from modeling.jobs.progress import with_progress
+from modeling.jobs.progress import with_progress, worth_showing
 from modeling.models import Job
 
 
@@ -24,10 +25,7 @@ def data(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         archives.queue_export(study, excel="excel" in request.POST)
         return redirect(request.path)
-    waiting = study.exports.filter(finished_at=None)
-    jobs = with_progress(Job.objects.filter(pk__in=waiting.values("job")))
-    if "part" in request.GET:
-        return render(request, "admin/progress.html", {"jobs": jobs})
+    jobs = with_progress(worth_showing(Job.objects.filter(pk__in=study.exports.values("job"))))
     exports = study.exports.exclude(finished_at=None)
     return render_page(request, study, "data", jobs=jobs, exports=exports, kept=archives.KEPT)
 
@@ -52,8 +50,10 @@ def erase(request: HttpRequest, study: Study) -> HttpResponse:
     if request.user.has_perm(SEE_IDS):
         named |= Q(identity__person_key=simplified(typed))
     person = study.participants.filter(named, erased_at=None).first() if typed else None
-    if person and request.POST.get("confirmed") == str(person.pk):
-        erasure.erase(person)
-        return done(request, study, f"Erased {person}.", "analysis:data")
     unpaid = unpaid_to(person) if person else 0
+    if person and request.POST.get("confirmed") == str(person.pk):
+        if request.POST.get("unpaid", str(unpaid)) == str(unpaid):
+            erasure.erase(person)
+            return done(request, study, f"Erased {person}.", "analysis:data")
+        messages.warning(request, "Nobody was erased: what they are owed has changed. Look again.")
     return render_page(request, study, "erase", typed=typed, person=person, unpaid=unpaid)

@@ -1,23 +1,24 @@
 import io
 import math
 import zipfile
-from typing import Any
 
 from csp.constants import NONE, UNSAFE_INLINE
 from csp.decorators import csp
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import reports_for
 from analysis.exclusions import DISTANCES
-from analysis.reports import Options, queue_report, rough_minutes
+from analysis.models import Report
+from analysis.reports import JOB_KIND, MAX_SEED, Options, jobs_beside, queue_report, rough_minutes
 from experiments.admin.access import render_page, study_page
 from experiments.admin.downloads import attachment
 from experiments.admin.forms import offer
 from experiments.models import Study
 from games import InputError
-from modeling.jobs.progress import with_progress
+from modeling.jobs.progress import with_progress, worth_showing
 from modeling.models import Job
 
 _ASK_ABOVE_MINUTES = 10
@@ -37,39 +38,40 @@ class ReportForm(forms.Form):
         help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for the "
         "Expert and the paper's variants.",
     )
-    seed = forms.IntegerField(initial=0)
+    seed = forms.IntegerField(initial=0, min_value=0, max_value=MAX_SEED)
     outliers = forms.ChoiceField(
         label="Outliers by distance in", choices=[(d, d) for d in DISTANCES]
     )
     simulated = forms.BooleanField(required=False, label="Simulated participants instead of people")
 
-    def clean(self) -> dict[str, Any]:
+    def clean_agents(self) -> list[str]:
+        agents = [line for line in self.cleaned_data["agents"].splitlines() if line.strip()]
+        try:
+            Options(agents)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return agents
+
+    @property
+    def options(self) -> Options:
         given = self.cleaned_data
-        if not self.errors:
-            agents = [line for line in given["agents"].splitlines() if line.strip()]
-            try:
-                given["options"] = Options(
-                    agents, given["seed"], given["simulated"], given["outliers"]
-                )
-            except InputError as error:
-                raise forms.ValidationError(str(error)) from None
-        return given
+        return Options(given["agents"], given["seed"], given["simulated"], given["outliers"])
 
 
 @study_page
 def reports(request: HttpRequest, study: Study) -> HttpResponse:
     visible = reports_for(request.user).filter(study=study)
-    jobs = with_progress(Job.objects.filter(pk__in=visible.filter(archive=None).values("jobs")))
-    if "part" in request.GET:
-        return render(request, "admin/progress.html", {"jobs": jobs})
-    form, minutes = ReportForm(request.POST or None), 0
+    jobs = with_progress(_jobs_to_show(visible))
+    form = ReportForm(request.POST or None)
+    minutes = 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
     offer(form, "others", others)
     if not others.exists() and not form.data.get("others"):
         del form.fields["others"]
     if form.is_valid():
-        chosen, options = list(form.cleaned_data.get("others", ())), form.cleaned_data["options"]
-        minutes = math.ceil(sum(rough_minutes([study, *chosen], own) for own in options.rivals))
+        chosen = list(form.cleaned_data.get("others", ()))
+        options = form.options
+        minutes = math.ceil(sum(rough_minutes([study, *chosen], agent) for agent in options.rivals))
         if minutes <= _ASK_ABOVE_MINUTES or request.POST.get("agreed") == str(minutes):
             queue_report(study, chosen, options)
             return redirect(request.path)
@@ -77,6 +79,14 @@ def reports(request: HttpRequest, study: Study) -> HttpResponse:
     return render_page(
         request, study, "reports", form=form, minutes=minutes, jobs=jobs, reports=done
     )
+
+
+def _jobs_to_show(reports: QuerySet[Report]) -> QuerySet[Job]:
+    """The jobs of reports that are being made, and of the last one if it has failed."""
+    # Ids are read first, since SQLite limits how deeply queries nest.
+    job_ids = list(reports.values_list("jobs", flat=True))
+    report_jobs = worth_showing(Job.objects.filter(pk__in=job_ids, kind=JOB_KIND))
+    return jobs_beside(list(report_jobs)).exclude(status=Job.Status.CANCELLED)
 
 
 def _archive_of(request: HttpRequest, study: Study, report: int) -> bytes:

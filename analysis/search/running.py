@@ -11,6 +11,7 @@ from experiments.errors import Refused
 from games import parse_code
 from games.models import GameSet
 from modeling.jobs.queue import queue_job
+from modeling.jobs.running import require_active
 from modeling.ranking import Ranking
 from modeling.rule_space import sample_games
 
@@ -42,6 +43,7 @@ def draw_games(*, search_id: int) -> None:
     draw = {"at_once": search.at_once, "count": search.games, "seed": search.seed}
     codes = sample_games(search.boards, search.modifiers, **draw)
     chunks = _chunks(search, codes, final=False)
+    require_active()
     with transaction.atomic():
         if _lock(search) and not search.candidates.exists():
             Candidate.objects.bulk_create(Candidate(search=search, game=code) for code in codes)
@@ -73,6 +75,7 @@ def score_games(*, search_id: int, codes: list[str], final: bool) -> None:
         return
     ranking = search.ranking
     found = {code: (_final if final else _first)(search, ranking, code) for code in codes}
+    require_active()
     with transaction.atomic():
         if _lock(search):  # of two workers that finish together, one must see the round's end
             for code, numbers in found.items():

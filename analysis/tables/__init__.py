@@ -2,17 +2,17 @@
 
 from analysis.tables import money, people, play, ratings, watch
 from analysis.tables.base import Table
-from analysis.tables.exclusions import with_exclusions
+from analysis.tables.exclusions import with_excluded, with_exclusions
 from analysis.tables.study import HISTORY, PREDICTIONS
 from experiments.models import Study
 
 _COMMON = (
     PREDICTIONS,
-    people.QUIZ_ANSWERS,
+    with_excluded(people.QUIZ_ANSWERS),
     people.STEPS,
     people.EVENTS,
     people.QUALITY_FLAGS,
-    people.DEMOGRAPHICS,
+    with_excluded(people.DEMOGRAPHICS),
     money.LEDGER,
     money.PAYMENTS,
     HISTORY,
@@ -21,18 +21,29 @@ _COMMON = (
 TABLES: dict[str, tuple[Table, ...]] = {
     "rating": (
         *with_exclusions(ratings.JUDGEMENTS),
-        *(ratings.SCRATCHPAD_EVENTS, ratings.CREATED_GAMES),
-        *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
+        with_excluded(ratings.SCRATCHPAD_EVENTS),
+        with_excluded(ratings.CREATED_GAMES),
+        with_excluded(people.PARTICIPANTS),
+        with_excluded(people.SURVEY_ANSWERS),
+        *_COMMON,
     ),
     "play": (
         *with_exclusions(play.JUDGEMENTS),
-        *(play.MATCHES, play.MOVES, play.DRAW_OFFERS),
-        *(play.PARTICIPANTS, play.SURVEY_ANSWERS, *_COMMON),
+        with_excluded(play.MATCHES, ("player1", "player2")),
+        with_excluded(play.MOVES),
+        with_excluded(play.DRAW_OFFERS, ("receiver",)),
+        with_excluded(play.PARTICIPANTS),
+        with_excluded(play.SURVEY_ANSWERS),
+        *_COMMON,
     ),
     "watch": (
         *with_exclusions(watch.JUDGEMENTS),
-        *(watch.STIMULI, watch.SUGGESTIONS, watch.CLICK_EVENTS),
-        *(people.PARTICIPANTS, people.SURVEY_ANSWERS, *_COMMON),
+        watch.STIMULI,
+        with_excluded(watch.SUGGESTIONS),
+        with_excluded(watch.CLICK_EVENTS),
+        with_excluded(people.PARTICIPANTS),
+        with_excluded(people.SURVEY_ANSWERS),
+        *_COMMON,
     ),
 }
 

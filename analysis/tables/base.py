@@ -25,6 +25,12 @@ class Table:
     columns: tuple[Column, ...]
 
 
+def free_text(name: str, about: str) -> Column:
+    """A column that holds what somebody has written."""
+    guard = "In CSV, text that starts with =, +, - or @ has an apostrophe put before it."
+    return Column(name, "string", f"{about} {guard}")
+
+
 PERSON = (
     Column("participant", "string", "The participant's pseudonym."),
     Column("participant_kind", "string", "human, preview or simulated. Only humans are data."),
@@ -34,8 +40,9 @@ CONDITION = Column("condition", "string", "outcome or fun; in live play, empty u
 STATUS = Column(
     "status",
     "string",
-    "in_progress, dropped_out, or how the participant left: completed, withdrew, failed_quiz, "
-    "inactive, no_partner, partner_left or technical_fault.",
+    "in_progress; dropped_out, after the study's idle minutes of silence at any step; or how the "
+    "participant left: completed, withdrew, failed_quiz, inactive, no_partner, partner_left or "
+    "technical_fault. The last two also go to those who closed the tab after a pair was cut short.",
 )
 SLIDERS = (
     Column("win", "integer", "Chance, 0 to 100, that player 1 wins if there is no draw."),

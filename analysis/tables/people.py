@@ -13,6 +13,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    free_text,
     person_at,
     select,
 )
@@ -87,8 +88,8 @@ PARTICIPANTS = Table(
         Column("started_at", "datetime", "When they consented."),
         Column("exited_at", "datetime", "When they reached their exit."),
         Column("decision", "string", "A researcher's: exclude, or keep despite any flag."),
-        Column("decision_note", "string", "Their reason."),
-        Column("consent_text", "string", "What they agreed to."),
+        free_text("decision_note", "Their reason."),
+        free_text("consent_text", "What they agreed to."),
         Column("erased_at", "datetime", "When their answers and ids were erased, if they were."),
     ),
 )
@@ -107,13 +108,18 @@ STEPS = Table(
 )
 EVENTS = Table(
     "events",
-    "One row per tab change, paste, or return by the recruiter's link.",
+    "One row per tab change, paste, translation, or return by the recruiter's link.",
     _events,
     (
         *PERSON,
         *STEP,
-        Column("event", "string", "hidden, visible, paste, returned or return_refused."),
-        Column("field", "string", "The field that was pasted into."),
+        Column(
+            "event",
+            "string",
+            "hidden, visible, paste, translated (the browser has translated the page), returned or "
+            "return_refused.",
+        ),
+        free_text("field", "The field that was pasted into."),
         Column("characters", "integer", "The length of what was pasted."),
         *EVENT_TIMES,
     ),
@@ -125,7 +131,7 @@ QUIZ_ANSWERS = Table(
     (
         *PERSON,
         Column("attempt", "integer", "From 1."),
-        Column("question", "string", "The item's prompt."),
+        free_text("question", "The item's prompt."),
         Column("choice", "integer", "The chosen option, from 1."),
         Column("correct", "boolean", "Whether it was the right one."),
         Column("answered_at", "datetime", "By the server's clock."),
@@ -139,14 +145,14 @@ SURVEY_ANSWERS = Table(
         *PERSON,
         Column("question", "string", "The question's key; its wording is in study.json."),
         Column("value", "integer", "A slider, 0 to 100; the imported experience_sum is 0 to 300."),
-        Column("text", "string", "A free-text answer."),
+        free_text("text", "A free-text answer."),
     ),
 )
 DEMOGRAPHICS = Table(
     "demographics",
     "One row per participant and imported column of the recruiter's. A missing value has no row.",
     _demographics,
-    (*PERSON, Column("name", "string", "The column."), Column("value", "string", "As given.")),
+    (*PERSON, free_text("name", "The column."), free_text("value", "The recruiter's value.")),
 )
 QUALITY_FLAGS = Table(
     "quality_flags",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from analysis.tables import people, ratings
-from analysis.tables.base import CHUNK, CONDITION, GAME, Column, Row, Table, select
+from analysis.tables.base import CHUNK, CONDITION, GAME, Column, Row, Table, free_text, select
 from experiments.models import Study
 from experiments.play.models import DrawOffer, Match, Move
 from experiments.play.models.pair import played_by
@@ -135,7 +135,7 @@ _OR_MODEL = "A pseudonym; empty for a model opponent."
 
 MATCHES = Table(
     "matches",
-    "One row per match that began or was abandoned.",
+    "One row per match that began or was abandoned. Erasing a player empties its times.",
     _matches,
     (
         MATCH,
@@ -144,7 +144,7 @@ MATCHES = Table(
         PAIR,
         Column("number", "integer", "The match's place in the pair's order; not published."),
         CONDITION,
-        Column("set", "string", "The pair's set of games, as in study.json."),
+        free_text("set", "The pair's set of games, as in study.json."),
         Column("player1", "string", f"Who moved first. {_OR_MODEL}"),
         Column("player2", "string", f"Who moved second. {_OR_MODEL}"),
         Column("model_opponent", "string", "The agent in the seat that has no participant."),
@@ -159,7 +159,12 @@ MATCHES = Table(
         Column("cells", "string", "The cells played, in order, with spaces."),
         Column("started_at", "datetime", "When both were ready."),
         Column("ended_at", "datetime", "By the server's clock."),
-        Column("pair_ending", "string", "completed, abandoned or stopped; empty while it plays."),
+        Column(
+            "pair_ending",
+            "string",
+            "completed, abandoned, or stopped (by a researcher, or because the model opponent was "
+            "late); empty while it plays.",
+        ),
         Column("irregular", "string", "What is odd about an imported match; see the data docs."),
     ),
 )

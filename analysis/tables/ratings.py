@@ -18,6 +18,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    free_text,
     person_at,
     select,
     statuses_in,
@@ -106,7 +107,7 @@ JUDGEMENTS = Table(
         ),
         Column("response_ms", "integer", "Time with the sliders, by the browser's clock."),
         Column("answered_at", "datetime", "By the server's clock."),
-        Column("rule_text", "string", "The rules as they were shown."),
+        free_text("rule_text", "The rules as they were shown."),
     ),
 )
 SCRATCHPAD_EVENTS = Table(
@@ -133,8 +134,8 @@ CREATED_GAMES = Table(
     (
         *PERSON,
         CONDITION,
-        Column("board_size", "string", "As typed."),
-        Column("rules", "string", "As typed."),
+        free_text("board_size", "The size, in its inventor's words."),
+        free_text("rules", "The rules, in their inventor's words."),
         *SLIDERS,
     ),
 )

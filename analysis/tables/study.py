@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from analysis.tables.base import GAME, Column, Row, Table, select
+from analysis.tables.base import GAME, Column, Row, Table, free_text, select
 from experiments.history import history_of
 from experiments.models import Study
 from experiments.predictions import stored_predictions
@@ -40,7 +40,7 @@ PREDICTIONS = Table(
     _predictions,
     (
         GAME,
-        Column("category", "string", "The game's label in admin."),
+        free_text("category", "The game's label in admin."),
         Column("agent", "string", "The agent, with any parameters that are not the defaults."),
         Column("agent_version", "integer", "Raised whenever the agent's results change."),
         Column("seed", "integer", "With agent and n, `firstplay simulate` gives the same counts."),
@@ -61,6 +61,6 @@ HISTORY = Table(
     _history,
     (
         Column("changed_at", "datetime", "By the server's clock."),
-        Column("change", "string", "What changed, with old and new values."),
+        free_text("change", "What changed, with old and new values."),
     ),
 )

@@ -18,6 +18,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    free_text,
     person_at,
     select,
     statuses_in,
@@ -196,7 +197,7 @@ JUDGEMENTS = Table(
     _judgements,
     (
         *(column for column in ratings.JUDGEMENTS.columns if column.name != "think_ms"),
-        Column("set", "string", "The participant's set of games, as in study.json."),
+        free_text("set", "The participant's set of games, as in study.json."),
         STIMULUS,
         MATCH,
         PLAYED_BY,

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from django.contrib import messages
-from django.db.models import OuterRef, Subquery
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -16,13 +17,14 @@ from experiments.admin.downloads import gif_file, svg_file
 from experiments.kinds import Json
 from experiments.models import Step, Study
 from experiments.models.participant import IN_PROGRESS
+from experiments.play import predictions
 from experiments.play.lobby import waiting_in
-from experiments.play.models import Match
+from experiments.play.models import Match, Pair
 from experiments.play.pairs import stop_pair
 from experiments.play.snapshots import match_snapshot
 from games import rule_text
 from games.drawing import Marks
-from modeling.models import Distribution
+from modeling.models import Distribution, Job
 
 MOST_SHOWN = 100  # the page is drawn every few seconds, beside people's moves
 
@@ -77,6 +79,8 @@ def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
         rules=rule_text(rules),
         agents={move.distribution.agent for move in moves if move.distribution},
         seats=[found.first, found.second],
+        current=_unfinished(found.pair).first(),
+        is_predicting=found.needs_job or _is_predicting(study),
     )
 
 
@@ -106,6 +110,15 @@ def picture(
     return svg_file(name, position, marks)
 
 
+def _unfinished(pair: Pair) -> QuerySet[Match]:
+    """The match that a pair is at, and those after it."""
+    return pair.matches.filter(ending="", pair__ending="").order_by("number")
+
+
+def _is_predicting(study: Study) -> bool:
+    return study.jobs.filter(kind=predictions.JOB_KIND, status=Job.Status.ACTIVE).exists()
+
+
 def _caption(match: Match) -> str:
     return f"{match.game}, {match.pair.played_by}"
 
@@ -113,8 +126,17 @@ def _caption(match: Match) -> str:
 @study_page
 @require_POST
 def stop(request: HttpRequest, study: Study, pair: int) -> HttpResponse:
-    found = get_object_or_404(study.pairs, pk=pair)
-    stop_pair(found.pk)
+    with transaction.atomic():
+        found = get_object_or_404(study.pairs.select_for_update(no_key=True), pk=pair)
+        current = _unfinished(found).select_for_update(no_key=True, of=["self"]).first()
+        if not current:
+            messages.warning(request, f"Nothing was changed: {found} has no match left to play.")
+            return redirect("play:live", study.slug)
+        if request.POST.get("match") != str(current.pk):
+            moved_on = f"{found} has moved on to match {current.number}"
+            messages.warning(request, f"Nothing was changed: {moved_on}, which is shown here.")
+            return redirect(current)
+        stop_pair(found.pk)
     history.record(request.user, study, f"Ended {found}.")
     messages.success(request, f"Ended {found}. Its players go on to the survey and a paid exit.")
     return redirect("play:live", study.slug)

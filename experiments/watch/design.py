@@ -55,6 +55,8 @@ def _restore(study: Study, games: list[Game], item: Any, where: str) -> None:
         raise InputError(f"{where}: {error}") from None
     if not 1 < stops[0] < stops[1] < stops[2] < len(cells):
         raise InputError(f"{where}: the stops must be three rising moves within the match.")
+    if any(other.cells == cells for other in study.stimuli.filter(game=game)):
+        raise InputError(f"{where} repeats an earlier match of {game}. Give each match once.")
     stimulus = Stimulus.objects.create(study=study, game=game, cells=cells, **given)
     Stop.objects.bulk_create(
         Stop(stimulus=stimulus, stage=stage, move=move)

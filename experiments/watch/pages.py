@@ -40,6 +40,9 @@ def stimuli(request: HttpRequest, study: Study) -> HttpResponse:
         games={game: by_game[game] for game in study.all_games},
         problems=kind_of(study).problems(study) + kind_of(study).warnings(study),
         sampling=sampling.is_sampling(study),
+        swapping=sampling.being_swapped(study),
+        not_swapped=sampling.swap_found_nothing(study),
+        stopped=sampling.stopped_self_play(design),
         short=bool(sampling.shortages(design)),
         links_to_source=Study.objects.visible_to(request.user).filter(pk=design.source_id or 0),
     )
@@ -48,21 +51,30 @@ def stimuli(request: HttpRequest, study: Study) -> HttpResponse:
 @study_page
 @require_POST
 def swap(request: HttpRequest, study: Study, stimulus: int) -> HttpResponse:
-    found, page = get_object_or_404(study.stimuli, pk=stimulus), _stimuli_url(study)
+    found = study.stimuli.filter(pk=stimulus).first()
+    if not found:
+        raise Http404("This study no longer has that stimulus. Go back, and reload the page.")
+    page = _stimuli_url(study)
     try:
+        if request.POST.get("rank") != str(found.rank):
+            raise InputError(f"{found} has another match than your page showed. Look at it first.")
         sampling.swap(found)
     except InputError as error:
-        messages.error(request, str(error))
+        messages.error(request, f"Nothing was swapped. {error}")
         return redirect(page)
     history.record(request.user, study, f"Swapped stimulus {stimulus}, of {found.game}.")
-    return redirect(f"{page}#game-{found.game_id}")
+    return redirect(f"{page}?swapped={stimulus}&from={found.rank}#stimulus-{stimulus}")
 
 
 @study_page
 @require_POST
 def fill(request: HttpRequest, study: Study) -> HttpResponse:
-    sampling.sample(_design(study))
+    design = _design(study)
+    before = study.stimuli.count()
+    sampling.sample(design)
     history.record(request.user, study, "Looked for more matches.")
+    if design.source_id:
+        messages.info(request, f"New matches found: {study.stimuli.count() - before}.")
     return redirect(_stimuli_url(study))
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
+
 from experiments.models import Participant
 from experiments.watch.models import Stop
 from games import Position
@@ -26,7 +28,7 @@ def panels_of(stop: Stop, kind: str) -> dict[str, Panel]:
     answers = list(given.values_list("cells", flat=True))
     clicks = Counter(cell for cells in answers for cell in cells)
     shares = [clicks[cell] / max(1, clicks.total()) for cell in range(before.rules.cells)]
-    watchers = f"{len(answers)} {kind} watcher{'' if len(answers) == 1 else 's'}, in %"
+    watchers = f"{len(answers)} {kind} watcher{pluralize(len(answers))}, in %"
     view = stop.distribution
     model = f"{view.agent}, in %" if view else "The model has yet to run"
     return {

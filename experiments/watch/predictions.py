@@ -7,6 +7,7 @@ from experiments.models import Study
 from experiments.watch.models import Stop
 from modeling import parse_agent
 from modeling.distributions import find_distributions, run_of
+from modeling.jobs.queue import NotYet
 from modeling.models import Job
 
 JOB_KIND = "predict_stops"
@@ -24,10 +25,11 @@ def queue_stops(study: Study) -> list[Job]:
 
 
 def predict_stops(*, stimulus_id: int) -> None:
-    if stops := list(Stop.objects.filter(stimulus=stimulus_id)):  # unless it has been swapped
+    if stops := list(Stop.objects.filter(stimulus=stimulus_id)):  # unless it has been removed
         study, positions = stops[0].stimulus.study, [stop.position for stop in stops]
         found = find_distributions(positions, parse_agent(study.agent), seed=study.model_seed)
         for stop, distribution in zip(stops, found, strict=True):
             stop.distribution = distribution
         with storing_for(study):
-            Stop.objects.bulk_update(stops, ["distribution"])
+            if not Stop.objects.bulk_update(stops, ["distribution"]):
+                raise NotYet  # it has been swapped meanwhile, and has other stops

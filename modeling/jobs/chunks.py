@@ -13,7 +13,8 @@ from django.db import Error, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from modeling.jobs.queue import RUNNERS, NotYet, end_job, settle
+from modeling.jobs.queue import RUNNERS, NotYet, cancel_children, end_job, settle
+from modeling.jobs.running import Stopped, working_for
 from modeling.models import Chunk, Job
 
 logger = logging.getLogger(__name__)
@@ -39,10 +40,13 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
     if chunk is None:
         return False
     try:
-        with _renewing_lease(chunk):
+        with _renewing_lease(chunk), working_for(chunk.job):
             RUNNERS[chunk.job.kind](**chunk.arguments)
     except NotYet:
         _held(chunk).update(leased_until=timezone.now() + _RETRY, attempts=chunk.attempts - 1)
+    except Stopped:
+        _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
+        cancel_children(chunk.job)  # the chunk may have queued some since the job stopped
     except Exception:
         logger.exception("Job %s failed in chunk %s", chunk.job_id, chunk.pk)
         _held(chunk).update(leased_until=None, error=traceback.format_exc())

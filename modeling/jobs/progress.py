@@ -1,7 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.html import format_html
 
 from modeling.jobs.queue import time_left
@@ -20,6 +20,12 @@ def progress_of(job: Any) -> str:
     words = f", about {timedelta(seconds=round(left.total_seconds()))} left" if left else ""
     bar = '<progress value="{0}" max="{1}" aria-label="Progress"></progress> {0} of {1}{2}'
     return format_html(bar, job.finished, job.total, words)
+
+
+def worth_showing(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """The active ones, and each failure until another job of its kind has been queued."""
+    later = jobs.filter(kind=OuterRef("kind"), pk__gt=OuterRef("pk"))
+    return jobs.filter(Q(status=Job.Status.ACTIVE) | Q(~Exists(later), status=Job.Status.FAILED))
 
 
 def with_progress(jobs: QuerySet[Job]) -> list[tuple[Job, str]]:

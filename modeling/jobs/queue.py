@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 
 # For each kind of job, the function that takes a chunk's arguments. Apps add theirs in `ready`.
 RUNNERS: dict[str, Callable[..., None]] = {}
+# For a kind of job that queues other jobs and waits for them, the function that finds those.
+CHILDREN: dict[str, Callable[[Job], Iterable[Job]]] = {}
 COMPUTING: set[str] = set()  # the kinds that run in kernels, and so gain from more threads
 _MOST_WAKE_UPS = 32  # `advance` sends more while work is waiting
 _PACE_WINDOW = timedelta(minutes=3)
@@ -32,7 +34,7 @@ def queue_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
 
 
 def cancel_job(job: Job) -> bool:
-    """Chunks that are running finish, and keep their results; no more are started."""
+    """Start no more of its chunks, nor of its children's. What is done is kept."""
     return end_job(job, Job.Status.CANCELLED)
 
 
@@ -42,6 +44,8 @@ def retry_job(job: Job) -> bool:
     stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
     if not stopped.update(status=Job.Status.ACTIVE, error="", finished_at=None):
         return False
+    for child in children_of(job):
+        retry_job(child)
     waiting = job.chunks.filter(done=False).update(attempts=0, leased_until=None, error="")
     settle(job)
     transaction.on_commit(lambda: wake_workers(waiting))
@@ -65,7 +69,20 @@ def settle(job: Job) -> None:
 
 def end_job(job: Job, status: str, error: str = "") -> bool:
     active = Job.objects.filter(pk=job.pk, status=Job.Status.ACTIVE)
-    return bool(active.update(status=status, error=error, finished_at=timezone.now()))
+    if not active.update(status=status, error=error, finished_at=timezone.now()):
+        return False
+    cancel_children(job)
+    return True
+
+
+def children_of(job: Job) -> list[Job]:
+    return list(CHILDREN[job.kind](job)) if job.kind in CHILDREN else []
+
+
+def cancel_children(job: Job) -> None:
+    """A child has one parent, so nothing else waits for it. Other work queues jobs of its own."""
+    for child in children_of(job):
+        cancel_job(child)
 
 
 def wake_workers(count: int) -> None:

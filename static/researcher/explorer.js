@@ -62,7 +62,10 @@ const askAbout = followRules(
     byId("facts").ariaBusy = "true";
     return `about/?${query}`;
   },
-  ({ problem, controls, text, html }) => {
+  ({ problem, field, controls, text, html }) => {
+    for (const control of [...rules.elements, ...view.elements]) {
+      control.setAttribute("aria-invalid", String(control.getAttribute("name") === field && Boolean(problem)));
+    }
     report({ rules: problem ?? "" });
     if (problem) return;
     withHtml(byId("facts"), html).ariaBusy = "false";

@@ -3,22 +3,21 @@
 import { Board } from "../board/board.js";
 import { replay } from "../board/replay.js";
 import { byId } from "../lib/dom.js";
+import { replaceKeepingFocus } from "./focus.js";
+import { STEP_NAMES, describeCell } from "./wording.js";
 
-/** @type {Record<string, string>} */
-const NAMES = { first: "Start", back: "Back", forward: "Next", last: "End" };
-const match = JSON.parse(byId("match-data").textContent ?? "");
+const readMatch = () => JSON.parse(byId("match-data").textContent ?? "");
+let match = readMatch();
+let shown = match.cells.length;
 
-const board = new Board({
-  ...match,
-  name: "The board",
-  describe: (row, column, piece) => `Row ${row}, column ${column}: ${piece ?? "empty"}`,
-});
+const board = new Board({ ...match, name: "The board", describe: describeCell });
 
 /**
  * @param {number} count
  * @param {import("../board/board.js").Marks} marks
  */
 function caption(count, marks) {
+  shown = count;
   /** @type {number[] | undefined} */
   const chances = match.heat[count];
   const position = `After move ${count} of ${match.cells.length}.`;
@@ -38,4 +37,15 @@ function caption(count, marks) {
 /** @param {number} chance */
 const percent = (chance) => String(Math.round(100 * chance));
 
-byId("replay").append(replay(board, match, { nameOf: (name) => NAMES[name], caption }));
+function draw() {
+  const stepper = byId("stepper");
+  replaceKeepingFocus(stepper, () => [replay(board, match, { nameOf: (name) => STEP_NAMES[name], caption, from: shown })]);
+}
+
+byId("state").addEventListener("updated", () => {
+  const wasAtTheEnd = shown === match.cells.length;
+  match = readMatch();
+  if (wasAtTheEnd) shown = match.cells.length; // somebody who has stepped back stays there
+  draw();
+});
+draw();

@@ -77,3 +77,18 @@ def test_the_catalogue_sorts_either_way_with_gaps_last(paymaster):
         f"{EXPLORER}games/", {"q": "x", "set": "Catalogue", "sort": "cells"}
     ).context["rows"]
     assert [game.code[:4] for game, _ in (rows[0], rows[-1])] == ["1x5,", "infx"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "field", "words"),
+    [
+        ({"rows": 40}, "rows", "Rows: Ensure"),
+        ({"k2": 1}, "k2", "Pieces in a row of player 2: Ensure"),
+        ({"code": "chess"}, "code", "Code: Bad game code"),
+        ({"agent": "oracle"}, "agent", "Agent: Bad agent"),
+    ],
+)
+def test_an_error_names_its_field(paymaster, asked, field, words):
+    reply = paymaster.get(f"{EXPLORER}about/", {"rows": 3, "cols": 3, "k1": 3} | asked).json()
+    assert reply["field"] == field
+    assert reply["problem"].startswith(words)

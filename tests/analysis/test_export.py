@@ -13,7 +13,9 @@ from django.core.management import call_command
 
 from analysis.export import archives
 from analysis.export import folder as export
-from analysis.tables import TABLES
+from analysis.tables import TABLES, tables_of
+from analysis.tables.people import EVENTS
+from experiments.models import Decision, Event
 from experiments.simulated import queue_participants
 from games import InputError, parse_code
 from modeling import IntuitiveGamer, funness_features, simulate
@@ -180,3 +182,38 @@ def test_the_command_names_what_is_left_of_an_earlier_export(study, tmp_path, ca
 
     assert left_over() == left_over("--excel", "--recruiter-ids") == []
     assert left_over() == ["data.xlsx", "recruiter_ids.csv"]
+
+
+def test_every_table_of_answers_marks_who_is_excluded(fieldwork):
+    def marks(study):
+        return {
+            name: {row["excluded"] for row in table.rows(study)}
+            for name, table in tables_of(study).items()
+            if "excluded" in [column.name for column in table.columns]
+        }
+
+    for study in fieldwork.studies:
+        assert set().union(*marks(study).values()) == {None}
+    Decision.objects.all().delete()
+    for person in (fieldwork.rater, fieldwork.watcher, fieldwork.loser):
+        Decision.objects.create(participant=person.row, verdict="exclude", note="No reason")
+    rating, play, watch = map(marks, fieldwork.studies)
+    for name in ("judgements", "created_games", "survey_answers", "quiz_answers", "demographics"):
+        assert rating[name] == {"researcher"}, name
+    assert "scratchpad_events" in rating
+    assert watch["suggestions"] == watch["click_events"] == {"researcher"}
+    assert play["matches"] == play["draw_offers"] == {"researcher"}
+    assert play["moves"] == play["participants"] == {"researcher", None}
+
+    # The codebook says which texts get the spreadsheet guard.
+    for study in fieldwork.studies:
+        for table in tables_of(study).values():
+            rows = list(table.rows(study))
+            for column in table.columns:
+                if any(row[column.name] == TEXT for row in rows):
+                    assert "apostrophe" in column.about, (table.name, column.name)
+
+
+def test_the_codebook_names_every_kind_of_event():
+    (about,) = [column.about for column in EVENTS.columns if column.name == "event"]
+    assert [kind for kind in Event.Kind.values if kind not in about] == []

@@ -13,6 +13,7 @@ from analysis.models import Report
 from experiments.simulated import queue_participants
 from games import CATALOGUE, parse_code
 from modeling.models import Job
+from tests.support.forms import form_at
 from tests.support.people import Person
 from tests.support.players import begin, pair_up
 
@@ -156,7 +157,8 @@ def test_flags_are_shown_exported_overridden_and_applied(admin, make_study, expo
         "nobody of that name"
         in admin.post(url, {"participant": "x", "verdict": "keep", "note": "n"}).text
     )
-    admin.post(url, {"participant": people[0].pseudonym, "verdict": "undo", "note": "n"})
+    undo = {"participant": people[0].pseudonym, "verdict": "undo", "note": "n"}
+    admin.post(url, form_at(admin, url) | undo)
     assert len(excluded()) == 2
 
 

@@ -170,3 +170,31 @@ def test_another_version_of_an_agent_never_adds_to_a_pool(pool, monkeypatch):
     monkeypatch.setattr(IntuitiveGamer, "version", 2)
     with pytest.raises(RuntimeError, match="another version"):
         pools.fill_batch(pool_id=pool.pk, start=0, stop=10)
+
+
+def test_a_jobs_page_cancels_and_retries_and_a_stale_button_changes_nothing(
+    job_of, paymaster, researcher
+):
+    job = job_of(print)
+    Run.objects.create(owner=researcher).jobs.add(job)
+    url = f"/admin/modeling/job/{job.pk}/change/"
+    assert 'value="cancel"' in paymaster.get(url).text
+    assert 'value="retry"' in paymaster.post(url, {"action": "cancel"}, follow=True).text
+    assert "already cancelled" in paymaster.post(url, {"action": "cancel"}, follow=True).text
+    assert status(job) == "cancelled"
+    paymaster.post(url, {"action": "retry"})
+    assert status(job) == "active"
+
+
+def test_a_running_proof_stops_with_its_job(job_of):
+    proof = queue_job(proofs.JOB_KIND, "A proof", [{"game": "10x10, 5", "seconds": 3600}])
+    job_of(lambda _: cancel_job(proof), chunks=1)  # it runs in the proof's first pause
+    run_next_chunk()
+    assert (status(proof), Proof.objects.count()) == ("cancelled", 0)
+    assert list(proof.chunks.values_list("done", "attempts")) == [(False, 0)]
+
+
+def test_a_deleted_study_takes_its_work_along(study):
+    job = study.jobs.get()
+    study.delete()
+    assert status(job) == "cancelled"

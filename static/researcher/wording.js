@@ -1,0 +1,11 @@
+/** The words of researchers' replays. Those that participants see come from their study. */
+
+/** @type {Record<string, string>} */
+export const STEP_NAMES = { first: "Start", back: "Back", forward: "Next", last: "End" };
+
+/**
+ * @param {number} row
+ * @param {number} column
+ * @param {string} [piece]
+ */
+export const describeCell = (row, column, piece) => `Row ${row}, column ${column}: ${piece ?? "empty"}`;

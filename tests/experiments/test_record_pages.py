@@ -1,0 +1,75 @@
+"""The admin pages that show what participants are doing, and what they did."""
+
+from experiments.models import QuizItem
+from experiments.play.models import Match, Pair
+from tests.support.people import Person
+from tests.support.players import begin, pair_up, play
+
+
+def words(response):
+    return " ".join(response.text.split())
+
+
+def test_live_counts_in_seconds(make_play, paymaster, clock):
+    study = make_play()
+    match, *people = begin(pair_up(study))
+    play(match, people, [0])
+    clock.advance(7)
+    assert "Last move 7 s ago" in paymaster.get("/admin/studies/live/live/").text
+    clock.advance(60)
+    assert "Last move 1 min 7 s ago" in paymaster.get("/admin/studies/live/live/?part").text
+
+
+def test_an_offer_is_dated_by_when_it_was_made(make_play, paymaster):
+    match, first, second = begin(pair_up(make_play()))
+    first.act("offer", match=match.pk, number=1)
+    play(match, [first, second], [0])
+    assert "a draw at 0 pieces: pending at 1 piece." in words(
+        paymaster.get(match.get_absolute_url())
+    )
+
+
+def test_a_stale_page_does_not_end_a_pair_that_has_moved_on(make_play, paymaster):
+    match, first, _ = begin(pair_up(make_play()))
+    url = f"/admin/studies/live/pairs/{match.pair_id}/stop/"
+    first.act("surrender", match=match.pk)
+    refused = paymaster.post(url, {"match": match.pk}, follow=True)
+    assert "moved on to match 2" in refused.text
+    assert Pair.objects.get().ending == ""
+    paymaster.post(url, {"match": refused.context["current"].pk})
+    assert Pair.objects.get().ending == "stopped"
+    assert "no match left" in paymaster.post(url, {"match": match.pk}, follow=True).text
+
+
+def test_the_list_of_matches_filters_by_study(make_play, paymaster):
+    for slug in ("live", "other"):
+        begin(pair_up(make_play(slug=slug)))
+    listed = paymaster.get("/admin/play/match/?study=other").context["cl"].result_list
+    assert list(listed) == [Match.objects.reached().get(pair__study__slug="other")]
+
+
+def test_a_participants_page_has_all_that_they_gave(make_study, paymaster):
+    person = Person(make_study(reward="2.50")).join()
+    placed = {"action": "place", "cell": 7, "colour": "blue", "rows": 5, "cols": 5}
+    person.post("scratchpad/", {"events": [{"step": person.step["number"], "key": "a", **placed}]})
+    person.finish()
+    page = paymaster.get(f"/admin/experiments/participant/{person.row.pk}/change/")
+    item = QuizItem.objects.get(pk=person.row.quiz_answers.first().item_id)
+    assert f"<p>{item.choices[item.answer - 1]}</p>" in page.text.replace("&#x27;", "'")
+    assert "Four in a row wins." in page.text
+    assert "<p>2.50 USD</p>" in page.text
+    assert ">250<" not in page.text
+    ((_, [action]),) = page.context["scratchpads"]
+    assert action.items() >= placed.items()
+
+
+def test_nobody_is_erased_who_is_owed_more_than_the_page_showed(study, paymaster):
+    person = Person(study).join().row
+    url = "/admin/studies/pilot/data/erase/"
+    shown = paymaster.post(url, {"who": person.pseudonym}).context["unpaid"]
+    confirm = {"who": person.pseudonym, "confirmed": person.pk}
+    person.ledger.create(reason="adjustment:a", amount=50, currency=study.currency)
+    assert "Pay first" in paymaster.post(url, confirm | {"unpaid": shown}).text
+    assert not study.participants.get().erased_at
+    paymaster.post(url, confirm | {"unpaid": 50})
+    assert study.participants.get().erased_at
