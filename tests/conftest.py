@@ -1,15 +1,16 @@
+import gc
 import os
-import secrets
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 import hypothesis
-import psycopg
 import pytest
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.cache import cache
 from django.db import connection
+from django.test import TransactionTestCase
 from django.utils import timezone
 
 from analysis.export.folder import write_export
@@ -17,13 +18,14 @@ from experiments.lifecycle import open_study
 from experiments.play import presets as play
 from experiments.rating.presets import create_study
 from experiments.watch import presets as watch
-from firstplay.database import prepare_database
 from games.models import Game
 from modeling.jobs.worker import advance
 from tests.support import services
 from tests.support.clock import Clock
+from tests.support.database import postgres_database, prepared_file, prepared_template
 from tests.support.fieldwork import Fieldwork
-from tests.support.installation import MIGRATED, Installation
+from tests.support.installation import Installation, SharedServer
+from tests.support.rows import read_rows, restore_rows
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -34,6 +36,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("database")
+    items.sort(key=lambda item: "server" in item.fixturenames)  # together, to share one
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what is imported stays, and need not be searched for garbage again and again
 
 
 @pytest.hookimpl(wrapper=True)
@@ -45,26 +52,27 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request):
-    """Each pytest process has its own home, where servers look for SQLite under its plain name."""
-    if settings.DATABASE_URL:
-        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
-
-
-@pytest.fixture(scope="session")
-def django_db_setup(django_db_setup, django_db_blocker):
-    """Prepared once, and kept as a file for installations, since migrating takes seconds."""
-    with django_db_blocker.unblock():
-        prepare_database()
-        if connection.vendor == "sqlite":
-            connection.cursor().execute("VACUUM INTO %s", [str(MIGRATED)])
+def django_db_setup(django_test_environment, django_db_blocker):
+    """Each pytest process has its own database, and every test finds it freshly prepared."""
+    with ExitStack() as stack:
+        if server_url := settings.DATABASE_URL:
+            url = stack.enter_context(postgres_database(server_url, prepared_template(server_url)))
+            connection.settings_dict["NAME"] = url.rpartition("/")[2]
+            stack.callback(connection.close_pool)
+        else:
+            shutil.copy(prepared_file(), connection.settings_dict["NAME"])
+        with django_db_blocker.unblock():
+            rows = read_rows()
+        # Django would empty the database after each test that has real transactions.
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _: restore_rows(rows))
+        yield
 
 
 @pytest.fixture
 def prepared(db):
+    """The catalogue and the groups, and no request counted against anybody."""
     cache.clear()
-    if not Group.objects.exists():  # a test with real transactions has emptied the database
-        prepare_database()
 
 
 @pytest.fixture
@@ -182,16 +190,28 @@ def installation(tmp_path):
 
 
 @pytest.fixture
-def migrated(installation, django_db_setup):
+def migrated(installation):
     return installation.migrated()
 
 
+@pytest.fixture(scope="session")
+def _shared_server():
+    shared = SharedServer()
+    yield shared
+    shared.stop()
+
+
+@pytest.fixture(autouse=True)
+def _no_server_unless_asked_for(request, _shared_server):
+    """It would run the jobs and the sweep of a test that means to run them itself."""
+    if "server" not in request.fixturenames:
+        _shared_server.stop()
+
+
 @pytest.fixture
-def server(transactional_db, prepared):
-    """`firstplay serve` on the test database."""
-    with Installation.on_the_test_database() as installation:
-        installation.url = installation.serve()
-        yield installation
+def server(_shared_server, transactional_db, prepared):
+    """`firstplay serve` on the test database. Tests that follow each other share one."""
+    return _shared_server.start()
 
 
 @pytest.fixture
@@ -230,8 +250,12 @@ def redis_url():
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database."""
-    name = f"firstplay_{secrets.token_hex(4)}"
-    with psycopg.connect(postgres_server, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        yield f"{postgres_server.rpartition('/')[0]}/{name}"
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with postgres_database(postgres_server) as url:
+        yield url
+
+
+@pytest.fixture
+def prepared_postgres_url(postgres_server):
+    """A database as a first command would leave it."""
+    with postgres_database(postgres_server, prepared_template(postgres_server)) as url:
+        yield url

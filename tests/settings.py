@@ -32,7 +32,7 @@ if os.environ.get("FIRSTPLAY_TEST_ON_POSTGRES"):
 from firstplay.settings import *  # noqa: E402, F403
 from firstplay.settings import DATABASE_URL, DATABASES, MIDDLEWARE  # noqa: E402
 
-if not DATABASE_URL:  # a file, which threads and server processes can share
-    DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+if not DATABASE_URL:  # this process's writes need not survive a power cut
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # It would list every static file for each test client. Real servers test it.
 MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")

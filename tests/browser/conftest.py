@@ -5,8 +5,6 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.installation import Installation
-
 expect.set_options(timeout=15_000)
 
 
@@ -21,29 +19,6 @@ def chromium():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running
         yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def _installation(django_db_setup):
-    """Emptying the database keeps its content types, whose keys a server remembers."""
-    flush, kept = connection.ops.sql_flush, {"django_content_type", "auth_permission"}
-
-    def flush_the_rest(style, tables, **options):
-        return flush(style, sorted({*tables} - kept), **options)
-
-    with pytest.MonkeyPatch.context() as patch, Installation.on_the_test_database() as shared:
-        patch.setattr(type(connection.ops), "sql_flush", staticmethod(flush_the_rest))
-        yield shared
-
-
-@pytest.fixture
-def server(_installation, transactional_db, prepared):
-    """One server for a file's tests, since starting it takes seconds."""
-    if not _installation.processes or _installation.processes[-1].poll() is not None:
-        _installation.url = _installation.serve()
-    yield _installation
-    if connection.vendor == "postgresql":  # where its sweep could deadlock with the emptying
-        _installation.kill(_installation.processes[-1])
 
 
 @pytest.fixture
