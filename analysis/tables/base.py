@@ -31,6 +31,12 @@ def free_text(name: str, about: str) -> Column:
     return Column(name, "string", f"{about} {guard}")
 
 
+def browser_time(name: str, about: str) -> Column:
+    """A duration in milliseconds."""
+    caveat = "Empty if the device slept or its clock jumped ahead meanwhile."
+    return Column(name, "integer", f"{about}, by the browser's clock. {caveat}")
+
+
 PERSON = (
     Column("participant", "string", "The participant's pseudonym."),
     Column("participant_kind", "string", "human, preview or simulated. Only humans are data."),
@@ -56,7 +62,7 @@ STEP = (
     Column("game", "string", "The step's game, if it has one."),
 )
 EVENT_TIMES = (
-    Column("elapsed_ms", "integer", "Since the browser first showed the step, by its clock."),
+    browser_time("elapsed_ms", "Since the step was first shown"),
     Column("received_at", "datetime", "When the server stored it."),
 )
 

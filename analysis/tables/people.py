@@ -13,6 +13,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    browser_time,
     free_text,
     person_at,
     select,
@@ -103,7 +104,7 @@ STEPS = Table(
         Column("wait_seconds", "integer", "The least time that the server enforced."),
         Column("started_at", "datetime", "By the server's clock."),
         Column("finished_at", "datetime", "By the server's clock."),
-        Column("response_ms", "integer", "From first shown to submitted, by the browser's clock."),
+        browser_time("response_ms", "From first shown to submitted"),
     ),
 )
 EVENTS = Table(

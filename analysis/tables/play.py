@@ -6,7 +6,17 @@ from dataclasses import replace
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from analysis.tables import people, ratings
-from analysis.tables.base import CHUNK, CONDITION, GAME, Column, Row, Table, free_text, select
+from analysis.tables.base import (
+    CHUNK,
+    CONDITION,
+    GAME,
+    Column,
+    Row,
+    Table,
+    browser_time,
+    free_text,
+    select,
+)
 from experiments.models import Study
 from experiments.play.models import DrawOffer, Match, Move
 from experiments.play.models.pair import played_by
@@ -188,7 +198,7 @@ MOVES = Table(
             "number",
             "Since the piece before or the start, by the server's clock. Imported: as published.",
         ),
-        Column("response_ms", "integer", "Since the page showed the turn, by the browser's clock."),
+        browser_time("response_ms", "Since the page showed the turn"),
         Column("played_at", "datetime", "By the server's clock."),
         Column("model_probability", "number", "Of this cell; empty until the model has run."),
         Column("model_agent", "string", "The agent that gives it."),

@@ -18,6 +18,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    browser_time,
     free_text,
     person_at,
     select,
@@ -102,10 +103,8 @@ JUDGEMENTS = Table(
         Column("model_agent", "string", "The agent that played the pool."),
         Column("model_n", "integer", "The pool's size."),
         Column("model_pool", "integer", "The pool's id, as in predictions.csv."),
-        Column(
-            "think_ms", "integer", "Time with the scratchpad or the replay, by the browser's clock."
-        ),
-        Column("response_ms", "integer", "Time with the sliders, by the browser's clock."),
+        browser_time("think_ms", "Time with the scratchpad or the replay"),
+        browser_time("response_ms", "Time with the sliders"),
         Column("answered_at", "datetime", "By the server's clock."),
         free_text("rule_text", "The rules as they were shown."),
     ),

@@ -18,6 +18,7 @@ from analysis.tables.base import (
     Column,
     Row,
     Table,
+    browser_time,
     free_text,
     person_at,
     select,
@@ -173,7 +174,7 @@ SUGGESTIONS = Table(
         _MODEL_AGENT,
         STEP[0],
         Column("resets", "integer", "How often this person pressed Reset at this board."),
-        Column("response_ms", "integer", "Their time at this board, by the browser's clock."),
+        browser_time("response_ms", "Their time at this board"),
         Column("answered_at", "datetime", "By the server's clock."),
     ),
 )

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import numpy as np
@@ -41,7 +42,7 @@ def test_no_response_depends_on_a_future_move(make_watch, clock):
         if step["wait_ms"]:
             assert person.submit().status_code == 409
         person.post("clicks/", {"events": [{"step": step["number"] + 1, "key": "k"}]})
-        return list(bodies)
+        return [re.sub(r'data-served-at="[^"]*"', "", body) for body in bodies]
 
     while (step := person.step)["name"] != "survey":
         stimulus = Viewing.objects.get(trial__number=step["trial"]).stimulus
