@@ -86,8 +86,10 @@ def test_a_mouse_drags_a_slider_and_keys_refine_it(new_page, study):
     expect(page.get_by_role("slider").first).to_be_disabled()
 
 
-def test_the_quiz_survives_a_reload(new_page, study):
+def test_the_quiz_shows_a_table_and_survives_a_reload(new_page, make_study):
+    study = make_study(texts={"quiz": "| Piece | Player |\n|---|---|\n| Circle | First |"})
     page = resume(new_page(), arrive_at("quiz", study))
+    expect(page.get_by_role("cell", name="First")).to_have_css("padding-left", "9.6px")
     page.get_by_role("radio").nth(1).check()
     page.get_by_role("checkbox").check()
     page.reload()
@@ -98,18 +100,19 @@ def test_the_quiz_survives_a_reload(new_page, study):
 @pytest.mark.parametrize("moved_ms", [HOUR_MS, -HOUR_MS])
 def test_times_are_true_or_empty_when_the_clock_moves(new_page, study, moved_ms):
     page = resume(new_page(), arrive_at("think", study))
-    page.wait_for_function("() => performance.now() > 1000")
+    page.wait_for_timeout(1000)
     page.locator(".cell").nth(0).click()
     move_the_clock(page, moved_ms)
     page.locator(".cell").nth(1).click()
     page.reload()
     page.locator(".cell").nth(2).click()
+    since_the_reload = page.evaluate("performance.now()")
     button(page, "Continue").click()
     expect(page.get_by_role("slider")).to_have_count(2)
 
     step = Step.objects.filter(name="think").earliest("number")
     before, moved, reloaded = ScratchpadEvent.objects.values_list("elapsed_ms", flat=True)
-    assert before < reloaded <= step.response_ms
+    assert max(before, since_the_reload) < reloaded <= step.response_ms
     assert step.response_ms / 1000 < (step.finished_at - step.started_at).total_seconds() + 30
     # A clock that jumps ahead cannot be told from a device that has slept.
     assert moved is None if moved_ms > 0 else before <= moved < before + HOUR_MS / 2

@@ -8,37 +8,47 @@ from experiments.play.models import Match, Player
 from tests.browser.pages import (
     PHONE,
     answer_quiz,
+    arrive_at,
     button,
     consent,
     heading,
+    in_view,
     inspect,
     log_in,
     pieces,
-    slide,
+    resume,
 )
+from tests.browser.touch import SIDEWAYS, BadNetwork, Fingers, Mouse
 from tests.support.services import wait_until
 
 DOUBLE, MISERE = "4x4, 3 (P1 2p)", "3x3, 3 L"
 
 
+def hands(page):
+    if not hasattr(page, "hands"):
+        page.hands = Mouse(page)
+    return page.hands
+
+
 def queue(page, link):
-    consent(page, link)
-    button(page, "Continue").click()
-    answer_quiz(page)
+    consent(page, link, hands(page).hit)
+    hands(page).press("Continue")
+    answer_quiz(page, hit=hands(page).hit)
 
 
 def meet(study, *pages):
     for page in pages:
-        queue(page, study.entry_path)
+        resume(page, arrive_at("lobby", study))
 
 
 def begin(pages, number, count):
     """Return the match, and the pages in the order of their seats."""
     for page in pages:
         heading(page, f"Match {number} of {count}")
-        button(page, "I am ready").click()
+        hands(page).press("I am ready")
     for page in pages:
         expect(button(page, "Surrender")).to_be_visible()
+        in_view(page.locator(".board"))
     first = sorted(pages, key=lambda page: "first" not in page.locator(".turn").inner_text())
     return Match.objects.get(number=number), *first
 
@@ -49,39 +59,43 @@ def state(page, text):
 
 def move(page, cell):
     state(page, re.compile("Your turn"))
-    page.locator(".cell").nth(cell).click()
+    hands(page).click(cell)
     expect(page.locator(".cell").nth(cell)).not_to_have_attribute("data-piece", "")
+    expect(page.locator(".pending")).to_have_count(0)
 
 
 def surrender(page):
-    button(page, "Surrender").click()
-    button(page, "Yes, surrender").click()
+    hands(page).press("Surrender")
+    hands(page).press("Yes, surrender")
 
 
-def judge(page, look=lambda page, name: None):
-    button(page, "Continue").click()
-    button(page, "Start").click()
+def no_look(page, name):
+    pass
+
+
+def judge(page, look=no_look):
+    hands(page).press("Continue")
+    hands(page).press("Start")
     assert pieces(page) == {}
-    button(page, "End").click()
+    hands(page).press("End")
     look(page, "review")
-    button(page, "Continue").click()
-    for key, value in {"win": 70, "draw": 10}.items():
-        slide(page, key, value)
-    look(page, "play-rate")
-    button(page, "Continue").click()
-    slide(page, "skill", 80)
-    look(page, "skill")
-    button(page, "Continue").click()
+    for name, answers in (("play-rate", {"win": 70, "draw": 10}), ("skill", {"skill": 80})):
+        hands(page).press("Continue")
+        in_view(page.locator(f".slider:has(#field-{next(iter(answers))})"))
+        for key, value in answers.items():
+            hands(page).answer(key, value)
+        look(page, name)
+    hands(page).press("Continue")
 
 
 def take_leave(page):
     heading(page, "A few last questions")
     for key in ("opponent_skill", "opponent_enjoyment"):
-        slide(page, key, 50)
-    button(page, "Continue").click()
+        hands(page).answer(key, 50)
+    hands(page).press("Continue")
     heading(page, "About this study")
     debrief = page.locator("main").inner_text()
-    button(page, "Finish").click()
+    hands(page).press("Finish")
     heading(page, "Thank you")
     return debrief
 
@@ -105,16 +119,16 @@ def win_with_a_double_move(first, second, look):
 
 def agree_at_the_second_offer(first, second, look):
     move(first, 4)
-    button(second, "Offer a draw").click()
+    hands(second).press("Offer a draw")
     expect(second.locator(".offer")).to_contain_text("You have offered a draw")
     expect(button(first, "Decline")).to_be_visible()
     for page in (first, second):
         look(page, "offer")
-    button(first, "Decline").click()
+    hands(first).press("Decline")
     expect(second.locator(".offer")).to_contain_text("declined")
     move(second, 0)
-    button(first, "Offer a draw").click()
-    button(second, "Accept").click()
+    hands(first).press("Offer a draw")
+    hands(second).press("Accept")
     for page in (first, second):
         state(page, "It is a draw. You both agreed to it.")
 
@@ -128,19 +142,29 @@ def give_up(first, second, look):
 SCRIPTS = {DOUBLE: win_with_a_double_move, "3x3, 3": agree_at_the_second_offer, MISERE: give_up}
 
 
-@pytest.mark.parametrize("sockets", ["open", pytest.param("blocked", marks=pytest.mark.slow)])
-def test_two_people_play_a_whole_study(new_page, make_play, exported, sockets):
-    study = make_play(sets=[[DOUBLE, MISERE]], read_seconds=1, review_seconds=1)
-    pages, posted = [new_page(), new_page(**PHONE)], []
-    look = inspect if sockets == "open" else lambda page, name: None
+def by_touch(new_page):
+    """Two phones on bad networks. Both are inspected."""
+    pages = [new_page(**SIDEWAYS), new_page(**PHONE)]
+    for seed, page in enumerate(pages):
+        page.hands, page.network = Fingers(page), BadNetwork(page, seed)
+    return pages, inspect
+
+
+def without_sockets(new_page):
+    pages = [new_page(), new_page(**PHONE)]
     for page in pages:
-        page.on("request", lambda sent: posted.append((sent.method, sent.url.split("/")[-2])))
-        if sockets == "blocked":
-            page.route_web_socket(re.compile("/live/"), lambda socket: socket.close())
-    meet(study, pages[1])
+        page.route_web_socket(re.compile("/live/"), lambda socket: socket.close())
+    return pages, lambda page, name: page is pages[0] and inspect(page, name)
+
+
+@pytest.mark.parametrize("equip", [by_touch, pytest.param(without_sockets, marks=pytest.mark.slow)])
+def test_two_people_play_a_whole_study(new_page, make_play, exported, equip):
+    study = make_play(sets=[[DOUBLE, MISERE]], read_seconds=1, review_seconds=1)
+    pages, look = equip(new_page)
+    queue(pages[1], study.entry_path)
     heading(pages[1], "Finding an opponent")
     look(pages[1], "lobby")
-    meet(study, pages[0])
+    queue(pages[0], study.entry_path)
     for page in pages:
         expect(page.get_by_text("We have found your opponent.").first).to_be_visible()
         look(page, "read")
@@ -149,11 +173,12 @@ def test_two_people_play_a_whole_study(new_page, make_play, exported, sockets):
         match, first, second = begin(pages, number, 3)
         SCRIPTS[match.game.code](first, second, look)
         for page in pages:
-            judge(page, *([look] if match.game.code == DOUBLE else []))
+            judge(page, look if match.game.code == DOUBLE else no_look)
     for page in pages:
         assert "computer program" not in take_leave(page)
 
-    assert (("POST", "live") in posted) == (sockets == "blocked")
+    if equip is by_touch:
+        assert [page.network.faults for page in pages] == [{"dropped", "unanswered"}] * 2
     wait_until(lambda: not Match.objects.filter(predicted_by="").exists())
     matches = exported(study, "matches").set_index("game")
     assert dict(matches.ending) == {DOUBLE: "line", "3x3, 3": "agreement", MISERE: "surrender"}

@@ -3,22 +3,40 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from experiments.lifecycle import open_study
 from experiments.models import QuizItem, Study
 from experiments.watch.models import Viewing
 from tests.browser.pages import (
     PHONE,
     answer_quiz,
+    arrive_at,
     button,
     consent,
     heading,
+    in_view,
     inspect,
     log_in,
+    open_link,
     pieces,
-    slide,
+    resume,
 )
+from tests.browser.touch import SIDEWAYS, BadNetwork, Fingers
 from tests.support.services import wait_until
 
 QUICK = {"move_seconds": 0.1, "matches_per_game": 1}
+
+
+@pytest.fixture
+def make_watch(make_watch):
+    """The server's worker takes some of the self-play, and the study opens when that is done."""
+
+    def make(*args, **fields):
+        study = make_watch(*args, opened=False, **fields)
+        wait_until(lambda: not study.jobs.filter(status="active").exists())
+        open_study(study)
+        return study
+
+    return make
 
 
 def left(page, count):
@@ -29,27 +47,18 @@ def empty_cells(page):
     return sorted({*range(page.locator(".cell").count())} - pieces(page).keys())
 
 
-class Fingers:
+class Watcher(Fingers):
+    def enter(self, link):
+        consent(self.page, link, self.hit)
+
+    def quiz(self):
+        answer_quiz(self.page, hit=self.hit)
+
+
+class Keyboard:
     def __init__(self, page):
         self.page = page
 
-    def enter(self, link):
-        consent(self.page, link)
-
-    def quiz(self):
-        answer_quiz(self.page)
-
-    def press(self, name):
-        button(self.page, name).tap()
-
-    def click(self, cell):
-        self.page.locator(".cell").nth(cell).tap()
-
-    def answer(self, key):
-        slide(self.page, key, 50, by="tap")
-
-
-class Keyboard(Fingers):
     def reach(self, target, key):
         for _ in range(40):
             if target.evaluate("element => element === document.activeElement"):
@@ -58,8 +67,7 @@ class Keyboard(Fingers):
         raise AssertionError(f"Tab does not reach {target}")
 
     def enter(self, link):
-        self.page.goto(link)
-        heading(self.page, "Pilot")
+        open_link(self.page, link)
         for box in self.page.get_by_role("checkbox").all():
             self.reach(box, "Space")
         self.press("Take part")
@@ -88,8 +96,11 @@ class Keyboard(Fingers):
         for key in (*keys, *["ArrowRight"] * (cell % cols), "Enter"):
             self.page.keyboard.press(key)
 
-    def answer(self, key):
-        self.reach(self.page.locator(f"input[name='{key}']"), "Space")
+    def answer(self, key, value):
+        slider = self.page.locator(f"input[name='{key}']")
+        self.reach(slider, "Space")
+        for _ in range(value - 50):
+            self.page.keyboard.press("ArrowRight")
 
 
 def suggest(hands, look):
@@ -112,13 +123,17 @@ def suggest(hands, look):
     ("condition", "device", "use", "sliders"),
     [
         pytest.param("outcome", {}, Keyboard, ["win", "draw"], marks=pytest.mark.slow),
-        ("fun", PHONE, Fingers, ["fun"]),
+        pytest.param("outcome", SIDEWAYS, Watcher, ["win", "draw"], marks=pytest.mark.slow),
+        ("fun", PHONE, Watcher, ["fun"]),
     ],
+    ids=["keyboard", "sideways", "upright"],
 )
 def test_a_whole_study(new_page, make_watch, exported, condition, device, use, sliders):
     study = make_watch(condition, sets=[["7x7, 4 (P1 2p)"]], **QUICK)
     page = new_page(**device)
     hands = use(page)
+    network = BadNetwork(page, seed=2) if use is Watcher else None
+    meant = {key: 50 + index for index, key in enumerate(["p1_skill", "p2_skill", *sliders])}
     hands.enter(study.entry_path)
     hands.press("Continue")
     expect(page.locator(".unanswered")).to_have_text("Please use all 5 clicks.")
@@ -127,22 +142,26 @@ def test_a_whole_study(new_page, make_watch, exported, condition, device, use, s
     for number in (1, 2):
         heading(page, f"Match {number} of 2")
         expect(page.get_by_text("not one between two people")).to_be_visible()
-        inspect(page, "watch-read")
+        if number == 1:
+            inspect(page, "watch-read")
         hands.press("Watch the match")
         stimulus = Viewing.objects.get(trial__number=number).stimulus
         for stop in stimulus.stops.all():
             left(page, 5)
+            in_view(page.locator(".board"))
             assert set(pieces(page)) == set(stimulus.cells[: stop.move - 1])
             suggest(hands, stop.stage == "late" and f"suggest{number}")
-        for key in ("p1_skill", "p2_skill", *sliders):
-            hands.answer(key)
+        in_view(page.locator(".slider").first)
+        for key, value in meant.items():
+            hands.answer(key, value)
         assert set(pieces(page)) == set(stimulus.cells)
         inspect(page, f"watch-rate{number}")
         hands.press("Continue")
     heading(page, "A few last questions")
     for key in ("enjoyment", "difficulty", "playback_speed"):
-        hands.answer(key)
+        hands.answer(key, 50)
     hands.press("Continue")
+    heading(page, "About this study")
     hands.press("Finish")
     heading(page, "Thank you")
 
@@ -152,19 +171,53 @@ def test_a_whole_study(new_page, make_watch, exported, condition, device, use, s
     events = exported(study, "click_events")
     assert list(events.action) == ["click", "reset", *["click"] * 5] * 7
     assert set(events.board.dropna()) == set(rows.board)
-    judged = exported(study, "judgements")[["p1_skill", "p2_skill", *sliders]]
-    assert (len(judged), (judged == 50).all(axis=None)) == (2, True)
+    assert exported(study, "judgements")[list(meant)].to_dict("records") == [meant] * 2
+    assert list(exported(study, "survey_answers").value.dropna()) == [50] * 3
+    assert not network or network.faults == {"dropped", "unanswered"}
+
+
+_SHARE_OF_THE_PIECE = """(cell) => {
+    const ruler = document.createElement("canvas").getContext("2d");
+    const { fontSize, fontWeight, fontFamily } = getComputedStyle(cell, "::after");
+    ruler.font = `${fontWeight} ${fontSize} ${fontFamily}`;
+    const { width, actualBoundingBoxAscent: height } = ruler.measureText(cell.dataset.text);
+    return (width + height) / parseFloat(getComputedStyle(cell, "::before").width);
+}"""
+
+
+def test_the_board_and_each_new_question_are_in_view(new_page, make_watch):
+    study = make_watch(sets=[["10x10, 5"]], matches_per_game=1)
+    person = arrive_at("read", study)
+    while person.step["rows"] != 10:
+        person.submit()
+        person.go_to("read")
+    devices = [PHONE, SIDEWAYS, {"width": 1366, "height": 650}]
+    pages = [new_page(**device) for device in devices]
+
+    type(study).objects.update(move_seconds=60)
+    person.go_to("watch")
+    for page in pages:
+        expect(resume(page, person).locator(".state")).to_have_text("Watch closely")
+        in_view(page.locator(".board"))
+    person.go_to("rate")
+    for page in pages:
+        in_view(resume(page, person).locator(".slider").first)
+    for page in pages[1:]:
+        in_view(page.locator(".board"))
+    inspect(pages[2], "laptop-rate")
+
+    # A box fits in a diamond if its width and height together are under the diamond's width.
+    diamonds = pages[0].locator(".cell[data-piece='red']").all()
+    shares = [diamond.evaluate(_SHARE_OF_THE_PIECE) for diamond in diamonds]
+    assert 0.7 < max(shares) < 1
+    inspect(pages[0], "numbers")
 
 
 @pytest.mark.slow
 def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_watch):
     study = make_watch(matches_per_game=1, move_seconds=2, suggest_seconds=2)
-    page = new_page()
-    hands = Keyboard(page)
-    hands.enter(study.entry_path)
-    suggest(hands, None)
-    hands.quiz()
-    hands.press("Watch the match")
+    page = resume(new_page(), arrive_at("read", study))
+    button(page, "Watch the match").click()
     placed = page.locator(".cell:not([data-piece=''])")
     expect(placed).to_have_count(1)
     page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
@@ -199,10 +252,8 @@ def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researche
     page.get_by_role("link", name="Stimuli", exact=True).click()
     expect(page.locator(".panels svg")).to_have_count(6 * 4 * 3, timeout=60_000)
     expect(page.locator(".badge")).to_have_count(0)
-    first = page.locator(".card strong").first
-    before = first.inner_text()
     button(page, "Swap").first.click()
-    expect(first).not_to_have_text(before)
+    expect(page.locator(".card").first).to_contain_text("This is the new match", timeout=60_000)
     expect(page.locator(".badge")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download GIF").last.click()

@@ -34,6 +34,14 @@ def test_a_socket_refuses_clearly_and_hears_only_its_own_match(server, make_play
         assert (outside.send("ping"), outside.match["id"]) == (None, other.pk)
         assert outside.match["cells"] == []
 
+        own.match = None  # as if the last push had been lost
+        behind = {"status": own.status["version"], "match_id": match.pk, "match": 1}
+        assert own.send("ping", versions=behind) is None
+        own.until(lambda: own.match and own.match["result"])
+        absurd = {"status": 0, "match_id": -(2**70), "match": 0}
+        for versions in (None, [], {"status": "x"}, absurd):
+            assert outside.send("ping", versions=versions) is None
+
         for _ in range(100):
             own.raw.send('{"type": "ping"}')
         refusals = [own.refusal() for _ in range(100)]
