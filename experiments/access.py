@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from experiments.models import Study
 
+RESEARCHERS = "Researchers"
 SEE_IDS = "experiments.see_recruiter_ids"
 
 
@@ -17,9 +18,22 @@ def may(user: Any, verb: str, kind: str) -> bool:
 def study_for(user: Any, slug: str, *, change: bool) -> Study:
     """Somebody else's study looks like none at all."""
     study = get_object_or_404(Study.objects.visible_to(user), slug=slug)
-    if not (may(user, "change", study.kind) or (may(user, "view", study.kind) and not change)):
-        raise PermissionDenied
+    if not may(user, "change", study.kind):
+        require(user, "change" if change else "view", study.kind)
     return study
+
+
+def require(user: Any, verb: str, kind: str) -> None:
+    if not may(user, verb, kind):
+        raise PermissionDenied(
+            f"Your account may not {verb} {kind} studies. "
+            f"A superuser can add you to the group “{RESEARCHERS}”."
+        )
+
+
+def owns(user: Any, study: Study) -> bool:
+    """Only an owner hands a study over or deletes it. A superuser counts as one."""
+    return bool(user.is_superuser or study.owner_id == user.pk)
 
 
 def require_ids(user: Any) -> None:

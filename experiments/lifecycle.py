@@ -1,6 +1,7 @@
 """What a researcher does to a study as a whole."""
 
 import copy
+from collections.abc import Iterable
 from itertools import chain, count
 from typing import Any
 
@@ -11,6 +12,7 @@ from experiments.kinds import kind_of
 from experiments.models import Participant, Study
 from experiments.predictions import queue_predictions
 from experiments.recruiters import renew_codes
+from modeling.jobs.queue import cancel_job
 
 
 def require_runnable(study: Study) -> None:
@@ -50,10 +52,11 @@ def _stop_admitting(study: Study, status: str) -> None:
 
 
 @transaction.atomic
-def clone_study(study: Study, *, owner: Any) -> Study:
+def clone_study(study: Study, *, owner: Any, members: Iterable[Any] = ()) -> Study:
     """A draft with the same design, but not its codes: a recruiter has them per study."""
+    study.lock()  # or half of somebody's edit could be copied
     original = study.specific
-    renewed = {"id", "study_ptr", "slug", "status", "owner", "frozen_at", "citation", "seed"}
+    renewed = {"id", "study_ptr", "slug", "status", "owner", "frozen_at", "citation"}
     fields = {
         field.attname: getattr(original, field.attname)
         for field in original._meta.fields
@@ -62,7 +65,8 @@ def clone_study(study: Study, *, owner: Any) -> Study:
     if not Study.objects.visible_to(owner).filter(pk=fields.get("source_id") or 0).exists():
         fields.pop("source_id", None)  # or the clone could draw more matches from it
     clone = type(original).objects.create(slug=free_slug(study.slug), owner=owner, **fields)
-    for name in ("games", "anchors", "members", "bars"):
+    clone.members.set(members)
+    for name in ("games", "anchors", "bars"):
         getattr(clone, name).set(getattr(original, name).all())
     for name in ("quiz_items", "questions", "rule_texts", "exits"):
         for row in map(copy.copy, getattr(original, name).all()):
@@ -84,3 +88,19 @@ def remove_test_data(study: Study) -> int:
     """Delete previews and simulated participants, and return how many there were."""
     _, deleted = study.participants.exclude(kind=Participant.Kind.HUMAN).delete()
     return deleted.get(Participant._meta.label, 0)
+
+
+def obstacles_to_deleting(study: Study) -> list[str]:
+    if study.participants.filter(kind=Participant.Kind.HUMAN).exists():
+        return ["People have taken part in this study, so it is kept. You can close it instead."]
+    if Study.objects.filter(watchstudy__source=study.pk).exists():
+        return ["A watch study takes its matches from this study, so it is kept."]
+    return []
+
+
+@transaction.atomic
+def delete_study(study: Study) -> None:
+    for job in study.jobs.all():
+        cancel_job(job)
+    remove_test_data(study)
+    study.delete()

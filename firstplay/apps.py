@@ -8,6 +8,8 @@ class FirstplayConfig(AppConfig):
     default = True
 
     def ready(self) -> None:
+        import firstplay.api.tokens  # (so that a command that sets a password ends tokens too)
+
         if settings.REDIS_URL:
             import firstplay.celery  # noqa: F401  (so that tasks are sent to our broker)
 

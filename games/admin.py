@@ -33,7 +33,8 @@ class GameAdmin(admin.ModelAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Game | None = None) -> Any:
         if obj:
-            return [(None, {"fields": ["code", "picture", "text", "variant", "category"]})]
+            variant = ["variant"] if self.has_add_permission(request) else []
+            return [(None, {"fields": ["code", "picture", "text", *variant, "category"]})]
         return [
             (None, {"fields": ["code", "category"]}),
             ("Board", {"fields": [("rows", "cols"), "infinite", "misere"]}),
@@ -46,6 +47,12 @@ class GameAdmin(admin.ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
         return request.user.is_superuser  # it may be in anybody's study
+
+    def has_add_set_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.add_gameset")
+
+    def has_add_run_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("modeling.add_run")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
@@ -90,11 +97,11 @@ class GameAdmin(admin.ModelAdmin):
         link = '<a class="inline-link" href="{}">Make another game from this one</a>'
         return format_html(f"A saved game's rules never change. {link}.", url)
 
-    @admin.action(description="Make a set of the selected games")
+    @admin.action(description="Make a set of the selected games", permissions=["add_set"])
     def make_set(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse:
         return _add_with(games, "admin:games_gameset_add")
 
-    @admin.action(description="Run the models on the selected games")
+    @admin.action(description="Run the models on the selected games", permissions=["add_run"])
     def run_models(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse:
         return _add_with(games, "admin:modeling_run_add")
 

@@ -39,24 +39,24 @@ class SearchAdmin(OwnedAdmin):
             self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
         )
         jobs, rows = with_progress(search.jobs.all()), results_of(search)
+        name = request.POST.get("name", search.title)
+        name_error = None
         if request.method == "POST":
-            return self._save_set(request, search)
+            try:
+                return self._save_set(request, search, name)
+            except InputError as error:
+                name_error = f"Nothing was saved. {error}"
         if "part" in request.GET:
             return render(request, "admin/progress.html", {"jobs": jobs})
         if "csv" in request.GET:
             return csv_file(f"search-{search.pk}", COLUMNS, rows)
         context = {"search": search, "jobs": jobs, "final_n": FINAL_FACTOR * search.n}
+        context |= {"name": name, "name_error": name_error}
         context["places"] = 1 if search.funness else 3
         shown = [row | {"rules": parse_code(row["game"])} for row in rows]
         return render_admin(request, "search", search.title, rows=shown, **context)
 
-    def _save_set(self, request: HttpRequest, search: Search) -> HttpResponse:
+    def _save_set(self, request: HttpRequest, search: Search, name: str) -> HttpResponse:
         if not request.user.has_perm("games.add_gameset"):
             raise PermissionDenied
-        try:
-            return redirect(
-                "admin:games_gameset_change", save_top(search, request.POST.get("name", "")).pk
-            )
-        except InputError as error:
-            messages.error(request, f"Nothing was saved. {error}")
-            return redirect(request.path)
+        return redirect("admin:games_gameset_change", save_top(search, name).pk)

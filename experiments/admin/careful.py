@@ -9,6 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
 from experiments.admin.editing import Edit
+from experiments.admin.forms import NUMBER_FIELDS
 from games import InputError
 
 
@@ -17,6 +18,8 @@ class CarefulAdmin(admin.ModelAdmin):
 
     To refuse a save, raise an `InputError` at any point of it.
     """
+
+    formfield_overrides = NUMBER_FIELDS
 
     def changeform_view(
         self, request: Any, object_id: str | None = None, *args: Any, **kwargs: Any

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 
-from experiments.access import may
+from experiments.access import require
 from experiments.admin.access import done, render_admin, staff_page, study_page
 from experiments.admin.downloads import attachment
 from experiments.admin.uploads import upload_form
@@ -26,7 +25,6 @@ def download(request: HttpRequest, study: Study) -> HttpResponse:
 def upload(request: HttpRequest) -> HttpResponse:
     form = upload_form(request)
     if study := form.read(partial(import_design, owner=request.user)):
-        if not may(request.user, "add", study.kind):
-            raise PermissionDenied
+        require(request.user, "add", study.kind)
         return done(request, study, "Imported from a design file, as a draft.")
     return render_admin(request, "import_design", "Import a design", form=form)

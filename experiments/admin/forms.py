@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from django import forms
+from django.db import models
 from django.db.models import QuerySet
 
+from experiments import numbers
 from experiments.access import SEE_IDS
 from experiments.links import simplified
 from experiments.models import Participant
@@ -16,6 +18,27 @@ class TextField(forms.CharField):
 
     def to_python(self, value: object) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class WholeNumberField(forms.IntegerField):
+    """In a text box, since a browser's number box drops a typed comma and makes 15 of 1,5."""
+
+    def __init__(self, **options: Any) -> None:
+        options["widget"] = forms.TextInput({"inputmode": "numeric", "size": 8})
+        super().__init__(**options)
+
+    def to_python(self, value: Any) -> Any:
+        if "." in str(value):  # Django would read 1.000 as 1
+            raise forms.ValidationError(self.error_messages["invalid"], "invalid")
+        return super().to_python(value)
+
+
+# For an admin's `formfield_overrides`.
+NUMBER_FIELDS: dict[Any, dict[str, Any]] = {
+    models.IntegerField: {"form_class": WholeNumberField},
+    models.DecimalField: {"form_class": numbers.DecimalField},
+    models.FloatField: {"form_class": numbers.FloatField},
+}
 
 
 class ParticipantField(forms.ModelChoiceField):
@@ -67,6 +90,9 @@ def _changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:
                 if items:
                     yield f"{prefix}{name}: {verb} {'; '.join(sorted(map(str, items)))}."
         else:
+            field = form.fields[name]
+            if isinstance(field, forms.ModelChoiceField):  # its initial value is only a key
+                old = field.queryset.filter(pk=old).first()  # type: ignore[union-attr]
             yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
 
 

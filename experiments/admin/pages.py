@@ -1,21 +1,24 @@
 """A study's overview, its buttons and its texts."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments import history, lifecycle
+from experiments.access import may, require
 from experiments.admin import designs, paying, recruiting, uploads
 from experiments.admin.access import back, done, render_page, site_of, study_page
 from experiments.admin.editing import Edit
-from experiments.admin.forms import TextField, describe_changes
+from experiments.admin.forms import TextField, WholeNumberField, describe_changes, offer
 from experiments.errors import Refused
 from experiments.kinds import kind_of
 from experiments.launch import missing_for_launch
@@ -30,12 +33,37 @@ from games import InputError
 from modeling.models import Job
 
 
+class SimulateForm(forms.Form):
+    count = WholeNumberField(initial=24, label="How many simulated participants")
+
+
+class CloneForm(forms.Form):
+    members = forms.ModelMultipleChoiceField(
+        User.objects.none(),
+        required=False,
+        label="Share the clone with",
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, data: QueryDict | None, study: Study, cloner: Any) -> None:
+        super().__init__(data)
+        colleagues = User.objects.filter(Q(pk=study.owner_id) | Q(pk__in=study.members.all()))
+        offer(self, "members", colleagues.exclude(pk=cloner.pk).order_by("username"))
+
+
 @study_page
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    return _overview(request, study)
+
+
+def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> HttpResponse:
+    empty = {"simulate_form": SimulateForm(), "clone_form": CloneForm(None, study, request.user)}
     return render_page(
         request,
         study,
         "overview",
+        **empty | refused,
+        may_add=may(request.user, "add", study.kind),
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
         full=study.status == Study.Status.OPEN and not kind_of(study).has_room(study),
@@ -81,21 +109,26 @@ def _change_status(
 
 
 @study_page
-@require_POST
 def clone(request: HttpRequest, study: Study) -> HttpResponse:
-    draft = lifecycle.clone_study(study, owner=request.user)
+    form = CloneForm(request.POST if request.method == "POST" else None, study, request.user)
+    if not form.is_valid():
+        return _overview(request, study, clone_form=form)
+    require(request.user, "add", study.kind)
+    draft = lifecycle.clone_study(study, owner=request.user, members=form.cleaned_data["members"])
     return done(request, draft, f"Cloned from {study.slug}, without its codes.")
 
 
 @study_page
-@require_POST
 def simulate(request: HttpRequest, study: Study) -> HttpResponse:
-    try:
-        count = int(request.POST.get("count", ""))
-    except ValueError:
-        raise InputError("The number of participants must be a whole number.") from None
-    queue_participants(study, count)
-    return done(request, study, f"Queued simulated participants: {count}.")
+    form = SimulateForm(request.POST or None)
+    if form.is_valid():
+        count = form.cleaned_data["count"]
+        try:
+            queue_participants(study, count)
+            return done(request, study, f"Queued simulated participants: {count}.")
+        except InputError as error:
+            form.add_error("count", str(error))
+    return _overview(request, study, simulate_form=form)
 
 
 @study_page

@@ -5,16 +5,19 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from experiments import recruiters
+from experiments import lifecycle, recruiters
+from experiments.access import owns
 from experiments.admin import inlines
-from experiments.admin.forms import describe_changes
+from experiments.admin.amounts import QueriesAmounts
+from experiments.admin.forms import describe_changes, offer
 from experiments.history import without_ids
-from experiments.lifecycle import require_runnable
 from experiments.models import Study
 from experiments.predictions import queue_predictions
 from games.models import GameSet
@@ -47,7 +50,26 @@ class NewStudyOfSetsForm(NewStudyForm):
         return super().clean() or {}
 
 
+class SettingsForm(QueriesAmounts, forms.ModelForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        study = self.instance
+        researchers = Q(is_active=True, is_staff=True)
+        if "members" in self.fields:  # unless the researcher may only view
+            members = User.objects.filter(researchers | Q(pk__in=study.members.all()))
+            offer(self, "members", members.order_by("username"))
+        if "owner" in self.fields:
+            owners = User.objects.filter(researchers | Q(pk=study.owner_id))
+            offer(self, "owner", owners.order_by("username"))
+            self.fields["owner"].required = study.owner_id is not None
+            self.fields["owner"].help_text = (
+                "Only the owner can delete the study or hand it over. "
+                "An owner who hands it over becomes a member."
+            )
+
+
 class StudyAdmin(admin.ModelAdmin):
+    form = SettingsForm
     add_form: type[NewStudyForm]
     add_fields: Sequence[str] = ()  # settings to ask for at once, besides the form's own fields
     task_fields: Sequence[str]
@@ -60,6 +82,8 @@ class StudyAdmin(admin.ModelAdmin):
     search_fields = ["title", "slug"]
     filter_horizontal = ["games", "anchors", "members"]
     change_form_template = "admin/study/settings.html"
+    delete_confirmation_template = "admin/delete.html"
+    actions = None  # studies are deleted one at a time, each by its owner
     view_on_site = False
 
     def create(self, preset: str, **fields: Any) -> Study:
@@ -84,21 +108,17 @@ class StudyAdmin(admin.ModelAdmin):
             return [
                 (None, {"fields": ["preset", "title", "slug", *self.add_fields, *own, "contact"]})
             ]
+        may_hand_over = owns(request.user, obj) and self.has_change_permission(request, obj)
+        task = ["condition", "target", "spare_places", *self.task_fields, "quiz_attempts", "seed"]
         sections = {
             "Games": self.game_fields,
-            "Recruiter and pay": [
-                *("person_param", "study_param", "submission_param"),
-                *("currency", "reward", "bonus_cap", "expected_minutes", "idle_minutes"),
-            ],
+            "Pay and time": ["currency", "reward", "bonus_cap", "expected_minutes", "idle_minutes"],
             "Model": ["agent", "pool_size", "model_seed"],
-            "Researchers": ["members"],
+            "Researchers": ["owner" if may_hand_over else "owned_by", "members"],
         }
         return [
             (None, {"fields": ["title", "slug", "contact"]}),
-            (
-                "Task",
-                {"fields": ["condition", "target", *self.task_fields, "quiz_attempts", "seed"]},
-            ),
+            ("Task", {"fields": task}),
             *((name, {"fields": own, "classes": ["collapse"]}) for name, own in sections.items()),
         ]
 
@@ -110,7 +130,31 @@ class StudyAdmin(admin.ModelAdmin):
         return [*self.own_inlines, *parts, inlines.ExitInline] if obj else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        return obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
+        frozen = obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
+        return ["owned_by", *frozen]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        is_theirs = obj is None or owns(request.user, obj)
+        return is_theirs and super().has_delete_permission(request, obj)
+
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        study = self.get_object(request, object_id)
+        if study and not owns(request.user, study):
+            raise PermissionDenied("Only a study's owner, or a superuser, can delete it.")
+        return super().delete_view(request, object_id, extra_context)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django's own list takes previews for records that nobody may delete."""
+        [study] = objs
+        if request.method == "POST":
+            study.lock()  # the first participant may be arriving right now
+        doomed = [f"The study {study}, with its previews and simulated participants."]
+        return doomed, {"studies": 1}, set(), lifecycle.obstacles_to_deleting(study)
+
+    def delete_model(self, request: HttpRequest, obj: Study) -> None:
+        lifecycle.delete_study(obj)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -133,9 +177,11 @@ class StudyAdmin(admin.ModelAdmin):
             return
         super().save_related(request, form, formsets, change)
         study = form.instance
+        if form.before.owner_id not in (None, study.owner_id):
+            study.members.add(form.before.owner_id)
         self.follow_edit(study, form.before)
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
-            require_runnable(study)
+            lifecycle.require_runnable(study)
         if study.predictions.exists():
             queue_predictions(study)
 
@@ -150,7 +196,12 @@ class StudyAdmin(admin.ModelAdmin):
         return redirect(obj)
 
     def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
-        return redirect(obj)
+        has_left = not self.get_queryset(request).filter(pk=obj.pk).exists()
+        return redirect("admin:index" if has_left else obj)
+
+    @admin.display(description="Owner")
+    def owned_by(self, study: Study) -> str:
+        return str(study.owner or "Nobody")
 
     @admin.display(description="Study", ordering="title")
     def name(self, study: Study) -> str:

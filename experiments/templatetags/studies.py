@@ -1,20 +1,35 @@
+from typing import Any
+
 from django import template
 from django.urls import reverse
 
+from experiments.access import RESEARCHERS
 from experiments.kinds import kind_of
 from experiments.models import Study
-from experiments.models.money import major_units
+from experiments.models.money import major_units, money
 
 register = template.Library()
 
+# By kind of study, the admin lists that it has as tabs: each title, app and model.
+_LISTS = {
+    "play": [("Matches", "play", "match")],
+    "rating": [("Inventions", "rating", "createdgame")],
+}
+_PARTICIPANTS = ("Participants", "experiments", "participant")
+
 
 @register.filter
-def tabs(study: Study) -> list[tuple[str, str]]:
+def tabs(study: Study, user: Any) -> list[tuple[str, str]]:
     """Each title and address, in the order of the work."""
 
     def pages(app: str, *titles: str) -> list[tuple[str, str]]:
         return [(title, reverse(f"{app}:{title.lower()}", args=[study.slug])) for title in titles]
 
+    lists = [
+        (title, f"{reverse(f'admin:{app}_{model}_changelist')}?study={study}")
+        for title, app, model in [*_LISTS.get(study.kind, []), _PARTICIPANTS]
+        if user.has_perm(f"{app}.view_{model}")
+    ]
     running = [*pages("study", "Recruit"), *pages("analysis", "Monitor"), *pages("study", "Pay")]
     return [
         *pages("study", "Overview"),
@@ -22,9 +37,14 @@ def tabs(study: Study) -> list[tuple[str, str]]:
         *pages("study", "Texts"),
         *([] if study.citation else running),
         *pages(study.kind, *kind_of(study).tabs),
-        ("Participants", f"{reverse('admin:experiments_participant_changelist')}?study={study}"),
+        *lists,
         *pages("analysis", "Results", "Exclusions", "Reports", "Data"),
     ]
+
+
+@register.filter
+def is_researcher(user: Any) -> bool:
+    return bool(user.is_superuser or user.groups.filter(name=RESEARCHERS).exists())
 
 
 @register.filter
@@ -33,3 +53,4 @@ def words(name: str) -> str:
 
 
 register.filter("money", major_units)
+register.filter("money_in", money)

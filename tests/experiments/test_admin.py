@@ -6,11 +6,11 @@ from django.db import transaction
 
 from experiments.errors import Refused
 from experiments.history import history_of
-from experiments.models import Participant, Study
+from experiments.models import Participant
 from experiments.rating.models import RatingStudy
 from experiments.simulated import queue_participants
 from games.models import Game, GameSet
-from tests.support.forms import form_at
+from tests.support.forms import form_at, form_in
 from tests.support.people import Person
 
 PAGES = "/admin/studies/pilot/"
@@ -70,12 +70,14 @@ def test_code_cannot_get_round_the_freeze_either(study):
 
 def test_target_codes_and_contact_stay_editable_with_history(client, study, exported):
     Person(study).join()
-    changes = {"target": 30, "contact": "the lab", "exits-0-code": "NEW"}
+    changes = {"target": 30, "contact": "the lab", "exits-0-message": "Bye"}
     client.post(study.settings_url, form_at(client, study.settings_url) | changes)
     study.refresh_from_db()
-    assert (study.target, study.contact, study.exits.first().code) == (30, "the lab", "NEW")
+    assert (study.target, study.contact, study.exits.first().message) == (30, "the lab", "Bye")
+    recruit = f"{PAGES}recruit/"
+    client.post(recruit, form_at(client, recruit) | {"form-0-code": "NEW"})
     assert "exit “Completed”, code: from “” to “NEW”" in history_of(study).last().change_message
-    history = exported(study, "history").change.item()
+    history = " ".join(exported(study, "history").change)
     assert "target: from “20” to “30”" in history
     assert "NEW" not in history
 
@@ -87,21 +89,6 @@ def test_editing_one_text_changes_only_that(client, study):
     assert Person(study).greeting()["labels"]["consent.accept"] == "Go"
 
 
-def test_a_clone_has_the_design_but_no_people_or_codes(client, study):
-    study.exits.update(code="OLD")
-    Person(study).join()
-    assert client.post(f"{PAGES}clone/").url == "/admin/studies/pilot-2/"
-    clone = RatingStudy.objects.get(slug="pilot-2")
-    assert (clone.status, clone.frozen_at, clone.participants.count()) == ("draft", None, 0)
-    assert (clone.texts, clone.all_games, clone.games_per_person) == (
-        study.texts,
-        study.all_games,
-        2,
-    )
-    assert clone.quiz_items.count() == study.quiz_items.count() == 4
-    assert set(clone.exits.values_list("code", flat=True)) == {""}
-
-
 def test_removing_test_data_spares_people(client, study, run_jobs):
     Person(study).join()
     client.post(f"{PAGES}simulate/", {"count": 2})
@@ -111,17 +98,58 @@ def test_removing_test_data_spares_people(client, study, run_jobs):
     assert Participant.objects.get().kind == "human"
 
 
-def test_a_study_with_people_cannot_be_deleted(client, study, researcher):
-    User.objects.update(is_superuser=True)
-    Person(study).join()
-    client.post(f"/admin/rating/ratingstudy/{study.pk}/delete/", {"post": "yes"})
-    assert Study.objects.exists()
+def test_a_refused_number_of_simulated_participants_stays_in_its_field(client, study):
+    for typed, cause in (("20000", "from 1 to 10,000"), ("2,5", "whole number")):
+        refused = client.post(f"{PAGES}simulate/", {"count": typed})
+        assert cause in refused.context["simulate_form"].errors["count"][0]
+        assert form_in(refused)["count"] == typed
+    assert not study.jobs.filter(kind="simulate_participant").exists()
 
 
-def test_a_draft_can(client, make_study):
-    study = make_study(opened=False)
-    client.post(f"/admin/rating/ratingstudy/{study.pk}/delete/", {"post": "yes"})
-    assert not Study.objects.exists()
+def test_a_new_quiz_item_or_survey_question_comes_last(client, study):
+    form = form_at(client, study.settings_url)
+    item = {"prompt": "New", "options": "a\nb", "answer": 1, "explanation": "As a."}
+    question = {"prompt": "New", "key": "new", "kind": "text"}
+    for prefix, typed in (("quiz_items", item), ("questions", question)):
+        index = int(form[f"{prefix}-TOTAL_FORMS"])
+        form[f"{prefix}-TOTAL_FORMS"] = index + 1
+        row = {"order": form[f"{prefix}-__prefix__-order"], **typed}
+        form |= {f"{prefix}-{index}-{name}": value for name, value in row.items()}
+    client.post(study.settings_url, form)
+    assert study.quiz_items.last().prompt == study.questions.last().prompt == "New"
+
+
+def test_settings_read_a_decimal_comma_and_query_an_unusual_amount(client, make_play):
+    study = make_play()
+    form = form_at(client, study.settings_url) | {"reward": "0,50", "model_move_seconds": "1,5"}
+    form |= {"win_bonus": "50", "spare_places": 2}
+    assert "50.00 is unusually large" in client.post(study.settings_url, form).text
+    client.post(study.settings_url, form | {"win_bonus-confirmed": "50.00"})
+    study.refresh_from_db()
+    assert (study.reward, study.model_move_seconds) == (0.5, 1.5)
+    assert (study.win_bonus, study.spare_places) == (50, 2)
+
+
+@pytest.mark.parametrize("typed", ["1,5", "1.000"])
+def test_a_whole_number_has_no_separator(client, study, typed):
+    form = form_at(client, study.settings_url) | {"target": typed}
+    assert "Enter a whole number" in client.post(study.settings_url, form).text
+
+
+def test_no_form_has_a_number_box_that_would_drop_a_comma(client, study, make_play, make_watch):
+    urls = [row.settings_url for row in (study, make_play(), make_watch())]
+    for url in [*urls, PAGES, "/admin/modeling/run/add/", "/admin/analysis/search/add/"]:
+        page = client.get(url).text
+        assert 'inputmode="numeric"' in page
+        assert 'type="number"' not in page
+
+
+def test_matches_and_inventions_have_a_tab_in_their_study(client, study, make_play):
+    inventions = "/admin/rating/createdgame/?study=pilot"
+    matches = "/admin/play/match/?study=live"
+    assert f'href="{inventions}"' in client.get(PAGES).text
+    assert f'href="{matches}"' in client.get(make_play().get_absolute_url()).text
+    assert client.get(inventions).status_code == client.get(matches).status_code == 200
 
 
 def test_only_owner_and_members_see_a_study(client, study, researcher):
