@@ -39,19 +39,18 @@ class SearchAdmin(OwnedAdmin):
             self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
         )
         jobs, rows = with_progress(search.jobs.all()), results_of(search)
-        name = request.POST.get("name", search.title)
         name_error = None
         if request.method == "POST":
             try:
-                return self._save_set(request, search, name)
+                return self._save_set(request, search, request.POST.get("name", ""))
             except InputError as error:
-                name_error = f"Nothing was saved. {error}"
+                name_error = str(error)
         if "part" in request.GET:
             return render(request, "admin/progress.html", {"jobs": jobs})
         if "csv" in request.GET:
             return csv_file(f"search-{search.pk}", COLUMNS, rows)
         context = {"search": search, "jobs": jobs, "final_n": FINAL_FACTOR * search.n}
-        context |= {"name": name, "name_error": name_error}
+        context["name_error"] = name_error
         context["places"] = 1 if search.funness else 3
         shown = [row | {"rules": parse_code(row["game"])} for row in rows]
         return render_admin(request, "search", search.title, rows=shown, **context)

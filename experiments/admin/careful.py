@@ -45,7 +45,7 @@ class CarefulAdmin(admin.ModelAdmin):
     def get_form(self, request: Any, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         base: Any = super().get_form(request, obj, change=change, **kwargs)
 
-        class MergedForm(base):
+        class MergedForm(base):  # type: ignore[misc]
             def __init__(self, *args: Any, **kwargs: Any) -> None:
                 super().__init__(*args, **kwargs)
                 if change:
@@ -62,7 +62,7 @@ class CarefulAdmin(admin.ModelAdmin):
 
 
 def _merged(base: Any, request: Any, *, read_only: bool) -> Any:
-    class MergedFormSet(base):
+    class MergedFormSet(base):  # type: ignore[misc]
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(*args, **kwargs)
             request.edit.merge_rows(self, read_only=read_only)

@@ -68,7 +68,7 @@ class Edit:
         _merge_fields(form, shown)
         self._report_read_only([_changes(sent, shown)])
 
-    def merge_rows(self, formset: forms.BaseModelFormSet, *, read_only: bool = False) -> None:
+    def merge_rows(self, formset: Any, *, read_only: bool = False) -> None:
         """Rows are matched by their keys, since others may have been added or deleted."""
         shown = self._shown.get(formset.prefix, {})
         if formset.is_bound and read_only:
@@ -193,7 +193,7 @@ def _stored_in(form: forms.BaseForm) -> Values:
 def _as_sent(field: forms.BoundField) -> list[str]:
     """The stored value, as a browser would send it back untouched."""
     value = field.field.prepare_value(field.initial)
-    widget = getattr(field.field.widget, "widget", field.field.widget)  # admin wraps some
+    widget: Any = getattr(field.field.widget, "widget", field.field.widget)  # admin wraps some
     if isinstance(widget, forms.CheckboxInput):
         return ["on"] if value else []
     formatted = widget.format_value(value)

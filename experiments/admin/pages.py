@@ -20,17 +20,17 @@ from experiments.admin.access import back, done, render_page, site_of, study_pag
 from experiments.admin.editing import Edit
 from experiments.admin.forms import TextField, WholeNumberField, describe_changes, offer
 from experiments.errors import Refused
-from experiments.kinds import kind_of
 from experiments.launch import missing_for_launch
 from experiments.links import preview_path
 from experiments.models import Study
 from experiments.models.study import FROZEN_MESSAGE
+from experiments.places import is_full
 from experiments.predictions import queue_predictions, stored_predictions
 from experiments.recruiters import link_to_paste
 from experiments.simulated import queue_participants
 from experiments.texts import all_texts, default_labels, default_pages
 from games import InputError
-from modeling.models import Job
+from modeling.jobs.progress import worth_showing
 
 
 class SimulateForm(forms.Form):
@@ -66,11 +66,11 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
         may_add=may(request.user, "add", study.kind),
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
-        full=study.status == Study.Status.OPEN and not kind_of(study).has_room(study),
+        full=is_full(study),
         previews={condition: preview_path(study, condition) for condition in study.conditions},
         kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),
         predicted=len(stored_predictions(study)),
-        jobs=study.jobs.exclude(status=Job.Status.DONE).order_by("-pk")[:5],
+        jobs=worth_showing(study.jobs.all()).order_by("-pk")[:5],
     )
 
 
@@ -179,12 +179,8 @@ app_name = "study"
 urlpatterns = [
     path("", overview, name="overview"),
     path("texts/", texts, name="texts"),
-    path("recruit/", recruiting.recruit, name="recruit"),
-    path("recruit/preset/", recruiting.choose_recruiter, name="choose_recruiter"),
-    path("pay/", paying.pay, name="pay"),
-    path("pay/batches/", paying.new_batch, name="new_batch"),
-    path("pay/batches/<int:number>/bonuses.txt", paying.bonuses, name="bonuses"),
-    path("pay/batches/<int:number>/paid/", paying.paid, name="paid"),
+    *recruiting.urlpatterns,
+    *paying.urlpatterns,
     path("design.yaml", designs.download, name="design"),
     path("demographics/", uploads.demographics, name="demographics"),
     path("open/", open_, name="open"),

@@ -6,7 +6,7 @@ from django.urls import reverse
 from experiments.access import RESEARCHERS
 from experiments.kinds import kind_of
 from experiments.models import Study
-from experiments.models.money import major_units, money
+from experiments.models.money import major_units
 
 register = template.Library()
 
@@ -53,4 +53,3 @@ def words(name: str) -> str:
 
 
 register.filter("money", major_units)
-register.filter("money_in", money)
