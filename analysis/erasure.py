@@ -4,13 +4,14 @@ import logging
 
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.functions import TruncDay
 from django.utils import timezone
 
 from analysis.models import Report
 from experiments.history import history_of
 from experiments.kinds import kind_of
 from experiments.links import hashed
-from experiments.models import ExitReason, Identity, Participant
+from experiments.models import ExitReason, Identity, Participant, Study
 from experiments.models.participant import new_token
 
 logger = logging.getLogger(__name__)
@@ -36,14 +37,24 @@ def erase(participant: Participant) -> None:
         identity.person_id = identity.recruiter_study_id = identity.submission_id = ""
         identity.save()
     participant.token, participant.join_key = new_token(), new_token()
-    # Their times could be matched to the recruiter's records.
-    participant.started_at = participant.exited_at = participant.held_until = None
     participant.exit = participant.exit or ExitReason.WITHDREW
     participant.erased_at = timezone.now()
     participant.save()
     kind_of(study).follow(participant)
+    _forget_times(participant)
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)
     notes.update(change_message=f"A note on {participant} was erased.")
     study.exports.all().delete()
     Report.objects.filter(Q(study=study) | Q(others=study)).delete()
     logger.info("%s was erased from %s", participant, study)
+
+
+def _forget_times(participant: Participant) -> None:
+    """Any of them could be matched to the recruiter's records."""
+    study = participant.study
+    frozen_by_them = Study.objects.filter(pk=study.pk, frozen_at=participant.started_at)
+    frozen_by_them.update(frozen_at=TruncDay("frozen_at"))
+    participant.started_at = participant.exited_at = participant.held_until = None
+    participant.save()
+    participant.ledger.update(created_at=None)
+    kind_of(study).forget_times(participant)

@@ -8,7 +8,7 @@ from django.db.models import Count, Min, OuterRef, Q, Subquery, Sum
 from django.utils import timezone
 
 from analysis.quality import seconds_taken
-from experiments.models import ExitReason, Judgement, Step, Study
+from experiments.models import ExitReason, Judgement, Step, Study, Turnaway
 from experiments.models.participant import ParticipantQuerySet
 from games.models import Game
 
@@ -50,7 +50,6 @@ def funnel(people: People) -> list[Level]:
     ends = people.exclude(exit=ExitReason.COMPLETED).annotate(
         name=Subquery(last.values("name")), game=Subquery(last.values("trial__number"))
     )
-    # Not by their status: whoever has judged all their games stays "in progress" for good.
     ends = ends.annotate(here=Q(exit="", held_until__gte=timezone.now()))
     ended = Counter(
         (game or name, bool(is_here))
@@ -79,7 +78,7 @@ def statuses(people: People) -> dict[str, int]:
 
 def turnaways(study: Study) -> dict[str, int]:
     counts = study.turnaways.values_list("reason").annotate(Count("pk")).order_by("reason")
-    return {ExitReason(reason).label: count for reason, count in counts}
+    return {Turnaway(reason=reason).get_reason_display(): count for reason, count in counts}
 
 
 def pace(study: Study, people: People) -> Pace | None:

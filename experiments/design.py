@@ -8,6 +8,7 @@ from django.db import transaction
 
 from experiments.files.documents import (
     fill_row,
+    games_in,
     list_in,
     mapping_in,
     read_document,
@@ -18,7 +19,7 @@ from experiments.kinds import KINDS, Json, kind_of
 from experiments.lifecycle import free_slug
 from experiments.models import ExitReason, Question, QuizItem, RuleText, Study, StudySet
 from experiments.presets import add_exits
-from experiments.recruiters import recruiter_named_by, renew_codes
+from experiments.recruiters import OTHER, recruiter_named_by, recruiter_of, renew_codes
 from experiments.texts import all_texts
 from games import InputError
 from games.errors import quoted
@@ -91,11 +92,12 @@ def _create(design: Json, owner: Any) -> Study:
         _store_fit(key, policies)
     study.texts = _texts(study, design["texts"])
     fill_row(study, settings | {"slug": free_slug(value_in(design["slug"], "slug"))}, "settings")
-    study.games.set(_games(design["games"], "games"))
-    study.anchors.set(_games(design["anchors"], "anchors"))
+    _check_recruiter(study)
+    study.games.set(games_in(design["games"], "games"))
+    study.anchors.set(games_in(design["anchors"], "anchors"))
     for name, codes in mapping_in(design["sets"], "sets").items():
         fill_row(own := StudySet(study=study), {"name": name}, "sets")
-        own.games.set(_games(codes, f"sets: {name}"))
+        own.games.set(games_in(codes, f"sets: {name}"))
     for code, text in mapping_in(design["rule_texts"], "rule_texts").items():
         fill_row(RuleText(study=study, game=Game.of(code)), {"text": text}, "rule_texts")
     for part, row, keys in (("quiz", QuizItem, _QUIZ), ("survey", Question, _SURVEY)):
@@ -114,6 +116,18 @@ def _later_settings(design: Json) -> Json:
     return {"spare_places": "0", "recruiter": recruiter_named_by(design.get("person_param"))}
 
 
+def _check_recruiter(study: Study) -> None:
+    recruiter = recruiter_of(study)
+    expected = recruiter.params[0]
+    if recruiter == OTHER and not study.person_param:
+        raise InputError("settings: person_param is empty, so recruiter must be open.")
+    if recruiter != OTHER and study.person_param != expected:
+        raise InputError(
+            f"settings: recruiter {study.recruiter} goes with the person_param {quoted(expected)}. "
+            "For any other parameter, set recruiter to other."
+        )
+
+
 def _store_fit(key: str, given: Any) -> None:
     """The weights of a fitted agent that the design names."""
     where, policies = f"fits: {key}", {}
@@ -128,10 +142,6 @@ def _store_fit(key: str, given: Any) -> None:
     if str(weights := Weights.from_json(policies, key)) != key:
         raise InputError(f"{where}: the weights have been changed.")
     store_fit(weights, as_newest=False)
-
-
-def _games(codes: Any, where: str) -> list[Game]:
-    return [Game.of(value_in(code, where)) for code in list_in(codes, where)]
 
 
 def _texts(study: Study, given: Any) -> dict[str, str]:
@@ -149,7 +159,7 @@ def _add_exits(study: Study, given: Any) -> None:
     for written in list_in(given, "exits"):
         completed = mapping_in(written, "exits").get("reason") == ExitReason.COMPLETED
         item = {"earns_reward": str(completed)} | written
-        reason = value_in(mapping_in(item, "exits", _EXITS)["reason"], "exits: reason")
+        reason = value_in(mapping_in(item, "exits", _EXITS)["reason"], "exits: reason").lower()
         if reason not in exits:
             raise InputError(
                 f"exits: {quoted(reason)} is given twice, or is not of this kind of study."

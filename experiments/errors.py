@@ -15,9 +15,5 @@ class Forbidden(Refused):
     status = 403
 
 
-class Paused(Refused):
-    status = 423
-
-
 class TooOften(Refused):
     status = 429

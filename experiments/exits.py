@@ -1,13 +1,17 @@
+"""Leaving a study: what it earns, and the page that says so."""
+
 import logging
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from django.utils import timezone
 
-from experiments.kinds import Json
-from experiments.models import ExitReason, Identity, Participant, Study
-from experiments.models.money import REWARD
-from experiments.payments import owe
-from experiments.texts import fill, to_html
+from experiments.kinds import Json, kind_of
+from experiments.ledger import besides_the_reward, owe_for_exit
+from experiments.models import Exit, Identity, Participant, Study
+from experiments.models.money import REWARD, money
+from experiments.recruiters import PROLIFIC, recruiter_of
+from experiments.texts import fill, labels_of, to_html
 
 logger = logging.getLogger(__name__)
 
@@ -19,18 +23,80 @@ def leave(participant: Participant, reason: str) -> None:
     participant.exit, participant.exited_at = reason, timezone.now()
     participant.version += 1
     participant.save()
-    if participant.kind != Participant.Kind.HUMAN:
-        return
-    study = participant.study
-    owe(participant, f"exit:{reason}", study.exits.get(reason=reason).amount)
-    if reason == ExitReason.COMPLETED:
-        owe(participant, REWARD, study.reward)
-    logger.info("%s left %s: %s", participant, study, reason)
+    if participant.kind == Participant.Kind.HUMAN:
+        owe_for_exit(participant)
+        logger.info("%s left %s: %s", participant, participant.study, reason)
 
 
-def show_exit(study: Study, reason: str, identity: Identity | None, *, real: bool = True) -> Json:
-    """A preview gets no real code, because its link can be passed around."""
+def earn_exit(participant: Participant, reason: str) -> None:
+    """Enter an exit's pay for a locked participant who still has some questions before it."""
+    participant.earned_exit = reason
+    participant.save(update_fields=["earned_exit"])
+    owe_for_exit(participant)
+
+
+def show_exit(
+    study: Study,
+    reason: str,
+    identity: Identity | None,
+    *,
+    real: bool = True,
+    message: str | None = None,
+) -> Json:
+    """For a visitor who is given no place. A `message` replaces the exit's own."""
     way_out = study.exits.get(reason=reason)
+    said = to_html(message) if message else _message(way_out)
+    html = said + _sentences(_what_to_do(way_out))
+    return {"reason": reason, "html": html, **_receipt(way_out, identity, real=real)}
+
+
+def show_own_exit(participant: Participant) -> Json:
+    study = participant.study
+    paid_as = study.exits.get(reason=participant.paid_as)
+    html = (
+        _message(study.exits.get(reason=participant.exit))
+        + kind_of(study).disclosure(participant)
+        + _sentences(_earnings(participant))
+        + _sentences(_what_to_do(paid_as))
+    )
+    identity = getattr(participant, "identity", None)
+    real = participant.kind == Participant.Kind.HUMAN
+    return {"reason": participant.exit, "html": html, **_receipt(paid_as, identity, real=real)}
+
+
+def _message(way_out: Exit) -> str:
+    return to_html(fill(way_out.message, way_out.study.specific.placeholders()))
+
+
+def _sentences(sentences: Iterator[str]) -> str:
+    return to_html(" ".join(sentences))
+
+
+def _earnings(participant: Participant) -> Iterator[str]:
+    """From the ledger, so that the page promises exactly what the lists pay."""
+    study = participant.study
+    labels = labels_of(study)
+    reward = participant.ledger.filter(reason=REWARD).first()
+    if reward and not recruiter_of(study).gives_credit:
+        yield fill(labels["exit.reward"], {"amount": reward})
+    if (extra := besides_the_reward(participant)) > 0:
+        yield fill(labels["exit.extra"], {"amount": money(extra, study.currency)})
+
+
+def _what_to_do(way_out: Exit) -> Iterator[str]:
+    labels, recruiter = labels_of(way_out.study), recruiter_of(way_out.study)
+    if recruiter == PROLIFIC:
+        yield labels["exit.submit" if way_out.earns_reward else "exit.give_back"]
+    elif recruiter.gives_credit and not way_out.earns_reward:
+        yield labels["exit.no_credit"]
+    elif recruiter.gives_credit:
+        yield labels["exit.credit" if way_out.return_url else "exit.credit_by_hand"]
+
+
+def _receipt(way_out: Exit, identity: Identity | None, *, real: bool) -> Json:
+    """A preview gets no real code, because its link can be passed around."""
+    if not real:
+        return {"code": way_out.code and "PREVIEW", "url": ""}
     values = {
         "code": way_out.code,
         "person": identity.person_id if identity else "",
@@ -38,9 +104,4 @@ def show_exit(study: Study, reason: str, identity: Identity | None, *, real: boo
         "submission": identity.submission_id if identity else "",
     }
     url = fill(way_out.return_url, {name: quote(text, safe="") for name, text in values.items()})
-    return {
-        "reason": reason,
-        "html": to_html(fill(way_out.message, study.specific.placeholders())),
-        "code": way_out.code if real or not way_out.code else "PREVIEW",
-        "url": url if real else "",
-    }
+    return {"code": way_out.code, "url": url}

@@ -13,9 +13,10 @@ from rest_framework import serializers
 from experiments import quiz, survey
 from experiments.answers import milliseconds_field, read
 from experiments.errors import Refused, UnknownLink
-from experiments.exits import leave, show_exit
+from experiments.exits import leave, show_own_exit
 from experiments.kinds import Json, Screen, Verdict, kind_of
 from experiments.models import ExitReason, Participant, Step, Trial
+from experiments.places import has_room
 from experiments.texts import page_html
 
 
@@ -92,7 +93,7 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
 
 
 def _has_lapsed(participant: Participant) -> bool:
-    if participant.exit or participant.kind != Participant.Kind.HUMAN:
+    if participant.paid_as or participant.kind != Participant.Kind.HUMAN:
         return False
     return participant.held_until is None or participant.held_until < timezone.now()
 
@@ -101,7 +102,7 @@ def _lost_place(participant: Participant) -> bool:
     study = participant.study
     study.lock()  # a newcomer may be taking the last place right now
     dropped_out = not study.participants.with_a_place().filter(pk=participant.pk).exists()
-    return dropped_out and not kind_of(study).has_room(study)
+    return dropped_out and not has_room(study)
 
 
 def resume(token: str) -> Json:
@@ -141,7 +142,7 @@ def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
     if verdict == Verdict.FAILED:
         leave(participant, ExitReason.FAILED_QUIZ)
     elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
-        leave(participant, kind_of(participant.study).last_exit(participant))
+        leave(participant, participant.earned_exit or ExitReason.COMPLETED)
 
 
 def withdraw(token: str) -> Json:
@@ -155,11 +156,7 @@ def snapshot(participant: Participant) -> Json:
     step = participant.current_step
     if step is None:
         participant.refresh_from_db()  # another tab may have just finished the last step
-        identity = getattr(participant, "identity", None)
-        real = participant.kind == Participant.Kind.HUMAN
-        way_out = show_exit(participant.study, participant.exit, identity, real=real)
-        way_out["html"] += kind_of(participant.study).disclosure(participant)
-        return {"version": participant.version, "step": None, "exit": way_out}
+        return {"version": participant.version, "step": None, "exit": show_own_exit(participant)}
     shown = {
         "number": step.number,
         "count": participant.steps.count(),

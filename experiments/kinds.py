@@ -6,7 +6,7 @@ from enum import Enum, auto
 from random import Random
 from typing import Any
 
-from experiments.models import ExitReason, Participant, Step, Study
+from experiments.models import Participant, Step, Study
 from modeling.models import Job
 
 Json = dict[str, Any]
@@ -38,6 +38,7 @@ class StudyKind:
     # Why the study cannot run as it is set up.
     problems: Callable[[Study], list[str]]
     has_room: Callable[[Study], bool]
+    places: Callable[[Study], int]  # how many people must complete to meet the target
     # Save the participant with a condition and trials; return the steps between quiz and survey.
     assign: Callable[[Participant, Random], list[Step]]
     # What a simulated participant answers at one of this kind's own steps; None means not yet.
@@ -48,8 +49,9 @@ class StudyKind:
     warnings: Callable[[Study], list[str]] = lambda study: []  # of what does not stop it running
     # After each action: bring a locked participant's steps in line with what others have done.
     follow: Callable[[Participant], None] = lambda participant: None
-    # The exit after the last step, and HTML that the debrief and every exit must show.
-    last_exit: Callable[[Participant], str] = lambda participant: ExitReason.COMPLETED
+    # After erasure: remove the times from the rows of theirs that must stay.
+    forget_times: Callable[[Participant], None] = lambda participant: None
+    # HTML that the debrief and every exit must show.
     disclosure: Callable[[Participant], str] = lambda participant: ""
     # Queue the predictions that this kind needs besides self-play; return the jobs to wait for.
     queue_predictions: Callable[[Study], list[Job]] = lambda study: []

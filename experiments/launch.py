@@ -1,19 +1,28 @@
 """The check before launch. Only a study's `problems` stop it from opening."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.conf import settings
 
 from experiments.kinds import kind_of
-from experiments.models import Exit, ExitReason, Study
+from experiments.models import Exit, Study
 from experiments.predictions import stored_predictions
-from experiments.recruiters import OPEN, SONA, recruiter_of
+from experiments.recruiters import OPEN, PROLIFIC, recruiter_of
 from experiments.texts import all_texts, default_pages
+
+_PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
 
 
 def missing_for_launch(study: Study) -> list[str]:
     kind = kind_of(study)
-    return [*kind.problems(study), *_gaps(study), *_gaps_in_codes(study), *kind.warnings(study)]
+    return [
+        *kind.problems(study),
+        *_gaps(study),
+        *_gaps_in_exits(study),
+        *(_against_prolifics_rules(study) if recruiter_of(study) == PROLIFIC else []),
+        *kind.warnings(study),
+    ]
 
 
 def _gaps(study: Study) -> Iterator[str]:
@@ -30,16 +39,51 @@ def _gaps(study: Study) -> Iterator[str]:
         yield f"Games without a prediction: {lacking}. Opening the study queues them."
 
 
-def _gaps_in_codes(study: Study) -> Iterator[str]:
-    recruiter, exits = recruiter_of(study), list(study.exits.all())
-    completed = next(one for one in exits if one.reason == ExitReason.COMPLETED)
-    if recruiter == SONA and "{person}" not in completed.return_url:
-        yield "SONA grants no credit unless the completed exit's return URL holds {person}."
-    if recruiter.has_codes and (bare := [str(one) for one in exits if not _receipt(one)]):
-        yield f"These exits have no code: {', '.join(bare)}. Add them under Recruit."
-    same = [str(one) for one in exits if one != completed and _receipt(one) == _receipt(completed)]
-    if _receipt(completed) and same:
-        yield f"These exits pass for a completion, as they have its code: {', '.join(same)}."
+def _gaps_in_exits(study: Study) -> Iterator[str]:
+    exits = list(study.exits.all())
+    names_by_fault = defaultdict(list)
+    for way_out in exits:
+        for fault in _faults_of(way_out, exits, study):
+            names_by_fault[fault].append(str(way_out))
+    for fault, names in names_by_fault.items():
+        yield f"{fault}: {', '.join(names)}. See Recruit."
+
+
+def _faults_of(way_out: Exit, exits: list[Exit], study: Study) -> Iterator[str]:
+    recruiter, receipt = recruiter_of(study), _receipt(way_out)
+    if recruiter.has_codes and not receipt:
+        yield "These exits have no code"
+    if recruiter != PROLIFIC and way_out.return_url == PROLIFIC.return_url:
+        yield "These exits return to Prolific, which is not the recruiter"
+    if way_out.earns_reward:
+        if recruiter.gives_credit and "{person}" not in way_out.return_url:
+            yield "SONA grants no credit unless the return URL holds {person}"
+        if 0 < study.reward <= way_out.amount:
+            yield "These exits earn the reward, and as much again by batch"
+    elif receipt and any(other.earns_reward and _receipt(other) == receipt for other in exits):
+        yield "These exits pass for a completion, as they have the code of one"
+
+
+def _against_prolifics_rules(study: Study) -> Iterator[str]:
+    least = _PROLIFICS_LEAST_AN_HOUR.get(study.currency)
+    hourly = study.reward * 60 / study.expected_minutes
+    if least is None:
+        yield (
+            f"Prolific pays only in GBP or USD, and would not read a bonus as {study.currency}. "
+            f"It asks for at least 6 GBP or 8 USD an hour; the reward comes to {hourly:.2f}."
+        )
+    elif 0 < hourly < least:
+        yield (
+            f"The reward comes to {hourly:.2f} {study.currency} an hour, "
+            f"and Prolific asks for at least {least}."
+        )
+    if study.quiz_attempts < 2 and study.quiz_items.exists():
+        yield "Prolific asks for at least two attempts at a quiz. Change that under Settings."
+    if study.bars.exists():
+        yield (
+            "Put the barred studies on Prolific's blocklist too. It asks that earlier "
+            "participants are kept out there, and not turned away after they have accepted."
+        )
 
 
 def _receipt(way_out: Exit) -> str:

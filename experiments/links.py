@@ -1,22 +1,41 @@
 """What an entry link says: who sent the person, or that it is a researcher's preview."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
 from django.core import signing
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
+from rest_framework import serializers
 
-from experiments.errors import Forbidden
+from experiments.answers import read
+from experiments.errors import Forbidden, UnknownLink
 from experiments.models import Identity, Study
 from games import InputError
 
+Params = Mapping[str, str]
+
+KEY_IN_USE = "This page was opened for somebody else. Please open your link afresh."
 MAX_ID_LENGTH = 200
 PREVIEW_LIFETIME = timedelta(days=7)
 _PREVIEW_PARAM = "preview"
 # As in {{%PROLIFIC_PID%}}, %SURVEY_CODE%, ${id} or [id], when the recruiter has not filled it in.
 _PLACEHOLDER = re.compile(r"[{}%<>\[\]]")
+_NEXT_PARAM = re.compile(r"[?#]|&(?=[\w;]+=)")
+_OPENING = "(\"'“"
+_CLOSING = ".,;:!/&)]>\"'” "
+_HEXADECIMAL_ID = re.compile(r"[0-9a-f]{24}(?=[^0-9a-z])", re.IGNORECASE)  # and words after it
+
+
+def without_junk(recruiter_id: str) -> str:
+    """Without what mail, chat and trackers stick to the end of a link."""
+    visible = "".join(sign for sign in recruiter_id if unicodedata.category(sign) != "Cf")
+    bare = _NEXT_PARAM.split(visible)[0].strip().rstrip(_CLOSING).lstrip(_OPENING)
+    hexadecimal = _HEXADECIMAL_ID.match(bare)
+    return hexadecimal[0] if hexadecimal else bare
 
 
 def simplified(recruiter_id: str) -> str:
@@ -28,10 +47,26 @@ def hashed(person_key: str) -> str:
     return f"erased {salted_hmac('firstplay.erased', person_key, algorithm='sha256').hexdigest()}"
 
 
-def read_identity(study: Study, params: Mapping[str, str]) -> Identity | None:
+def read_key(data: Any) -> str:
+    """The browser's random name for one visit."""
+    key = serializers.RegexField(r"\A[A-Za-z0-9_-]{22,64}\Z")  # too long to guess
+    return str(read(data, {"key": key})["key"])
+
+
+def find_identity(claimed: Identity | None) -> Identity | None:
+    """The stored one of the same person."""
+    if claimed is None:
+        return None
+    return claimed.study.identities.filter(person_key=claimed.person_key).first()
+
+
+def read_arrival(study: Study, params: Params) -> Identity | None:
     """The recruiter's ids, not yet saved; None for an open link."""
+    if study.status == Study.Status.DRAFT:
+        raise UnknownLink("This study has not opened yet.")
     if not study.person_param:
         return None
+    params = _untangled(params)
     person = _read_id(study.person_param, params)
     return Identity(
         study=study,
@@ -42,10 +77,21 @@ def read_identity(study: Study, params: Mapping[str, str]) -> Identity | None:
     )
 
 
-def _read_id(name: str, params: Mapping[str, str]) -> str:
+def _untangled(params: Params) -> dict[str, str]:
+    """Read `&amp;` as `&`, and a second `?` as well. A later value replaces an earlier one."""
+    untangled = {}
+    for name, value in params.items():
+        for part in _NEXT_PARAM.split(f"{name}={value}"):
+            key, equals, text = part.partition("=")
+            if equals:
+                untangled[key.rpartition("amp;")[2]] = text
+    return untangled
+
+
+def _read_id(name: str, params: Params) -> str:
     if not name:
         return ""
-    value = " ".join(params.get(name, "").split())
+    value = " ".join(without_junk(params.get(name, "")).split())
     if not value:
         problem = "is missing"
     elif _PLACEHOLDER.search(value):
@@ -66,7 +112,7 @@ def preview_path(study: Study, condition: str) -> str:
     return f"{study.entry_path}?{urlencode({_PREVIEW_PARAM: signed})}"
 
 
-def read_preview(study: Study, params: Mapping[str, str]) -> str | None:
+def read_preview(study: Study, params: Params) -> str | None:
     """The condition to preview; None if this is no preview link."""
     if _PREVIEW_PARAM not in params:
         return None

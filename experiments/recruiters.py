@@ -1,4 +1,4 @@
-"""Presets for the sites that send participants. A study's person parameter says which it uses."""
+"""The sites that send participants, and what each needs of a study."""
 
 import secrets
 from dataclasses import dataclass
@@ -6,63 +6,77 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from experiments.models import Study
+from experiments.models.choices import CUT_SHORT
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without look-alikes
 
 
 @dataclass(frozen=True)
 class Recruiter:
-    name: str
+    key: Study.Recruiter
     advice: str
     params: tuple[str, str, str] = ("", "", "")  # for the person, the study and the submission
     placeholder: str = ""  # what its link holds for each; none if it adds them by itself
     return_url: str = ""  # if it takes codes of our choosing
-    id_shape: str = ""  # a regular expression; other ids are flagged
+    id_shape: str = ""  # a regular expression; other ids are flagged, and kept out of lists
     has_codes: bool = True
+    gives_credit: bool = False  # in place of money
+    longest_list: int | None = None
+    paying_advice: str = "Pay each person in a list their amount."
+
+    @property
+    def name(self) -> str:
+        return str(self.key.label)
 
 
 OPEN = Recruiter(
-    "An open link",
+    Study.Recruiter.OPEN,
     "Anybody with the link can take part, more than once, and cannot be paid by batch.",
     has_codes=False,
+    paying_advice="An open link gives no ids for a list. Pay by hand, and record it below.",
+)
+PROLIFIC = Recruiter(
+    Study.Recruiter.PROLIFIC,
+    "Paste the link as the study URL. Add each code below as a completion code, with the action "
+    "beside it.",
+    ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"),
+    "{{%NAME%}}",
+    "https://app.prolific.com/submissions/complete?cc={code}",
+    "^[0-9a-f]{24}$",
+    longest_list=200,
+    paying_advice="Paste a list into the bulk bonus payment of its Prolific study.",
+)
+CONNECT = Recruiter(
+    Study.Recruiter.CONNECT,
+    "Paste the link as the project URL; Connect adds the ids. Paste the code or the redirect "
+    "URL that it gives you for each exit.",
+    ("participantId", "projectId", "assignmentId"),
 )
 SONA = Recruiter(
-    "SONA",
+    Study.Recruiter.SONA,
     "Paste the link as the study URL. Paste SONA's client-side completion URL as the return URL "
-    "of the completed exit, with {person} in place of its XXXX.",
+    "of each exit that earns credit, with {person} in place of its XXXX.",
     ("survey_code", "", ""),
     "%SURVEY_CODE%",
     has_codes=False,
+    gives_credit=True,
+    paying_advice="SONA pays no money. A list names people by survey code, for you to pay.",
+)
+OTHER = Recruiter(
+    Study.Recruiter.OTHER,
+    "Name its link parameters below. In the link, replace each [name] with the recruiter's "
+    "placeholder for that id.",
+    ("id", "", ""),
+    "[NAME]",
 )
 RECRUITERS = {
-    "open": OPEN,
-    "prolific": Recruiter(
-        "Prolific",
-        "Paste the link as the study URL, and add each code there as a completion code. Let only "
-        "the completed code approve a submission: the other exits' amounts are paid by batch.",
-        ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"),
-        "{{%NAME%}}",
-        "https://app.prolific.com/submissions/complete?cc={code}",
-        "^[0-9a-f]{24}$",
-    ),
-    "connect": Recruiter(
-        "CloudResearch Connect",
-        "Paste the link as the project URL; Connect adds the ids. Paste the code or the redirect "
-        "URL that it gives you for each exit.",
-        ("participantId", "projectId", "assignmentId"),
-    ),
-    "sona": SONA,
+    recruiter.key.value: recruiter for recruiter in (OPEN, PROLIFIC, CONNECT, SONA, OTHER)
 }
-CHOICES = [(key, recruiter.name) for key, recruiter in RECRUITERS.items()]
-_OTHER = Recruiter(
-    "Another recruiter",
-    "Replace each [name] in the link with the recruiter's placeholder for that id.",
-    placeholder="[NAME]",
-)
+CHOICES = Study.Recruiter.choices
 
 
 def recruiter_of(study: Study) -> Recruiter:
-    return next((one for one in RECRUITERS.values() if one.params[0] == study.person_param), _OTHER)
+    return RECRUITERS[study.recruiter]
 
 
 def link_to_paste(study: Study, site: str) -> str:
@@ -76,7 +90,13 @@ def link_to_paste(study: Study, site: str) -> str:
 def use_recruiter(study: Study, recruiter: Recruiter) -> None:
     study.lock()  # the first participant may be arriving right now
     study.require_unfrozen()
-    study.recruiter = next(key for key in RECRUITERS if RECRUITERS[key] == recruiter)
+    if recruiter.gives_credit != recruiter_of(study).gives_credit:
+        # Credit comes only by the recruiter's reward; money can come by batch.
+        study.exits.filter(reason__in=CUT_SHORT).update(
+            earns_reward=recruiter.gives_credit,
+            amount=0 if recruiter.gives_credit else study.reward,
+        )
+    study.recruiter = recruiter.key.value
     study.person_param, study.study_param, study.submission_param = recruiter.params
     study.save()
     renew_codes(study)
@@ -94,4 +114,4 @@ def renew_codes(study: Study) -> None:
 def recruiter_named_by(person_param: object) -> str:
     """For a design file that has link parameters, but names no recruiter."""
     keys = (key for key, recruiter in RECRUITERS.items() if recruiter.params[0] == person_param)
-    return next(keys, Study.Recruiter.OTHER.value)
+    return next(keys, OTHER.key.value)

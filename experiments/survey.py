@@ -1,3 +1,5 @@
+from rest_framework import serializers
+
 from experiments.answers import MAX_TEXT_LENGTH, read, slider_field, text_field
 from experiments.kinds import Json, Verdict
 from experiments.models import Participant, Question, Step, SurveyAnswer
@@ -5,7 +7,11 @@ from experiments.texts import page_html, to_inline_html
 
 
 def questions_for(participant: Participant) -> list[Question]:
-    return list(participant.study.questions.filter(condition__in=["", participant.condition]))
+    """Somebody who was cut short before their first game ended has nothing to put on a slider."""
+    questions = participant.study.questions.filter(condition__in=["", participant.condition])
+    if participant.earned_exit and not participant.steps.filter(name="rate").exists():
+        questions = questions.exclude(kind=Question.Kind.SLIDER)
+    return list(questions)
 
 
 def show(step: Step) -> Json:
@@ -25,18 +31,18 @@ def show(step: Step) -> Json:
 
 
 def save(step: Step, answer: Json) -> Verdict:
-    sliders = {
-        question.key: question.kind == Question.Kind.SLIDER
-        for question in questions_for(step.participant)
-    }
-    fields = {
-        key: slider_field() if slider else text_field(required=False)
-        for key, slider in sliders.items()
-    }
-    SurveyAnswer.objects.bulk_create(
-        SurveyAnswer(
-            participant=step.participant, question=key, **{"value" if sliders[key] else "text": got}
-        )
-        for key, got in read(answer, fields).items()
-    )
+    questions = questions_for(step.participant)
+    given = read(answer, {question.key: _field_for(question) for question in questions})
+    rows = []
+    for question in questions:
+        column = "value" if question.kind == Question.Kind.SLIDER else "text"
+        stored = {"question": question.key, column: given[question.key]}
+        rows.append(SurveyAnswer(participant=step.participant, **stored))
+    SurveyAnswer.objects.bulk_create(rows)
     return Verdict.NEXT
+
+
+def _field_for(question: Question) -> serializers.Field:
+    if question.kind == Question.Kind.SLIDER:
+        return slider_field(question.prompt)
+    return text_field(question.prompt, required=False)

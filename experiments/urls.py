@@ -1,6 +1,6 @@
 from django.urls import path
 
-from experiments import api, entry, views
+from experiments import api, entry, returning, views
 from experiments.events import record_events
 
 urlpatterns = [
@@ -8,7 +8,7 @@ urlpatterns = [
     path("p/<slug:token>/", views.study_page, name="participant"),
     path("api/s/<slug:slug>/join/", api.entry_endpoint(entry.join)),
     path("api/s/<slug:slug>/decline/", api.entry_endpoint(entry.decline)),
-    path("api/s/<slug:slug>/return/", api.entry_endpoint(entry.come_back)),
+    path("api/s/<slug:slug>/return/", api.entry_endpoint(returning.come_back)),
     path("api/s/<slug:slug>/turned-away/", api.entry_endpoint(entry.note_turnaway)),
     path("api/p/<slug:token>/", api.State.as_view(), name="state"),
     path("api/p/<slug:token>/steps/<int:number>/", api.FinishStep.as_view()),

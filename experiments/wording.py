@@ -8,8 +8,8 @@ We invite you to take part in a study of how people think about games. It takes 
 minutes. You will read the rules of some simple board games and answer questions about them.
 
 We record your answers, your actions on these pages and their timing, when you leave or return \
-to this tab, and when you paste text. We do not store your IP address. Your data may be shared \
-and published without anything that identifies you.
+to this tab, when you paste text, and whether your browser translates the pages. We do not store \
+your IP address. Your data may be shared and published without anything that identifies you.
 
 Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
     "quiz": "Please answer these questions, so that we know the instructions were clear.",
@@ -31,6 +31,15 @@ LABELS = {
     "return.title": "Welcome back",
     "return.text": "You have already started. If you go on here, any older tab stops working.",
     "return.button": "Continue where I left off",
+    "return.open": "Somebody has already started this study in this browser.",
+    "return.other": "Start as somebody else",
+    "return.elsewhere": "This id has already been used to start the study, in another browser or "
+    "under another submission. If that was you, please go on where you started, or ask the "
+    "researchers for your personal link. Otherwise we cannot include you.",
+    "pause.title": "Please try again a little later",
+    "pause.text": "This study is taking nobody new for the moment. Nothing has been stored.",
+    "pause.again": "Try again",
+    "pause.leave": "Leave the study",
     "instructions.title": "Instructions",
     "quiz.title": "A quick check",
     "quiz.instructions": "Read the instructions again",
@@ -63,6 +72,15 @@ LABELS = {
     "exit.title": "Thank you",
     "exit.code": "Your code",
     "exit.return": "Return to the site that sent you here",
+    "exit.reward": "You have earned the reward of {amount}.",
+    "exit.extra": "You have earned a bonus of {amount}, which the researchers will pay separately.",
+    "exit.submit": "To complete your submission, follow the link below or enter the code on "
+    "Prolific.",
+    "exit.give_back": "Please follow the link below, and then return your submission on Prolific. "
+    "That is not a rejection, and you keep any bonus.",
+    "exit.credit": "To get your credit, follow the link below.",
+    "exit.credit_by_hand": "You have earned the credit. Please ask the researchers to grant it.",
+    "exit.no_credit": "This does not earn the study's credit.",
     "withdraw.button": "Withdraw",
     "withdraw.title": "Withdraw from the study?",
     "withdraw.text": "This ends the study for you, and you cannot come back to it.",

@@ -7,6 +7,7 @@ from analysis import monitor as figures
 from analysis.quality import SIGNS, signs_in
 from experiments.admin.access import choose_kind, render_page, study_page
 from experiments.models import Participant, Study
+from experiments.places import is_full
 
 
 @study_page
@@ -24,6 +25,7 @@ def monitor(request: HttpRequest, study: Study) -> HttpResponse:
         "monitor",
         kind=kind,
         kinds=kinds,
+        full=is_full(study),
         funnel=figures.funnel(people),
         statuses=figures.statuses(people),
         turnaways=figures.turnaways(study) if human else {},

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef
 
 from analysis.tables.base import PERSON, Column, Row, Table, person_at, select
-from experiments.models import LedgerEntry, Payment, Study
-from experiments.payments import erased_first
+from experiments.models import LedgerEntry, Study
+from experiments.payments import erased_first, payments_in
 
 
 def _ledger(study: Study) -> Iterator[Row]:
@@ -16,7 +16,7 @@ def _ledger(study: Study) -> Iterator[Row]:
 
 
 def _payments(study: Study) -> Iterator[Row]:
-    payments = Payment.objects.filter(batch__study=study).order_by("pk")
+    payments = payments_in(study).order_by("pk")
     return select(
         payments.annotate(erased_first=Exists(erased_first().filter(pk=OuterRef("pk")))),
         "erased_first",
@@ -25,6 +25,7 @@ def _payments(study: Study) -> Iterator[Row]:
         minor_units="amount",
         currency="batch__study__currency",
         paid_at="batch__paid_at",
+        by_hand="batch__by_hand",
     )
 
 
@@ -32,7 +33,10 @@ _AMOUNT = (
     Column("minor_units", "integer", "The amount in hundredths, such as cents."),
     Column("currency", "string", "An ISO 4217 code."),
 )
-_REASONS = "reward, exit:NAME, bonus:N for match N, lobby:N for step N, or adjustment:KEY."
+_REASONS = (
+    "reward, exit:NAME, exit:NAME:N for a later raise to N, bonus:N for match N, lobby:N for "
+    "step N, or adjustment:KEY."
+)
 LEDGER = Table(
     "ledger",
     "One row per amount owed to a person.",
@@ -41,12 +45,12 @@ LEDGER = Table(
         *PERSON,
         Column("reason", "string", _REASONS),
         *_AMOUNT,
-        Column("created_at", "datetime", "When it was entered."),
+        Column("created_at", "datetime", "When it was entered. Erasure removes it."),
     ),
 )
 PAYMENTS = Table(
     "payments",
-    "One row per person and batch. No batch holds the reward, which the recruiter pays.",
+    "One row per person and batch that is not void. The reward is in none: the recruiter pays it.",
     _payments,
     (
         *PERSON,
@@ -54,5 +58,6 @@ PAYMENTS = Table(
         *_AMOUNT,
         Column("paid_at", "datetime", "When the batch was marked as paid."),
         Column("erased_first", "boolean", "Erased before that, so perhaps missing from the list."),
+        Column("by_hand", "boolean", "Paid without a list, and recorded as a batch of one."),
     ),
 )

@@ -1,31 +1,37 @@
 """The Pay tab: what is owed, the batches, and corrections."""
 
+from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Min, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments import payments
+from experiments import ledger, numbers, payments
 from experiments.access import require_ids
 from experiments.admin.access import done, render_page, study_page
+from experiments.admin.amounts import QueriesAmounts
 from experiments.admin.downloads import attachment
-from experiments.admin.forms import ParticipantField, offer
+from experiments.admin.forms import ParticipantField, offer_people
 from experiments.models import LedgerEntry, Participant, Study
-from experiments.models.money import REWARD
+from experiments.models.money import REWARD, money
 from experiments.models.participant import new_token
+from experiments.recruiters import PROLIFIC, recruiter_of
+from games import InputError
 
 MOST_SHOWN = 200
 _LARGEST = Decimal(1000)
+_PROLIFIC_APPROVES_AFTER = timedelta(days=21)
 
 
-class AdjustmentForm(forms.Form):
+class AdjustmentForm(QueriesAmounts, forms.Form):
     participant = ParticipantField()
-    amount = forms.DecimalField(
+    amount = numbers.DecimalField(
         min_value=-_LARGEST,
         max_value=_LARGEST,
         decimal_places=2,
@@ -35,46 +41,89 @@ class AdjustmentForm(forms.Form):
     # So that a double click adds the amount once.
     key = forms.SlugField(max_length=40, initial=new_token, widget=forms.HiddenInput)
 
+    def clean_amount(self) -> Decimal:
+        if not self.cleaned_data["amount"]:
+            raise forms.ValidationError("Enter an amount other than 0.")
+        return Decimal(self.cleaned_data["amount"])
+
 
 @study_page
 def pay(request: HttpRequest, study: Study) -> HttpResponse:
     form = AdjustmentForm(request.POST or None)
-    offer(form, "participant", study.participants.filter(kind=Participant.Kind.HUMAN))
+    people = study.participants.filter(kind=Participant.Kind.HUMAN)
+    offer_people(form, "participant", people, request.user)
     if form.is_valid():
-        person, amount, note, key = (form.cleaned_data[name] for name in form.fields)
-        if not payments.owe(person, f"adjustment:{key}", amount):
-            messages.warning(
-                request, "Nothing more was entered: it is 0, or this form was sent before."
-            )
-            return redirect(request.path)
-        return done(
-            request, study, f"Adjusted the pay of {person} by {amount}: {note}", "study:pay"
-        )
+        return _adjust(request, study, **form.cleaned_data)
     balances = payments.balances_of(study)
-    due, held = [one for one in balances if one.due], [one for one in balances if one.held_back]
+    due = [balance for balance in balances if balance.due]
+    held = [balance for balance in balances if balance.held_back]
     rewards = LedgerEntry.objects.filter(participant__study=study, reason=REWARD)
-    erased = Count("payments", filter=Q(payments__in=payments.erased_first()))
-    batches = study.batches.annotate(
-        people=Count("payments"), total=Sum("payments__amount"), erased=erased
-    )
     return render_page(
         request,
         study,
         "pay",
         form=form,
+        recruiter=recruiter_of(study),
         rewards=rewards.aggregate(people=Count("pk"), total=Sum("amount", default=0)),
-        due={"people": len(due), "total": sum(one.due for one in due)},
+        unrewarded=_unrewarded(study) if recruiter_of(study) == PROLIFIC else None,
+        shortfalls=ledger.shortfalls(study),
+        due={"people": len(due), "total": sum(balance.due for balance in due)},
         held=len(held),
-        rows=[*held, *(one for one in due if not one.held_back)][:MOST_SHOWN],
+        rows=[*held, *(balance for balance in due if not balance.held_back)][:MOST_SHOWN],
         most=MOST_SHOWN,
-        batches=batches.order_by("number"),
+        batches=_batches(study),
     )
+
+
+def _adjust(
+    request: HttpRequest,
+    study: Study,
+    *,
+    participant: Participant,
+    amount: Decimal,
+    note: str,
+    key: str,
+) -> HttpResponse:
+    if not ledger.owe(participant, f"adjustment:{key}", amount):
+        messages.warning(request, "Nothing more was entered, since this form was sent before.")
+        return redirect(request.path)
+    by = money(ledger.minor_units(amount), study.currency)
+    return done(request, study, f"Adjusted the pay of {participant} by {by}: {note}", "study:pay")
+
+
+def _unrewarded(study: Study) -> dict[str, Any]:
+    """Those who left without the reward, and when Prolific would first pay it all the same."""
+    left = study.participants.filter(kind=Participant.Kind.HUMAN).exclude(exit="")
+    without = left.exclude(ledger__reason=REWARD)
+    without = without.exclude(exit__in=study.exits.filter(earns_reward=True).values("reason"))
+    found = without.aggregate(people=Count("pk"), first=Min("exited_at"))
+    return found | {"approved_at": found["first"] and found["first"] + _PROLIFIC_APPROVES_AFTER}
+
+
+def _batches(study: Study) -> list[Any]:
+    """Each total is its list's, which leaves out whoever was erased before it was paid."""
+    erased = Q(payments__in=payments.erased_first())
+    batches: list[Any] = list(
+        study.batches.order_by("number").annotate(
+            everybody=Count("payments"),
+            in_all=Sum("payments__amount"),
+            erased=Count("payments", filter=erased),
+            erased_total=Sum("payments__amount", filter=erased, default=0),
+        )
+    )
+    recruiter_studies = payments.recruiter_studies_of_open_batches(study)
+    for batch in batches:
+        batch.people = batch.everybody - batch.erased
+        batch.total = batch.in_all - batch.erased_total
+        batch.recruiter_studies = sorted(recruiter_studies.get(batch.number, set()) - {""})
+    return batches
 
 
 @study_page
 @require_POST
 def new_batch(request: HttpRequest, study: Study) -> HttpResponse:
-    return done(request, study, f"Made batch {payments.make_batch(study).number}.", "study:pay")
+    made = ", ".join(str(batch).lower() for batch in payments.make_batches(study))
+    return done(request, study, f"Made {made}.", "study:pay")
 
 
 @study_page
@@ -93,9 +142,49 @@ def paid(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     return redirect("study:pay", study.slug)
 
 
+@study_page
+@require_POST
+def void(request: HttpRequest, study: Study, number: int) -> HttpResponse:
+    require_ids(request.user)  # nobody else can know that it is unpaid
+    if payments.void_batch(get_object_or_404(study.batches, number=number)):
+        return done(request, study, f"Voided batch {number}.", "study:pay")
+    return redirect("study:pay", study.slug)
+
+
+@study_page
+@require_POST
+def paid_by_hand(request: HttpRequest, study: Study, participant: int) -> HttpResponse:
+    require_ids(request.user)
+    person = get_object_or_404(study.participants, pk=participant)
+    shown = _amount_shown(request)
+    payments.record_paid_by_hand(person, shown=shown)
+    message = f"Recorded {money(shown, study.currency)} as paid by hand to {person}."
+    return done(request, study, message, "study:pay")
+
+
+@study_page
+@require_POST
+def make_up(request: HttpRequest, study: Study, reason: str) -> HttpResponse:
+    way_out = get_object_or_404(study.exits, reason=reason)
+    shortfall = ledger.make_up_shortfall(way_out, shown=_amount_shown(request))
+    total = money(shortfall.total, study.currency)
+    message = f"Entered {total} for those who left by “{way_out}” before its amount was raised."
+    return done(request, study, message, "study:pay")
+
+
+def _amount_shown(request: HttpRequest) -> int:
+    try:
+        return int(request.POST.get("shown", ""))
+    except ValueError:
+        raise InputError("The form lacks its amount. Please reload the page.") from None
+
+
 urlpatterns = [
     path("pay/", pay, name="pay"),
     path("pay/batches/", new_batch, name="new_batch"),
     path("pay/batches/<int:number>/bonuses.txt", bonuses, name="bonuses"),
     path("pay/batches/<int:number>/paid/", paid, name="paid"),
+    path("pay/batches/<int:number>/void/", void, name="void"),
+    path("pay/by-hand/<int:participant>/", paid_by_hand, name="paid_by_hand"),
+    path("pay/exits/<slug:reason>/", make_up, name="make_up"),
 ]

@@ -22,6 +22,10 @@ class ExitReason(models.TextChoices):
     TECHNICAL_FAULT = "technical_fault"
 
 
+# The exits of those who gave their time, and could not finish through no fault of theirs.
+CUT_SHORT = (ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT)
+
+
 class Currency(models.TextChoices):
     """Each has a hundred minor units."""
 

@@ -153,7 +153,7 @@ class Exit(models.Model):
         unique_together = [("study", "reason")]
 
     def __str__(self) -> str:
-        return self.get_reason_display()
+        return self.get_reason_display().capitalize()
 
     @property
     def before_consent(self) -> bool:

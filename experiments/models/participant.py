@@ -20,15 +20,13 @@ def new_token() -> str:
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
     def with_status(self) -> models.QuerySet[Any]:
-        """Add `status`: the exit, if any. Whoever has judged all their games keeps their place."""
-        trials_left = Step.objects.filter(
-            participant=OuterRef("pk"), trial__isnull=False, finished_at=None
-        )
-        unfinished = Exists(trials_left) | ~Exists(Trial.objects.filter(participant=OuterRef("pk")))
+        """Add `status`. Silence ends it without a write, so a person can still come back."""
+        silent = Q(held_until__lt=timezone.now())
         return self.annotate(
             status=Case(
                 When(~Q(exit=""), then=F("exit")),
-                When(unfinished, held_until__lt=timezone.now(), then=Value(DROPPED_OUT)),
+                When(silent & ~Q(earned_exit=""), then=F("earned_exit")),
+                When(silent, then=Value(DROPPED_OUT)),
                 default=Value(IN_PROGRESS),
                 output_field=models.CharField(),
             )
@@ -40,9 +38,15 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         return stayed.exclude(decision__verdict="exclude")
 
     def with_a_place(self) -> models.QuerySet[Any]:
-        return self.with_status().filter(
-            status__in=[IN_PROGRESS, ExitReason.COMPLETED], erased_at=None
-        )
+        """Those who count towards the target. Whoever has judged all their games still does."""
+        trial_steps = Step.objects.filter(participant=OuterRef("pk"), trial__isnull=False)
+        judged_all = Exists(trial_steps) & ~Exists(trial_steps.filter(finished_at=None))
+        placed = Q(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
+        placed |= Q(judged_all, status=DROPPED_OUT)
+        return self.usable().with_status().filter(placed, earned_exit="")
+
+    def paid_as(self, reason: str) -> "ParticipantQuerySet":
+        return self.filter(Q(earned_exit=reason) | Q(earned_exit="", exit=reason))
 
 
 class Participant(models.Model):
@@ -84,6 +88,11 @@ class Participant(models.Model):
     @property
     def current_step(self) -> "Step | None":
         return None if self.exit else self.steps.filter(finished_at=None).first()
+
+    @property
+    def paid_as(self) -> str:
+        """The exit whose code and pay they get; empty while that is open."""
+        return self.earned_exit or self.exit
 
     def hold_place(self) -> None:
         """A longer hold stands."""

@@ -7,7 +7,15 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         from experiments.kinds import KINDS, StudyKind
-        from experiments.play import assignment, following, predictions, screens, simulated, wording
+        from experiments.play import (
+            assignment,
+            erasure,
+            following,
+            predictions,
+            screens,
+            simulated,
+            wording,
+        )
         from modeling.jobs.queue import RUNNERS
 
         RUNNERS[predictions.JOB_KIND] = predictions.predict_match
@@ -18,12 +26,13 @@ class PlayConfig(AppConfig):
             problems=assignment.problems,
             warnings=assignment.warnings,
             has_room=assignment.has_room,
+            places=assignment.places,
             assign=assignment.assign,
             simulate=simulated.answer,
             party_size=2,
             exits=wording.EXIT_MESSAGES,
             follow=following.follow,
-            last_exit=following.last_exit,
+            forget_times=erasure.forget_times,
             disclosure=following.disclosure,
             queue_predictions=predictions.queue_matches,
             tabs=("Live",),

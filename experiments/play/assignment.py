@@ -2,14 +2,19 @@
 
 import math
 from collections import Counter
+from datetime import timedelta
 from random import Random
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
+from django.utils import timezone
 
-from experiments.models import ExitReason, Participant, Step, Study, StudySet, Trial
+from experiments.models import Participant, Step, Study, StudySet, Trial
+from experiments.models.choices import CUT_SHORT
 from experiments.play.models import Pair, Player, PlayStudy
+from experiments.recruiters import PROLIFIC, recruiter_of
 from experiments.sets import set_problems
 
+_TIME_TO_THE_LOBBY = timedelta(minutes=2)
 _Opponents = PlayStudy.Opponents
 # For each setting, the arms of the study: False is against people, True against the model.
 _ARMS: dict[str, list[bool]] = {
@@ -30,15 +35,35 @@ def problems(study: Study) -> list[str]:
 
 
 def warnings(study: Study) -> list[str]:
-    blameless = [ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT]
-    return [
-        f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
-        for way_out in study.exits.filter(reason__in=blameless, amount__lt=study.reward)
-    ]
+    design, recruiter = study.playstudy, recruiter_of(study)
+    found = []
+    for way_out in study.exits.filter(reason__in=CUT_SHORT, earns_reward=False):
+        if recruiter.gives_credit:
+            found.append(f"The exit “{way_out}” earns no credit, though the person did no wrong.")
+        elif way_out.amount < study.reward:
+            found.append(
+                f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
+            )
+    lobby_pay = design.lobby_pay * design.lobby_seconds / 3600
+    best_exit = max(way_out.amount for way_out in study.exits.all())
+    if (most := lobby_pay + design.win_bonus * study.games_each + best_exit) > study.bonus_cap:
+        found.append(f"A person can earn {most:.2f}, which is over the cap per person.")
+    if recruiter == PROLIFIC and design.opponents != _Opponents.PEOPLE:
+        found.append(
+            "A concealed model opponent is deception. Prolific allows that only with its "
+            "prescreener for people who agree to it."
+        )
+    return found
 
 
 def has_room(study: Study) -> bool:
     return max(_free_places(study, Participant.Kind.HUMAN).values()) > 0
+
+
+def places(study: Study) -> int:
+    sizes = [1 if against_model else 2 for against_model in _ARMS[study.playstudy.opponents]]
+    in_a_cell = sum(size * math.ceil(study.target / size) for size in sizes)
+    return in_a_cell * len(study.conditions) * study.sets.count()
 
 
 def assign(participant: Participant, rng: Random) -> list[Step]:
@@ -95,4 +120,16 @@ def _free_places(study: Study, kind: str) -> dict[bool, int]:
         missing = sum(max(0, math.ceil(study.target / size) - pairs[cell]) for cell in cells)
         coming = unpaired.filter(player__meets_model=against_model).count()
         free[against_model] = size * missing - coming
+    if False in free and _lacks_a_partner(unpaired.filter(player__meets_model=False)):
+        free[False] = max(free[False], 1)
     return free
+
+
+def _lacks_a_partner(unpaired: QuerySet[Participant]) -> bool:
+    """Whoever holds the other place may have left, so one newcomer at a time is let in."""
+    waiting = Player.objects.filter(participant__in=unpaired, lobby_until__isnull=False)
+    last = waiting.order_by("queued_at").last()
+    if not last or not last.queued_at or waiting.filter(connected=True).count() > 1:
+        return False
+    since = max(last.queued_at, timezone.now() - _TIME_TO_THE_LOBBY)
+    return not unpaired.filter(started_at__gt=since).exists()

@@ -9,10 +9,10 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.exits import leave
+from experiments.exits import earn_exit, leave
 from experiments.flow import reroute
+from experiments.ledger import owe
 from experiments.models import ExitReason, Participant, Step
-from experiments.payments import owe
 from experiments.play.assignment import lobby_steps, match_steps
 from experiments.play.lobby import enter_lobby
 from experiments.play.models import Match, Pair, Player, PlayStudy
@@ -56,11 +56,6 @@ def catch_up(participant_id: int) -> None:
     participant.save(update_fields=["held_until", "version"])
 
 
-def last_exit(participant: Participant) -> str:
-    pair = Pair.objects.filter(players__participant=participant).first()
-    return _EXITS.get(pair.ending if pair else "", ExitReason.COMPLETED)
-
-
 def disclosure(participant: Participant) -> str:
     met_model = Pair.objects.filter(players__participant=participant).exclude(model_agent="")
     return page_html(participant.study, "model_disclosure") if met_model.exists() else ""
@@ -68,7 +63,7 @@ def disclosure(participant: Participant) -> str:
 
 def _go(participant: Participant, player: Player) -> None:
     design = participant.study.playstudy
-    if player.due in (Player.Due.MATCHES, Player.Due.NO_PARTNER):
+    if player.due != Player.Due.INACTIVE:
         _pay_for_waiting(participant, design)
     if player.due == Player.Due.MATCHES:
         assert player.pair
@@ -86,8 +81,11 @@ def _go(participant: Participant, player: Player) -> None:
         participant.steps.update(trial=None)
         participant.trials.all().delete()
     elif player.due == Player.Due.SURVEY:
-        played = Match.objects.filter(pair=player.pair_id or 0)
-        played = played.exclude(ending__in=["", Match.Ending.ABANDONMENT])
+        assert player.pair
+        earn_exit(participant, _EXITS[player.pair.ending])
+        participant.held_until = None  # so that the idle minutes apply again
+        participant.hold_place()
+        played = player.pair.matches.exclude(ending__in=["", Match.Ending.ABANDONMENT])
         to_judge = participant.trials.filter(game__in=played.values("game"))
         reroute(participant, [Step(name="cut_short")], keep=list(to_judge))
     else:

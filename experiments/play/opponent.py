@@ -1,21 +1,50 @@
 """A model in a seat. It thinks outside any transaction, and then acts as a browser would."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cache
 from random import Random
 
 import numpy as np
 from django.utils import timezone
 
 from experiments.errors import Refused
-from experiments.models import Participant
+from experiments.models import Participant, Study
 from experiments.play import referee
-from experiments.play.models import DrawOffer, Match
+from experiments.play.models import DrawOffer, Match, Pair, PlayStudy
+from experiments.play.uptime import up_since
+from games import Position, parse_code
+from games.catalogue import TIC_TAC_TOE
 from modeling import Agent, IntuitiveGamer, parse_agent, simulate
 
 # Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
 _SPREAD, _MOST_SECONDS = 0.94, 45
 _GAMES_IMAGINED = 40
+TIME_LIMIT = timedelta(seconds=120)
+
+
+def ready_agents() -> None:
+    """Compile the opponents of open studies in this process, before anybody waits for a move."""
+    opened = PlayStudy.objects.filter(status__in=[Study.Status.OPEN, Study.Status.PAUSED])
+    with_a_model = opened.exclude(opponents=PlayStudy.Opponents.PEOPLE)
+    for spec in with_a_model.values_list("opponent_agent", flat=True):
+        _rehearse(spec)
+
+
+@cache
+def _rehearse(spec: str) -> None:
+    start = Position.start(parse_code(TIC_TAC_TOE))
+    parse_agent(spec).choose(start, np.random.default_rng(0))
+    simulate(start, IntuitiveGamer(), n=1)  # as for an offer of a draw
+
+
+def deadline(pair: Pair, match: Match) -> datetime | None:
+    """When the pair's model is too late with its move, or could be at the soonest."""
+    if not pair.model_agent:
+        return None
+    if match.moved_at and match.seat_to_move == match.seat_of(None):
+        return max(match.moved_at, up_since()) + TIME_LIMIT
+    return timezone.now() + TIME_LIMIT
 
 
 def due_matches() -> list[int]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from experiments.errors import Refused
 from experiments.models import Participant
-from experiments.play import referee
+from experiments.play import opponent, referee
 from experiments.play.absence import Clocks, read_clocks
 from experiments.play.models import Match, Pair, Player
 from experiments.play.push import update_players
@@ -46,7 +46,7 @@ def stop_waiting(player_id: int) -> None:
         others = [own for own in read_clocks(pair, match) if own.player.pk != player_id]
         if not any(own.tries_patience for own in others):
             raise Refused("Your opponent has not kept you waiting for long enough.")
-        _abandon(pair, match, [own.player for own in others])
+        _abandon(pair, match, [own.player for own in others], cause=Pair.Cause.STALLED)
 
 
 def stop_pair(pair_id: int) -> None:
@@ -54,8 +54,7 @@ def stop_pair(pair_id: int) -> None:
     with _locked(pair_id) as (pair, match):
         if not pair or not match:
             raise Refused("This pair has no match left to stop.")
-        referee.abandon(match)
-        _close(pair, Pair.Ending.STOPPED, due=Player.Due.SURVEY)
+        _stop(pair, match)
 
 
 def review_pair(pair_id: int) -> None:
@@ -93,12 +92,17 @@ def _review(pair: Pair, match: Match | None) -> None:
     if absent := _absent(clocks):
         _abandon(pair, match, absent)
         return
+    model_deadline = opponent.deadline(pair, match)
+    if model_deadline and model_deadline <= timezone.now():
+        _stop(pair, match, cause=Pair.Cause.MODEL_LATE)
+        return
     for own in clocks:
         _warn(own, may_end=any(other.tries_patience for other in clocks if other is not own))
     if any(own.player.connected for own in clocks):
         check_at = min(own.next_check for own in clocks)
     else:
         check_at = max(own.idle_at for own in clocks)
+    check_at = min(check_at, model_deadline or check_at)
     pair.check_at = max(check_at, timezone.now() + timedelta(seconds=1))
     pair.save(update_fields=["check_at"])
 
@@ -122,7 +126,14 @@ def _warn(own: Clocks, *, may_end: bool) -> None:
         update_players([own.player], **warnings)
 
 
-def _abandon(pair: Pair, match: Match, absent: list[Player]) -> None:
+def _stop(pair: Pair, match: Match, *, cause: str = "") -> None:
+    pair.cause = cause
+    referee.abandon(match)
+    _close(pair, Pair.Ending.STOPPED, due=Player.Due.SURVEY)
+
+
+def _abandon(pair: Pair, match: Match, absent: list[Player], *, cause: str = "") -> None:
+    pair.cause = cause
     stayed = list(pair.players.exclude(pk__in=[player.pk for player in absent]))
     if match.number == 1 and not match.started_at:
         _close(pair, Pair.Ending.NO_SHOW)

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from experiments.models import Condition, ExitReason
+from experiments.models.choices import CUT_SHORT
 from experiments.play import wording
 from experiments.play.models import PlayStudy
 from experiments.presets import add_sets, condition_of, furnish
@@ -29,6 +30,5 @@ def create_study(
     furnish(study, wording.QUIZ, wording.SURVEY)
     add_sets(study, sets)
     study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_INSTRUCTIONS)
-    cut_short = [ExitReason.PARTNER_LEFT, ExitReason.TECHNICAL_FAULT]
-    study.exits.filter(reason__in=cut_short).update(amount=study.reward)
+    study.exits.filter(reason__in=CUT_SHORT).update(amount=study.reward)
     return study

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiments.errors import Forbidden, Refused
+from experiments.ledger import owe
 from experiments.models import Participant
-from experiments.payments import owe
 from experiments.play.models import DrawOffer, Match, Move, Pair, PlayStudy
 from experiments.play.push import push
 from experiments.play.queries import insert_move, lock_match, save_progress

@@ -1,12 +1,11 @@
 from django.db.models import Q
 from django.utils import timezone
 
-from experiments.answers import read, show_sliders, slider_field
+from experiments.answers import read_sliders, show_sliders
 from experiments.errors import Refused
 from experiments.kinds import Json, Screen, Verdict
 from experiments.models import Judgement, Participant, Step
-from experiments.play.following import last_exit
-from experiments.play.models import Match
+from experiments.play.models import Match, Pair
 from experiments.play.pairs import get_ready
 from experiments.play.snapshots import match_snapshot
 from experiments.texts import instructions_html, page_html
@@ -76,9 +75,15 @@ def _show_skill(step: Step) -> Json:
 
 
 def _save_skill(step: Step, answer: Json) -> Verdict:
-    skill, opponent = read(answer, {"skill": slider_field()})["skill"], 3 - match_at(step)[1]
+    skill = read_sliders(answer, step.participant.study, ["skill"])["skill"]
+    opponent = 3 - match_at(step)[1]
     Judgement.objects.filter(trial=step.trial).update(**{f"p{opponent}_skill": skill})
     return Verdict.NEXT
+
+
+def _show_cut_short(step: Step) -> Json:
+    pair = Pair.objects.get(players__participant=step.participant)
+    return _page(step, f"cut_short.{pair.cause or step.participant.earned_exit}")
 
 
 SCREENS = {
@@ -89,5 +94,5 @@ SCREENS = {
     "review": Screen(lambda step: _show_match(step) | _page(step, "review")),
     "rate": Screen(_show_rate, save_judgement),
     "skill": Screen(_show_skill, _save_skill),
-    "cut_short": Screen(lambda step: _page(step, f"cut_short.{last_exit(step.participant)}")),
+    "cut_short": Screen(_show_cut_short),
 }

@@ -16,7 +16,7 @@ def match_snapshot(match: Match) -> Json:
     snapshot: Json = {
         "id": match.pk,
         "version": match.version,
-        "started": bool(match.started_at),
+        "started": bool(match.started_at or match.cells),  # erasure removes the time
         "cells": match.cells,
         # Who placed each piece, and who is to place the next two.
         "seats": [rules.seat_of_move(index) for index in range(count + 2)],
@@ -44,7 +44,8 @@ def live_snapshot(player_id: int) -> Json:
         "hurried": running and player.hurried,
         "may_end": running and player.may_end,
     }
-    begun = Match.objects.filter(Q(first=player) | Q(second=player), started_at__isnull=False)
+    played = Match.objects.filter(Q(first=player) | Q(second=player))
+    begun = played.exclude(started_at=None, ending__in=["", Match.Ending.ABANDONMENT])
     match = begun.select_related("game").order_by("pk").last()
     return {"status": status, "match": match and match_snapshot(match)}
 

@@ -10,9 +10,9 @@ We invite you to take part in a study of how people play new games. It takes abo
 minutes, without a break. You will play simple board games against an opponent, live, and answer \
 questions about them.
 
-We record your moves and answers, their timing, when you leave or return to this tab, and when \
-you paste text. We do not store your IP address. Your data may be shared and published without \
-anything that identifies you.
+We record your moves and answers, their timing, when you leave or return to this tab, when you \
+paste text, and whether your browser translates the pages. We do not store your IP address. Your \
+data may be shared and published without anything that identifies you.
 
 Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
     "instructions": """\
@@ -40,6 +40,10 @@ study ends for both of you.""",
     "unfinished match is not a loss: you get its bonus. A few questions remain.",
     "cut_short.technical_fault": "The researchers have had to stop your matches. The unfinished "
     "match is not a loss. A few questions remain.",
+    "cut_short.stalled": "You have stopped waiting for your opponent, so there are no more "
+    "matches. The unfinished match is not a loss: you get its bonus. A few questions remain.",
+    "cut_short.model_late": "A technical fault on our side has stopped your matches. The "
+    "unfinished match is not a loss. A few questions remain.",
     "debrief": """\
 Thank you. This study asks how people play and size up a game that is new to them. We compare \
 moves and answers like yours with computer models that look only a little way ahead.
@@ -146,12 +150,11 @@ SURVEY: Survey = [
 ]
 
 EXIT_MESSAGES: dict[str, str] = {
-    ExitReason.NO_PARTNER: "We could not find an opponent for you in time. Thank you for "
-    "waiting: you will be paid for it.",
-    ExitReason.PARTNER_LEFT: "Your opponent left early. Your answers are saved, and you will be "
-    "paid.",
+    ExitReason.NO_PARTNER: "We could not find an opponent for you in time. Thank you for waiting.",
+    ExitReason.PARTNER_LEFT: "Your matches ended early, because your opponent left or kept you "
+    "waiting. Your answers are saved.",
     ExitReason.TECHNICAL_FAULT: "Your matches were stopped through no fault of yours. Your "
-    "answers are saved, and you will be paid.",
+    "answers are saved.",
     ExitReason.INACTIVE: "You were away, or kept your opponent waiting, for too long, so the study "
     "has ended for you.",
 }

@@ -15,6 +15,7 @@ class RatingConfig(AppConfig):
             screens=screens.SCREENS,
             problems=assignment.problems,
             has_room=assignment.has_room,
+            places=assignment.places,
             assign=assignment.assign,
             simulate=simulated.answer,
         )

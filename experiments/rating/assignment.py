@@ -1,5 +1,6 @@
 """Who rates which games: always those that are furthest from the target."""
 
+import math
 from collections import Counter, defaultdict
 from random import Random
 
@@ -21,6 +22,12 @@ def problems(study: Study) -> list[str]:
 
 def has_room(study: Study) -> bool:
     return bool(_conditions_with_room(study, _coverage(study, Participant.Kind.HUMAN)))
+
+
+def places(study: Study) -> int:
+    judgements = study.target * len(_pool(study))
+    for_the_pool = math.ceil(judgements / (study.ratingstudy.games_per_person or 1))
+    return max(study.target, for_the_pool) * len(study.conditions)
 
 
 def assign(participant: Participant, rng: Random) -> list[Step]:

@@ -27,6 +27,7 @@ class WatchConfig(AppConfig):
             problems=assignment.problems,
             warnings=assignment.warnings,
             has_room=assignment.has_room,
+            places=assignment.places,
             assign=assignment.assign,
             simulate=simulated.answer,
             queue_predictions=predictions.queue_stops,

@@ -11,7 +11,7 @@ from experiments.play.models.pair import BY_PEOPLE
 from experiments.sets import set_problems
 from experiments.trials import create_trials
 from experiments.watch.models import Stimulus, Viewing, WatchStudy
-from experiments.watch.sampling import is_sampling, shortages
+from experiments.watch.sampling import is_sampling, shortages, stopped_self_play, why_no_match
 from experiments.watch.sources import spoilt_pairs
 from experiments.watch.steps import stretches
 
@@ -20,8 +20,7 @@ def problems(study: Study) -> list[str]:
     found = set_problems(study)
     design = WatchStudy.objects.get(pk=study.pk)
     if lacking := [game.code for game, count in shortages(design).items() if not count]:
-        why = "Self-play has yet to give a" if is_sampling(study) else "There is no eligible"
-        found.append(f"{why} match of: {'; '.join(lacking)}.")
+        found.append(why_no_match(design, lacking))
     elif is_sampling(study) and study.status != Study.Status.OPEN:
         found.append("A worker is still playing its matches.")
     return found
@@ -30,7 +29,7 @@ def problems(study: Study) -> list[str]:
 def warnings(study: Study) -> list[str]:
     design, found = WatchStudy.objects.get(pk=study.pk), []
     few = [f"{game} has {count}" for game, count in shortages(design).items() if count]
-    if few and not is_sampling(study):
+    if few and not is_sampling(study) and not stopped_self_play(design):
         asked = design.matches_per_game
         found.append(f"Some games have fewer than {asked} eligible matches: {'; '.join(few)}.")
     if spoilt := study.stimuli.filter(match__pair__in=spoilt_pairs(design)):
@@ -44,6 +43,10 @@ def warnings(study: Study) -> list[str]:
 def has_room(study: Study) -> bool:
     watchers = _watchers(study, Participant.Kind.HUMAN, study.conditions)
     return min(watchers.values(), default=study.target) < study.target
+
+
+def places(study: Study) -> int:
+    return study.target * len(study.conditions) * study.sets.count()
 
 
 def assign(participant: Participant, rng: Random) -> list[Step]:

@@ -1,14 +1,21 @@
-/** The entry page: consent, coming back, or being turned away. */
+/** The entry page: consent, coming back, a pause, or being turned away. */
 
 import { button, h } from "../lib/dom.js";
 import { randomKey, Store } from "../lib/storage.js";
-import { checkbox } from "./fields.js";
+import { checkbox, keepDraft } from "./fields.js";
 import { label, page, prose, show, showExit } from "./page.js";
 import { attempt, request } from "./request.js";
 
-// If a reply is lost, the same key finds the same participant. It belongs to this tab and link.
-const store = new Store(location.pathname + location.search, "sessionStorage");
-const key = store.get("key") ?? randomKey();
+const MOST_REMEMBERED = 20;
+
+// The key names this visit. If a reply is lost, the same key finds the same participant.
+const visit = new Store(location.pathname + location.search, "sessionStorage");
+const key = visit.get("key") ?? randomKey();
+// The tokens of those who have started in this browser, which prove it when they come back.
+const browser = new Store(location.pathname);
+/** @returns {string[]} */
+const tokens = () => browser.get("tokens") ?? [];
+
 const problem = h("p", { class: "error", role: "alert" });
 const controls = h("fieldset");
 
@@ -17,13 +24,13 @@ const controls = h("fieldset");
  * @param {object} [body]
  */
 async function enter(action, body) {
-  store.set("key", key);
+  visit.set("key", key);
   controls.disabled = true;
   try {
-    const reply = await request(`${page.api}${action}/${location.search}`, { key, ...body }, []);
-    store.clear();
-    // Replacing keeps the back button from leading to a second consent.
-    if (reply.path) location.replace(reply.path);
+    const url = `${page.api}${action}/${location.search}`;
+    const reply = await request(url, { key, tokens: tokens(), ...body }, []);
+    if (reply.path) goIn(reply.path);
+    else if (reply.paused) showPause(reply.paused);
     else showExit(reply.exit);
   } catch (refusal) {
     problem.textContent = /** @type {Error} */ (refusal).message;
@@ -31,35 +38,71 @@ async function enter(action, body) {
   }
 }
 
+/** @param {string} path `/p/TOKEN/` */
+function goIn(path) {
+  const token = path.split("/")[2];
+  const others = tokens().filter((other) => other !== token);
+  if (!page.preview) browser.set("tokens", [...others, token].slice(-MOST_REMEMBERED));
+  visit.clear();
+  // Replacing keeps the back button from leading to a second consent.
+  location.replace(path);
+}
+
+/**
+ * @param {string} title
+ * @param {Node} text
+ * @param {Node[]} fields
+ * @param {Node[]} buttons
+ */
+function ask(title, text, fields, buttons) {
+  problem.textContent = "";
+  controls.disabled = false;
+  controls.replaceChildren(...fields, problem, h("div", { class: "actions" }, ...buttons));
+  show(title, text, controls);
+}
+
 function askConsent() {
   const boxes = ["adult", "read", "agree"].map((name) => checkbox(name, label(`consent.${name}`)));
+  for (const box of boxes) keepDraft(box, visit);
   const accept = () => {
     const ticks = Object.fromEntries(boxes.map((box) => [box.key, box.value()]));
     const all = Object.values(ticks).every(Boolean);
     problem.textContent = all ? "" : label("consent.missing");
     if (all) enter("join", { ...ticks, digest: page.digest });
   };
-  const actions = h(
-    "div",
-    { class: "actions" },
+  const fields = boxes.map((box) => box.element);
+  ask(page.title, prose(page.consent), fields, [
     button(label("consent.accept"), accept, "primary"),
     button(label("consent.decline"), () => enter("decline")),
-  );
-  controls.append(...boxes.map((box) => box.element), problem, actions);
-  show(page.title, prose(page.consent), controls);
+  ]);
 }
 
-function welcomeBack() {
-  controls.append(problem, button(label("return.button"), () => enter("return"), "primary"));
-  show(label("return.title"), h("p", {}, label("return.text")), controls);
+/**
+ * @param {string} text a label's key
+ * @param {Node[]} otherButtons
+ */
+function welcomeBack(text, ...otherButtons) {
+  const goOn = button(label("return.button"), () => enter("return"), "primary");
+  ask(label("return.title"), h("p", {}, label(text)), [], [goOn, ...otherButtons]);
 }
 
-function turnAway() {
-  showExit(page.exit);
-  store.set("key", key);
+/** @param {Parameters<typeof showExit>[0]} exit for somebody who will not wait */
+function showPause(exit) {
+  ask(label("pause.title"), h("p", {}, label("pause.text")), [], [
+    button(label("pause.again"), () => location.reload(), "primary"),
+    button(label("pause.leave"), () => showExit(exit)),
+  ]);
+}
+
+function greetNewcomer() {
+  if (page.consent !== undefined) return askConsent();
+  if (page.paused) showPause(page.paused);
+  else showExit(page.exit);
+  visit.set("key", key);
   attempt(`${page.api}turned-away/${location.search}`, { key });
 }
 
-if (page.exit) turnAway();
-else if (page.returning) welcomeBack();
-else askConsent();
+if (page.returning) welcomeBack("return.text");
+else if (page.open_link && tokens().length) {
+  welcomeBack("return.open", button(label("return.other"), greetNewcomer));
+} else greetNewcomer();

@@ -1,4 +1,7 @@
+import re
 import zipfile
+
+from django.utils import timezone
 
 from analysis.erasure import erase
 from analysis.export.archives import make_export, queue_export
@@ -7,7 +10,44 @@ from experiments.payments import bonus_list
 from firstplay.backup import write_backup
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
-from tests.support.players import begin, pair_up, tick
+from tests.support.players import Rival, begin, pair_up, play, tick
+
+TIME = re.compile(r'"\d{4}-\d\d-\d\d[T ][^"]*"')
+
+
+def without_times(rows):
+    return TIME.sub("null", rows)
+
+
+def test_no_time_of_theirs_stays_in_any_table(make_play, clock, tmp_path):
+    """The clock stands still, so every time of their visit falls in one minute."""
+    study = on_prolific(make_play(sets=[["3x3, 3"]]))
+    clock.advance(3600)
+    minute = f"{timezone.now():%H:%M}:"
+    people = [Rival(study, **ids(number)).join().go_to("lobby") for number in (1, 2)]
+    tick(*people)
+    match, first, second = begin(people)
+    first.act("offer", match=match.pk, number=1)
+    play(match, [first, second], [0, 3, 1, 4, 2])
+    rows = [person.finish().row for person in people]
+    tick()
+    clock.advance(3600)
+    for row in rows:
+        erase(row)
+    write_backup(tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        times = {name: TIME.findall(archive.read(name).decode()) for name in archive.namelist()}
+    assert any(times.values())
+    kept = {name for name in times if any(time[12:18] == minute for time in times[name])}
+    assert kept <= {"play_heartbeat.jsonl"}  # the server's, which the next beat replaces
+
+
+def test_a_partner_can_finish_after_the_times_of_their_match_are_gone(make_play):
+    match, erased, partner = begin(pair_up(make_play(anchored=False)))
+    erased.act("surrender", match=match.pk)
+    erase(erased.row)
+    assert partner.live["match"]["result"]["winner"] == 2
+    assert partner.finish().row.exit == "completed"
 
 
 def test_identifiers_answers_and_text_go_and_the_rest_stays(
@@ -36,7 +76,7 @@ def test_identifiers_answers_and_text_go_and_the_rest_stays(
     after = stored()
     assert [secret for secret in secrets if secret in str(after)] == []
     for table in ("play_move", "play_match", "experiments_ledgerentry", "experiments_payment"):
-        assert after[f"{table}.jsonl"] == before[f"{table}.jsonl"]
+        assert without_times(after[f"{table}.jsonl"]) == without_times(before[f"{table}.jsonl"])
     assert "typed" in before["django_admin_log.jsonl"]
     assert "typed" not in "".join(exported(fieldwork.rating, "history").change)
     assert not Export.objects.exists()
@@ -62,7 +102,10 @@ def test_identifiers_answers_and_text_go_and_the_rest_stays(
     assert exported(fieldwork.play, "exclusions").reason.tolist() == ["erased"]
     assert bonus_list(fieldwork.play.batches.get()) == ""
     paymaster.post("/admin/studies/live/pay/batches/1/paid/")
-    assert "missing from its list: 1" in paymaster.get("/admin/studies/live/pay/").text
+    assert (
+        "for 1 participant erased before it was paid"
+        in paymaster.get("/admin/studies/live/pay/").text
+    )
     assert exported(fieldwork.play, "payments").erased_first.tolist() == [True]
 
 

@@ -33,7 +33,7 @@ def test_the_funnel_exits_pace_and_coverage(make_study, paymaster, clock, run_jo
         ("survey", 4, 0, 1),
         ("debrief", 3, 0, 0),
     ]
-    assert page["statuses"] == {"completed": 3, "in progress": 2, "withdrew": 1}
+    assert page["statuses"] == {"completed": 3, "in progress": 1, "dropped out": 1, "withdrew": 1}
     assert page["turnaways"] == {"No Consent": 1}
     assert tuple(vars(page["pace"]).values()) == (3, 20, 1500, 1800)
     assert sorted(counts["outcome"] for _, counts in page["coverage"]) == [4, 5]

@@ -5,16 +5,16 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.utils import timezone
 
-from experiments.entry import MAX_RETURNS
 from experiments.lifecycle import close_study
 from experiments.links import preview_path
 from experiments.models import Event, Identity, Participant, Study
+from experiments.returning import MAX_RETURNS
 from tests.support.people import Person, at_once
 
 
 @pytest.fixture
 def recruited(make_study):
-    study = make_study(person_param="PID", submission_param="SESSION", target=1)
+    study = make_study(recruiter="other", person_param="PID", submission_param="SESSION", target=1)
     study.exits.update(code="C0DE", return_url="https://example.org/done?cc={code}&id={person}")
     return study
 
@@ -106,14 +106,14 @@ def test_the_recruiters_link_resumes_on_another_device_and_takes_over(recruited)
     assert [event.kind for event in Event.objects.all()] == ["returned"]
 
 
-def test_another_submission_is_refused_logged_and_throttled(recruited):
+def test_another_submission_is_sent_back_logged_and_throttled(recruited):
     person = arrival(recruited).join()
     codes = [arrival(recruited, submission="s2").enter("return").status_code for _ in range(12)]
-    assert codes == [403] * MAX_RETURNS + [429] * 2
+    assert codes == [200] * MAX_RETURNS + [429] * 2
     assert Event.objects.filter(kind="return_refused").count() == MAX_RETURNS
     assert person.step["name"] == "instructions"
     Event.objects.update(received_at=timezone.now() - timedelta(minutes=11))
-    assert arrival(recruited).enter("return").status_code == 200
+    assert arrival(recruited).enter("return").json()["path"]
 
 
 def test_closing_turns_newcomers_away_but_lets_others_finish(recruited):
@@ -145,6 +145,7 @@ def test_two_tabs_that_consent_together_are_one_person(transactional_db, recruit
     assert Participant.objects.count() == 1
 
 
+@pytest.mark.alone
 def test_a_crowd_fills_exactly_the_places_that_there_are(transactional_db, make_study):
     study = make_study("both", target=2)
     digest = Person(study).greeting()["digest"]

@@ -3,9 +3,11 @@ from functools import partial
 
 import pytest
 
+from analysis.erasure import erase
 from experiments import payments
 from experiments.errors import Refused
-from experiments.models import Payment, PaymentBatch
+from experiments.ledger import owe
+from experiments.models import Identity, LedgerEntry, Participant, Payment, PaymentBatch
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person, at_once
 
@@ -19,8 +21,13 @@ def paid_study(make_study):
 
 def owed(study, number, amount, **params):
     person = Person(study, **ids(number) | params).join().row
-    payments.owe(person, "bonus:1", Decimal(amount))
+    owe(person, "bonus:1", Decimal(amount))
     return person
+
+
+def make_batch(study):
+    (batch,) = payments.make_batches(study)
+    return batch
 
 
 def line(number, amount):
@@ -40,12 +47,12 @@ def test_the_list_has_major_units_and_no_header_mark_reward_or_zero(paid_study, 
 
 def test_a_batch_never_changes_and_the_next_holds_only_what_is_new(paid_study):
     first = owed(paid_study, 1, "1")
-    batch = payments.make_batch(paid_study)
+    batch = make_batch(paid_study)
     with pytest.raises(Refused, match="Nothing is due"):
-        payments.make_batch(paid_study)
-    payments.owe(first, "bonus:2", Decimal("0.25"))
+        make_batch(paid_study)
+    owe(first, "bonus:2", Decimal("0.25"))
     owed(paid_study, 2, "2")
-    assert payments.bonus_list(payments.make_batch(paid_study)) == line(1, "0.25") + line(2, "2.00")
+    assert payments.bonus_list(make_batch(paid_study)) == line(1, "0.25") + line(2, "2.00")
     assert payments.bonus_list(batch) == line(1, "1.00")
 
 
@@ -62,20 +69,20 @@ def test_a_paid_list_cannot_be_had_again(paid_study, paymaster, exported):
 
 def test_the_cap_holds_across_batches_and_loses_nothing(paid_study, paymaster):
     person = owed(paid_study, 1, "40")
-    payments.make_batch(paid_study)
-    payments.owe(person, "bonus:2", Decimal(40))
-    assert payments.bonus_list(payments.make_batch(paid_study)) == line(1, "20.00")
+    make_batch(paid_study)
+    owe(person, "bonus:2", Decimal(40))
+    assert payments.bonus_list(make_batch(paid_study)) == line(1, "20.00")
     assert "Over the cap of 60.00" in paymaster.get(PAY).text
     paid_study.bonus_cap = 100
     paid_study.save()
-    assert payments.bonus_list(payments.make_batch(paid_study)) == line(1, "20.00")
+    assert payments.bonus_list(make_batch(paid_study)) == line(1, "20.00")
 
 
-@pytest.mark.parametrize("typed", ["abc,100", "=1+1", 'a"b', "abc;9"])
-def test_an_id_that_would_bend_the_list_is_held_back_and_shown(paid_study, paymaster, typed):
+@pytest.mark.parametrize("typed", ["abc,100", "=1+1", 'a"b', "abc;9", "test123"])
+def test_an_id_that_would_spoil_the_list_is_held_back_and_shown(paid_study, paymaster, typed):
     odd = owed(paid_study, 1, "1", PROLIFIC_PID=typed)
-    owed(paid_study, 2, "1", PROLIFIC_PID="Other-shape")
-    assert payments.bonus_list(payments.make_batch(paid_study)) == "Other-shape,1.00\n"
+    owed(paid_study, 2, "1")
+    assert payments.bonus_list(make_batch(paid_study)) == line(2, "1.00")
     assert [row.pseudonym for row in paymaster.get(PAY).context["rows"]] == [odd.pseudonym]
 
 
@@ -91,7 +98,7 @@ def test_an_adjustment_counts_once_and_can_be_taken_back(paid_study, paymaster):
     assert (
         "nobody of that name" in paymaster.post(PAY, form | {"participant": "p-0", "key": "c"}).text
     )
-    assert payments.bonus_list(payments.make_batch(paid_study)) == line(1, "1.50")
+    assert payments.bonus_list(make_batch(paid_study)) == line(1, "1.50")
 
 
 def test_two_clicks_at_once_make_one_batch(transactional_db, paid_study):
@@ -99,10 +106,77 @@ def test_two_clicks_at_once_make_one_batch(transactional_db, paid_study):
 
     def make(study):
         try:
-            return payments.make_batch(study).number
+            return make_batch(study).number
         except Refused:
             return 0
 
     copies = [type(paid_study).objects.get() for _ in range(4)]
     assert sorted(at_once([partial(make, study) for study in copies])) == [0, 0, 0, 1]
     assert Payment.objects.get().amount == 100
+
+
+def test_a_typed_adjustment_is_what_was_meant_or_is_queried(paid_study, paymaster):
+    owed(paid_study, 1, "1")
+    form = {"participant": ids(1)["PROLIFIC_PID"], "note": "A slow page."}
+    assert 'type="number"' not in paymaster.get(PAY).text
+    paymaster.post(PAY, form | {"amount": "0,50", "key": "a"})
+    assert "unusually large" in paymaster.post(PAY, form | {"amount": "50", "key": "b"}).text
+    paymaster.post(PAY, form | {"amount": "20", "amount-confirmed": "20.00", "key": "b"})
+    assert payments.bonus_list(make_batch(paid_study)) == line(1, "21.50")
+
+
+def test_an_unpaid_batch_can_be_voided_on_the_record(paid_study, paymaster, exported):
+    person = owed(paid_study, 1, "5")
+    make_batch(paid_study)
+    owe(person, "adjustment:a", Decimal(-4))
+    for _ in range(2):
+        paymaster.post(f"{PAY}batches/1/void/")
+    assert "is void" in paymaster.get(f"{PAY}batches/1/bonuses.txt", follow=True).text
+    assert "is void" in paymaster.post(f"{PAY}batches/1/paid/", follow=True).text
+    batch = make_batch(paid_study)
+    assert payments.bonus_list(batch) == line(1, "1.00")
+    payments.mark_paid(batch)
+    assert "cannot be voided" in paymaster.post(f"{PAY}batches/2/void/", follow=True).text
+    assert exported(paid_study, "payments").minor_units.tolist() == [100]
+    assert exported(paid_study, "history").change.tolist() == ["Voided batch 1."]
+
+
+def test_a_list_is_for_one_recruiter_study_and_at_most_200_people(paid_study, paymaster):
+    people = Participant.objects.bulk_create(
+        Participant(study=paid_study, kind="human", pseudonym=f"p-{number}")
+        for number in range(203)
+    )
+    Identity.objects.bulk_create(
+        Identity(
+            participant=person,
+            study=paid_study,
+            person_key=number,
+            person_id=ids(number)["PROLIFIC_PID"],
+            recruiter_study_id="second" if number == 7 else "first",
+        )
+        for number, person in enumerate(people)
+    )
+    LedgerEntry.objects.bulk_create(LedgerEntry(participant=person, amount=5) for person in people)
+    page = paymaster.post(f"{PAY}batches/", follow=True)
+    batches = [(batch.people, batch.recruiter_studies) for batch in page.context["batches"]]
+    assert batches == [(200, ["first"]), (2, ["first"]), (1, ["second"])]
+    assert payments.bonus_list(page.context["batches"][2]) == line(7, "0.05")
+
+
+def test_paying_by_hand_is_recorded_once(paid_study, paymaster, exported):
+    person = owed(paid_study, 1, "2.50", PROLIFIC_PID="test123")
+    assert "I have paid 2.50 by hand" in paymaster.get(PAY).text
+    for shown in (100, 250, 250):
+        paymaster.post(f"{PAY}by-hand/{person.pk}/", {"shown": shown})
+    rows = exported(paid_study, "payments").dropna()
+    assert (rows.minor_units.tolist(), rows.by_hand.tolist()) == ([250], [True])
+    assert (paymaster.get(PAY).context["rows"], payments.unpaid_to(person)) == ([], 0)
+
+
+def test_a_batchs_total_is_its_lists_after_an_erasure(paid_study, paymaster):
+    erased = owed(paid_study, 1, "1")
+    owed(paid_study, 2, "2")
+    batch = make_batch(paid_study)
+    erase(erased)
+    assert payments.bonus_list(batch) == line(2, "2.00")
+    assert "2.00 USD for 1 participant," in paymaster.get(PAY).text

@@ -3,6 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.test import Client
 
+from analysis.monitor import turnaways
 from experiments import lifecycle
 from experiments.errors import Refused
 from experiments.http import EntryThrottle
@@ -102,14 +103,17 @@ def test_a_pause_holds_newcomers_and_disturbs_nobody_who_has_started(study):
     inside, reading = Person(on_prolific(study), **ids(1)).join(), Person(study, **ids(2))
     digest = reading.greeting()["digest"]
     lifecycle.pause_study(study)
-    assert "try again a little later" in reading.open_link().text
-    assert reading.consent(digest=digest).status_code == 423
+    assert reading.greeting()["paused"]["code"] == study.exits.get(reason="full").code
+    assert reading.consent(digest=digest).json().keys() == {"paused"}
+    reading.enter("turned-away")
+    assert turnaways(study) == {"Study paused": 1}
     back = Person(study, **ids(1))
     back.enter("return")
     assert back.finish().state["exit"]["reason"] == "completed"
     assert inside.key != back.key
     lifecycle.open_study(study)
     assert reading.join().step
+    assert turnaways(study) == {}
 
 
 def test_a_draft_cannot_be_paused(make_study):

@@ -43,8 +43,12 @@ class Person:
         return self
 
     @property
+    def token(self):
+        return self.api.split("/")[3]
+
+    @property
     def row(self):
-        return Participant.objects.get(token=self.api.split("/")[3])
+        return Participant.objects.get(token=self.token)
 
     @property
     def state(self):

@@ -38,6 +38,7 @@ class Clockwork:
             (presence.SEEN_EVERY.total_seconds(), self._take_attendance),
             (0.5, partial(self._sweeps.run, sweep)),
             (0.5, self._wake_opponents),
+            (2, partial(self._thinkers.run, opponent.ready_agents)),
             (2, hub.catch_up),
             (5, partial(self._sweeps.run, queue_new_matches)),
             *([(1, hub.listen)] if settings.REDIS_URL else []),
