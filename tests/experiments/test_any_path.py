@@ -1,0 +1,242 @@
+"""People and a researcher do things at random. Everybody is then paid as promised, once."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+from random import Random
+
+import pytest
+from django.db.models import Q
+from django.utils import timezone
+
+from analysis.erasure import erase
+from experiments import ledger, payments
+from experiments.play import opponent, presence, uptime
+from experiments.play.models import Heartbeat, Match, Pair, Player
+from experiments.play.pairs import stop_pair
+from experiments.play.sweep import sweep
+from tests.support.fieldwork import ids, on_prolific
+from tests.support.people import good_answer
+from tests.support.players import Rival
+
+WIN_BONUS = 50
+RAISED = ["completed", "withdrew", "failed_quiz", "inactive", "no_partner", "partner_left"]
+
+
+def cents(text):
+    return round(Decimal(text) * 100)
+
+
+class Run:
+    """What was paid is tallied from the lists' text, and what was earned from what happened."""
+
+    def __init__(self, study, clock, rng):
+        self.study, self.clock, self.rng = study, clock, rng
+        self.people = {}  # by primary key
+        self.present = []
+        self.adjusted, self.paid = Counter(), Counter()
+        self.erased = set()
+        self.happened = set()
+
+    def act(self):
+        weights = {self.go_on: 50, self.pass_a_moment: 12, self.arrive: 8, self.pass_minutes: 2}
+        rare = [self.close_tab, self.withdraw, self.come_back, self.end_a_pair, self.go_down]
+        rare += [self.raise_an_exit, self.adjust, self.void_a_mistake, self.pay, self.erase]
+        weights |= dict.fromkeys(rare, 1.5)
+        action = self.rng.choices(list(weights), list(weights.values()))[0]
+        action() if self.present else self.arrive()
+
+    # Participants
+
+    def arrive(self):
+        number = len(self.people)
+        odd = {"PROLIFIC_PID": f"test{number}"} if number % 5 == 3 else {}
+        person = Rival(self.study, **ids(number) | {"STUDY_ID": f"s{number % 2}"} | odd).join()
+        self.people[person.row.pk] = person
+        self.present.append(person)
+
+    def go_on(self):
+        person = self.rng.choice(self.present)
+        step = person.step
+        for _ in range(self.rng.randint(1, 4)):
+            if not step:
+                return self.present.remove(person)
+            if step["name"] == "lobby":
+                return self.pass_a_moment()
+            if step["name"] == "play" and not step["match"]["result"]:
+                return self.play(person, step)
+            wrong = {}
+            if step["name"] == "quiz" and self.rng.random() < 0.1:
+                key = step["items"][0]["key"]
+                wrong = {key: 1 if good_answer(step)[key] > 1 else 2}
+            step = person.advance(step, **wrong)
+
+    def play(self, person, step):
+        match = step["match"]
+        if self.rng.random() < 0.4:
+            person.send("surrender", match=match["id"])
+        elif Pair.objects.filter(matches=match["id"]).exclude(model_agent="").exists():
+            opponent.take_turn(match["id"])
+        cell = min({*range(9)} - {*match["cells"]})
+        person.send("move", match=match["id"], number=len(match["cells"]) + 1, cell=cell)
+
+    def close_tab(self):
+        self.present.remove(self.rng.choice(self.present))
+
+    def come_back(self):
+        pk, person = self.rng.choice(list(self.people.items()))
+        if person not in self.present and pk not in self.erased:
+            self.present.append(person)
+
+    def withdraw(self):
+        self.rng.choice(self.present).post("withdraw/")
+
+    # The server
+
+    def pass_a_moment(self):
+        self.pass_time(self.rng.choice([1, 5, 21]))
+
+    def pass_minutes(self):
+        self.pass_time(self.rng.choice([125, 310]))
+
+    def pass_time(self, seconds):
+        self.clock.advance(seconds)
+        Heartbeat.objects.update(beat_at=timezone.now())
+        uptime.beat()
+        here = Player.objects.filter(participant__token__in=[p.token for p in self.present])
+        presence.mark_seen(list(here.values_list("pk", flat=True)))
+        presence.notice_the_silent()
+        sweep()
+
+    def go_down(self):
+        self.clock.advance(400)
+        uptime.beat()
+
+    # The researcher
+
+    def end_a_pair(self):
+        if pair := Pair.objects.filter(study=self.study, ending="", matches__ending="").first():
+            stop_pair(pair.pk)
+
+    def raise_an_exit(self):
+        for way_out in self.study.exits.filter(reason=self.rng.choice(RAISED)):
+            way_out.amount += Decimal("0.10")
+            way_out.save()
+        if self.rng.random() < 0.5:
+            self.make_up_shortfalls()
+
+    def make_up_shortfalls(self):
+        for shortfall in ledger.shortfalls(self.study):
+            ledger.make_up_shortfall(shortfall.way_out, shown=shortfall.total)
+            self.happened.add("late amount")
+
+    def adjust(self, person=None, amount=30):
+        person = person or self.rng.choice(self.present).row
+        assert ledger.owe(person, f"adjustment:{self.rng.random()}", Decimal(amount) / 100)
+        self.adjusted[person.pk] += amount
+
+    def void_a_mistake(self):
+        person = self.rng.choice(self.present).row
+        self.adjust(person, 700)
+        for batch in self.new_batches():
+            payments.void_batch(batch)
+            self.happened.add("void")
+        self.adjust(person, -700)
+
+    def new_batches(self):
+        due = any(balance.due for balance in payments.balances_of(self.study))
+        return payments.make_batches(self.study) if due else []
+
+    def pay(self):
+        owners = dict(self.study.identities.values_list("person_id", "participant"))
+        for batch in self.new_batches():
+            lines = [line.split(",") for line in payments.bonus_list(batch).splitlines()]
+            assert len({person_id for person_id, _ in lines}) == len(lines)
+            assert len({int(person_id[6:]) % 2 for person_id, _ in lines}) == 1, "One STUDY_ID"
+            for person_id, amount in lines:
+                self.paid[owners[person_id]] += cents(amount)
+            payments.mark_paid(batch)
+        for balance in payments.balances_of(self.study):
+            if balance.unsettled:
+                person = self.study.participants.get(pk=balance.participant_id)
+                payments.record_paid_by_hand(person, shown=balance.unsettled)
+                self.paid[person.pk] += balance.unsettled
+                self.happened.add("by hand")
+
+    def erase(self):
+        person = self.rng.choice(self.present)
+        row = person.row
+        self.make_up_shortfalls()
+        # Erasure ends the study with no amount for that, and no later raise reaches them.
+        self.adjusted[row.pk] += self.amount_of(row.paid_as)
+        erase(row)
+        self.erased.add(row.pk)
+        self.present.remove(person)
+        self.happened.add("erasure")
+
+    # The reckoning
+
+    def amount_of(self, reason):
+        return sum(cents(way_out.amount) for way_out in self.study.exits.filter(reason=reason))
+
+    def earned_by(self, row):
+        won = Q(first__participant=row, winner=1) | Q(second__participant=row, winner=2)
+        bonuses = Match.objects.filter(won).count()
+        abandoned = Pair.objects.filter(players__participant=row, ending="abandoned")
+        bonuses += abandoned.exists() and row.paid_as == "partner_left"
+        for_the_exit = 0 if row.erased_at else self.amount_of(row.paid_as)
+        return WIN_BONUS * bonuses + for_the_exit + self.adjusted[row.pk]
+
+    def check(self):
+        self.present.clear()
+        for seconds in (30, 310, 310, 2 * 24 * 3600):
+            self.pass_time(seconds)
+        self.make_up_shortfalls()
+        self.pay()
+        for row in self.study.participants.with_status():
+            self.happened.add(row.status)
+            assert row.status != "in_progress"
+            assert self.paid[row.pk] == self.earned_by(row), (row.status, list(row.ledger.values()))
+            assert row.ledger.filter(reason="reward").exists() == (row.status == "completed")
+            if row.paid_as and not row.erased_at:
+                self.check_the_last_page(self.people[row.pk], row)
+        assert not any(balance.unsettled for balance in payments.balances_of(self.study))
+
+    def check_the_last_page(self, person, row):
+        way_out = person.finish().state["exit"]
+        promised = re.findall(r"a bonus of ([\d.]+) USD", way_out["html"])
+        assert sum(map(cents, promised)) == self.paid[row.pk]
+        approved = way_out["code"] == self.study.exits.get(reason="completed").code
+        assert ("the reward of 5.00 USD" in way_out["html"]) == approved
+        assert ("return your submission" in way_out["html"]) != approved
+
+
+def run(study, clock, seed, actions):
+    walk = Run(on_prolific(study), clock, Random(seed))
+    for _ in range(actions):
+        walk.act()
+    walk.check()
+    return walk.happened
+
+
+COMMON = {"reward": 5, "quiz_attempts": 1, "idle_minutes": 5, "target": 1000, "bonus_cap": 6}
+
+
+@pytest.mark.slow
+def test_in_live_play(transactional_db, make_play, clock):
+    happened = set()
+    for seed, opponents in enumerate(["people", "fallback", "people", "both"]):
+        study = make_play(
+            slug=f"s{seed}", sets=[["3x3, 2"]], opponents=opponents, lobby_seconds=60, **COMMON
+        )
+        happened |= run(study, clock, seed, 250)
+    exits = {"completed", "withdrew", "failed_quiz", "inactive", "dropped_out", "no_partner"}
+    assert happened >= exits | {"partner_left", "technical_fault"}
+    assert happened >= {"late amount", "void", "by hand", "erasure"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["study", "watch"])
+def test_in_rating_and_watching(request, clock, kind):
+    study = request.getfixturevalue(f"make_{kind}")(**COMMON)
+    assert run(study, clock, 1, 100) >= {"completed", "dropped_out", "withdrew"}
