@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from experiments.history import history_of
 from experiments.models import Study
 from experiments.simulated import queue_participants
 from modeling.models import Job
@@ -133,3 +134,72 @@ def test_a_researcher_excludes_somebody_and_reads_a_report(
         page.goto(url)
         inspect_both(page, f"admin-{name}")
     expect(page.get_by_role("img").first).to_be_visible()
+
+
+@pytest.mark.slow
+def test_two_tabs_keep_each_others_work(new_page, researcher, colleague, make_play):
+    study = make_play()
+    study.members.add(colleague)
+    first = log_in(new_page(), researcher)
+    second = first.context.new_page()
+
+    def in_both_tabs(url):
+        for page in (first, second):
+            page.goto(url)
+
+    in_both_tabs(study.settings_url)
+    first.get_by_label("Target").fill("7")
+    first.get_by_label("Bonus per win").clear()
+    first.get_by_label("Bonus per win").press_sequentially("0,75")
+    first.get_by_role("heading", name="Quiz items").click()
+    first.locator("#id_quiz_items-0-DELETE").check()
+    button(first, "Save").click()
+    heading(first.locator("#content"), "Pilot")
+    second.get_by_label("Target").fill("8")
+    second.get_by_role("heading", name="Quiz items").click()
+    second.get_by_text("Add another Quiz item").click()
+    for name, typed in {"Prompt": "New", "Options": "a\nb", "Answer": "1"}.items():
+        second.locator(".dynamic-quiz_items").last.get_by_label(name).fill(typed)
+    second.locator(".dynamic-quiz_items").last.get_by_label("Explanation").fill("As a.")
+    button(second, "Save").click()
+    expect(second.locator(".field-target")).to_contain_text("Somebody changed this to “7”")
+    expect(second.get_by_label("Bonus per win")).to_have_value("0.75")
+    inspect_both(second, "admin-clash")
+    button(second, "Save").click()
+    expect(second.get_by_text("was changed successfully")).to_be_visible()
+    study.refresh_from_db()
+    assert (study.target, study.win_bonus, study.quiz_items.last().prompt) == (8, 0.75, "New")
+    changes = [entry.change_message for entry in history_of(study)]
+    assert changes[1].startswith("target: from “7” to “8”. quiz item “New”")
+    assert ["Deleted quiz item" in change for change in changes] == [True, False]
+
+    in_both_tabs(f"{study.get_absolute_url()}texts/")
+    first.get_by_label("consent", exact=True).fill("Our form.\n\nIt is approved.")
+    first.get_by_label("debrief", exact=True).fill("Thank you.\n\nGoodbye.")
+    button(first, "Save the texts").first.click()
+    expect(first.get_by_text("Saved the texts.")).to_be_visible()
+    second.get_by_label("debrief", exact=True).fill("Farewell.")
+    button(second, "Save the texts").first.click()
+    expect(second.locator(".errorlist")).to_contain_text("Thank you.")
+    inspect_both(second, "admin-texts-clash")
+    button(second, "Save the texts").first.click()
+    expect(second.get_by_text("Saved the texts.")).to_be_visible()
+    assert history_of(study).last().change_message == (
+        "debrief: from “Thank you.\n\nGoodbye.” to “Farewell.”."
+    )
+
+    in_both_tabs(study.get_absolute_url())
+    button(first, "Close the study").click()
+    expect(first.get_by_text("Closed the study.")).to_be_visible()
+    button(second, "Pause intake").click()
+    expect(second.get_by_text("has become closed")).to_be_visible()
+    inspect_both(second, "admin-stale-button")
+    second.get_by_label("second").check()
+    button(second, "Clone the study").click()
+    expect(second.get_by_text("Cloned from live")).to_be_visible()
+    assert Study.objects.get(slug="live-2").members.get() == colleague
+    link(second, "Settings").click()
+    link(second, "Delete").click()
+    inspect_both(second, "admin-delete")
+    button(second, "Yes, I’m sure").click()
+    expect(second.get_by_text("was deleted successfully")).to_be_visible()
