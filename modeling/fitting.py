@@ -16,9 +16,10 @@ from modeling.kernels.features import FEATURES
 from modeling.kernels.fitted import describe_cells
 from modeling.kernels.scratch import Scratch
 
-# A normal prior. Under a weaker one, a few hundred moves are fitted by huge weights and lapses.
-_PRECISION, _LAPSE_LOGIT = 1.0, -3.0
-_LEAST_GAIN = 0.005  # in log-likelihood a move; among thousands of moves, BIC would keep them all
+# A weak normal prior, so that a feature that always decides the move has a finite weight.
+# Wins and blocks need large weights, so a stronger prior predicts worse from a small study.
+_PRECISION = 0.1
+_LAPSE_LOGIT = -3.0
 _DIGITS = 4
 
 
@@ -66,10 +67,9 @@ def fit_weights(by_game: Mapping[str, Choices]) -> Weights:
 
 
 def _fit(choices: Choices) -> Policy:
-    """Fit all features, drop those that add too little or fail BIC, and fit the rest again."""
+    """Fit all features, drop those that BIC rejects, and fit the rest again."""
     found, curvature = _maximise(choices, np.append(np.zeros(len(FEATURES)), _LAPSE_LOGIT))
-    moves = len(choices.sizes)
-    kept = _worth_keeping(found, curvature, penalty=max(math.log(moves), 2 * _LEAST_GAIN * moves))
+    kept = _worth_keeping(found, curvature, penalty=math.log(len(choices.sizes)))
     found, _ = _maximise(
         Choices(choices.features.take(kept, axis=1), choices.sizes), found[[*kept, -1]]
     )
