@@ -5,8 +5,8 @@ x-firstplay: &firstplay
   restart: unless-stopped
   env_file: [{ path: .env, required: false }]
   environment:
-    DATABASE_URL: postgres://firstplay@/firstplay?host=/var/run/postgresql
-    REDIS_URL: redis://redis:6379/0
+    DATABASE_URL: ${DATABASE_URL:-postgres://firstplay@/firstplay?host=/var/run/postgresql}
+    REDIS_URL: ${REDIS_URL:-redis://redis:6379/0}
     FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
     FIRSTPLAY_PROXIES: ${FIRSTPLAY_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
   volumes:
@@ -47,6 +47,12 @@ services:
     profiles: [https]
     image: caddy:2
     restart: unless-stopped
+    working_dir: /etc/caddy
+    # Caddy would take a slash at the end of the address for a path, and serve that path alone.
+    command:
+      - sh
+      - -c
+      - FIRSTPLAY_URL=$$(echo "$$FIRSTPLAY_URL" | sed 's:/*$$::') exec caddy run
     environment:
       FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
     ports: ["80:80", "443:443"]
@@ -59,6 +65,7 @@ services:
     restart: unless-stopped
     # No network, so no password: only containers that mount the socket can connect.
     network_mode: none
+    shm_size: 1gb # parallel queries can need more than Docker's 64 MB
     environment:
       POSTGRES_USER: firstplay
       POSTGRES_HOST_AUTH_METHOD: trust

@@ -33,6 +33,7 @@ _MANIFEST = "backup.json"
 # Logins and finished exports are not worth keeping, and failed logins hold addresses.
 _LEFT_OUT = ("django_session", "analysis_export", "axes_")
 _IN_USE = ("auth_user", "experiments_study")
+_LIVE_FILES = ("firstplay.sqlite3", "firstplay.sqlite3-wal", "firstplay.sqlite3-shm", "secret-key")
 _CHUNK = 200
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -50,6 +51,7 @@ Migrations = list[tuple[str, str]]
 def write_backup(path: Path) -> int:
     """Return the number of rows. It reads one snapshot, and holds up nobody."""
     try:
+        _require_no_live_file(path)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
             draft = Path(folder, "backup")
             draft.touch(mode=0o600)
@@ -61,6 +63,13 @@ def write_backup(path: Path) -> int:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     return rows
+
+
+def _require_no_live_file(path: Path) -> None:
+    """A backup replaces the file that it is given, and that must not be what it backs up."""
+    folder = path.parent.resolve()
+    if folder == settings.HOME and path.name in _LIVE_FILES:
+        raise InputError(f"{path} holds this installation's data. Give the backup another name.")
 
 
 def _dump(archive: zipfile.ZipFile) -> int:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Q
 
@@ -20,6 +20,11 @@ def prepare_database() -> None:
             call_command("migrate", interactive=False, verbosity=0)
         load_catalogue()
         _ensure_groups()
+
+
+def describe_failure(error: OperationalError) -> str:
+    """In one line."""
+    return f"The database failed: {' '.join(str(error).split())}"
 
 
 def _ensure_groups() -> None:

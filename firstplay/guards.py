@@ -4,21 +4,26 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 
-_TOO_LARGE = b'{"detail": "The request is over the limit of %d bytes."}'
+from experiments.files.sheets import MAX_UPLOAD_BYTES
+
+_MEGABYTE = 1_000_000
 
 
 def limiting_bodies(application: Any) -> Any:
     """Django would first spool a body of any size to disk."""
 
     async def limited(scope: Any, receive: Any, send: Any) -> None:
-        limit, received = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 0
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        received = 0
 
         async def refuse() -> None:
-            headers = [(b"content-type", b"application/json")]
+            refusal = _too_large(scope["path"], limit)
+            headers = [(name.encode(), value.encode()) for name, value in refusal.items()]
             await send({"type": "http.response.start", "status": 413, "headers": headers})
-            await send({"type": "http.response.body", "body": _TOO_LARGE % limit})
+            await send({"type": "http.response.body", "body": refusal.content})
 
         async def counted() -> Any:
             nonlocal received
@@ -35,6 +40,17 @@ def limiting_bodies(application: Any) -> Any:
             await application(scope, counted, send)
 
     return limited
+
+
+def _too_large(path: str, limit: int) -> HttpResponse:
+    if path.startswith("/api/"):
+        return JsonResponse({"detail": f"The request is over the limit of {limit} bytes."})
+    limits = {
+        "file_megabytes": MAX_UPLOAD_BYTES // _MEGABYTE,
+        "request_megabytes": limit // _MEGABYTE,
+    }
+    page = render_to_string("413.html", limits)
+    return HttpResponse(page, headers={"Content-Security-Policy": "default-src 'self'"})
 
 
 def assume_https(get_response: Callable[[HttpRequest], HttpResponse]) -> Any:

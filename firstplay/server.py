@@ -37,6 +37,9 @@ def serve(listener: socket.socket, host: str) -> None:
         log_level="warning",
         log_config=None,  # ours, which leaves out tokens
         forwarded_allow_ips=settings.PROXIES,
+        # Longer than a proxy keeps an idle connection, which for Caddy is 2 minutes. If we
+        # closed it first, a request that the proxy was just sending would get a 502.
+        timeout_keep_alive=130,
         timeout_graceful_shutdown=5,
     )
     with working_in_background():

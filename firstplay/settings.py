@@ -42,7 +42,11 @@ if HTTPS:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 PROXIES = env.str("FIRSTPLAY_PROXIES", "") or "127.0.0.1,::1"
 
-THREADS = max(1, env.int("FIRSTPLAY_THREADS", os.cpu_count() or 1))
+# PostgreSQL allows 100 connections by default. A worker takes two: one works, one renews its lease.
+_WORKERS = min(os.cpu_count() or 1, 24)
+_CONNECTIONS_FOR_REQUESTS = 20
+THREADS = max(1, env.int("FIRSTPLAY_THREADS", _WORKERS))
+REDIS_URL = env.str("REDIS_URL", "")
 DATABASE_URL = env.str("DATABASE_URL", "")
 DATABASES: dict[str, dict[str, Any]]
 if not DATABASE_URL:
@@ -61,13 +65,12 @@ elif DATABASE_URL.startswith(("postgres://", "postgresql://")):
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
-        "max_size": 20 + THREADS,
+        "max_size": _CONNECTIONS_FOR_REQUESTS + (0 if REDIS_URL else THREADS),
     }
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
 JOB_LEASE_SECONDS = env.float("FIRSTPLAY_JOB_LEASE_SECONDS", 30)
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -75,6 +78,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CONCURRENCY = _WORKERS
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 if REDIS_URL:  # it carries pushes between web processes; the plain Redis layer dies when idle
@@ -194,6 +198,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 TIME_ZONE = "UTC"
 USE_I18N = False
+FORMAT_MODULE_PATH = "firstplay.formats"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a study's form has a field for each chosen game
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 

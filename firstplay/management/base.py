@@ -2,7 +2,9 @@ import csv
 import os
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +15,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from firstplay.database import prepare_database
+from firstplay.database import describe_failure, prepare_database
 from games import InputError
 from modeling.jobs.queue import cancel_job
 from modeling.jobs.worker import advance, helping
@@ -43,7 +45,7 @@ class FirstplayCommand(BaseCommand):
         except InputError as error:
             raise CommandError(str(error)) from error
         except OperationalError as error:
-            raise CommandError(f"The database failed: {' '.join(str(error).split())}") from error
+            raise CommandError(describe_failure(error)) from error
         except KeyboardInterrupt:
             sys.exit(130)
         except BrokenPipeError:  # as with `| head`; keep Python from flushing again at exit
@@ -52,6 +54,17 @@ class FirstplayCommand(BaseCommand):
 
     def note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
+
+    @contextmanager
+    def noting_replaced(self, folder: Path, *patterns: str) -> Iterator[None]:
+        """Afterwards, name the files of those patterns that the block has replaced or removed."""
+        paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+        before = {path: _version_of(path) for path in paths if path.is_file()}
+        yield
+        lost = [path for path, version in before.items() if _version_of(path) != version]
+        if lost:
+            names = ", ".join(path.relative_to(folder).as_posix() for path in lost)
+            self.note(f"Replaced what was in {folder} before: {names}.")
 
     def progress(self) -> Progress:
         console = Console(stderr=True)
@@ -92,3 +105,10 @@ class FirstplayCommand(BaseCommand):
                     progress.update(bar, completed=job.chunks.filter(done=True).count())
             if job.status != Job.Status.DONE:
                 raise CommandError(f"Job {job.pk} ({job.title}): {job.status}. {job.error}")
+
+
+def _version_of(path: Path) -> tuple[int, int] | None:
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from analysis.export.folder import write_export
 from analysis.snapshot import one_snapshot
@@ -113,3 +115,34 @@ def test_an_older_backup_is_restored_over_what_is_there_and_migrated(installatio
     facts += "Study.objects.get().reward"
     assert installation.python(f"print({facts})") == "FULL first 1.50"
     assert "rows to new.zip" in installation.run("backup", "new.zip").stdout
+
+
+def test_a_backup_says_that_it_replaces_a_file_and_a_failed_one_leaves_it(
+    transactional_db, study, tmp_path, capsys
+):
+    backup = tmp_path / "backup.zip"
+    call_command("backup", backup)
+    assert capsys.readouterr().err == ""
+    backup.write_bytes(b"last night's")
+
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("games", "9999_from_a_later_firstplay")
+    try:
+        with pytest.raises(CommandError, match="newer Firstplay"):
+            call_command("backup", backup)
+    finally:
+        recorder.record_unapplied("games", "9999_from_a_later_firstplay")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"last night's"]
+
+    call_command("backup", backup)
+    assert capsys.readouterr().err == f"Replaced the earlier {backup}.\n"
+    assert zipfile.is_zipfile(backup)
+
+
+def test_a_backup_never_replaces_the_data_that_it_backs_up(transactional_db, settings, tmp_path):
+    settings.HOME = tmp_path
+    for name in ("firstplay.sqlite3", "secret-key"):
+        (tmp_path / name).write_text("in use")
+        with pytest.raises(CommandError, match="holds this installation's data"):
+            call_command("backup", tmp_path / name)
+        assert (tmp_path / name).read_text() == "in use"

@@ -8,6 +8,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+import time
 from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -16,6 +17,7 @@ import pytest
 from websockets.sync.client import connect
 
 from firstplay.logs import Redacting
+from tests.support.compose import SERVICES
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.installation import ROOT, Installation
 from tests.support.players import Rival
@@ -30,7 +32,7 @@ def test_https_sockets_limits_and_logs(transactional_db, make_play, tmp_path):
     local = f"admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {free_port()}"
     config = (ROOT / "Caddyfile").read_text().replace("admin off", local).replace("15s", "1s")
     (tmp_path / "Caddyfile").write_text(config.replace("web:8000", f"127.0.0.1:{web}"))
-    env = {"FIRSTPLAY_URL": public, "FIRSTPLAY_LOG_LEVEL": "debug"}
+    env = {"FIRSTPLAY_URL": f"{public}/", "FIRSTPLAY_LOG_LEVEL": "debug"}
     folders = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
     root, log = tmp_path / "caddy/pki/authorities/local/root.crt", tmp_path / "log"
 
@@ -46,7 +48,7 @@ def test_https_sockets_limits_and_logs(transactional_db, make_play, tmp_path):
         server = deployed.start("serve", "--port", web, stderr=logged)
         deployed.processes.append(
             subprocess.Popen(
-                ["caddy", "run"],
+                [word.replace("$$", "$") for word in SERVICES["proxy"]["command"]],
                 cwd=tmp_path,
                 env=os.environ | env | folders,
                 stderr=logged,
@@ -54,6 +56,10 @@ def test_https_sockets_limits_and_logs(transactional_db, make_play, tmp_path):
             )
         )
         wait_until(lambda: is_listening(web) and "certificate obtained" in log.read_text())
+        kept_alive = http.client.HTTPConnection("127.0.0.1", web)
+        kept_alive.request("GET", "/health/")
+        kept_alive.getresponse().read()
+        idle_since = time.monotonic()
         trusting = ssl.create_default_context(cafile=root)
         page = urlopen(f"{public}/admin/login/", context=trusting)
         assert "max-age" in page.headers["Strict-Transport-Security"]
@@ -65,9 +71,6 @@ def test_https_sockets_limits_and_logs(transactional_db, make_play, tmp_path):
         ) as live:
             assert "status" in json.loads(live.recv(30))
 
-        with closing(http.client.HTTPConnection("127.0.0.1", web)) as direct:
-            direct.request("GET", "/health/", headers={"X-Forwarded-Proto": "http"})
-            assert direct.getresponse().status == 301
         assert urlopen(f"http://127.0.0.1:{web}/health/").status == 200, (
             "A silent proxy must not loop"
         )
@@ -78,6 +81,19 @@ def test_https_sockets_limits_and_logs(transactional_db, make_play, tmp_path):
             with socket.create_connection(("127.0.0.1", web), timeout=30) as raw:
                 raw.sendall(b"POST /admin/login/ HTTP/1.1\r\nHost: localhost\r\n" + framing)
                 assert raw.recv(12) == b"HTTP/1.1 413"
+        too_large = b"x" * 10_000_001
+        for path, said in (
+            ("/admin/upload-games/", "<p>Nothing was saved. A file can have at most 5 MB"),
+            (person.api, '{"detail": "The request is over the limit of 10000000 bytes."}'),
+        ):
+            with closing(http.client.HTTPConnection("127.0.0.1", web)) as direct:
+                direct.request("POST", path, too_large)
+                assert said in direct.getresponse().read().decode()
+
+        time.sleep(max(0, idle_since + 6 - time.monotonic()))  # uvicorn's default is 5 s
+        with closing(kept_alive):
+            kept_alive.request("GET", "/health/", headers={"X-Forwarded-Proto": "http"})
+            assert kept_alive.getresponse().status == 301
         deployed.kill(server)
         assert status(person.row.path) == 502
 

@@ -52,7 +52,7 @@ class Command(FirstplayCommand):
                 self.note(f"Estimated time for {agent}, if nothing is stored: {estimate}.")
         data = reports.read_studies(studies, options)
         self.finish_or_cancel(reports.queue_missing(data, options))
-        with self.progress() as progress:
+        with self.noting_replaced(folder, "*", "figures/*"), self.progress() as progress:
             progress.add_task("Analysing", total=None)
             reports.write_files(data, options, folder)
         self.stdout.write(f"Wrote {folder / 'report.html'}, results.csv and figures/.")

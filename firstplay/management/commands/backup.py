@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -14,5 +15,9 @@ class Command(FirstplayCommand):
         parser.add_argument("file", metavar="FILE", type=Path, help="such as backup.zip")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        rows = write_backup(file.expanduser())
+        path = file.expanduser()
+        existed = os.path.lexists(path)
+        rows = write_backup(path)
+        if existed:
+            self.note(f"Replaced the earlier {file}.")
         self.stdout.write(f"Wrote {rows:,} rows to {file}. It holds recruiter ids and secrets.")

@@ -4,7 +4,8 @@ from typing import Any
 
 from analysis.export.folder import WORKBOOK, write_export, write_recruiter_ids
 from analysis.folders import replacing
-from experiments.models import Participant
+from analysis.tables import TABLES
+from experiments.models import Participant, Study
 from experiments.predictions import queue_predictions
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
@@ -26,17 +27,26 @@ class Command(FirstplayCommand):
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         study = find_study(options["study"])
         self.wait_for(queue_predictions(study))
-        counts = write_export(study, out.expanduser(), excel=options["excel"])
-        if options["recruiter_ids"]:
-            with (
-                replacing(out.expanduser()) as draft,
-                (draft / _IDS).open("w", encoding="utf-8", newline="") as file,
-            ):
-                counts[_IDS] = write_recruiter_ids(study, file)
+        folder = out.expanduser()
+        with self.noting_replaced(folder, "*"):
+            counts = write_export(study, folder, excel=options["excel"])
+            if options["recruiter_ids"]:
+                counts[_IDS] = _write_ids(study, folder)
         for name, rows in counts.items():
             self.stdout.write(f"{out / name}: {rows:,} rows")
-        for name, renewed in ((WORKBOOK, options["excel"]), (_IDS, options["recruiter_ids"])):
-            if not renewed and (out.expanduser() / name).exists():
+        written = {*counts, WORKBOOK} if options["excel"] else set(counts)
+        for name in sorted(_files_of_any_export() - written):
+            if (folder / name).exists():
                 self.note(f"{out / name} was there before, and is no part of this export.")
         if others := study.participants.exclude(kind=Participant.Kind.HUMAN).count():
             self.note(f"Previews and simulated participants: {others}. See participant_kind.")
+
+
+def _write_ids(study: Study, folder: Path) -> int:
+    with replacing(folder) as draft, (draft / _IDS).open("w", encoding="utf-8", newline="") as file:
+        return write_recruiter_ids(study, file)
+
+
+def _files_of_any_export() -> set[str]:
+    tables = {f"{table.name}.csv" for of_kind in TABLES.values() for table in of_kind}
+    return tables | {WORKBOOK, _IDS}

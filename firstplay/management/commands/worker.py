@@ -15,7 +15,9 @@ class Command(FirstplayCommand):
     uses_database = False  # the web process migrates
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--concurrency", type=int, help="processes (default: one a core)")
+        parser.add_argument(
+            "--concurrency", type=int, help="processes (default: one a core, up to 24)"
+        )
         parser.add_argument("--ping", action="store_true", help="check this machine's worker")
 
     def handle(self, *args: Any, concurrency: int | None, ping: bool, **options: Any) -> None:

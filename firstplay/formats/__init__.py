@@ -1,0 +1,1 @@
+"""Replaces some of Django's formats. It looks for them in `LANGUAGE/formats.py`."""
