@@ -105,9 +105,16 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
         picked = [at for at in range(len(matched.columns)) if str(at) in ticked]
         if picked or matched.revoked:
             return done(request, study, _import(study, matched, picked), "analysis:data")
-    context = {"form": form, "matched": matched, "none_ticked": bool(confirmed)}
-    context |= {"sealed": _seal(request, matched), "stored": stored_columns(study)}
-    return render_page(request, study, "demographics", **context)
+    return render_page(
+        request,
+        study,
+        "demographics",
+        form=form,
+        matched=matched,
+        none_ticked=bool(confirmed),
+        sealed=_seal(request, matched),
+        stored=stored_columns(study),
+    )
 
 
 @transaction.atomic

@@ -103,7 +103,9 @@ def swap_found_nothing(study: Study) -> Stimulus | None:
     if not job or job.status != Job.Status.DONE:
         return None
     asked = job.chunks.values_list("arguments", flat=True).first() or {}
-    return study.stimuli.filter(pk=asked.get("instead_of"), rank=asked.get("rank", -1)).first()
+    if "rank" not in asked:  # the job was no swap
+        return None
+    return study.stimuli.filter(pk=asked["instead_of"], rank=asked["rank"]).first()
 
 
 def _draw(study: WatchStudy, chunks: list[dict[str, int]]) -> None:
