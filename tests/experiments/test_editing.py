@@ -154,6 +154,7 @@ def test_a_stale_texts_page_keeps_the_consent_form(client, study):
     assert (stored().texts["consent"], stored().texts["debrief"]) == ("Ours.\n\nApproved.", "Bye")
     clash = client.post(TEXTS, form | {"debrief": "Farewell"})
     assert "“Bye”" in clash.context["form"].errors["debrief"][0]
+    assert 'href="#debrief-label"' in clash.text
     client.post(TEXTS, form_in(clash))
     assert stored().texts["consent"] == "Ours.\n\nApproved."
     assert stored().texts["debrief"] == "Farewell"
@@ -200,13 +201,23 @@ def test_a_refused_run_keeps_its_input(client):
     assert form_in(refused)["title"] == "Mine"
 
 
+def test_a_refused_name_for_a_searchs_games_stays_in_its_field(client, run_jobs):
+    url = "/admin/analysis/search/add/"
+    small = {"title": "Small", "rows": "3", "columns": "3", "k": "3", "games": 1, "n": 10}
+    results = client.post(url, form_at(client, url) | small).url
+    run_jobs()
+    refused = client.post(results, {"name": "Play set 1"})
+    assert "already a set named" in refused.text
+    assert form_in(refused)["name"] == "Play set 1"
+
+
 @pytest.mark.parametrize(("before", "button"), [(None, "pause"), (pause_study, "open")])
 def test_a_stale_button_does_not_revive_a_closed_study(client, study, before, button):
     if before:
         before(study)
-    form = form_at(client, PAGES)
-    close_study(study)
     monitor = f"{PAGES}monitor/"
+    form = form_at(client, monitor)
+    close_study(study)
     page = client.post(f"{PAGES}{button}/", form, headers={"Referer": monitor}, follow=True)
     assert page.redirect_chain == [(monitor, 302)]
     assert "has become closed" in page.text
