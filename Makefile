@@ -1,9 +1,16 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 
-.PHONY: run install test test-all lint requirements
+# Run the tests that match a marker expression: most of them side by side, then crowds and kills
+# one at a time. pytest's status 5 means that a pass had no test.
+OR_NONE := || test $$? -eq 5
+define run_tests
+$(BIN)/pytest -n 3 --dist worksteal -m "($(1)) and not alone" $(ARGS) $(if $(ARGS),$(OR_NONE))
+$(BIN)/pytest -m "($(1)) and alone" $(ARGS) $(OR_NONE)
+endef
+
+.PHONY: run install test test-slow test-all test-postgres lint requirements
 
 run: .venv/run-installed
 	$(BIN)/firstplay demo --port $(PORT)
@@ -11,10 +18,17 @@ run: .venv/run-installed
 install: .venv/dev-installed
 
 test: .venv/dev-installed
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(call run_tests,not slow)
 
-test-all: .venv/dev-installed
-	$(PYTEST) $(ARGS)
+test-slow: .venv/dev-installed
+	$(call run_tests,slow)
+
+test-all: test test-slow
+
+# It needs a server: .venv/bin/python -m tests.support.services make test-postgres
+test-postgres: export FIRSTPLAY_TEST_ON_POSTGRES := 1
+test-postgres: .venv/dev-installed
+	$(call run_tests,database and not (browser and slow))
 
 lint: .venv/dev-installed node_modules
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import hypothesis
@@ -25,7 +26,7 @@ from tests.support.clock import Clock
 from tests.support.database import postgres_database, prepared_file, prepared_template
 from tests.support.fieldwork import Fieldwork
 from tests.support.installation import Installation, SharedServer
-from tests.support.rows import read_rows, restore_rows
+from tests.support.rows import Replay, read_rows, restore_rows
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -36,6 +37,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("database")
+        if item.path.parent.name == "browser":
+            item.add_marker("browser")
     items.sort(key=lambda item: "server" in item.fixturenames)  # together, to share one
 
 
@@ -43,12 +46,21 @@ def pytest_collection_finish():
     gc.freeze()  # what is imported stays, and need not be searched for garbage again and again
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
+def _fail_if_skipped_in_ci(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Under CI no test may skip: {report.longrepr}"
+        vars(report).pop("wasxfail", None)  # or pytest would not count it as a failure
     return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
 
 
 @pytest.fixture(scope="session")
@@ -157,9 +169,15 @@ def study(make_study):
     return make_study()
 
 
+@pytest.fixture(scope="session")
+def _fieldwork_replay():
+    return Replay()
+
+
 @pytest.fixture
-def fieldwork(make_study, make_play, make_watch, paymaster, run_jobs):
-    return Fieldwork(make_study, make_play, make_watch, paymaster, run_jobs)
+def fieldwork(_fieldwork_replay, make_study, make_play, make_watch, paymaster, run_jobs):
+    build = partial(Fieldwork, make_study, make_play, make_watch, paymaster, run_jobs)
+    return _fieldwork_replay.of(build)
 
 
 @pytest.fixture

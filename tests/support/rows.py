@@ -1,4 +1,7 @@
-"""Putting the test database back as it was, much faster than emptying and preparing it again."""
+"""Putting rows back into the test database, which is much faster than making them again."""
+
+import time
+from copy import deepcopy
 
 from django.db import IntegrityError, OperationalError, connection, transaction
 
@@ -44,3 +47,30 @@ def _insert(cursor, table, rows):
     if rows:
         places = ", ".join(["%s"] * len(rows[0]))
         cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+
+
+class Replay:
+    """Builds something once, and then gives later tests copies of it and of its rows."""
+
+    _FRESH_SECONDS = 300  # the rows hold deadlines
+
+    def __init__(self):
+        self._keys_before, self._stale_at = None, 0
+        self._built, self._written = None, {}
+
+    def of(self, build):
+        before = self._lasting_rows()
+        keys = {table: [row[0] for row in rows] for table, rows in before.items()}
+        if keys == self._keys_before and time.monotonic() < self._stale_at:
+            restore_rows(self._written)
+        else:
+            self._built = build()
+            after = self._lasting_rows()
+            self._written = {table: rows for table, rows in after.items() if rows != before[table]}
+            self._keys_before, self._stale_at = keys, time.monotonic() + self._FRESH_SECONDS
+        return deepcopy(self._built)
+
+    @staticmethod
+    def _lasting_rows():
+        """Each test logs in anew."""
+        return {table: rows for table, rows in read_rows().items() if table != "django_session"}

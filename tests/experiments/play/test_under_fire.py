@@ -22,6 +22,8 @@ from tests.support.people import at_once, good_answer
 from tests.support.players import Rival, begin, pair_up
 from tests.support.services import free_port, wait_until
 
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
+
 KILLS = 20
 
 
@@ -63,7 +65,6 @@ def cluster(transactional_db, prepared):
         yield Cluster(stack)
 
 
-@pytest.mark.slow
 def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_play):
     match, first, second = begin(pair_up(make_play(slug="quiet")))
     with first.socket(cluster.urls[0]) as one, second.socket(cluster.urls[-1]) as other:
@@ -110,7 +111,6 @@ def keep_playing(person, seat, urls, acknowledged, heard, stop):
             return
 
 
-@pytest.mark.slow
 def test_kills_lose_no_move_and_make_nobody_absent(cluster, make_play):
     study = make_play(sets=[["25x25, 25"]], anchored=False, grace_seconds=15)
     tables = [begin(pair_up(study)) for _ in range(3)]
