@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, Sum
@@ -73,6 +74,6 @@ def _shortfall(way_out: Exit) -> Shortfall:
     for_this_exit = Q(ledger__reason__startswith=f"exit:{way_out.reason}")
     entered = Sum("ledger__amount", filter=for_this_exit, default=0)
     amount = minor_units(way_out.amount)
-    short = people.paid_as(way_out.reason).annotate(entered=entered).filter(entered__lt=amount)
-    missing = {person: amount - person.entered for person in short.defer("consent_text")}
-    return Shortfall(way_out, missing)
+    leavers = people.paid_as(way_out.reason).defer("consent_text")
+    short: Any = leavers.annotate(entered=entered).filter(entered__lt=amount)
+    return Shortfall(way_out, {person: amount - person.entered for person in short})

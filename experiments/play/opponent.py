@@ -25,9 +25,9 @@ TIME_LIMIT = timedelta(seconds=120)
 
 def ready_agents() -> None:
     """Compile the opponents of open studies in this process, before anybody waits for a move."""
-    opened = PlayStudy.objects.filter(status__in=[Study.Status.OPEN, Study.Status.PAUSED])
-    with_a_model = opened.exclude(opponents=PlayStudy.Opponents.PEOPLE)
-    for spec in with_a_model.values_list("opponent_agent", flat=True):
+    opened = Study.objects.filter(kind="play", status__in=[Study.Status.OPEN, Study.Status.PAUSED])
+    with_a_model = opened.exclude(playstudy__opponents=PlayStudy.Opponents.PEOPLE)
+    for spec in with_a_model.values_list("playstudy__opponent_agent", flat=True):
         _rehearse(spec)
 
 

@@ -50,7 +50,8 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     type(study).objects.update(think_seconds=0, create_seconds=0, reward=5)
 
     link(page, "Recruit").click()
-    page.get_by_label("Completed: Amount").fill("0.75")
+    page.get_by_label("Completed: Amount").fill("")
+    page.get_by_label("Completed: Amount").press_sequentially("0,75")
     button(page, "Save").click()
     inspect_both(page, "admin-recruit")
     pasted = page.locator("#link").inner_text()
@@ -61,8 +62,9 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     link(page, "Monitor").click()
     button(page, "Pause intake").click()
     visitor.goto(f"{study.entry_path}?{urlencode(ids(3))}")
-    inspect_both(visitor, "paused")
+    expect(button(visitor, "Try again")).to_be_visible()
     button(page, "Close the study").click()
+    expect(page.locator(".badge")).to_have_text("closed")
     with visitor.expect_response(re.compile("turned-away")):
         visitor.reload()
     link(page, "Monitor").click()
@@ -70,6 +72,10 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     inspect_both(page, "admin-monitor")
 
     link(page, "Pay").click()
+    inspect_both(page, "admin-owed")
+    button(page, "Make a batch").click()
+    page.get_by_label("Nobody has paid").check()
+    button(page, "Void it").click()
     button(page, "Make a batch").click()
     inspect_both(page, "admin-pay")
     assert downloaded(page, "Download the bonus list") == f"{ids(2)['PROLIFIC_PID']},0.75\n"
