@@ -50,12 +50,12 @@ def _messages(errors: Any) -> Iterator[str]:
         yield from _messages(inner)
 
 
-def slider_field(label: str = "") -> serializers.Field:
+def slider_field(label: str) -> serializers.Field:
     return serializers.IntegerField(label=label, min_value=0, max_value=100)
 
 
 def text_field(
-    label: str = "", *, required: bool, max_length: int = MAX_TEXT_LENGTH
+    label: str, *, required: bool, max_length: int = MAX_TEXT_LENGTH
 ) -> serializers.Field:
     if required:
         return _FreeText(label=label, max_length=max_length)

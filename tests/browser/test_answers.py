@@ -11,6 +11,7 @@ from tests.browser.pages import (
     button,
     heading,
     inspect,
+    open_link,
     resume,
     slide,
 )
@@ -84,6 +85,14 @@ def test_a_mouse_drags_a_slider_and_keys_refine_it(new_page, study):
     button(page, "Withdraw").click()
     button(page, "Yes, withdraw").click()
     expect(page.get_by_role("slider").first).to_be_disabled()
+
+
+def test_the_ticks_of_consent_survive_a_reload(new_page, study):
+    page = new_page()
+    open_link(page, study.entry_path)
+    page.get_by_role("checkbox").first.check()
+    page.reload()
+    expect(page.locator("input:checked")).to_have_count(1)
 
 
 def test_the_quiz_shows_a_table_and_survives_a_reload(new_page, make_study):

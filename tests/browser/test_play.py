@@ -88,9 +88,10 @@ def judge(page, look=no_look):
     hands(page).press("Continue")
 
 
-def take_leave(page):
+def take_leave(page, sliders=("opponent_skill", "opponent_enjoyment")):
     heading(page, "A few last questions")
-    for key in ("opponent_skill", "opponent_enjoyment"):
+    expect(page.get_by_role("slider")).to_have_count(len(sliders))
+    for key in sliders:
         hands(page).answer(key, 50)
     hands(page).press("Continue")
     heading(page, "About this study")
@@ -209,7 +210,7 @@ def test_a_partner_who_vanishes_costs_nothing(new_page, make_play):
     heading(stays, "The matches end here")
     inspect(stays, "cut-short")
     button(stays, "Continue").click()
-    take_leave(stays)
+    take_leave(stays, sliders=())
 
     match.refresh_from_db()
     assert (match.ending, match.winner, match.cells) == ("abandonment", None, [0])

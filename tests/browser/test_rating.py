@@ -251,15 +251,15 @@ def test_a_lost_reply_stores_nothing_twice(new_page, study):
 
 
 def test_two_people_share_a_browser_and_a_return_takes_over(new_page, make_study):
-    link = make_study(person_param="PID").entry_path
+    link = make_study(recruiter="other", person_param="PID").entry_path
     first = new_page()
-    start_first_game(first, f"{link}?PID=one")
-    consent(first.context.new_page(), f"{link}?PID=two")
+    start_first_game(first, f"{link}?PID=one-of-two-people")
+    consent(first.context.new_page(), f"{link}?PID=two-of-two-people")
     first.reload()
     heading(first, "Game 1 of 3")
 
     again = first.context.new_page()
-    again.goto(f"{link}?PID=ONE")
+    again.goto(f"{link}?PID=ONE-OF-TWO-PEOPLE")
     inspect(again, "return")
     button(again, "Continue where I left off").click()
     heading(again, "Game 1 of 3")
