@@ -201,5 +201,5 @@ def test_two_tabs_keep_each_others_work(new_page, researcher, colleague, make_pl
     link(second, "Settings").click()
     link(second, "Delete").click()
     inspect_both(second, "admin-delete")
-    button(second, "Yes, I’m sure").click()
+    second.get_by_role("button", name="Yes").click()
     expect(second.get_by_text("was deleted successfully")).to_be_visible()
