@@ -67,8 +67,9 @@ const askAbout = followRules(
       control.setAttribute("aria-invalid", String(control.getAttribute("name") === field && Boolean(problem)));
     }
     report({ rules: problem ?? "" });
+    byId("facts").ariaBusy = "false";
     if (problem) return;
-    withHtml(byId("facts"), html).ariaBusy = "false";
+    withHtml(byId("facts"), html);
     byId("text").textContent = text;
     const sameGame = !position || controls.code === state.get("game");
     change({ game: controls.code });

@@ -65,9 +65,22 @@ def test_a_design_is_utf8_or_utf16_and_is_never_guessed_at(make_study):
             import_design(io.BytesIO(data), "", owner=None)
 
 
+def test_a_set_that_names_a_game_twice_is_refused(make_play):
+    text = write_design(make_play(sets=[["4x9, 4"]], opened=False))
+    repeated = text.replace("  - 4x9, 4\n", "  - 4x9, 4\n  - 4 x 9 4\n")
+    with pytest.raises(InputError, match="sets: Set 1 names 4x9, 4 more than once"):
+        import_design(io.BytesIO(repeated.encode()), "", owner=None)
+
+
 def test_choices_are_read_in_any_letter_case(make_play):
     text = write_design(make_play(currency="EUR", opened=False))
-    for choice in ("kind: play", "condition: outcome", "currency: EUR", "kind: slider"):
+    for choice in (
+        "kind: play",
+        "condition: outcome",
+        "currency: EUR",
+        "kind: slider",
+        "reason: withdrew",
+    ):
         name, value = choice.split()
         assert choice in text
         text = text.replace(choice, f"{name} {value.swapcase()}")

@@ -61,8 +61,10 @@ def test_cancelled_self_play_is_named_and_can_be_resumed(make_watch, paymaster, 
     study = make_watch(opened=False)
     sampling.sample(study, afresh=True)
     cancel_job(study.jobs.latest("pk"))
-    assert sampling.why_no_match(study, ["3x3, 3"]).startswith("Self-play was cancelled before")
-    assert "Resume self-play" in paymaster.get(URL).text
+    page = paymaster.get(URL).text
+    assert "Self-play was cancelled before it gave a match of: 3x3, 3" in page
+    assert "no eligible" not in page
+    assert "Resume self-play" in page
     paymaster.post(f"{URL}fill/")
     run_jobs()
     assert study.stimuli.count() == 8
