@@ -3,12 +3,11 @@ import json
 import re
 import socket
 import subprocess
-import sys
 from urllib.request import urlopen
 
 import pandas as pd
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, execute_from_command_line
 
 from games import CATALOGUE
 from tests.support.games import REFERENCE
@@ -111,10 +110,18 @@ def test_predict_names_the_bad_line(tmp_path, line, named):
         (["worker"], "REDIS_URL"),
     ],
 )
-def test_bad_input_is_one_line_and_a_failure(migrated, arguments, named):
-    done = migrated.run(*arguments, check=False)
-    assert (done.returncode != 0, done.stdout, len(done.stderr.splitlines())) == (True, "", 1)
-    assert named in done.stderr
+def test_bad_input_is_one_line_and_a_failure(transactional_db, capsys, arguments, named):
+    with pytest.raises(SystemExit) as ending:
+        execute_from_command_line(["firstplay", *arguments])
+    printed = capsys.readouterr()
+    assert (bool(ending.value.code), printed.out, len(printed.err.splitlines())) == (True, "", 1)
+    assert named in printed.err
+
+
+def test_a_real_process_adds_nothing_to_that_line(migrated):
+    done = migrated.run("export", "nothing", "--out", "out", check=False)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert "no study 'nothing'" in done.stderr
 
 
 def test_check_model_covers_the_catalogue():
@@ -140,6 +147,5 @@ def test_a_port_in_use_is_named(migrated):
     assert "Try --port" in done.stderr
 
 
-def test_no_migration_is_missing():
-    command = [sys.executable, ROOT / "manage.py", "makemigrations", "--check", "--dry-run"]
-    assert subprocess.run(command, capture_output=True).returncode == 0
+def test_no_migration_is_missing(db):
+    assert "No changes" in call("makemigrations", "--check", "--dry-run")

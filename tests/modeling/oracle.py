@@ -77,15 +77,20 @@ def minimax(position):
     """Player 1's value, with no shortcut but a memo and stopping at a win."""
     known = {}
 
+    def value_after(position, cell):
+        board = (*position.board[:cell], position.seat, *position.board[cell + 1 :])
+        if board not in known:
+            known[board] = value(position.play(cell))
+        return known[board]
+
     def value(position):
         if position.outcome:
             return position.outcome.payoff
-        if position.board not in known:
-            sign, best = 3 - 2 * position.seat, -1
-            for cell in position.legal_moves:
-                if (best := max(best, sign * value(position.play(cell)))) == 1:
-                    break
-            known[position.board] = sign * best
-        return known[position.board]
+        sign, best = 3 - 2 * position.seat, -1
+        for cell in position.legal_moves:
+            best = max(best, sign * value_after(position, cell))
+            if best == 1:
+                break
+        return sign * best
 
     return value(position)

@@ -27,12 +27,16 @@ def p_value(ours, theirs):
     table = table[:, table.sum(axis=0) > 0]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     rng = np.random.default_rng(0)
-    drawn = rng.multivariate_hypergeometric(table.sum(axis=0), table[1].sum(), size=50_000)
 
     def distance(counts):
         return ((counts - expected[1]) ** 2 / expected[1]).sum(axis=-1)
 
-    return (1 + np.sum(distance(drawn) >= distance(table[1]) - 1e-9)) / (1 + len(drawn))
+    def estimate(draws):
+        drawn = rng.multivariate_hypergeometric(table.sum(axis=0), table[1].sum(), size=draws)
+        return (1 + np.sum(distance(drawn) >= distance(table[1]) - 1e-9)) / (1 + draws)
+
+    rough = estimate(1000)  # enough for a value far above every threshold
+    return rough if rough > 0.05 else estimate(50_000)
 
 
 def disagreements(agent, pools_of):

@@ -40,27 +40,27 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             super().__init__()
             self.before = transaction.savepoint()
             self.pk, self.sent, self.final = pk, [], None
+            self.read()
 
         def teardown(self):
             transaction.savepoint_rollback(self.before)
 
-        @property
-        def match(self):
-            return Match.objects.select_related("game").get(pk=self.pk)
-
-        def record(self):
-            match = self.match
+        def read(self):
+            """Called after everything that could change the match."""
+            match = self.match = Match.objects.select_related("game").get(pk=self.pk)
             offers = list(match.offers.values_list("seat", "fate"))
-            return match.ending, match.winner, match.cells, offers, match.version
+            self.record = match.ending, match.winner, match.cells, offers, match.version
 
         def send(self, seat, message):
             self.sent.append((seat, message))
-            before = self.record()
+            before = self.record
             try:
                 perform(self.match.player_id_at(seat), {"match": self.pk, **message})
             except InputError:
-                assert self.record() == before
+                self.read()
+                assert self.record == before
                 return False
+            self.read()
             return True
 
         @rule(cells=st.permutations(range(7)), count=st.integers(1, 7), slip=slips, wrong=rarely)
@@ -99,16 +99,18 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             uptime.beat()
             presence.mark_seen([self.match.player_id_at(seat)])
             review_pair(self.match.pair_id)
+            self.read()
 
         @rule(really=rarely)
         def a_researcher_stops_it(self, really):
-            with suppress(Refused):
-                if really:
+            if really:
+                with suppress(Refused):
                     stop_pair(self.match.pair_id)
+                self.read()
 
         @invariant()
         def is_final_and_legal(self):
-            match, now = self.match, self.record()
+            match, now = self.match, self.record
             assert self.final in (None, now)
             self.final = now if match.ending else None
             endings.add(match.ending)
