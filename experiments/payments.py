@@ -103,10 +103,6 @@ def make_batches(study: Study) -> list[PaymentBatch]:
     return batches
 
 
-def make_batch(study: Study) -> PaymentBatch:
-    return make_batches(study)[0]
-
-
 @transaction.atomic
 def record_paid_by_hand(participant: Participant, *, shown: int) -> PaymentBatch:
     """Settle all that no batch holds, if that is still the amount that a page has shown."""

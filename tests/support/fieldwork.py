@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.export.archives import queue_export
 from experiments.models import Decision, Question, QuizItem, Study, StudySet
-from experiments.payments import make_batch
+from experiments.payments import make_batches
 from experiments.play.predictions import queue_new_matches
 from experiments.recruiters import RECRUITERS, use_recruiter
 from games.models import Game, GameSet
@@ -74,7 +74,7 @@ class Fieldwork:
         adjustment = {"participant": self.rater.row, "amount": 1, "note": TEXT, "key": "a"}
         client.post("/admin/studies/pilot/pay/", adjustment)
         for study in (self.rating, self.play):
-            make_batch(study)
+            make_batches(study)
         for study in Study.objects.all():
             queue_export(study, excel=True)
         run_jobs()
