@@ -1,4 +1,6 @@
+import hashlib
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -30,6 +32,21 @@ def check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, firs
     assert stat.S_IMODE((installation.home / "secret-key").stat().st_mode) == 0o600
 
 
+def lend_compiled_kernels(home, packages):
+    """Compiling them again takes a minute. numba names their folder after their source's path."""
+
+    def name_in_cache(source):
+        return f"{source.name}_{hashlib.sha1(bytes(source)).hexdigest()}"
+
+    cache = home / "numba-cache"
+    ours = cache.resolve()
+    cache.unlink()  # a link to the tests' cache, which would fill up with copies
+    for folder in ("modeling/kernels", "modeling/kernels/proofs"):
+        for compiled in ours.glob(f"*/{name_in_cache(ROOT / folder)}"):
+            copy = cache / compiled.parent.name / name_in_cache(packages / folder)
+            shutil.copytree(compiled, copy, ignore=shutil.ignore_patterns("*.tmp.*"))
+
+
 @pytest.mark.slow
 def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     def run(*command):
@@ -47,6 +64,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
     installed = set(packages.rglob("*"))
 
     with Installation(tmp_path / "home", programs=python.parent) as installation:
+        lend_compiled_kernels(installation.home, packages)
         first = installation.run("demo", "--no-serve").stdout
         check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, first)
         url = installation.serve("demo")
