@@ -15,7 +15,7 @@ from analysis.models import Report
 from analysis.reports import JOB_KIND, MAX_SEED, Options, jobs_beside, queue_report, rough_minutes
 from experiments.admin.access import render_page, study_page
 from experiments.admin.downloads import attachment
-from experiments.admin.forms import offer
+from experiments.admin.forms import WholeNumberField, offer
 from experiments.models import Study
 from games import InputError
 from modeling.jobs.progress import with_progress, worth_showing
@@ -38,7 +38,7 @@ class ReportForm(forms.Form):
         help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for the "
         "Expert and the paper's variants.",
     )
-    seed = forms.IntegerField(initial=0, min_value=0, max_value=MAX_SEED)
+    seed = WholeNumberField(initial=0, min_value=0, max_value=MAX_SEED)
     outliers = forms.ChoiceField(
         label="Outliers by distance in", choices=[(d, d) for d in DISTANCES]
     )
