@@ -1,0 +1,14 @@
+import os
+
+import django
+from django.conf import settings
+from django.test.utils import setup_test_environment
+
+
+def set_up_django():
+    """The real settings, for a program that uses Django's test client."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
+    django.setup()
+    setup_test_environment()
+    # It would list every static file for each person's client.
+    settings.MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
