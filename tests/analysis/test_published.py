@@ -1,74 +1,342 @@
-"""The quick ones of the paper's figures, from our own simulations, as a notebook would get them."""
+"""The figures in the README and the manual, against what we compute from the published data.
+
+It is one test, because every figure shares the import, the simulations and the proofs.
+"""
 
 import json
-from collections import Counter
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from analysis.export.folder import write_export
-from analysis.statistics import Predictions, fitted, funness, moves, offers, payoff, read_export
+from analysis.statistics import Predictions, analyse, fitted, funness, moves, payoff, read_export
 from analysis.statistics.data import TABLES
-from analysis.statistics.sample_size import number_of_simulations
+from analysis.statistics.predictions import self_play
+from analysis.statistics.resampling import by_game, r_squared, resample_means, resample_pools
+from analysis.statistics.truth import against_matches, against_values
 from experiments.published.matches import import_matches
 from experiments.published.ratings import import_ratings
 from experiments.published.source import read_game_codes
-from modeling import IntuitiveGamer, RandomGamer
-from tests.support.docs import blocks
+from games import CATALOGUE, Position, parse_code
+from games.catalogue import TIC_TAC_TOE
+from modeling import IntuitiveGamer, parse_agent, simulate, solve
+from modeling.kernels.features import FEATURES
+from tests.support.docs import blocks, misquoted, page
+from tests.support.games import REFERENCE, reference_rows
+
+README = "../README.md"
+INTUITIVE = IntuitiveGamer()
+# Each row of "Beside the paper", and the rows of results.csv that it quotes. ± adds the interval.
+BESIDE_THE_PAPER = {
+    "Payoff R², Intuitive Gamer": ["payoff intuitive r2 ±"],
+    "The same, with partial simulations": ["payoff intuitive:partial=1 r2"],
+    "Depth 3, partial": ["payoff depth3:partial=1 r2"],
+    "Expert": ["payoff expert r2"],
+    "Deterministic": ["payoff intuitive:temperature=0 r2"],
+    "Random": ["payoff random r2"],
+    "Split-half ceiling": ["payoff people split_half_r2"],
+    "No centre, no block, no connect": [
+        f"lesions intuitive:w_{weight}=0 r2" for weight in ("centre", "block", "connect")
+    ],
+    "Best k by RMSE, with partial simulations": [
+        f"simulations {agent} best_k_by_rmse" for agent in ("intuitive", "intuitive:partial=1")
+    ],
+    "RMSE and Wasserstein distance at k = 6": [
+        f"simulations intuitive {distance}_at_k6" for distance in ("rmse", "wasserstein")
+    ],
+    "Accuracy on game values: Intuitive Gamer, people": [
+        f"optimal {who} accuracy" for who in ("intuitive", "people")
+    ],
+    "R² with real matches: Intuitive Gamer, people": [
+        f"real_play {who} r2" for who in ("intuitive", "people")
+    ],
+    "Funness R²: Intuitive Gamer, Expert, Random, traits": [
+        f"funness {who} r2" for who in ("intuitive", "expert", "random", "traits")
+    ],
+    "The same held out, and its ceiling": [
+        "funness intuitive r2_held_out",
+        "funness people split_half_r2",
+    ],
+    "Move log-likelihood: Intuitive Gamer, Expert, Random": [
+        f"moves {agent} log_likelihood" for agent in ("intuitive", "expert", "random")
+    ],
+    "Admixture of these three": [
+        f"admixture {agent} weight" for agent in ("intuitive", "expert", "random")
+    ],
+    "Players flagged, post-play fun ratings left": ["data play flagged", "data play fun_ratings"],
+    "Draw offers: payoff, length, fun": [
+        f"draw_offers intuitive b_{term}" for term in ("payoff", "length", "fun")
+    ],
+    "Positions a game: Intuitive Gamer, Expert": [
+        f"cost {agent} positions" for agent in ("intuitive", "expert")
+    ],
+}
+# The paper's figure, and how far ours may be from it.
+REPRODUCED = {
+    "payoff intuitive r2": (0.81, 0.02),
+    "payoff random r2": (0.47, 0.02),
+    "payoff people split_half_r2": (0.82, 0.02),
+    "simulations intuitive rmse_at_k6": (0.096, 0.002),
+    "funness intuitive r2": (0.57, 0.02),
+    "funness intuitive r2_held_out": (0.62, 0.02),
+    "funness traits r2": (0.18, 0.02),
+    "moves intuitive log_likelihood": (-2.413, 0.001),
+    "moves random log_likelihood": (-3.094, 0.001),
+    "draw_offers intuitive b_payoff": (-4.2, 0.3),
+    "data play flagged": (18, 0),
+    "data play fun_ratings": (798, 0),
+    "fitted intuitive held_out_log_likelihood": (-2.31, 0.01),
+}
 
 
-def test_the_papers_figures(prepared, published_data, tmp_path, monkeypatch, capsys):
+class OnEveryCore(Predictions):
+    """With the proofs that the solver's page lists, so that no figure depends on speed."""
+
+    def __init__(self):
+        super().__init__()
+        listed = page("solver.md").partition("stay open:")[2].split("\n\n")[1]
+        self.open_games = re.findall("`(.*?)`", listed)
+        provable = [game for game in CATALOGUE if game not in self.open_games]
+        with ThreadPoolExecutor(2) as threads:
+            values = threads.map(lambda game: solve(parse_code(game), seconds=300).value, provable)
+            self.proved = {
+                game: value
+                for game, value in zip(provable, values, strict=True)
+                if value is not None
+            }
+
+    def _simulate(self, games):
+        options = {"opponent": games.opponent, "n": games.n, "threads": os.cpu_count()}
+        return simulate(games.start, games.agent, **options)
+
+    def values(self, games):
+        return {game: self.proved[game] for game in games if game in self.proved}
+
+
+class Results:
+    """The rows of results.csv, by "analysis agent measure"."""
+
+    def __init__(self, findings):
+        self.rows = {
+            f"{name} {agent} {measure}": numbers
+            for name, found in findings.items()
+            for agent, measure, *numbers in found.rows
+        }
+
+    def __call__(self, *keys):
+        figures = []
+        for key in keys:
+            numbers = self.rows[key.removesuffix(" ±")]
+            figures += numbers if key.endswith("±") else numbers[:1]
+        return figures
+
+
+@pytest.mark.slow
+def test_every_figure_is_what_we_compute(prepared, published_data, tmp_path, monkeypatch, capsys):
     for load, folder in ((import_ratings, "ratings"), (import_matches, "play")):
         study = load(published_data)[0]
         write_export(study, tmp_path / folder, only=("participants", *TABLES[study.kind]))
-    data, predictions = read_export(tmp_path / "ratings", tmp_path / "play"), Predictions()
-    agents, rated = [IntuitiveGamer(), RandomGamer()], data.judgements["rating"]
+    data = read_export(tmp_path / "ratings", tmp_path / "play")
+    predictions = OnEveryCore()
+    results = results_of(data, predictions)
+
+    wrong = [
+        *beside_the_paper(results),
+        *where_we_differ(data, predictions, results),
+        *fitted_player(results),
+        *headlines(predictions, results),
+        *solver(predictions),
+        *agreement(data, predictions),
+        *counts_of_the_data(tmp_path),
+        *work_of_the_agents(predictions),
+    ]
+    assert not wrong, "\n".join(wrong)
+    for key, (papers, within) in REPRODUCED.items():
+        assert results(key) == [pytest.approx(papers, abs=within)], key
+    assert results("fitted fitted held_out_log_likelihood")[0] >= -2.15
 
     assert data.sources[0].flags == []
-    assert Counter(flag.reason for flag in data.sources[1].flags)["standard_answers"] == 18
-    ours = data.judgements["play"].dropna(subset="fun")
     kept = json.loads((published_data / "human-data/play-exp/play_human_fun.json").read_text())
     codes = read_game_codes(published_data)
-    assert len(ours) == 798
-    assert {codes[key]: sorted(own) for key, own in kept.items()} == {
-        game: sorted(own) for game, own in ours.groupby("game").fun
+    after_play = data.judgements["play"].dropna(subset="fun").groupby("game").fun
+    assert {codes[key]: sorted(ratings) for key, ratings in kept.items()} == {
+        game: sorted(ratings) for game, ratings in after_play
     }
-
-    scored = moves.score_moves(data.moves, data.matches, agents, predictions)
-    answered = offers.answered(data.draw_offers, data.matches)
-    fun = dict(rated.groupby("game").fun.mean())
-    for found, expected, within in [
-        (
-            payoff.payoff_fit(rated, agents, predictions),
-            {"intuitive r2": 0.81, "random r2": 0.47, "people split_half_r2": 0.82},
-            0.02,
-        ),
-        (number_of_simulations(rated, predictions), {"intuitive rmse_at_k6": 0.096}, 0.002),
-        (
-            funness.funness_fit(rated, agents, predictions),
-            {"intuitive r2": 0.57, "intuitive r2_held_out": 0.62, "traits r2": 0.18},
-            0.02,
-        ),
-        (
-            moves.move_fit(scored, 0),
-            {"intuitive log_likelihood": -2.413, "random log_likelihood": -3.094},
-            0.001,
-        ),
-        (
-            offers.offer_fit(answered, fun, agents[:1], predictions),
-            {"intuitive b_payoff": -4.2},
-            0.3,
-        ),
-    ]:
-        assert {key: found.value(*key.split()) for key in expected} == pytest.approx(
-            expected, abs=within
-        )
-
-    held_out = fitted.cross_fit(data, seed=0)
-    scored |= moves.score_moves(data.moves, data.matches, [held_out], predictions)
-    found = fitted.held_out_fit(held_out, scored, seed=0)
-    assert found.value("fitted", "held_out_log_likelihood") >= -2.15
-    assert found.value("intuitive", "held_out_log_likelihood") == pytest.approx(-2.31, abs=0.01)
 
     monkeypatch.chdir(tmp_path)
     exec(blocks("analyses.md", "python")[0])
     assert "0.808" in capsys.readouterr().out
+
+
+def results_of(data, predictions):
+    """The default report, and the parts that `--agent fitted` adds to it."""
+    findings = analyse(data, predictions).findings
+    player = fitted.cross_fit(data, seed=0)
+    scored = moves.score_moves(data.moves, data.matches, [INTUITIVE, player], predictions)
+    findings["fitted"] = fitted.held_out_fit(player, scored, seed=0)
+    rated = data.judgements["rating"]
+    findings["fitted_payoff"] = payoff.payoff_fit(rated, [player], predictions)
+    findings["fitted_funness"] = funness.funness_fit(rated, [INTUITIVE, player], predictions)
+    results = Results(findings)
+    flags = [flag for flag in data.sources[1].flags if flag.reason == "standard_answers"]
+    results.rows["data play flagged"] = [len(flags)]
+    results.rows["data play fun_ratings"] = [data.judgements["play"].fun.count()]
+    return results
+
+
+def beside_the_paper(results):
+    table = page("analyses.md").partition("| Result | Ours | Expected |")[2].partition("\n\n")[0]
+    assert re.findall(r"^\| (.*?) \|", table, re.M) == list(BESIDE_THE_PAPER)
+    for label, keys in BESIDE_THE_PAPER.items():
+        cell = ", ".join("# [#, #]" if key.endswith("±") else "#" for key in keys)
+        yield from misquoted("analyses.md", f"| {label} | {cell} |", *results(*keys))
+
+
+def where_we_differ(data, predictions, results):
+    rated = data.judgements["rating"]
+    expected = rated.groupby("game").payoff.mean().to_dict()
+    estimates = papers_values()
+    on_estimates = against_values(estimates, expected, [INTUITIVE], predictions)
+    accuracies = [on_estimates.value(who, "accuracy") for who in ("intuitive", "people")]
+    yield from misquoted(
+        "analyses.md",
+        "the paper's # estimates, the same function gives # and #",
+        len(estimates),
+        *accuracies,
+    )
+    yield from misquoted("analyses.md", "the # finite games", *results("optimal intuitive games"))
+
+    by_seed = [
+        against_matches(data.matches, {}, [INTUITIVE], Predictions(seed)) for seed in range(8)
+    ]
+    fits = [found.value("intuitive", "r2") for found in by_seed]
+    real = by_seed[0].tables["games"].set_index("game").truth
+    yield from misquoted(
+        "analyses.md",
+        "the authors' own give #, where our seeds 0 to 7 give # to #",
+        r_squared(authors_payoffs()[real.index].to_numpy(), real.to_numpy()),
+        min(fits),
+        max(fits),
+    )
+
+    rng = np.random.default_rng(0)
+    pools = [predictions.pool(self_play(game, INTUITIVE)) for game in real.index]
+    judged = by_game(rated, "payoff")
+    draws = (resample_pools(pools, rng), resample_means([judged[game] for game in real.index], rng))
+    resampled = [r_squared(drawn, real.to_numpy()).mean() for drawn in draws]
+    yield from misquoted("analyses.md", "as the payoff fit does, gives # and #", *resampled)
+
+    fun = rated.dropna(subset="fun")
+    anchored = fun.participant[fun.game == TIC_TAC_TOE]
+    others = funness.finite(fun[~fun.participant.isin(anchored)])
+    phrase = "keeps the # ratings of the # people"
+    yield from misquoted("analyses.md", phrase, len(others), others.participant.nunique())
+
+
+def fitted_player(results):
+    score = "held_out_log_likelihood"
+    for phrase, keys in {
+        "Held-out log-likelihood of a move | # | # |": [
+            f"fitted {agent} {score}" for agent in ("fitted", "intuitive")
+        ],
+        "where chance is # | # | # |": [
+            f"fitted {agent} {score}_misere" for agent in ("random", "fitted", "intuitive")
+        ],
+        "Payoff R², from self-play | # [#, #] | # [#, #] |": [
+            "fitted_payoff fitted r2 ±",
+            "payoff intuitive r2 ±",
+        ],
+        "Funness R², from self-play | # [#, #] | # [#, #] |": [
+            "fitted_funness fitted r2 ±",
+            "fitted_funness intuitive r2 ±",
+        ],
+        "pooled over all # moves": ["fitted all moves"],
+        "The gain is # [#, #] a move, and shows in # of # games": [
+            "fitted fitted gain_over_intuitive ±",
+            "fitted fitted games_won",
+            "fitted all games",
+        ],
+    }.items():
+        yield from misquoted("analyses.md", phrase, *results(*keys))
+    yield from misquoted("analyses.md", "The # candidate features", len(FEATURES))
+
+
+def headlines(predictions, results):
+    fits = results("payoff intuitive r2", "funness intuitive r2")
+    yield from misquoted(README, "R² # for payoffs and # for fun", *fits)
+    scores = results(*(f"fitted {who} held_out_log_likelihood" for who in ("fitted", "intuitive")))
+    phrase = "scores # a move on held-out games, where the paper's model, tuned, scores #"
+    yield from misquoted(README, phrase, *scores)
+    phrase = "values of # of the paper's # games"
+    yield from misquoted(README, phrase, len(predictions.proved), len(CATALOGUE))
+
+
+def solver(predictions):
+    proved = predictions.proved
+    estimates = papers_values()
+    confirmed = [game for game, value in estimates.items() if proved.get(game) == value]
+    yield from misquoted("solver.md", "proves # of the # games", len(proved), len(CATALOGUE))
+    yield from misquoted("solver.md", "These # stay open", len(CATALOGUE) - len(proved))
+    phrase = "gives values for #. The solver confirms # of those"
+    yield from misquoted("solver.md", phrase, len(estimates), len(confirmed))
+
+
+def agreement(data, predictions):
+    people = data.judgements["rating"].groupby("game").payoff.mean()
+    ours = [predictions.pool(self_play(game, INTUITIVE)).payoff for game in people.index]
+    pools = (ours, authors_payoffs()[people.index])
+    fits = [r_squared(np.array(payoffs), people.to_numpy()) for payoffs in pools]
+    yield from misquoted("models.md", "R² #; the authors' pools give #", *fits)
+    files = (REFERENCE / f"{agent}-values.jsonl" for agent in ("intuitive", "expert"))
+    positions = [len(path.read_text().splitlines()) for path in files]
+    yield from misquoted("models.md", "# for `intuitive`, # for `expert`", *positions)
+
+
+def counts_of_the_data(folder):
+    rated = pd.read_csv(folder / "ratings/judgements.csv")
+    counts = []
+    for column in ("payoff", "fun"):
+        given = rated.dropna(subset=column)
+        counts += [len(given), given.participant.nunique()]
+    phrase = "# outcome judgements from # people, # fun ratings from #"
+    yield from misquoted("data.md", phrase, *counts)
+    matches, *others = (
+        pd.read_csv(folder / f"play/{name}.csv")
+        for name in ("matches", "moves", "draw_offers", "judgements")
+    )
+    phrase = "# matches of # pairs, with # pieces, # answered draw offers and # judgements"
+    yield from misquoted("data.md", phrase, len(matches), matches.pair.nunique(), *map(len, others))
+
+
+def work_of_the_agents(predictions):
+    rows = re.findall(r"^\| `([a-z][^`]*)` \| (\d+) \|", page("performance.md"), re.M)
+    assert len(rows) == 8
+    for spec, n in rows:
+        if spec != "mcts" or os.environ.get("FIRSTPLAY_TEST_WHOLE_CATALOGUE"):  # it takes 13 min
+            pools = [
+                predictions.pool(self_play(game, parse_agent(spec), int(n))) for game in CATALOGUE
+            ]
+            positions = np.mean([pool.positions / len(pool) for pool in pools])
+            yield from misquoted("performance.md", f"| `{spec}` | {n} | # |", positions)
+    lengths = [
+        predictions.pool(self_play(game, parse_agent(spec), 10_000)).mean_length
+        for game in ("7x7, 4", "10x10, 5")
+        for spec in ("intuitive", "random")
+    ]
+    yield from misquoted("performance.md", "(# against # moves, and # against #)", *lengths)
+    first_move = parse_agent("expert").evaluate(Position.start(parse_code("10x10, 5")))
+    yield from misquoted("performance.md", "evaluates # positions", first_move.positions)
+
+
+def papers_values():
+    return {row["game"]: int(row["value"]) for row in reference_rows("paper-optimal.csv")}
+
+
+def authors_payoffs():
+    """Of their saved self-play of the Intuitive Gamer, by game."""
+    pools = pd.read_csv(REFERENCE / "self-play.csv").query("agent == 'intuitive'").set_index("game")
+    return (pools.p1_wins - pools.p2_wins) / (pools.p1_wins + pools.draws + pools.p2_wins)
