@@ -18,8 +18,8 @@ from tests.release.corrections import correct
 from tests.support.installation import Installation
 
 LAB = frozen_json("lab.json")
-# Whoever was under way completes, except for these.
-OTHER_EXITS = {"play-prolific: in the lobby": "no_partner"}
+# Whoever was under way completes, except for these. A preview is never paired with a person.
+OTHER_EXITS = {"play-prolific: in the lobby": "no_partner", "play-prolific: preview": "no_partner"}
 CUT_SHORT = {"stopped": "technical_fault", "one withdrew": "partner_left"}
 REWARDS = {"rating-prolific": [450], "rating-open": [200], "watch-other": [300]}
 REWARDS |= {"play-prolific": [525], "play-connect": [525], "rating-sona": [], "watch-open": []}
