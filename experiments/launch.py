@@ -29,7 +29,7 @@ def _gaps(study: Study) -> Iterator[str]:
     recruiter = recruiter_of(study)
     if not study.contact:
         yield "The consent form has no contact. Add one under Settings."
-    if all_texts(study)["consent"] == default_pages(study)["consent"]:
+    if _has_the_sample_consent(study):
         yield "The consent form is still the sample. Put your approved one under Texts."
     if recruiter.has_codes and not study.reward:
         yield "The reward is 0. Enter what the recruiter pays under Settings."
@@ -37,6 +37,16 @@ def _gaps(study: Study) -> Iterator[str]:
         yield "The server has no public HTTPS address: FIRSTPLAY_URL is not set to one."
     if lacking := len(study.all_games) - len(stored_predictions(study)):
         yield f"Games without a prediction: {lacking}. Opening the study queues them."
+
+
+def _has_the_sample_consent(study: Study) -> bool:
+    """A stored study or a design file may hold the sample of the first release."""
+    sample = default_pages(study)["consent"]
+    first_sample = sample.replace(
+        "when you paste text, and whether your browser translates the pages",
+        "and when you paste text",
+    )
+    return all_texts(study)["consent"] in (sample, first_sample)
 
 
 def _gaps_in_exits(study: Study) -> Iterator[str]:
