@@ -28,6 +28,7 @@ _NEXT_PARAM = re.compile(r"[?#]|&(?=[\w;]+=)")
 _OPENING = "(\"'“"
 _CLOSING = ".,;:!/&)]>\"'” "
 _HEXADECIMAL_ID = re.compile(r"[0-9a-f]{24}(?=[^0-9a-z])", re.IGNORECASE)  # and words after it
+_NUMERIC_ID = re.compile(r"[0-9]+( [0-9]+)*(?![0-9a-z])", re.IGNORECASE)
 
 
 def without_junk(recruiter_id: str) -> str:
@@ -68,6 +69,9 @@ def read_arrival(study: Study, params: Params) -> Identity | None:
         return None
     params = _untangled(params)
     person = _read_id(study.person_param, params)
+    number = _NUMERIC_ID.match(person)
+    if number and study.recruiter == Study.Recruiter.SONA:  # other sites' ids may go on after one
+        person = number[0]
     return Identity(
         study=study,
         person_key=simplified(person),

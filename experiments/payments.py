@@ -10,11 +10,11 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from experiments.errors import Refused
-from experiments.ledger import besides_the_reward, minor_units
+from experiments.ledger import minor_units
 from experiments.links import simplified, without_junk
 from experiments.models import LedgerEntry, Participant, Payment, PaymentBatch, Study
 from experiments.models.money import REWARD, major_units
-from experiments.recruiters import Recruiter, recruiter_of
+from experiments.recruiters import OPEN, Recruiter, recruiter_of
 
 # Participants can type their own id. With a comma in it, they would choose their own amount.
 _FIT_FOR_A_LIST = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@+-]*")
@@ -22,7 +22,7 @@ _FIT_FOR_A_LIST = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@+-]*")
 
 @dataclass(frozen=True)
 class Balance:
-    """One person's amounts besides the reward."""
+    """One person's amounts, besides a reward that the recruiter pays."""
 
     participant_id: int
     pseudonym: str
@@ -51,10 +51,20 @@ def payments_in(study: Study) -> QuerySet[Payment]:
     return Payment.objects.filter(batch__study=study, batch__voided_at=None)
 
 
+def _ours_to_pay(study: Study) -> QuerySet[LedgerEntry]:
+    """The recruiter pays the reward, if there is a recruiter."""
+    entries = LedgerEntry.objects.filter(participant__study=study)
+    return entries if recruiter_of(study) == OPEN else entries.exclude(reason=REWARD)
+
+
+def _owed_to(participant: Participant) -> int:
+    entries = _ours_to_pay(participant.study).filter(participant=participant)
+    return sum(entries.values_list("amount", flat=True))
+
+
 def balances_of(study: Study) -> list[Balance]:
     batched = dict(payments_in(study).values_list("participant").annotate(Sum("amount")))
-    entries = LedgerEntry.objects.filter(participant__study=study).exclude(reason=REWARD)
-    people = entries.values_list(
+    people = _ours_to_pay(study).values_list(
         "participant",
         "participant__pseudonym",
         "participant__identity__person_id",
@@ -78,9 +88,9 @@ def balances_of(study: Study) -> list[Balance]:
 
 
 def unpaid_to(participant: Participant) -> int:
-    """What they are owed besides the reward, less what is in batches that are marked as paid."""
+    """What the researchers owe them, less what is in batches that are marked as paid."""
     paid = participant.payments.exclude(batch__paid_at=None)
-    return besides_the_reward(participant) - sum(payment.amount for payment in paid)
+    return _owed_to(participant) - sum(payment.amount for payment in paid)
 
 
 @transaction.atomic
@@ -109,7 +119,7 @@ def record_paid_by_hand(participant: Participant, *, shown: int) -> PaymentBatch
     study = participant.study
     study.lock()  # a batch may be taking the same amount
     batched = payments_in(study).filter(participant=participant)
-    unsettled = besides_the_reward(participant) - sum(payment.amount for payment in batched)
+    unsettled = _owed_to(participant) - sum(payment.amount for payment in batched)
     if shown <= 0 or unsettled != shown:
         raise Refused(
             f"Nothing was recorded: what {participant} is owed has changed since the page was "

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework import serializers
 
@@ -31,7 +32,10 @@ _TOO_LONG_TO_GUESS = 16
 
 
 def come_back(study: Study, params: Params, data: Any) -> Json:
-    """`tokens` are those of the participants who have started this study in that browser."""
+    """`tokens` are those of the people who started in that browser.
+
+    Where the reply with a token was lost, the browser has the key of its request instead.
+    """
     key = read_key(data)
     remembered = serializers.ListField(
         child=serializers.SlugField(max_length=64), max_length=MAX_REMEMBERED, default=list
@@ -39,7 +43,8 @@ def come_back(study: Study, params: Params, data: Any) -> Json:
     tokens = read(data, {"tokens": remembered})["tokens"]
     claimed = read_arrival(study, params)
     if claimed is None:
-        if participant := study.participants.filter(token__in=tokens[-1:]).first():
+        latest = Q(token__in=tokens[-1:]) | Q(join_key__in=tokens[-1:])
+        if participant := study.participants.filter(latest).first():
             return {"path": participant.path}
         raise UnknownLink("That earlier start is no longer stored. Please start afresh.")
     known = find_identity(claimed)
@@ -55,7 +60,7 @@ def _take_over(known: Identity, claimed: Identity, *, key: str, tokens: list[str
     same_submission = _same(known.submission_id, claimed.submission_id)
     if same_submission and participant.join_key == key:  # the first reply was lost
         return {"path": participant.path}
-    same_browser = participant.token in tokens
+    same_browser = participant.token in tokens or participant.join_key in tokens
     if not same_browser:
         _limit_returns(participant)
     if same_submission:

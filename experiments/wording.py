@@ -83,7 +83,8 @@ LABELS = {
     "exit.no_credit": "This does not earn the study's credit.",
     "withdraw.button": "Withdraw",
     "withdraw.title": "Withdraw from the study?",
-    "withdraw.text": "This ends the study for you, and you cannot come back to it.",
+    "withdraw.text": "This ends the study for you, and you cannot come back to it. It does not "
+    "count as completing the study, so you may lose its reward or credit.",
     "withdraw.confirm": "Yes, withdraw",
     "withdraw.cancel": "Stay in the study",
     "page.continue": "Continue",

@@ -50,7 +50,7 @@ LEDGER = Table(
 )
 PAYMENTS = Table(
     "payments",
-    "One row per person and batch that is not void. The reward is in none: the recruiter pays it.",
+    "One row per person and batch that is not void. None holds a reward that a recruiter pays.",
     _payments,
     (
         *PERSON,

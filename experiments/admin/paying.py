@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Min, Q, Sum
+from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
@@ -66,6 +66,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         recruiter=recruiter_of(study),
         rewards=rewards.aggregate(people=Count("pk"), total=Sum("amount", default=0)),
         unrewarded=_unrewarded(study) if recruiter_of(study) == PROLIFIC else None,
+        unclaimed=_unclaimed(study)[:MOST_SHOWN] if study.person_param else [],
         shortfalls=ledger.shortfalls(study),
         due={"people": len(due), "total": sum(balance.due for balance in due)},
         held=len(held),
@@ -98,6 +99,13 @@ def _unrewarded(study: Study) -> dict[str, Any]:
     without = without.exclude(exit__in=study.exits.filter(earns_reward=True).values("reason"))
     found = without.aggregate(people=Count("pk"), first=Min("exited_at"))
     return found | {"approved_at": found["first"] and found["first"] + _PROLIFIC_APPROVES_AFTER}
+
+
+def _unclaimed(study: Study) -> QuerySet[Participant]:
+    """Those who earned the reward, and fell silent before the page with its code or its link."""
+    rewarded = study.exits.filter(earns_reward=True).values("reason")
+    people = study.participants.filter(kind=Participant.Kind.HUMAN, exit="")
+    return people.with_status().filter(status__in=rewarded).order_by("pk")
 
 
 def _batches(study: Study) -> list[Any]:

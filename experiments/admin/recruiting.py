@@ -61,6 +61,18 @@ class ExitForm(QueriesAmounts, forms.ModelForm):
             way_out.before_consent or way_out.reason == ExitReason.COMPLETED
         )
 
+    def clean_earns_reward(self) -> bool:
+        """They hold its code, so a change would pay them twice or not at all."""
+        way_out = self.instance
+        if "earns_reward" in self.changed_data:
+            people = way_out.study.participants.filter(kind=Participant.Kind.HUMAN)
+            if count := people.paid_as(way_out.reason).count():
+                raise forms.ValidationError(
+                    f"This cannot change, since people have left on these terms: {count}. "
+                    "To pay more, raise the amount."
+                )
+        return bool(self.cleaned_data["earns_reward"])
+
 
 ExitForms: Any = forms.modelformset_factory(Exit, ExitForm, extra=0, edit_only=True)
 

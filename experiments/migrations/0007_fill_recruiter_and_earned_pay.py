@@ -27,9 +27,12 @@ def name_recruiters(apps: Any, schema_editor: Any) -> None:
 def clean_person_keys(apps: Any, schema_editor: Any) -> None:
     """Links are read without their junk, and must still find whoever consented with it."""
     identities = apps.get_model("experiments", "Identity").objects
-    for identity in identities.filter(participant__erased_at=None):
-        key = re.split(r"[?#]|&(?=[\w;]+=)", identity.person_key)[0]
-        key = key.rstrip(".,;:!/&)\"'").lstrip("(\"'")
+    for identity in identities.filter(participant__erased_at=None).select_related("study"):
+        bare = re.split(r"[?#]|&(?=[\w;]+=)", identity.person_id)[0]
+        bare = bare.rstrip(".,;:!/&)\"'” ").lstrip("(\"'“")
+        shape = "[0-9]+( [0-9]+)*" if identity.study.recruiter == "sona" else "[0-9a-f]{24}"
+        before_words = re.match(f"{shape}(?![0-9a-z])", bare, re.IGNORECASE)
+        key = "".join((before_words[0] if before_words else bare).split()).casefold()
         if key and not identities.filter(study=identity.study_id, person_key=key).exists():
             identities.filter(pk=identity.pk).update(person_key=key)
 

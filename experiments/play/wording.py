@@ -31,7 +31,8 @@ opponent may accept or decline. After each match you look back over it for at le
 There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
 study ends for both of you.""",
     "lobby": "We are looking for an opponent for you. You may switch to another tab, but please "
-    "leave this one open and your sound on: it chimes when we have found somebody.",
+    "leave this one open and your sound on: it chimes when we have found somebody. On a phone, "
+    "please keep this page on the screen.",
     "lobby.again": "Your opponent did not show up, so you are back at the front of the line.",
     "review": "Look back over the match, and think about this game in general.",
     "rate": "Answer for this **game in general**, as played by two people who are new to it, "
@@ -98,7 +99,8 @@ LABELS = {
     "study for both of you. Please go on.",
     "partner.end": "Stop waiting",
     "stop.title": "Stop waiting for your opponent?",
-    "stop.text": "This ends the matches for both of you. You keep all that you have earned.",
+    "stop.text": "You will play no more matches against them, and keep all that you have earned. "
+    "If no match has begun, we look for another opponent.",
     "stop.confirm": "Yes, stop waiting",
     "stop.cancel": "Keep waiting",
     "silence.title": "Are you still there?",

@@ -26,23 +26,36 @@ const controls = h("fieldset");
 async function enter(action, body) {
   visit.set("key", key);
   controls.disabled = true;
+  // Until a token arrives, the key is the proof: the tab may be closed before the reply.
+  if (action === "join" || (action === "return" && !page.open_link)) remember(key);
   try {
     const url = `${page.api}${action}/${location.search}`;
     const reply = await request(url, { key, tokens: tokens(), ...body }, []);
+    forget(key);
     if (reply.path) goIn(reply.path);
     else if (reply.paused) showPause(reply.paused);
     else showExit(reply.exit);
   } catch (refusal) {
+    forget(key);
     problem.textContent = /** @type {Error} */ (refusal).message;
     controls.disabled = false;
   }
 }
 
+/** @param {string} token */
+function remember(token) {
+  forget(token);
+  if (!page.preview) browser.set("tokens", [...tokens(), token].slice(-MOST_REMEMBERED));
+}
+
+/** @param {string} token */
+function forget(token) {
+  browser.set("tokens", tokens().filter((other) => other !== token));
+}
+
 /** @param {string} path `/p/TOKEN/` */
 function goIn(path) {
-  const token = path.split("/")[2];
-  const others = tokens().filter((other) => other !== token);
-  if (!page.preview) browser.set("tokens", [...others, token].slice(-MOST_REMEMBERED));
+  remember(path.split("/")[2]);
   visit.clear();
   // Replacing keeps the back button from leading to a second consent.
   location.replace(path);

@@ -9,7 +9,7 @@ from analysis.monitor import turnaways
 from experiments.lifecycle import open_study, pause_study
 from experiments.models import Participant
 from experiments.recruiters import SONA, use_recruiter
-from tests.browser.pages import PHONE, button, consent, heading, inspect
+from tests.browser.pages import PHONE, button, consent, heading, inspect, open_link
 from tests.support.fieldwork import ids, on_prolific
 
 
@@ -49,6 +49,23 @@ def test_a_survey_code_leads_back_only_in_the_browser_that_started(new_page, stu
     owner.goto(link)
     button(owner, "Continue where I left off").click()
     heading(owner, "Instructions")
+
+
+def test_a_lost_reply_and_a_closed_tab_shut_nobody_out(new_page, study):
+    use_recruiter(study, SONA)
+    link = f"{study.entry_path}?survey_code=12345"
+    page = new_page()
+    page.route(re.compile("/join/"), lambda route: (route.fetch(), route.abort()))
+    open_link(page, link)
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    button(page, "Take part").click()
+    expect(page.get_by_text("connection is down")).to_be_visible()
+    later = page.context.new_page()
+    page.close()
+    later.goto(link)
+    button(later, "Continue where I left off").click()
+    heading(later, "Instructions")
 
 
 def test_a_pause_has_a_way_back_and_a_visit_counts_once(new_page, study):

@@ -137,3 +137,29 @@ def test_those_who_left_before_a_raise_can_be_paid_the_difference_once(study, pa
         paymaster.post("/admin/studies/pilot/pay/exits/withdrew/", {"shown": shown})
     assert all("a bonus of 1.50 USD" in person.state["exit"]["html"] for person in people)
     assert "with less" not in paymaster.get(RECRUIT).text
+
+
+def test_an_exits_reward_is_fixed_once_somebody_has_left_by_it(study, paymaster):
+    def tick(reason):
+        changed = {field_of(study, reason, "earns_reward"): "on"}
+        return paymaster.post(RECRUIT, form_at(paymaster, RECRUIT) | changed, follow=True).text
+
+    Person(on_prolific(study), **ids(1)).join().post("withdraw/")
+    assert "people have left on these terms: 1" in tick("withdrew")
+    tick("inactive")
+    rewarded = study.exits.filter(earns_reward=True).values_list("reason", flat=True)
+    assert list(rewarded) == ["completed", "inactive"]
+
+
+def test_pay_lists_whoever_earned_credit_and_never_claimed_it(make_play, paymaster, clock):
+    study = make_play()
+    use_recruiter(study, SONA)
+    people = [Rival(study, survey_code=code).join().go_to("lobby") for code in ("1", "2")]
+    tick(*people)
+    _, left, stayed = begin(people)
+    left.post("withdraw/")
+    tick()
+    clock.advance(31 * 60)
+    assert list(paymaster.get("/admin/studies/live/pay/").context["unclaimed"]) == [stayed.row]
+    stayed.finish()
+    assert "Grant it there by hand" not in paymaster.get("/admin/studies/live/pay/").text

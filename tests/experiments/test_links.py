@@ -53,8 +53,9 @@ def test_junk_never_becomes_part_of_an_id(prolific, query):
     assert "path" in by_link(prolific, CLEAN).enter("return").json()
 
 
-def test_a_doubled_survey_code_is_one_person(sona):
-    by_link(sona, "?survey_code=12345?survey_code=12345").join()
+@pytest.mark.parametrize("junk", ["?survey_code=12345", "%20Thanks", "*", ".Thanks", ";utm=1"])
+def test_a_survey_code_with_junk_is_one_person(sona, junk):
+    by_link(sona, f"?survey_code=12345{junk}").join()
     assert Person(sona, survey_code="12345").greeting()["returning"]
 
 
@@ -90,6 +91,11 @@ def test_a_short_id_alone_takes_over_nobody(sona):
     back = Person(sona, survey_code="12345")
     assert back.enter("return", tokens=[owner.token]).json() == back.enter("return").json()
     assert back.step["name"] == "instructions"
+
+
+def test_a_browser_that_lost_the_reply_to_its_consent_can_come_back(sona):
+    lost = Person(sona, survey_code="12345").join()
+    assert Person(sona, survey_code="12345").enter("return", tokens=[lost.key]).json()["path"]
 
 
 def test_a_researcher_can_look_up_the_personal_link(sona, paymaster, exported):

@@ -180,3 +180,10 @@ def test_a_batchs_total_is_its_lists_after_an_erasure(paid_study, paymaster):
     erase(erased)
     assert payments.bonus_list(batch) == line(2, "2.00")
     assert "2.00 USD for 1 participant," in paymaster.get(PAY).text
+
+
+def test_with_an_open_link_the_reward_is_paid_by_hand(make_study, paymaster):
+    person = Person(make_study(reward=5)).join().finish().row
+    assert "I have paid 5.00 by hand" in paymaster.get(PAY).text
+    paymaster.post(f"{PAY}by-hand/{person.pk}/", {"shown": 500})
+    assert (Payment.objects.get().amount, payments.unpaid_to(person)) == (500, 0)
