@@ -23,7 +23,7 @@ from experiments.play.models import Move
 from games import InputError
 from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
-from modeling.jobs.queue import NotYet, cancel_job, queue_job
+from modeling.jobs.queue import CannotFinish, NotYet, cancel_job, queue_job
 from modeling.jobs.running import require_active
 from modeling.models import Job
 from modeling.simulation import papers_pool_size
@@ -157,7 +157,7 @@ def make_report(*, report_id: int) -> None:
         return
     predictions = report.jobs.exclude(kind=JOB_KIND)
     if stopped := predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first():
-        raise InputError(f"It needs job {stopped.pk} ({stopped}), which is {stopped.status}.")
+        raise CannotFinish(f"It needs job {stopped.pk} ({stopped}), which is {stopped.status}.")
     if predictions.filter(status=Job.Status.ACTIVE).exists():
         raise NotYet
     options = Options(**report.options)

@@ -13,6 +13,7 @@ from experiments.models import Study
 
 HIDDEN_ID = "[recruiter id]"
 _SHORTEST_ID = 4  # anything shorter cannot be told from a count or an amount
+_UNMISTAKABLE = 12  # an id this long is replaced even inside a word, as in a pasted link
 
 
 def record(user: Any, study: Study, message: str) -> None:
@@ -43,8 +44,10 @@ def without_ids(user: Any, study: Study, note: str) -> str:
 def _replace(note: str, recruiter_id: str, name: str) -> str:
     if len(recruiter_id) < _SHORTEST_ID or recruiter_id.lower() not in note.lower():
         return note
-    whole_word = rf"(?<!\w){re.escape(recruiter_id)}(?!\w)"
-    return re.sub(whole_word, lambda _: name, note, flags=re.IGNORECASE)
+    pattern = re.escape(recruiter_id)
+    if len(recruiter_id) < _UNMISTAKABLE:
+        pattern = rf"(?<![0-9a-z]){pattern}(?![0-9a-z])"
+    return re.sub(pattern, lambda _: name, note, flags=re.IGNORECASE)
 
 
 def history_of(study: Study) -> QuerySet[LogEntry]:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -7,7 +8,7 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 
 from experiments import history
@@ -23,6 +24,8 @@ def study_page(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, slug: str, **kwargs: Any) -> Any:
+        if moved := _after_renaming(request, slug):
+            return moved
         study = study_for(request.user, slug, change=request.method == "POST")
         try:
             return view(request, study, **kwargs)
@@ -31,6 +34,18 @@ def study_page(view: View) -> View:
             return back(request, study)
 
     return admin.site.admin_view(page)
+
+
+def _after_renaming(request: HttpRequest, slug: str) -> HttpResponse | None:
+    """A form that names its study by key is still saved if the short name has changed."""
+    key = request.POST.get("_study", "")
+    if not re.fullmatch("[0-9]{1,9}", key):
+        return None
+    study = Study.objects.visible_to(request.user).filter(pk=key).exclude(slug=slug).first()
+    if not study:
+        return None
+    path = request.path.replace(f"/studies/{slug}/", f"/studies/{study.slug}/", 1)
+    return HttpResponseRedirect(path, preserve_request=True)
 
 
 def back(request: HttpRequest, study: Study) -> HttpResponse:

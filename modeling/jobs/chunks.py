@@ -13,7 +13,7 @@ from django.db import Error, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from modeling.jobs.queue import RUNNERS, NotYet, cancel_children, end_job, settle
+from modeling.jobs.queue import RUNNERS, CannotFinish, NotYet, cancel_children, end_job, settle
 from modeling.jobs.running import Stopped, working_for
 from modeling.models import Chunk, Job
 
@@ -44,6 +44,9 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
             RUNNERS[chunk.job.kind](**chunk.arguments)
     except NotYet:
         _held(chunk).update(leased_until=timezone.now() + _RETRY, attempts=chunk.attempts - 1)
+    except CannotFinish as cause:
+        _held(chunk).update(leased_until=None)
+        end_job(chunk.job, Job.Status.FAILED, str(cause))
     except Stopped:
         _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
         cancel_children(chunk.job)  # the chunk may have queued some since the job stopped

@@ -24,6 +24,10 @@ class NotYet(Exception):
     """A runner raises this to be run again in a moment, as when it waits for another job."""
 
 
+class CannotFinish(Exception):
+    """A runner raises this to fail its job at once. Researchers read the message."""
+
+
 @transaction.atomic
 def queue_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
     job = Job.objects.create(kind=kind, title=title[:200])

@@ -74,3 +74,14 @@ def test_a_refused_form_keeps_its_input_with_each_error_at_its_field(study, paym
     page = paymaster.post(URL, {"agents": "clever", "seed": -1, "outliers": "payoff"})
     assert set(page.context["form"].errors) == {"agents", "seed"}
     assert "clever</textarea>" in page.text
+
+
+def test_a_cancelled_child_fails_the_report_in_plain_words(rated, clock):
+    job = start_report(rated)
+    child = reports.prediction_jobs(job).first()
+    cancel_job(child)
+    clock.advance(10)
+    run_next_chunk(Q(pk=job.pk))
+    job.refresh_from_db()
+    assert job.status == "failed"
+    assert job.error == f"It needs job {child.pk} ({child}), which is cancelled."

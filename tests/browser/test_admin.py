@@ -203,3 +203,27 @@ def test_two_tabs_keep_each_others_work(new_page, researcher, colleague, make_pl
     inspect_both(second, "admin-delete")
     second.get_by_role("button", name="Yes").click()
     expect(second.get_by_text("was deleted successfully")).to_be_visible()
+
+
+def test_back_brings_no_old_value_into_a_form(new_page, researcher, study):
+    page = log_in(new_page(), researcher)
+    items = study.quiz_items.count()
+    page.goto(study.settings_url)
+    page.get_by_label("Target").fill("7")
+    page.get_by_role("heading", name="Quiz items").click()
+    page.locator("#id_quiz_items-0-DELETE").check()
+    button(page, "Save").click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
+    Study.objects.update(target=9, condition="fun")  # as a colleague might
+
+    page.go_back()
+    page.get_by_label("Title").press_sequentially("!")
+    with page.expect_event("dialog") as warning:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        link(page, "Texts").click(no_wait_after=True)
+    assert warning.value.type == "beforeunload"
+    button(page, "Save").click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
+    study.refresh_from_db()
+    assert ("!" in study.title, study.target, study.condition) == (True, 9, "fun")
+    assert study.quiz_items.count() == items - 1

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from experiments.models import Study
 from tests.browser.pages import button, consent, inspect_both, link, log_in
-from tests.support.fieldwork import TEXT, finish_with_text, ids
+from tests.support.fieldwork import TEXT, finish_with_text, ids, on_prolific
 from tests.support.people import Person, at_once
 from tests.support.sheets import as_csv, as_xlsx
 
@@ -122,3 +122,27 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     button(page, "Try it out").click()
     button(page, "Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("pilot-2")
+
+
+def test_neither_back_nor_a_second_press_repeats_a_payment(new_page, researcher, paymaster, study):
+    (person,) = at_once([lambda: Person(on_prolific(study), **ids(1)).join().row])
+    page = log_in(new_page(), researcher)
+    page.goto("/admin/studies/pilot/pay/")
+    for field, typed in (("Participant", person.pseudonym), ("Amount", "2,50"), ("Note", "Slow")):
+        page.get_by_label(field).press_sequentially(typed)
+    button(page, "Enter it in the ledger").click()
+    expect(page.get_by_text("by 2.50 USD")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Amount")).to_have_value("")
+
+    page.reload()
+    # Both presses come before any reply.
+    sent = button(page, "Make a batch").evaluate("""pressed => {
+        const sent = [];
+        window.addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+        pressed.click();
+        pressed.click();
+        return sent;
+    }""")
+    assert sent == [True, False]
+    expect(page.get_by_text("Made batch 1.")).to_be_visible()

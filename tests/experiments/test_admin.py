@@ -173,3 +173,13 @@ def test_only_owner_and_members_see_a_study(client, study, researcher):
     other.groups.clear()
     other.user_permissions.add(Permission.objects.get(codename="view_ratingstudy"))
     assert (client.get(PAGES).status_code, client.post(f"{PAGES}close/").status_code) == (200, 403)
+
+
+def test_texts_are_saved_after_a_colleague_has_changed_the_short_name(study, paymaster):
+    url = "/admin/studies/pilot/texts/"
+    form = form_at(paymaster, url) | {"consent": "Ours."}
+    study.slug = "renamed"
+    study.save()
+    paymaster.post(url, form, follow=True)
+    study.refresh_from_db()
+    assert study.texts["consent"] == "Ours."

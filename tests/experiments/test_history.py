@@ -1,7 +1,7 @@
 import pytest
 
 from analysis.erasure import erase
-from experiments.history import history_of, record
+from experiments.history import history_of, record, without_ids
 from experiments.models import Decision, Identity
 from tests.support.forms import form_at
 from tests.support.people import Person
@@ -54,3 +54,7 @@ def test_a_short_id_is_not_mistaken_for_a_number(colleague, study, person):
 def test_a_note_that_outgrows_its_column_is_refused(paymaster, person):
     form = {"participant": ID, "verdict": "keep", "note": "bb01 " * 99}
     assert "too long" in paymaster.post(EXCLUSIONS, form).context["form"].errors["note"][0]
+
+
+def test_an_id_inside_a_word_or_a_link_is_replaced_too(study, researcher, person):
+    assert ID not in without_ids(researcher, study, f"id_{ID} at ?x%3D{ID}")
