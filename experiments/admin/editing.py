@@ -18,6 +18,7 @@ from django.utils.html import format_html
 Values = dict[str, list[str]]
 
 _INPUT = "_shown"
+_UNKNOWN = [""]  # equal to no value that was sent or stored, since those hold no empty string
 CLASH = (
     "Somebody changed this to “{}” after you opened the page. "
     "Save again to replace that with what is here."
@@ -44,7 +45,7 @@ class Edit:
         try:
             self._shown = signing.loads(request.POST.get(_INPUT, ""), salt=_INPUT)
         except signing.BadSignature:
-            self._shown = {}  # so whatever would replace a stored value is a clash
+            self._shown = {}
 
     def __str__(self) -> str:
         value = signing.dumps(self._showing, salt=_INPUT, compress=True)
@@ -63,6 +64,8 @@ class Edit:
         shown = self.show(form.prefix or type(form).__name__, _stored_in(form))
         if not form.is_bound:
             return
+        if not self._shown:  # then whatever would replace or clear a stored value is a clash
+            shown = dict.fromkeys(form.fields, _UNKNOWN)
         gone = [name for name in shown if name not in form.fields]
         sent = _sent(form.data, form.prefix, gone)
         _merge_fields(form, shown)

@@ -81,6 +81,8 @@ def test_a_change_made_while_a_clash_is_shown_clashes_again(client, study):
 def test_a_page_that_does_not_say_what_it_showed_overwrites_nothing_unasked(client, study):
     form = form_at(client, study.settings_url) | {"_shown": "junk", "target": 7}
     assert list(errors_in(client.post(study.settings_url, form))) == ["target"]
+    cleared = client.post(study.settings_url, form | {"condition": ""})
+    assert list(errors_in(cleared)) == ["condition", "target"]
 
 
 def test_two_peoples_choices_of_games_both_count(client):
