@@ -43,6 +43,7 @@ def run_commands(block):
     call_command(*shlex.split(block.removeprefix("firstplay ")))
 
 
+@pytest.mark.slow
 def test_the_tutorial(paymaster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     search, *others = "".join(blocks("tutorial.md", "sh")).splitlines()

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from games.models import GameSet
@@ -7,6 +8,7 @@ from tests.browser.pages import button, inspect_both, link, log_in, pieces
 from tests.support.ratings import rated_study
 
 
+@pytest.mark.slow
 def test_exploring_playing_browsing_and_searching(new_page, researcher, make_study, run_jobs):
     rated_study(make_study, run_jobs)
     page = log_in(new_page(), researcher)

@@ -89,6 +89,7 @@ def test_only_who_may_change_a_study_can_pause_it(api, study, researcher):
     assert [api.post(f"{STUDY}{verb}/").status_code for verb in ("open", "exports")] == [403, 403]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(
     server, fieldwork, researcher, tmp_path
 ):

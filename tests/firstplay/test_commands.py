@@ -147,5 +147,6 @@ def test_a_port_in_use_is_named(migrated):
     assert "Try --port" in done.stderr
 
 
-def test_no_migration_is_missing(db):
-    assert "No changes" in call("makemigrations", "--check", "--dry-run")
+def test_no_migration_is_missing(migrated):
+    """In its own process, since this one may have loaded the migrations under a test's clock."""
+    assert "No changes" in migrated.run("makemigrations", "--check", "--dry-run").stdout

@@ -66,7 +66,7 @@ def test_who_may_open_a_socket(server, make_play):
         assert all(socket.receive()["status"] for socket in sockets)
         with pytest.raises(ConnectionClosed, match="Too many tabs"):
             tabs.enter_context(person.socket(server.url)).receive()
-        Rival(study, id="a").enter("return")
+        Rival(study, id="a").enter("return", tokens=[person.token])
         for socket in sockets:
             with pytest.raises(ConnectionClosed, match="4404"):
                 socket.until(lambda: False)
