@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.models import QuizItem
+from experiments.models import QuizItem, Study
 from experiments.play.models import Match
 from experiments.watch.models import Viewing
 from tests.browser import engines
@@ -235,3 +235,19 @@ def test_firefox_plays_webkit(firefox, webkit, server, make_play, exported):
     judged = exported(study, "judgements")[["win", "draw", "opponent_skill"]]
     assert sorted(judged.to_numpy().tolist()) == [[40, 10, 80]] * 3 + [[70, 10, 80]] * 3
     assert sorted(exported(study, "ledger").minor_units) == [50, 50, 525, 525]
+
+
+def test_back_brings_no_old_value_into_a_researchers_form(person, server, study, paymaster):
+    driver = person.driver
+    driver.get(f"{server.url}/admin/login/")
+    driver.add_cookie({"name": "sessionid", "value": paymaster.cookies["sessionid"].value})
+    driver.get(server.url + study.settings_url)
+    person.type("#id_contact", "mine")
+    person.click("[name=_save]")
+    person.sees(".success", "was changed successfully")
+    Study.objects.update(contact="a colleague's")
+    driver.back()
+    person.type("#id_title", "!")
+    person.click("[name=_save]")
+    wait_until(lambda: "!" in Study.objects.get().title or person.each(".errornote", "id"))
+    assert Study.objects.get().contact == "a colleague's"
