@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 
 from analysis.models import Export, Report, Search
 from experiments.models import Study
-from modeling.models import Job, Run
+from groundwork.jobs.models import Job
+from modeling.models import Run
 
 
 def reports_for(user: Any) -> QuerySet[Report]:

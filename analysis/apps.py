@@ -6,10 +6,10 @@ class AnalysisConfig(AppConfig):
     verbose_name = "Choosing stimuli"
 
     def ready(self) -> None:
-        from analysis import reports
         from analysis.export import archives
+        from analysis.report import making as reports
         from analysis.search import running
-        from modeling.jobs.queue import CHILDREN, COMPUTING, RUNNERS
+        from groundwork.jobs.queue import CHILDREN, COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
         RUNNERS[archives.JOB_KIND] = archives.make_export

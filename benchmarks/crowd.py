@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Max
 
 from experiments.models import Participant
-from experiments.play.models import Pair
+from experiments.tasks.play.models import Pair
 
 _UNIQUE = {"pseudonym", "token", "join_key", "person_key", "person_id"}
 

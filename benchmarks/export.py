@@ -15,10 +15,10 @@ MOST_GROWTH = 1.25
 FIRSTPLAY = Path(sys.executable).with_name("firstplay")
 SET_UP = """
 from experiments.{kind}.presets import create_study
-from experiments.simulated import queue_participants
-from experiments.predictions import queue_predictions
+from experiments.participation.simulated import queue_participants
+from experiments.predictions.self_play import queue_predictions
 from firstplay.database import prepare_database
-from modeling.jobs.worker import advance
+from groundwork.jobs.worker import advance
 prepare_database()
 study = create_study("both", slug="large", title="Large")
 for queue in (str, lambda study: queue_participants(study, 10), queue_predictions):

@@ -1,1 +1,1 @@
-"""Studies and their participants: what all kinds of study share. Each kind has a folder."""
+"""Studies: their design, their participants, and the tasks that their blocks run."""

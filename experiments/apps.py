@@ -6,7 +6,7 @@ class ExperimentsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from experiments import simulated
-        from modeling.jobs.queue import RUNNERS
+        from experiments.participation import simulated
+        from groundwork.jobs.queue import RUNNERS
 
         RUNNERS[simulated.JOB_KIND] = simulated.run_party

@@ -14,9 +14,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "firstplay.settings")
 def _build() -> ProtocolTypeRouter:
     pages = get_asgi_application()  # loads the models, which the imports below need
 
-    from experiments.play.sockets.clockwork import Clockwork
-    from experiments.play.sockets.consumer import PlayConsumer
-    from experiments.play.sockets.hub import Hub
+    from experiments.tasks.play.sockets.clockwork import Clockwork
+    from experiments.tasks.play.sockets.consumer import PlayConsumer
+    from experiments.tasks.play.sockets.hub import Hub
 
     hub = Hub()
     sockets = URLRouter(

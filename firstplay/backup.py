@@ -25,8 +25,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from analysis.snapshot import one_snapshot
-from games import InputError
+from groundwork.errors import InputError
+from groundwork.snapshot import one_snapshot
 
 FORMAT = 1
 _MANIFEST = "backup.json"

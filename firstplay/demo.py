@@ -7,15 +7,15 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
 
-from experiments.lifecycle import open_study
+from experiments.design.lifecycle import open_study
 from experiments.models import Study
-from experiments.play import presets as play
-from experiments.play.models import PlayStudy
-from experiments.rating import presets as rating
-from experiments.simulated import queue_participants
-from experiments.watch import presets as watch
+from experiments.participation.simulated import queue_participants
+from experiments.tasks.play import presets as play
+from experiments.tasks.play.models import PlayStudy
+from experiments.tasks.rating import presets as rating
+from experiments.tasks.watch import presets as watch
 from firstplay.home import kept_secret
-from modeling.jobs.chunks import run_next_chunk
+from groundwork.jobs.chunks import run_next_chunk
 
 RESEARCHER = "researcher"
 

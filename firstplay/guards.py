@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from experiments.files.sheets import MAX_UPLOAD_BYTES
+from groundwork.uploads.sheets import MAX_UPLOAD_BYTES
 
 _MEGABYTE = 1_000_000
 

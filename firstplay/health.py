@@ -6,7 +6,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from modeling.jobs.worker import is_working_here
+from groundwork.jobs.worker import is_working_here
 
 _REMEMBERED_SECONDS = 3  # anybody may ask, and that must not flood the workers
 

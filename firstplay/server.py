@@ -3,8 +3,8 @@ import socket
 import uvicorn
 from django.conf import settings
 
-from games import InputError
-from modeling.jobs.worker import working_in_background
+from groundwork.errors import InputError
+from groundwork.jobs.worker import working_in_background
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 

@@ -88,9 +88,9 @@ if REDIS_URL:  # it carries pushes between web processes; the plain Redis layer 
 INSTALLED_APPS = [
     "firstplay",
     "analysis",
-    "experiments.rating",
-    "experiments.play",
-    "experiments.watch",
+    "experiments.tasks.rating",
+    "experiments.tasks.play",
+    "experiments.tasks.watch",
     "experiments",
     "modeling",
     "games",
@@ -160,12 +160,12 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["experiments.parsers.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["experiments.participation.web.parsers.BoundedJSONParser"],
     "DEFAULT_PAGINATION_CLASS": "firstplay.api.base.Pages",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
     "DEFAULT_THROTTLE_RATES": {"user": "1200/min"},
     "DEFAULT_SCHEMA_CLASS": "firstplay.api.schema.Schema",
-    "EXCEPTION_HANDLER": "experiments.http.handle_error",
+    "EXCEPTION_HANDLER": "experiments.participation.web.limits.handle_error",
 }
 REST_KNOX = {"TOKEN_TTL": timedelta(days=365)}
 SPECTACULAR_SETTINGS = {
@@ -177,7 +177,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_NAME_OVERRIDES": {
-        "JobStatus": "modeling.models.Job.Status",
+        "JobStatus": "groundwork.jobs.models.Job.Status",
         "StudyStatus": "experiments.models.Study.Status",
     },
 }

@@ -15,7 +15,7 @@ class FirstplaySite(admin.AdminSite):
     index_template = "admin/home.html"
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
-        from experiments.admin.careful import CarefulAdmin  # its package needs the site
+        from experiments.researchers.careful import CarefulAdmin  # its package needs the site
 
         bases = (admin_class, CarefulAdmin) if admin_class else (CarefulAdmin,)
         careful = type(bases[0].__name__, bases, {"__module__": bases[0].__module__})

@@ -2,10 +2,11 @@
 
 from games.catalogue import CATALOGUE
 from games.codes import format_code, parse_code
-from games.errors import BadRules, IllegalMove, InputError
+from games.errors import BadRules, IllegalMove
 from games.position import Outcome, Position
 from games.rules import Directions, Player, Rules
 from games.text import rule_text
+from groundwork.errors import InputError
 
 __all__ = [
     "CATALOGUE",

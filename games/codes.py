@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from games.errors import BadRules, quoted
+from games.errors import BadRules
 from games.rules import INFINITE_SIMULATED_SIDE, Directions, Player, Rules
+from groundwork.errors import quoted
 
 MAX_CODE_LENGTH = 200
 

@@ -1,5 +1,4 @@
-class InputError(ValueError):
-    """Something a user gave us is wrong. The message is fit to show them as it is."""
+from groundwork.errors import InputError
 
 
 class BadRules(InputError):
@@ -8,9 +7,3 @@ class BadRules(InputError):
 
 class IllegalMove(InputError):
     """A move that the position does not allow."""
-
-
-def quoted(value: object, limit: int = 60) -> str:
-    """Quote a user's input on one short line, for an error message."""
-    text = repr(value)
-    return text if len(text) <= limit else f"{text[:limit]}..."

@@ -5,9 +5,10 @@ from typing import Any
 from django.db import models, transaction
 
 from games.codes import MAX_CODE_LENGTH, format_code, parse_code
-from games.errors import BadRules, InputError, quoted
+from games.errors import BadRules
 from games.rules import Rules
 from games.text import rule_text
+from groundwork.errors import InputError, quoted
 
 
 class Game(models.Model):

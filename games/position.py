@@ -6,8 +6,9 @@ from itertools import accumulate
 from typing import Any, Self
 
 from games.drawing import draw_svg
-from games.errors import IllegalMove, quoted
+from games.errors import IllegalMove
 from games.rules import Rules
+from groundwork.errors import quoted
 
 
 @dataclass(frozen=True, slots=True)

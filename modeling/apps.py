@@ -6,9 +6,9 @@ class ModelingConfig(AppConfig):
     verbose_name = "Modelling"
 
     def ready(self) -> None:
+        from groundwork.jobs.queue import COMPUTING, RUNNERS
         from modeling import distributions, fits, pools, proofs
         from modeling.agents.fitted import STORES
-        from modeling.jobs.queue import COMPUTING, RUNNERS
 
         STORES[:] = [fits.stored_weights]
         RUNNERS[pools.JOB_KIND] = pools.fill_batch

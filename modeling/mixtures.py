@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from random import Random
 
-from games.errors import quoted
+from groundwork.errors import quoted
 from modeling.agents import Agent, BadAgent, parse_agent
 from modeling.agents.specs import MAX_SPEC_LENGTH
 

@@ -7,9 +7,9 @@ from functools import partial
 from django.db.models import Q
 
 from games import parse_code
+from groundwork.jobs.chunks import run_next_chunk
+from groundwork.jobs.running import require_active
 from modeling import solver
-from modeling.jobs.chunks import run_next_chunk
-from modeling.jobs.running import require_active
 from modeling.models import Proof
 
 JOB_KIND = "solve"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from games import InputError
+from groundwork.errors import InputError
 from modeling.simulation import Simulations
 
 DEFAULT_K = 6

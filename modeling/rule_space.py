@@ -6,8 +6,8 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
-from games import BadRules, Directions, InputError, Rules, format_code, parse_code
-from games.errors import quoted
+from games import BadRules, Directions, Rules, format_code, parse_code
+from groundwork.errors import InputError, quoted
 
 Board = tuple[int, int, int]  # rows, columns and K
 # Each one's word in a code, and its meaning.

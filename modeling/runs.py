@@ -6,11 +6,13 @@ from typing import Any
 
 from django.db import transaction
 
-from games import InputError, Position
+from games import Position
 from games.models import Game
+from groundwork.errors import InputError
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import cancel_job, queue_job
 from modeling import pools, proofs
-from modeling.jobs.queue import cancel_job, queue_job
-from modeling.models import Job, Pool, Run
+from modeling.models import Pool, Run
 from modeling.simulation import COSTS, RESULTS, summarise
 
 MAX_CHUNKS = 200_000  # days of work for a laptop

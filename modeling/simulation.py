@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from games import InputError, Position, Rules
+from games import Position, Rules
+from groundwork.errors import InputError
 from modeling.agents.base import Agent, stream_of
 from modeling.agents.compiled import CompiledAgent
 

@@ -8,7 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from games import InputError, Position, Rules, parse_code
+from games import Position, Rules, parse_code
+from groundwork.errors import InputError
 from modeling.simulation import Simulations
 
 VERSION = 1  # raise it when a stored answer could be wrong, or an unproved game could now be proved

@@ -15,12 +15,12 @@ from django.test import TransactionTestCase
 from django.utils import timezone
 
 from analysis.export.folder import write_export
-from experiments.lifecycle import open_study
-from experiments.play import presets as play
-from experiments.rating.presets import create_study
-from experiments.watch import presets as watch
+from experiments.design.lifecycle import open_study
+from experiments.tasks.play import presets as play
+from experiments.tasks.rating.presets import create_study
+from experiments.tasks.watch import presets as watch
 from games.models import Game
-from modeling.jobs.worker import advance
+from groundwork.jobs.worker import advance
 from tests.support import services
 from tests.support.clock import Clock
 from tests.support.database import postgres_database, prepared_file, prepared_template

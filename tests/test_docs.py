@@ -12,10 +12,10 @@ from django.core.management import call_command, get_commands
 from knox.models import AuthToken
 
 from analysis.export.folder import write_export
-from analysis.tables import TABLES
+from analysis.export.tables import TABLES
 from benchmarks.crowd import multiply
-from experiments import wording
-from experiments.rating.models import CreatedGame
+from experiments.blocks import wording
+from experiments.tasks.rating.models import CreatedGame
 from games.models import GameSet
 from tests.support.docs import blocks, page
 from tests.support.fieldwork import TEXT, finish_with_text

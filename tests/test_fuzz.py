@@ -10,12 +10,12 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from experiments.design import import_design, write_design
-from experiments.files.demographics import match_demographics, store_demographics
-from experiments.files.game_list import read_game_list
-from experiments.parsers import parse_json
-from experiments.play.actions import MAX_MESSAGE_BYTES, perform
+from experiments.design.files import import_design, write_design
+from experiments.participation.web.parsers import parse_json
+from experiments.recruiting.demographics import match_demographics, store_demographics
+from experiments.tasks.play.actions import MAX_MESSAGE_BYTES, perform
 from games import InputError, format_code, parse_code
+from games.lists import read_game_list
 from modeling.mixtures import parse_mixture
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person

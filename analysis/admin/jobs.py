@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import jobs_for
-from experiments.admin.access import render_admin
-from modeling.jobs.progress import progress_of, with_counts
-from modeling.jobs.queue import cancel_job, children_of, retry_job
-from modeling.models import Job
+from experiments.researchers.pages import render_admin
+from groundwork.jobs.models import Job
+from groundwork.jobs.progress import progress_of, with_counts
+from groundwork.jobs.queue import cancel_job, children_of, retry_job
 
 
 @admin.register(Job)

@@ -9,11 +9,12 @@ from analysis.models import Search
 from analysis.models.searches import FINAL_FACTOR
 from analysis.search.form import SearchForm
 from analysis.search.running import COLUMNS, queue_search, results_of, save_top
-from experiments.admin.access import render_admin
-from experiments.admin.downloads import csv_file
-from experiments.admin.owned import OwnedAdmin
-from games import InputError, parse_code
-from modeling.jobs.progress import with_progress
+from experiments.researchers.downloads import csv_file
+from experiments.researchers.owned import OwnedAdmin
+from experiments.researchers.pages import render_admin
+from games import parse_code
+from groundwork.errors import InputError
+from groundwork.jobs.progress import with_progress
 
 
 @admin.register(Search)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from experiments.kinds import Json
+from experiments.blocks.task import Json
 from games import Position
 from modeling import Agent, IntuitiveGamer
 

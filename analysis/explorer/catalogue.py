@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from analysis.explorer.facts import known_profile, mean_judgements, profile_of
-from analysis.predicted_fun import best_fit
+from analysis.results.funness import best_fit
 from experiments.models import Study
 from games.models import Game
 from modeling.proofs import stored_proofs

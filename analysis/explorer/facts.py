@@ -8,7 +8,7 @@ import numpy as np
 from django.core.cache import cache
 from django.db.models import Avg, Count, F, QuerySet
 
-from analysis.results import judgements_by
+from analysis.results.by_game import judgements_by
 from experiments.models import Participant, Study
 from games import Rules, format_code
 from modeling import Agent, FunnessFeatures, IntuitiveGamer, RandomGamer, Simulations

@@ -9,15 +9,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analysis.explorer import board, catalogue, facts
-from analysis.predicted_fun import NO_FIT, best_fit
-from experiments.admin.access import render_admin, staff_page
-from experiments.kinds import Json
+from analysis.results.funness import NO_FIT, best_fit
+from experiments.blocks.task import Json
 from experiments.models import Study
-from games import InputError, Position, Rules, format_code, parse_code, rule_text
+from experiments.researchers.pages import render_admin, staff_page
+from games import Position, Rules, format_code, parse_code, rule_text
 from games.catalogue import TIC_TAC_TOE
 from games.forms import RulesForm, controls_for
 from games.models import Game, GameSet
 from games.position import read_cells
+from groundwork.errors import InputError
 from modeling import Agent, parse_agent, proofs
 from modeling.agents.specs import agent_names
 

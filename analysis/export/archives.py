@@ -13,12 +13,12 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from analysis.export.folder import write_export
-from analysis.folders import zip_folder
 from analysis.models import Export
-from experiments.errors import Refused
 from experiments.models import Study
-from modeling.jobs.queue import queue_job
-from modeling.models import Job
+from groundwork.errors import Refused
+from groundwork.folders import zip_folder
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import queue_job
 
 JOB_KIND = "export"
 KEPT = 5  # for each study

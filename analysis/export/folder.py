@@ -13,13 +13,13 @@ from django.utils import timezone
 
 from analysis.export.cells import copying_to, open_workbook, write_csv
 from analysis.export.package import describe_package
-from analysis.folders import replacing
-from analysis.snapshot import one_snapshot
-from analysis.tables import TABLES
-from analysis.tables.base import Column, Row, Table
-from analysis.tables.people import RECRUITER_IDS
-from experiments.design import describe
+from analysis.export.tables import TABLES
+from analysis.export.tables.people import RECRUITER_IDS
+from experiments.blocks.tables import Column, Row, Table
+from experiments.design.files import describe
 from experiments.models import Study
+from groundwork.folders import replacing
+from groundwork.snapshot import one_snapshot
 
 WORKBOOK = "data.xlsx"
 _TRUE_OF_IMPORTS = (

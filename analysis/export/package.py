@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.tables.base import Table
+from experiments.blocks.tables import Table
 
 # The tables that have a key, and the columns of other tables that refer to it.
 _KEYS = {

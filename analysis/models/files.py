@@ -3,7 +3,7 @@
 from django.db import models
 
 from experiments.models import Study
-from modeling.models import Job
+from groundwork.jobs.models import Job
 
 
 class Report(models.Model):

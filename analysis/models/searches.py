@@ -5,11 +5,12 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from experiments.models.study import between, canonical_agent
-from games import InputError, Player, Rules
+from games import Player, Rules
 from games.rules import MAX_K, MAX_SIDE, MIN_K
+from groundwork.errors import InputError
+from groundwork.jobs.models import Job
 from modeling import IntuitiveGamer, parse_agent
 from modeling.funness import FunnessModel
-from modeling.models import Job
 from modeling.models.runs import OwnedQuerySet
 from modeling.ranking import CRITERIA, Ranking
 from modeling.rule_space import Board, boards_in, read_range

@@ -7,17 +7,17 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
-from analysis import erasure
 from analysis.export import archives
 from analysis.export.folder import write_recruiter_ids
-from experiments.access import SEE_IDS, require_ids
-from experiments.admin.access import done, render_page, study_page
-from experiments.admin.downloads import attachment
-from experiments.links import simplified
 from experiments.models import Study
-from experiments.payments import unpaid_to
-from modeling.jobs.progress import with_progress, worth_showing
-from modeling.models import Job
+from experiments.recruiting import erasure
+from experiments.recruiting.links import simplified
+from experiments.recruiting.payments import unpaid_to
+from experiments.researchers.access import SEE_IDS, require_ids
+from experiments.researchers.downloads import attachment
+from experiments.researchers.pages import done, render_page, study_page
+from groundwork.jobs.models import Job
+from groundwork.jobs.progress import with_progress, worth_showing
 
 
 @study_page

@@ -6,14 +6,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from analysis.exclusions import REASONS
-from analysis.snapshot import one_snapshot
-from analysis.tables import tables_of
-from experiments import history
-from experiments.admin.access import render_page, study_page
-from experiments.admin.editing import CLASH, Edit
-from experiments.admin.forms import ParticipantField, offer_people
+from analysis.export.tables import tables_of
 from experiments.models import Decision, Study
+from experiments.researchers import history
+from experiments.researchers.editing import CLASH, Edit
+from experiments.researchers.forms import ParticipantField, offer_people
+from experiments.researchers.pages import render_page, study_page
+from groundwork.snapshot import one_snapshot
+from modeling.statistics.exclusions import REASONS
 
 _LONGEST_NOTE = 500
 

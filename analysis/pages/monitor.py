@@ -3,11 +3,11 @@ from collections import Counter, defaultdict
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from analysis import monitor as figures
-from analysis.quality import SIGNS, signs_in
-from experiments.admin.access import choose_kind, render_page, study_page
 from experiments.models import Participant, Study
-from experiments.places import is_full
+from experiments.participation.places import is_full
+from experiments.recruiting import monitor as figures
+from experiments.recruiting.quality import SIGNS, signs_in
+from experiments.researchers.pages import choose_kind, render_page, study_page
 
 
 @study_page

@@ -10,16 +10,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import reports_for
-from analysis.exclusions import DISTANCES
 from analysis.models import Report
-from analysis.reports import JOB_KIND, MAX_SEED, Options, jobs_beside, queue_report, rough_minutes
-from experiments.admin.access import render_page, study_page
-from experiments.admin.downloads import attachment
-from experiments.admin.forms import WholeNumberField, offer
+from analysis.report.making import (
+    JOB_KIND,
+    MAX_SEED,
+    Options,
+    jobs_beside,
+    queue_report,
+    rough_minutes,
+)
 from experiments.models import Study
-from games import InputError
-from modeling.jobs.progress import with_progress, worth_showing
-from modeling.models import Job
+from experiments.researchers.downloads import attachment
+from experiments.researchers.forms import WholeNumberField, offer
+from experiments.researchers.pages import render_page, study_page
+from groundwork.errors import InputError
+from groundwork.jobs.models import Job
+from groundwork.jobs.progress import with_progress, worth_showing
+from modeling.statistics.exclusions import DISTANCES
 
 _ASK_ABOVE_MINUTES = 10
 

@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 
-from analysis.results import payoff_pairs, r_squared, results_by_game
-from experiments.admin.access import choose_kind, render_page, study_page
+from analysis.results.by_game import payoff_pairs, r_squared, results_by_game
 from experiments.models import Study
+from experiments.researchers.pages import choose_kind, render_page, study_page
 
 
 @study_page

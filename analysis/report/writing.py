@@ -12,15 +12,15 @@ import matplotlib
 from django.template.loader import render_to_string
 from matplotlib.figure import Figure
 
-from analysis.exclusions import REASONS
 from analysis.report.figures import Name
 from analysis.report.names import agent_name, measure_name, number
 from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
-from analysis.statistics import Analyses, Data, Findings
-from analysis.statistics.data import Source
-from analysis.statistics.findings import ALL
-from experiments.play.models.pair import BY_PEOPLE
+from experiments.tasks.play.models.pair import BY_PEOPLE
+from modeling.statistics.data import Data, Source
+from modeling.statistics.exclusions import REASONS
+from modeling.statistics.findings import ALL, Findings
+from modeling.statistics.suite import Analyses
 
 _STYLE: Any = {
     "font.size": 8,

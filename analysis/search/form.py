@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from analysis.models import Search
-from analysis.predicted_fun import NO_FIT, best_fit
+from analysis.results.funness import NO_FIT, best_fit
 from experiments.models import Study
 from modeling.rule_space import MODIFIERS
 

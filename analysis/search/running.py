@@ -7,11 +7,11 @@ from django.db import transaction
 
 from analysis.models import Candidate, Search
 from analysis.models.searches import FINAL_FACTOR
-from experiments.errors import Refused
 from games import parse_code
 from games.models import GameSet
-from modeling.jobs.queue import queue_job
-from modeling.jobs.running import require_active
+from groundwork.errors import Refused
+from groundwork.jobs.queue import queue_job
+from groundwork.jobs.running import require_active
 from modeling.ranking import Ranking
 from modeling.rule_space import sample_games
 

@@ -5,12 +5,12 @@ from functools import partial
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 
-from experiments.access import require
-from experiments.admin.access import done, render_admin, staff_page, study_page
-from experiments.admin.downloads import attachment
 from experiments.admin.uploads import upload_form
-from experiments.design import import_design, write_design
+from experiments.design.files import import_design, write_design
 from experiments.models import Study
+from experiments.researchers.access import require
+from experiments.researchers.downloads import attachment
+from experiments.researchers.pages import done, render_admin, staff_page, study_page
 
 
 @study_page

@@ -5,8 +5,8 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from experiments.admin.forms import NUMBER_FIELDS, TextField, WholeNumberField
 from experiments.models import Exit, Question, QuizItem, RuleText, StudySet
+from experiments.researchers.forms import NUMBER_FIELDS, TextField, WholeNumberField
 
 
 class StudyPart(admin.StackedInline):

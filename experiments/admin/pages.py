@@ -13,24 +13,24 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments import history, lifecycle
-from experiments.access import may, require
 from experiments.admin import designs, paying, recruiting, uploads
-from experiments.admin.access import back, done, render_page, site_of, study_page
-from experiments.admin.editing import Edit
-from experiments.admin.forms import TextField, WholeNumberField, describe_changes, offer
-from experiments.errors import Refused
-from experiments.launch import missing_for_launch
-from experiments.links import preview_path
+from experiments.blocks.texts import all_texts, default_labels, default_pages
+from experiments.design import lifecycle
+from experiments.design.launch import missing_for_launch
 from experiments.models import Study
 from experiments.models.study import FROZEN_MESSAGE
-from experiments.places import is_full
-from experiments.predictions import queue_predictions, stored_predictions
-from experiments.recruiters import link_to_paste
-from experiments.simulated import queue_participants
-from experiments.texts import all_texts, default_labels, default_pages
-from games import InputError
-from modeling.jobs.progress import worth_showing
+from experiments.participation.places import is_full
+from experiments.participation.simulated import queue_participants
+from experiments.predictions.self_play import queue_predictions, stored_predictions
+from experiments.recruiting.links import preview_path
+from experiments.recruiting.recruiters import link_to_paste
+from experiments.researchers import history
+from experiments.researchers.access import may, require
+from experiments.researchers.editing import Edit
+from experiments.researchers.forms import TextField, WholeNumberField, describe_changes, offer
+from experiments.researchers.pages import back, done, render_page, site_of, study_page
+from groundwork.errors import InputError, Refused
+from groundwork.jobs.progress import worth_showing
 
 
 class SimulateForm(forms.Form):

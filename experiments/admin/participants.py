@@ -7,7 +7,6 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from experiments.access import SEE_IDS
 from experiments.models import (
     Demographic,
     Identity,
@@ -20,7 +19,8 @@ from experiments.models import (
     Trial,
 )
 from experiments.models.participant import ParticipantQuerySet
-from experiments.rating.models import CreatedGame, ScratchpadEvent
+from experiments.researchers.access import SEE_IDS
+from experiments.tasks.rating.models import CreatedGame, ScratchpadEvent
 from games.templatetags.boards import board
 
 

@@ -12,17 +12,18 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments import ledger, numbers, payments
-from experiments.access import require_ids
-from experiments.admin.access import done, render_page, study_page
-from experiments.admin.amounts import QueriesAmounts
-from experiments.admin.downloads import attachment
-from experiments.admin.forms import ParticipantField, offer_people
 from experiments.models import LedgerEntry, Participant, Study
 from experiments.models.money import REWARD, money
 from experiments.models.participant import new_token
-from experiments.recruiters import PROLIFIC, recruiter_of
-from games import InputError
+from experiments.recruiting import ledger, payments
+from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from experiments.researchers.access import require_ids
+from experiments.researchers.amounts import QueriesAmounts
+from experiments.researchers.downloads import attachment
+from experiments.researchers.forms import ParticipantField, offer_people
+from experiments.researchers.pages import done, render_page, study_page
+from groundwork import numbers
+from groundwork.errors import InputError
 
 MOST_SHOWN = 200
 _LARGEST = Decimal(1000)

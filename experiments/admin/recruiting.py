@@ -11,18 +11,23 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments import history
-from experiments.access import require_ids
-from experiments.admin.access import done, render_page, site_of, study_page
-from experiments.admin.amounts import QueriesAmounts
-from experiments.admin.editing import Edit
-from experiments.admin.forms import ParticipantField, describe_changes, offer, offer_people
-from experiments.errors import Refused
-from experiments.kinds import kind_of
-from experiments.ledger import shortfalls
+from experiments.blocks.task import kind_of
 from experiments.models import Exit, ExitReason, Participant, Study
-from experiments.recruiters import OTHER, RECRUITERS, link_to_paste, recruiter_of, use_recruiter
-from games import InputError
+from experiments.recruiting.ledger import shortfalls
+from experiments.recruiting.recruiters import (
+    OTHER,
+    RECRUITERS,
+    link_to_paste,
+    recruiter_of,
+    use_recruiter,
+)
+from experiments.researchers import history
+from experiments.researchers.access import require_ids
+from experiments.researchers.amounts import QueriesAmounts
+from experiments.researchers.editing import Edit
+from experiments.researchers.forms import ParticipantField, describe_changes, offer, offer_people
+from experiments.researchers.pages import done, render_page, site_of, study_page
+from groundwork.errors import InputError, Refused
 
 _PARAMS = ["person_param", "study_param", "submission_param"]
 

@@ -11,15 +11,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from experiments.admin.access import render_admin
-from experiments.admin.downloads import csv_file
-from experiments.admin.forms import offer
-from experiments.admin.owned import OwnedAdmin
 from experiments.models import Study
-from games import InputError
+from experiments.researchers.downloads import csv_file
+from experiments.researchers.forms import offer
+from experiments.researchers.owned import OwnedAdmin
+from experiments.researchers.pages import render_admin
 from games.models import Game, GameSet
+from groundwork.errors import InputError
+from groundwork.jobs.progress import with_progress
 from modeling.agents.specs import agent_names
-from modeling.jobs.progress import with_progress
 from modeling.models import Run
 from modeling.runs import COLUMNS, queue_run, results_of
 

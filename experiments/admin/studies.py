@@ -12,14 +12,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from experiments import lifecycle, recruiters
-from experiments.access import owns
 from experiments.admin import inlines
-from experiments.admin.amounts import QueriesAmounts
-from experiments.admin.forms import describe_changes, offer
-from experiments.history import without_ids
+from experiments.design import lifecycle
 from experiments.models import Study
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
+from experiments.recruiting import recruiters
+from experiments.researchers.access import owns
+from experiments.researchers.amounts import QueriesAmounts
+from experiments.researchers.forms import describe_changes, offer
+from experiments.researchers.history import without_ids
 from games.models import GameSet
 
 

@@ -12,9 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
-from experiments.access import require_ids
-from experiments.admin.access import done, render_admin, render_page, staff_page, study_page
-from experiments.files.demographics import (
+from experiments.models import Study
+from experiments.recruiting.demographics import (
     Matched,
     clear_people,
     match_demographics,
@@ -22,11 +21,11 @@ from experiments.files.demographics import (
     store_demographics,
     stored_columns,
 )
-from experiments.files.game_list import GameList, read_game_list
-from experiments.models import Study
-from games import InputError
-from games.errors import quoted
+from experiments.researchers.access import require_ids
+from experiments.researchers.pages import done, render_admin, render_page, staff_page, study_page
+from games.lists import GameList, read_game_list
 from games.models import Game, GameSet
+from groundwork.errors import InputError, quoted
 
 Read = TypeVar("Read")
 _PREVIEW_SECONDS = 24 * 3600

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import models
 
-from experiments import numbers
+from groundwork import numbers
 
 
 class DecimalField(models.DecimalField):

@@ -9,12 +9,12 @@ from django.db import models
 from django.db.models import Count, Q
 from django.urls import reverse
 
-from experiments.errors import Refused
 from experiments.models.choices import CONDITION_OR_BOTH, Condition, Currency, ExitReason
 from experiments.models.fields import DecimalField
 from games.models import Game
+from groundwork.errors import Refused
+from groundwork.jobs.models import Job
 from modeling import BadAgent, parse_agent
-from modeling.models import Job
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from experiments.published.source import COMMIT
-from games import InputError
+from groundwork.errors import InputError
 
 Record = TypeVar("Record")
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from experiments.published.checksums import verified
 from experiments.published.source import STIMULI, read_by_game, read_game_codes, rule_text_of
-from games import InputError, Position, Rules, parse_code
-from games.errors import quoted
+from games import Position, Rules, parse_code
+from groundwork.errors import InputError, quoted
 
 MATCHES = Path("human-data/play-exp/human-v-human/final-play/final_agg.json")
 # Each flag, and what was done about it.

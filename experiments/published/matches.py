@@ -3,10 +3,10 @@ from functools import partial
 from pathlib import Path
 
 from experiments.models import Judgement, Participant, Study, Trial
-from experiments.play.models import DrawOffer, Match, Move, Pair, Player
-from experiments.play.presets import create_study
 from experiments.published.match_file import RecordedMatch, read_matches
 from experiments.published.studies import add_person, import_once
+from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player
+from experiments.tasks.play.presets import create_study
 from games.models import Game
 
 SLUG = "collins2026-play"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from experiments.files.sheets import read_csv
 from experiments.published.checksums import verified
 from experiments.published.source import STIMULI, read_game_codes, rule_text_of
-from games import InputError, parse_code
-from games.errors import quoted
+from games import parse_code
+from groundwork.errors import InputError, quoted
+from groundwork.uploads.sheets import read_csv
 
 RATINGS = Path("human-data/think-exp/human_data.csv")
 

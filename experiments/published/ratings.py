@@ -5,8 +5,8 @@ from pathlib import Path
 from experiments.models import Judgement, Participant, Step, Study, SurveyAnswer, Trial
 from experiments.published.rating_file import Rating, read_ratings
 from experiments.published.studies import add_person, import_once
-from experiments.rating.models import ScratchpadEvent
-from experiments.rating.presets import create_study
+from experiments.tasks.rating.models import ScratchpadEvent
+from experiments.tasks.rating.presets import create_study
 from games.models import Game
 
 SLUG = "collins2026-rating"

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from experiments.files.text import read_text
-from games import CATALOGUE, BadRules, Directions, InputError, Player, Rules, format_code
-from games.errors import quoted
+from games import CATALOGUE, BadRules, Directions, Player, Rules, format_code
 from games.rules import MAX_K, MAX_SIDE
+from groundwork.errors import InputError, quoted
+from groundwork.uploads.text import read_text
 
 COMMIT = "a7fa37c"
 CITATION = (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.errors import Refused
 from experiments.models import ExitReason, Participant, Study
 from experiments.published.source import CITATION
+from groundwork.errors import Refused
 
 
 @transaction.atomic

@@ -3,10 +3,10 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from experiments.access import RESEARCHERS
-from experiments.kinds import kind_of
+from experiments.blocks.task import kind_of
 from experiments.models import Study
 from experiments.models.money import major_units
+from experiments.researchers.access import RESEARCHERS
 
 register = template.Library()
 

@@ -8,8 +8,8 @@ from rest_framework import pagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments.access import study_for
 from experiments.models import Study
+from experiments.researchers.access import study_for
 
 MAX_OFFSET = 10**9
 

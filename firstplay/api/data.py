@@ -6,18 +6,18 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis.snapshot import one_snapshot
-from analysis.tables import TABLES, tables_of
-from analysis.tables.base import Table
-from analysis.tables.people import RECRUITER_IDS
-from analysis.tables.study import PREDICTIONS
-from experiments.access import require_ids
+from analysis.export.tables import TABLES, tables_of
+from analysis.export.tables.people import RECRUITER_IDS
+from analysis.export.tables.study import PREDICTIONS
+from experiments.blocks.tables import Table
 from experiments.models import Study
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
+from experiments.researchers.access import require_ids
 from firstplay.api.base import Pages, study_of
 from firstplay.api.jobs import JobSerializer
-from modeling.jobs.progress import with_counts
-from modeling.models import Job
+from groundwork.jobs.models import Job
+from groundwork.jobs.progress import with_counts
+from groundwork.snapshot import one_snapshot
 
 
 class ColumnSerializer(serializers.Serializer):

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from analysis.export import archives
 from analysis.models import Export
 from firstplay.api.base import study_of
-from modeling.models import Job
+from groundwork.jobs.models import Job
 
 
 class ExportSerializer(serializers.ModelSerializer):

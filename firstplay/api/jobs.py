@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analysis.access import jobs_for
-from modeling.jobs.progress import with_counts
-from modeling.jobs.queue import cancel_job, retry_job
-from modeling.models import Job
+from groundwork.jobs.models import Job
+from groundwork.jobs.progress import with_counts
+from groundwork.jobs.queue import cancel_job, retry_job
 
 
 class JobSerializer(serializers.ModelSerializer):

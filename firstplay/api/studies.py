@@ -8,13 +8,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments import history, lifecycle
-from experiments.access import may
-from experiments.admin.access import site_of
-from experiments.kinds import KINDS
-from experiments.launch import missing_for_launch
+from experiments.blocks.task import KINDS
+from experiments.design import lifecycle
+from experiments.design.launch import missing_for_launch
 from experiments.models import Study
-from experiments.recruiters import link_to_paste
+from experiments.recruiting.recruiters import link_to_paste
+from experiments.researchers import history
+from experiments.researchers.access import may
+from experiments.researchers.pages import site_of
 from firstplay.api.base import study_of
 
 

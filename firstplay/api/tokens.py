@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from knox.models import AuthToken
 
-from experiments.admin.access import render_admin
-from experiments.admin.editing import Edit
+from experiments.researchers.editing import Edit
+from experiments.researchers.pages import render_admin
 
 MAX_TOKENS = 20
 

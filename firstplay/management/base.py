@@ -16,10 +16,10 @@ from rich.progress import Progress
 from rich.table import Table
 
 from firstplay.database import describe_failure, prepare_database
-from games import InputError
-from modeling.jobs.queue import cancel_job
-from modeling.jobs.worker import advance, helping
-from modeling.models import Job
+from groundwork.errors import InputError
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import cancel_job
+from groundwork.jobs.worker import advance, helping
 
 
 class FirstplayCommand(BaseCommand):

@@ -4,8 +4,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from experiments.models import Study
-from games import CATALOGUE, InputError, Rules, parse_code
-from games.errors import quoted
+from games import CATALOGUE, Rules, parse_code
+from groundwork.errors import InputError, quoted
 from modeling.agents.specs import agent_names
 
 

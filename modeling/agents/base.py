@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from games import InputError, Position, Rules, format_code
+from games import Position, Rules, format_code
+from groundwork.errors import InputError
 
 
 class BadAgent(InputError):

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from inspect import isabstract
 from typing import Any
 
-from games.errors import quoted
+from groundwork.errors import quoted
 from modeling.agents.base import Agent, BadAgent
 from modeling.agents.expert import ExpertGamer
 from modeling.agents.fitted import FittedGamer, find_weights

@@ -1,4 +1,4 @@
-from modeling.models.jobs import Chunk, Job
+from groundwork.jobs.models import Chunk, Job
 from modeling.models.predictions import Batch, Distribution, Fit, Pool, Proof
 from modeling.models.runs import Run
 

@@ -6,8 +6,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from games.models import Game
+from groundwork.jobs.models import Job
 from modeling.agents import Agent, BadAgent, parse_agent
-from modeling.models.jobs import Job
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 from modeling.solver import MAX_SECONDS
 

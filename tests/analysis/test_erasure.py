@@ -3,10 +3,10 @@ import zipfile
 
 from django.utils import timezone
 
-from analysis.erasure import erase
 from analysis.export.archives import make_export, queue_export
 from analysis.models import Export, Report
-from experiments.payments import bonus_list
+from experiments.recruiting.erasure import erase
+from experiments.recruiting.payments import bonus_list
 from firstplay.backup import write_backup
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person

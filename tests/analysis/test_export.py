@@ -13,10 +13,10 @@ from django.core.management import call_command
 
 from analysis.export import archives
 from analysis.export import folder as export
-from analysis.tables import TABLES, tables_of
-from analysis.tables.people import EVENTS
+from analysis.export.tables import TABLES, tables_of
+from analysis.export.tables.people import EVENTS
 from experiments.models import Decision, Event
-from experiments.simulated import queue_participants
+from experiments.participation.simulated import queue_participants
 from games import InputError, parse_code
 from modeling import IntuitiveGamer, funness_features, simulate
 from tests.support.fieldwork import TEXT

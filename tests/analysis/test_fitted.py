@@ -4,13 +4,13 @@ import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis.reports import Options, read_studies
+from analysis.report.making import Options, read_studies
+from analysis.report.predictions import StoredPredictions
 from analysis.statistics import analyse
-from analysis.statistics.fitted import cross_fit
-from analysis.stored import StoredPredictions
 from games import Position, parse_code
 from modeling import HeldOutGamer
 from modeling.models import Distribution, Fit
+from modeling.statistics.fitted import cross_fit
 
 GAMES = ["3x4, 3", "3x3, 3 L", "3x3, 3 HV", "2x5, 3"]
 

@@ -3,7 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.crowd import multiply
 from experiments.models import Participant, QuizAnswer, Step
-from experiments.simulated import queue_participants
+from experiments.participation.simulated import queue_participants
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 

@@ -13,11 +13,7 @@ import pandas as pd
 import pytest
 
 from analysis.export.folder import write_export
-from analysis.statistics import Predictions, analyse, fitted, funness, moves, payoff, read_export
-from analysis.statistics.data import TABLES
-from analysis.statistics.predictions import self_play
-from analysis.statistics.resampling import by_game, r_squared, resample_means, resample_pools
-from analysis.statistics.truth import against_matches, against_values
+from analysis.statistics import Predictions, analyse, read_export
 from experiments.published.matches import import_matches
 from experiments.published.ratings import import_ratings
 from experiments.published.source import read_game_codes
@@ -25,6 +21,11 @@ from games import CATALOGUE, Position, parse_code
 from games.catalogue import TIC_TAC_TOE
 from modeling import IntuitiveGamer, parse_agent, simulate, solve
 from modeling.kernels.features import FEATURES
+from modeling.statistics import fitted, funness, moves, payoff
+from modeling.statistics.data import TABLES
+from modeling.statistics.predictions import self_play
+from modeling.statistics.resampling import by_game, r_squared, resample_means, resample_pools
+from modeling.statistics.truth import against_matches, against_values
 from tests.support.docs import blocks, misquoted, page
 from tests.support.games import REFERENCE, reference_rows
 

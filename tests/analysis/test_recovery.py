@@ -10,7 +10,10 @@ from scipy.spatial.distance import jensenshannon
 from scipy.special import expit
 
 from analysis.export.folder import write_export
-from analysis.statistics import (
+from games import CATALOGUE, Position, parse_code
+from modeling import FunnessFeatures, IntuitiveGamer, RandomGamer, parse_agent, reason, simulate
+from modeling.mixtures import parse_mixture
+from modeling.statistics import (
     CannotEstimate,
     Predictions,
     admixture,
@@ -21,10 +24,7 @@ from analysis.statistics import (
     read_export,
     watchers,
 )
-from analysis.statistics.sample_size import number_of_simulations
-from games import CATALOGUE, Position, parse_code
-from modeling import FunnessFeatures, IntuitiveGamer, RandomGamer, parse_agent, reason, simulate
-from modeling.mixtures import parse_mixture
+from modeling.statistics.sample_size import number_of_simulations
 
 GAMES = [code for code in CATALOGUE if parse_code(code).cells <= 50]
 RIVAL = parse_agent("expert:iterations=20")

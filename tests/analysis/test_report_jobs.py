@@ -1,11 +1,11 @@
 import pytest
 from django.db.models import Q
 
-from analysis import reports
 from analysis.export.archives import queue_export
-from modeling.jobs.chunks import run_next_chunk
-from modeling.jobs.queue import cancel_job, end_job, retry_job
-from modeling.models import Job
+from analysis.report import making as reports
+from groundwork.jobs.chunks import run_next_chunk
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import cancel_job, end_job, retry_job
 from tests.support.people import Person
 
 URL = "/admin/studies/pilot/reports/"

@@ -8,11 +8,11 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.core.management import CommandError, call_command
 
-from analysis.exclusions import flag_exclusions
 from analysis.models import Report
-from experiments.simulated import queue_participants
+from experiments.participation.simulated import queue_participants
 from games import CATALOGUE, parse_code
-from modeling.models import Job
+from groundwork.jobs.models import Job
+from modeling.statistics.exclusions import flag_exclusions
 from tests.support.forms import form_at
 from tests.support.people import Person
 from tests.support.players import begin, pair_up

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from experiments.history import history_of
 from experiments.models import Study
-from experiments.simulated import queue_participants
-from modeling.models import Job
+from experiments.participation.simulated import queue_participants
+from experiments.researchers.history import history_of
+from groundwork.jobs.models import Job
 from tests.browser.pages import button, consent, heading, inspect_both, link, log_in
 from tests.support.services import wait_until
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Event, Judgement, Participant, Step
-from experiments.rating.models import ScratchpadEvent
+from experiments.tasks.rating.models import ScratchpadEvent
 from tests.browser.pages import (
     PHONE,
     arrive_at,

@@ -3,8 +3,8 @@
 import pytest
 
 from experiments.models import QuizItem, Study
-from experiments.play.models import Match
-from experiments.watch.models import Viewing
+from experiments.tasks.play.models import Match
+from experiments.tasks.watch.models import Viewing
 from tests.browser import engines
 from tests.browser.visitor import Visitor
 from tests.support.services import Missing, wait_until

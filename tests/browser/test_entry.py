@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from analysis.monitor import turnaways
-from experiments.lifecycle import open_study, pause_study
+from experiments.design.lifecycle import open_study, pause_study
 from experiments.models import Participant
-from experiments.recruiters import SONA, use_recruiter
+from experiments.recruiting.monitor import turnaways
+from experiments.recruiting.recruiters import SONA, use_recruiter
 from tests.browser.pages import PHONE, button, consent, heading, inspect, open_link
 from tests.support.fieldwork import ids, on_prolific
 

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from experiments.play.models import Move, Pair, Player, PlayStudy
+from experiments.tasks.play.models import Move, Pair, Player, PlayStudy
 from tests.browser.pages import (
     PHONE,
     answer_quiz,

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Participant
-from experiments.play.models import Match, Player
+from experiments.tasks.play.models import Match, Player
 from tests.browser.pages import (
     PHONE,
     answer_quiz,

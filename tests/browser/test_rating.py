@@ -6,7 +6,7 @@ from django.db.models import F
 from playwright.sync_api import expect
 
 from experiments.models import Event, Judgement, Participant, Step
-from experiments.rating.models import ScratchpadEvent
+from experiments.tasks.rating.models import ScratchpadEvent
 from tests.browser.pages import (
     PHONE,
     answer_quiz,

@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from experiments.lifecycle import open_study
+from experiments.design.lifecycle import open_study
 from experiments.models import QuizItem, Study
-from experiments.watch.models import Viewing
+from experiments.tasks.watch.models import Viewing
 from tests.browser.pages import (
     PHONE,
     answer_quiz,

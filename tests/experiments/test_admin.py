@@ -4,12 +4,12 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.db import transaction
 
-from experiments.errors import Refused
-from experiments.history import history_of
 from experiments.models import Participant
-from experiments.rating.models import RatingStudy
-from experiments.simulated import queue_participants
+from experiments.participation.simulated import queue_participants
+from experiments.researchers.history import history_of
+from experiments.tasks.rating.models import RatingStudy
 from games.models import Game, GameSet
+from groundwork.errors import Refused
 from tests.support.forms import form_at, form_in
 from tests.support.people import Person
 

@@ -9,12 +9,12 @@ import pytest
 from django.db.models import Q
 from django.utils import timezone
 
-from analysis.erasure import erase
-from experiments import ledger, payments
-from experiments.play import opponent, presence, uptime
-from experiments.play.models import Heartbeat, Match, Pair, Player
-from experiments.play.pairs import stop_pair
-from experiments.play.sweep import sweep
+from experiments.recruiting import ledger, payments
+from experiments.recruiting.erasure import erase
+from experiments.tasks.play import opponent, presence, uptime
+from experiments.tasks.play.models import Heartbeat, Match, Pair, Player
+from experiments.tasks.play.pairs import stop_pair
+from experiments.tasks.play.sweep import sweep
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import good_answer
 from tests.support.players import Rival

@@ -2,10 +2,10 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.db.models import F
 
-from experiments.design import write_design
-from experiments.lifecycle import clone_study
+from experiments.design.files import write_design
+from experiments.design.lifecycle import clone_study
 from experiments.models import Study
-from experiments.watch.models import Stop
+from experiments.tasks.watch.models import Stop
 from games.models import Game
 from tests.support.people import Person
 

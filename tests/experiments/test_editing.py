@@ -3,10 +3,10 @@
 import pytest
 from django.contrib.auth.models import Group, User
 
-from experiments.history import history_of
-from experiments.lifecycle import close_study, pause_study
+from experiments.design.lifecycle import close_study, pause_study
 from experiments.models import Decision, Study
-from experiments.rating.models import RatingStudy
+from experiments.researchers.history import history_of
+from experiments.tasks.rating.models import RatingStudy
 from games.models import Game, GameSet
 from tests.support.forms import form_at, form_in
 from tests.support.people import Person

@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.utils import timezone
 
-from experiments.lifecycle import close_study
-from experiments.links import preview_path
+from experiments.design.lifecycle import close_study
 from experiments.models import Event, Identity, Participant, Study
-from experiments.returning import MAX_RETURNS
+from experiments.participation.returning import MAX_RETURNS
+from experiments.recruiting.links import preview_path
 from tests.support.people import Person, at_once
 
 

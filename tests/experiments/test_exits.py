@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from experiments.design import import_design, write_design
-from experiments.launch import missing_for_launch
-from experiments.ledger import owe
-from experiments.lifecycle import clone_study
-from experiments.recruiters import CONNECT, SONA, use_recruiter
+from experiments.design.files import import_design, write_design
+from experiments.design.launch import missing_for_launch
+from experiments.design.lifecycle import clone_study
+from experiments.recruiting.ledger import owe
+from experiments.recruiting.recruiters import CONNECT, SONA, use_recruiter
 from games import InputError
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.forms import form_at

@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 from django.db.models import F
 
-from experiments.http import PerLinkThrottle
 from experiments.models import Event, Judgement, LedgerEntry, QuizAnswer, Step
-from experiments.parsers import MAX_BODY_BYTES
+from experiments.participation.web.limits import PerLinkThrottle
+from experiments.participation.web.parsers import MAX_BODY_BYTES
 from tests.support.people import Person, at_once, good_answer
 
 

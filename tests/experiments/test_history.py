@@ -1,8 +1,8 @@
 import pytest
 
-from analysis.erasure import erase
-from experiments.history import history_of, record, without_ids
 from experiments.models import Decision, Identity
+from experiments.recruiting.erasure import erase
+from experiments.researchers.history import history_of, record, without_ids
 from tests.support.forms import form_at
 from tests.support.people import Person
 

@@ -3,8 +3,8 @@
 import pytest
 
 from experiments.models import Event, Identity, Participant
-from experiments.recruiters import SONA, use_recruiter
-from experiments.returning import MAX_RETURNS
+from experiments.participation.returning import MAX_RETURNS
+from experiments.recruiting.recruiters import SONA, use_recruiter
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 

@@ -3,9 +3,9 @@ from decimal import Decimal
 import pytest
 from django import forms
 
-from experiments import numbers
-from experiments.admin.amounts import QueriesAmounts
-from experiments.play.models import PlayStudy
+from experiments.researchers.amounts import QueriesAmounts
+from experiments.tasks.play.models import PlayStudy
+from groundwork import numbers
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import pytest
 from django.contrib.auth.models import User
 
-from experiments.history import history_of
 from experiments.models import Participant, Study
-from experiments.simulated import queue_participants
-from modeling.models import Job
+from experiments.participation.simulated import queue_participants
+from experiments.researchers.history import history_of
+from groundwork.jobs.models import Job
 from tests.support.forms import form_at
 from tests.support.people import Person
 

@@ -3,11 +3,11 @@ from functools import partial
 
 import pytest
 
-from analysis.erasure import erase
-from experiments import payments
-from experiments.errors import Refused
-from experiments.ledger import owe
 from experiments.models import Identity, LedgerEntry, Participant, Payment, PaymentBatch
+from experiments.recruiting import payments
+from experiments.recruiting.erasure import erase
+from experiments.recruiting.ledger import owe
+from groundwork.errors import Refused
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person, at_once
 

@@ -1,6 +1,6 @@
 import pytest
 
-from experiments.kinds import kind_of
+from experiments.blocks.task import kind_of
 from experiments.models import Decision
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person

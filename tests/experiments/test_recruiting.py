@@ -3,13 +3,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.test import Client
 
-from analysis.monitor import turnaways
-from experiments import lifecycle
-from experiments.errors import Refused
-from experiments.http import EntryThrottle
-from experiments.launch import missing_for_launch
+from experiments.design import lifecycle
+from experiments.design.launch import missing_for_launch
 from experiments.models import Exit, Participant, Study
-from experiments.recruiters import RECRUITERS, link_to_paste, use_recruiter
+from experiments.participation.web.limits import EntryThrottle
+from experiments.recruiting.monitor import turnaways
+from experiments.recruiting.recruiters import RECRUITERS, link_to_paste, use_recruiter
+from groundwork.errors import Refused
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 

@@ -6,9 +6,10 @@ from django.contrib.auth.models import Group, User
 
 from games import parse_code
 from games.models import Game
+from groundwork.jobs.chunks import run_next_chunk
+from groundwork.jobs.models import Job
 from modeling import parse_agent, simulate
-from modeling.jobs.chunks import run_next_chunk
-from modeling.models import Batch, Job, Run
+from modeling.models import Batch, Run
 from tests.support.forms import form_at
 
 ADD = "/admin/modeling/run/add/"

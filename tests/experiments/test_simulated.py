@@ -1,9 +1,10 @@
 from django.core.management import call_command
 
 from experiments.models import Judgement, LedgerEntry, Participant, Study
-from experiments.predictions import queue_predictions, stored_predictions
-from experiments.simulated import queue_participants, run_party
-from modeling.models import Batch, Job, Pool
+from experiments.participation.simulated import queue_participants, run_party
+from experiments.predictions.self_play import queue_predictions, stored_predictions
+from groundwork.jobs.models import Job
+from modeling.models import Batch, Pool
 
 
 def test_simulated_participants_complete_and_are_marked(make_study, run_jobs, exported):

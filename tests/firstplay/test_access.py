@@ -13,10 +13,10 @@ from knox.models import AuthToken
 
 from analysis.models import Report, Search
 from analysis.search.running import queue_search
-from experiments.rating.models import CreatedGame
+from experiments.tasks.rating.models import CreatedGame
 from firstplay.backup import write_backup
 from games.models import Game, GameSet
-from modeling.jobs.queue import queue_job
+from groundwork.jobs.queue import queue_job
 from modeling.models import Run
 from modeling.runs import queue_run
 from tests.support.fieldwork import ids

@@ -3,7 +3,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from knox.models import AuthToken
 
-from experiments.history import history_of, record
+from experiments.researchers.history import history_of, record
 from tests.support.forms import form_at, form_in
 
 TOKENS = "/admin/tokens/"

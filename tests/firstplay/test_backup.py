@@ -10,9 +10,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from analysis.export.folder import write_export
-from analysis.snapshot import one_snapshot
 from experiments.models import Participant
 from firstplay.backup import write_backup
+from groundwork.snapshot import one_snapshot
 from tests.support.fieldwork import ids
 from tests.support.installation import Installation
 from tests.support.people import Person
@@ -21,8 +21,8 @@ from tests.support.services import wait_until
 EXPORT_ALL = """
 from pathlib import Path
 from analysis.export.folder import write_export
-from experiments.simulated import queue_participants
-from modeling.jobs.worker import advance
+from experiments.participation.simulated import queue_participants
+from groundwork.jobs.worker import advance
 for study in Study.objects.all():
     write_export(study, Path("out", study.slug))
 queue_participants(Study.objects.get(slug="pilot"), 1)  # new rows must get new keys

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 from django.contrib.auth.models import User
 
-from experiments import history
 from experiments.models import Participant
-from modeling.models import Job
+from experiments.researchers import history
+from groundwork.jobs.models import Job
 from tests.support.people import Person
 
 MOMENT = datetime(2030, 1, 2, 15, 4, 5, tzinfo=UTC)

@@ -7,11 +7,12 @@ from django.utils import timezone
 
 from firstplay.management.base import FirstplayCommand
 from games import Position, parse_code
+from groundwork.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job, time_left
+from groundwork.jobs.worker import advance
 from modeling import IntuitiveGamer, pools, proofs, simulate
-from modeling.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
-from modeling.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job, time_left
-from modeling.jobs.worker import advance
-from modeling.models import Job, Proof, Run
+from modeling.models import Proof, Run
 from tests.support.people import at_once
 
 

@@ -7,8 +7,9 @@ import pytest
 from django.core.management import call_command
 
 from games import CATALOGUE, Directions, Player, Position, Rules, format_code, parse_code
+from groundwork.jobs.models import Job
 from modeling import solve
-from modeling.models import Job, Proof
+from modeling.models import Proof
 from tests.modeling.oracle import minimax
 from tests.support.docs import page
 from tests.support.games import reference_rows

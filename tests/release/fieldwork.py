@@ -9,17 +9,17 @@ from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
-from knox.models import AuthToken
-
-from experiments.play import presets as play_presets
 from experiments.play.predictions import queue_new_matches
 from experiments.rating import presets as rating_presets
 from experiments.recruiters import RECRUITERS, use_recruiter
 from experiments.watch import presets as watch_presets
+from knox.models import AuthToken
+from modeling.jobs.worker import advance
+
+from experiments.play import presets as play_presets
 from firstplay.database import prepare_database
 from games.models import Game
 from modeling.fits import store_fit
-from modeling.jobs.worker import advance
 from tests.release.using import amounts_due, finish_matches, whereabouts
 from tests.support.clock import Clock
 from tests.support.fieldwork import TEXT, finish_with_text, upload

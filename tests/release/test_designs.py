@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from experiments.design import import_design, write_design
+from experiments.design.files import import_design, write_design
 from tests.release.comparing import FROZEN, comparable_design, losses
 
 

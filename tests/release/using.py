@@ -7,9 +7,9 @@ from django.core.management import call_command
 from django.test import Client
 
 from experiments.models import Study
-from experiments.payments import balances_of
-from experiments.play import opponent
-from experiments.play.models import Match
+from experiments.recruiting.payments import balances_of
+from experiments.tasks.play import opponent
+from experiments.tasks.play.models import Match
 from tests.support.players import Rival, wait
 
 

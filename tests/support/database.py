@@ -17,7 +17,7 @@ _ROOT = Path(__file__).parents[2]
 _CACHE = _ROOT / ".pytest_cache" / "databases"
 _SOURCES = (
     "[!.]*/migrations/*.py",
-    "experiments/*/migrations/*.py",
+    "experiments/tasks/*/migrations/*.py",
     "firstplay/database.py",
     "firstplay/settings.py",
     "games/catalogue.py",

@@ -4,9 +4,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.export.archives import queue_export
 from experiments.models import Decision, Question, QuizItem, Study, StudySet
-from experiments.payments import make_batches
-from experiments.play.predictions import queue_new_matches
-from experiments.recruiters import RECRUITERS, use_recruiter
+from experiments.recruiting.payments import make_batches
+from experiments.recruiting.recruiters import RECRUITERS, use_recruiter
+from experiments.tasks.play.predictions import queue_new_matches
 from games.models import Game, GameSet
 from tests.support.people import Person, good_answer
 from tests.support.players import Rival, begin, play, tick

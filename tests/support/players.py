@@ -5,9 +5,9 @@ import json
 
 from websockets.sync.client import connect
 
-from experiments.play import presence, uptime
-from experiments.play.models import Match
-from experiments.play.sweep import sweep
+from experiments.tasks.play import presence, uptime
+from experiments.tasks.play.models import Match
+from experiments.tasks.play.sweep import sweep
 from tests.support.people import Person
 
 

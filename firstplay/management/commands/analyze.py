@@ -3,11 +3,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from analysis import reports
-from analysis.exclusions import DISTANCES
+from analysis.report import making as reports
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
-from games import InputError
+from groundwork.errors import InputError
+from modeling.statistics.exclusions import DISTANCES
 
 
 class Command(FirstplayCommand):

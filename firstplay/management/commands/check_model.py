@@ -5,7 +5,7 @@ from django.core.management.base import CommandError
 
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import add_agent_option, add_game_arguments, chosen_games
-from games import InputError
+from groundwork.errors import InputError
 from modeling import ModelCheckFailed, check_model, parse_agent
 
 

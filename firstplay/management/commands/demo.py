@@ -3,9 +3,9 @@ from typing import Any
 
 from django.conf import settings
 
-from experiments.links import preview_path
 from experiments.models import Study
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
+from experiments.recruiting.links import preview_path
 from firstplay import demo
 from firstplay.management.base import FirstplayCommand
 from firstplay.server import base_url, listen, serve

@@ -3,12 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from analysis.export.folder import WORKBOOK, write_export, write_recruiter_ids
-from analysis.folders import replacing
-from analysis.tables import TABLES
+from analysis.export.tables import TABLES
 from experiments.models import Participant, Study
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
+from groundwork.folders import replacing
 
 _IDS = "recruiter_ids.csv"
 

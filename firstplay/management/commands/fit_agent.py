@@ -4,10 +4,10 @@ from typing import Any
 
 from rich.table import Column, Table
 
-from analysis.reports import Options, read_studies
+from analysis.report.making import Options, read_studies
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
-from games import InputError
+from groundwork.errors import InputError
 from modeling.agents.fitted import MEANINGS
 from modeling.fits import store_fit
 
@@ -22,8 +22,8 @@ class Command(FirstplayCommand):
         )
 
     def handle(self, *args: Any, slugs: list[str], simulated: bool, **options: Any) -> None:
-        from analysis.statistics.fitted import choices_in
         from modeling.fitting import fit_weights
+        from modeling.statistics.fitted import choices_in
 
         data = read_studies(
             [find_study(slug) for slug in dict.fromkeys(slugs)], Options(simulated=simulated)

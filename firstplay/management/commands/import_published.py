@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
 from experiments.published.match_file import IRREGULAR, read_matches
 from experiments.published.matches import count_irregular, import_matches
 from experiments.published.ratings import import_ratings

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.files.text import decode, read_bytes, read_text
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import (
     add_agent_option,
     add_position_options,
 )
-from games import InputError, Position, format_code, parse_code
+from games import Position, format_code, parse_code
 from games.position import as_cell, read_cells
+from groundwork.errors import InputError
+from groundwork.uploads.text import decode, read_bytes, read_text
 from modeling import Agent, parse_agent
 
 PIECES = {1: "O", 2: "X"}

@@ -10,8 +10,8 @@ from analysis.search.running import COLUMNS, queue_search, results_of, save_top
 from experiments.models import Study
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
-from games import InputError
 from games.models import GameSet
+from groundwork.errors import InputError
 from modeling.ranking import CRITERIA
 from modeling.rule_space import MODIFIERS
 

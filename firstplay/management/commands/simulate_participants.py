@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from experiments.predictions import queue_predictions
-from experiments.simulated import queue_participants
+from experiments.participation.simulated import queue_participants
+from experiments.predictions.self_play import queue_predictions
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
 

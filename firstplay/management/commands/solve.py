@@ -7,8 +7,8 @@ from rich.table import Column, Table
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import add_game_arguments, chosen_games
 from games import Position, Rules, format_code
+from groundwork.jobs.queue import queue_job
 from modeling import MonteCarloGamer, pools, proofs
-from modeling.jobs.queue import queue_job
 from modeling.solver import DEFAULT_SECONDS, ESTIMATE_GAMES, Solution, estimate_value
 
 _WORDS = {1: "player 1 wins", 0: "draw", -1: "player 2 wins", None: "unknown"}

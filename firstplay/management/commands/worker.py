@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from django.db import connection
 
 from firstplay.management.base import FirstplayCommand
-from games import InputError
+from groundwork.errors import InputError
 
 
 class Command(FirstplayCommand):

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from analysis.export.archives import queue_export
-from experiments.files.demographics import match_demographics, stored_columns
+from experiments.recruiting.demographics import match_demographics, stored_columns
 from games import InputError
 from tests.support.fieldwork import ids, on_prolific, upload
 from tests.support.people import Person

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from experiments.design import import_design, write_design
-from experiments.lifecycle import open_study
+from experiments.design.files import import_design, write_design
+from experiments.design.lifecycle import open_study
 from experiments.models import Study
 from games import InputError
 from modeling import parse_agent

@@ -4,8 +4,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from experiments.files.game_list import read_game_list
 from games import InputError
+from games.lists import read_game_list
 from games.models import Game, GameSet
 from tests.support.fieldwork import upload
 from tests.support.sheets import WAYS, as_csv, as_xlsx

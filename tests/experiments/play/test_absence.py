@@ -1,6 +1,6 @@
 import pytest
 
-from experiments.play.models import Pair
+from experiments.tasks.play.models import Pair
 from tests.support.players import begin, pair_up, play, wait
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock")

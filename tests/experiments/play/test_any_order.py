@@ -14,13 +14,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from experiments.errors import Refused
 from experiments.models import LedgerEntry
-from experiments.play import presence, uptime
-from experiments.play.actions import perform
-from experiments.play.models import Heartbeat, Match
-from experiments.play.pairs import review_pair, stop_pair
+from experiments.tasks.play import presence, uptime
+from experiments.tasks.play.actions import perform
+from experiments.tasks.play.models import Heartbeat, Match
+from experiments.tasks.play.pairs import review_pair, stop_pair
 from games import InputError
+from groundwork.errors import Refused
 from tests.support.players import begin, pair_up
 
 GAMES = ("1x2, 2", "2x2, 2", "1x4, 2 L", "2x3, 3 (P2 2p)")

@@ -3,9 +3,9 @@
 import pytest
 
 from experiments.models import Participant
-from experiments.play import opponent
-from experiments.play.models import Match
-from experiments.play.pairs import stop_pair
+from experiments.tasks.play import opponent
+from experiments.tasks.play.models import Match
+from experiments.tasks.play.pairs import stop_pair
 from modeling import RandomGamer
 from tests.support.people import Person
 from tests.support.players import arrive, begin, pair_up, play, wait

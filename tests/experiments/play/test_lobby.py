@@ -2,14 +2,14 @@ from collections import Counter
 
 import pytest
 
-from experiments.errors import Refused
-from experiments.lifecycle import open_study, remove_test_data
-from experiments.links import preview_path
+from experiments.design.lifecycle import open_study, remove_test_data
 from experiments.models import Study
-from experiments.play import uptime
-from experiments.play.lobby import run_lobby
-from experiments.play.models import Match, Pair, Player, PlayStudy
+from experiments.recruiting.links import preview_path
+from experiments.tasks.play import uptime
+from experiments.tasks.play.lobby import run_lobby
+from experiments.tasks.play.models import Match, Pair, Player, PlayStudy
 from games.catalogue import PLAY_SETS
+from groundwork.errors import Refused
 from tests.support.people import at_once
 from tests.support.players import Rival, arrive, begin, pair_up, wait
 

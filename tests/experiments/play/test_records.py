@@ -4,9 +4,9 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 
-from experiments.lifecycle import clone_study
-from experiments.play.models import Match
-from experiments.predictions import queue_predictions
+from experiments.design.lifecycle import clone_study
+from experiments.predictions.self_play import queue_predictions
+from experiments.tasks.play.models import Match
 from games import Position, parse_code
 from games.catalogue import PLAY_SETS
 from modeling import parse_agent, simulate

@@ -3,9 +3,9 @@ from functools import partial
 import pytest
 from django.db import IntegrityError
 
-from experiments.play import uptime
-from experiments.play.models import DrawOffer, Match, Move
-from experiments.play.pairs import review_pair
+from experiments.tasks.play import uptime
+from experiments.tasks.play.models import DrawOffer, Match, Move
+from experiments.tasks.play.pairs import review_pair
 from tests.support.people import at_once
 from tests.support.players import begin, pair_up, play, wait
 

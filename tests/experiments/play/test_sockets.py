@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from websockets import ConnectionClosed, InvalidStatus
 
-from experiments.play.models import Match
+from experiments.tasks.play.models import Match
 from tests.support.installation import Installation
 from tests.support.players import Rival, arrive, begin, pair_up
 from tests.support.services import free_port, is_listening, wait_until

@@ -15,7 +15,7 @@ from django.conf import settings
 from websockets import WebSocketException
 
 from experiments.models import Participant
-from experiments.play.models import Match, Pair, Player
+from experiments.tasks.play.models import Match, Pair, Player
 from tests.support import services
 from tests.support.installation import Installation
 from tests.support.people import at_once, good_answer

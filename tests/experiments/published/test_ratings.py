@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from experiments.lifecycle import open_study
+from experiments.design.lifecycle import open_study
 from experiments.models import Participant, Study
-from experiments.predictions import queue_predictions
+from experiments.predictions.self_play import queue_predictions
 from experiments.published.rating_file import RATINGS, read_ratings
 from experiments.published.ratings import import_ratings
 from experiments.published.source import STIMULI

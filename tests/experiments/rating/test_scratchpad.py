@@ -1,7 +1,7 @@
 import pytest
 
-from experiments import events
-from experiments.rating.models import ScratchpadEvent
+from experiments.participation import events
+from experiments.tasks.rating.models import ScratchpadEvent
 from tests.support.people import Person
 
 

@@ -6,9 +6,9 @@ from django.contrib.auth.models import Group, User
 from PIL import Image
 
 from experiments.models import Study
-from experiments.predictions import queue_predictions
-from experiments.simulated import queue_participants
-from experiments.watch.models import Suggestion
+from experiments.participation.simulated import queue_participants
+from experiments.predictions.self_play import queue_predictions
+from experiments.tasks.watch.models import Suggestion
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
 

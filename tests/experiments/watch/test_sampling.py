@@ -4,19 +4,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments.errors import Refused
-from experiments.flow import withdraw
-from experiments.lifecycle import clone_study, open_study, remove_test_data
+from experiments.design.lifecycle import clone_study, open_study, remove_test_data
 from experiments.models import Participant, Study
-from experiments.play.models import Match
-from experiments.predictions import queue_predictions
+from experiments.participation.flow import withdraw
+from experiments.participation.simulated import queue_participants
+from experiments.predictions.self_play import queue_predictions
 from experiments.published.matches import import_matches
-from experiments.simulated import queue_participants
-from experiments.watch import assignment
-from experiments.watch.models import Stop
-from experiments.watch.sampling import sample, swap
-from experiments.watch.sources import eligible
-from experiments.watch.stops import choose_stops
+from experiments.tasks.play.models import Match
+from experiments.tasks.watch import assignment
+from experiments.tasks.watch.models import Stop
+from experiments.tasks.watch.sampling import sample, swap
+from experiments.tasks.watch.sources import eligible
+from experiments.tasks.watch.stops import choose_stops
+from groundwork.errors import Refused
 from modeling import RandomGamer
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play

@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from experiments.design import import_design, write_design
-from experiments.lifecycle import clone_study
-from experiments.watch import sampling
+from experiments.design.files import import_design, write_design
+from experiments.design.lifecycle import clone_study
+from experiments.tasks.watch import sampling
 from games import InputError
-from modeling.jobs.queue import cancel_job
+from groundwork.jobs.queue import cancel_job
 
 URL = "/admin/studies/watch/stimuli/"
 
@@ -50,7 +50,7 @@ def test_swaps_go_on_through_the_order_and_bring_no_match_back(make_watch, run_j
 
 
 def test_a_swap_that_finds_no_other_match_says_so(make_watch, paymaster, run_jobs, monkeypatch):
-    monkeypatch.setattr("experiments.watch.sources.SELF_PLAY_TRIES", 1)
+    monkeypatch.setattr("experiments.tasks.watch.sources.SELF_PLAY_TRIES", 1)
     study = make_watch(sets=[["1x9, 9"]], opened=False)
     swap(paymaster, study.stimuli.get(game__code="1x9, 9"))
     run_jobs()

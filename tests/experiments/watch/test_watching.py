@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from scipy.optimize import minimize_scalar
 
-from experiments.watch.models import ClickEvent, Suggestion, Viewing
+from experiments.tasks.watch.models import ClickEvent, Suggestion, Viewing
 from games import Position, parse_code
 from modeling import parse_agent
 from tests.support.people import Person

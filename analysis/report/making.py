@@ -1,0 +1,173 @@
+"""From studies to a report. The statistics are imported late, since they take seconds to load."""
+
+import io
+import re
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+from django.utils import timezone
+
+from analysis.export.folder import write_export
+from analysis.models import Report
+from experiments.models import Study
+from experiments.tasks.play.models import Move
+from groundwork.errors import InputError
+from groundwork.folders import replacing, zip_folder
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import CannotFinish, NotYet, cancel_job, queue_job
+from groundwork.jobs.running import require_active
+from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
+from modeling.funness import GAMES_AGAINST_RANDOM
+from modeling.simulation import papers_pool_size
+
+if TYPE_CHECKING:
+    from modeling.statistics.data import Data
+
+JOB_KIND = "report"
+MAX_RIVALS = 10
+MAX_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Options:
+    agents: Sequence[str] = ()
+    seed: int = 0
+    simulated: bool = False
+    outliers: str = "sliders"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.")
+        if len(self.rivals) > MAX_RIVALS:
+            raise InputError(f"A report compares at most {MAX_RIVALS} agents.")
+
+    @property
+    def rivals(self) -> list[Agent]:
+        """`fitted` alone is fitted afresh, so that it is scored on held-out games."""
+        specs = [spec.strip().lower() for spec in self.agents]
+        return [
+            HeldOutGamer() if spec == HeldOutGamer.kind else parse_agent(spec) for spec in specs
+        ]
+
+    def rivals_for(self, data: "Data") -> list[Agent]:
+        """With no moves to fit it to, it is the newest stored fit, if there is one."""
+        with suppress(BadAgent):
+            if not len(data.moves):
+                return [parse_agent(spec) for spec in self.agents]
+        return self.rivals
+
+
+def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
+    """On one core, if none of the agent's predictions is stored."""
+    games = [game.rules for game in {game for study in studies for game in study.all_games}]
+    # A game against Random is short, and the agent makes half of its moves.
+    each = papers_pool_size(agent) + GAMES_AGAINST_RANDOM / 2
+    a_move = sum(4 * agent.effort(rules) / rules.cells for rules in games) / max(1, len(games))
+    moves = Move.objects.filter(match__pair__study__in=studies).count()
+    return (each * sum(map(agent.effort, games)) + moves * a_move) / 60
+
+
+def read_studies(studies: Sequence[Study], options: Options) -> "Data":
+    """By way of their exports, so that a notebook sees the very same tables."""
+    from modeling.statistics.data import TABLES, read_export
+
+    with tempfile.TemporaryDirectory() as temporary:
+        folders = [Path(temporary, study.slug) for study in studies]
+        for study, folder in zip(studies, folders, strict=True):
+            write_export(study, folder, only=("participants", *TABLES[study.kind]))
+        return read_export(*folders, simulated=options.simulated, outliers=options.outliers)
+
+
+def queue_missing(data: "Data", options: Options) -> list[Job]:
+    from analysis.report.predictions import StoredPredictions
+
+    return StoredPredictions(options.seed).queue_missing(data, options.rivals_for(data))
+
+
+def write_files(data: "Data", options: Options, folder: Path) -> None:
+    from analysis.report.predictions import StoredPredictions
+    from analysis.report.writing import write_report
+    from modeling.statistics.predictions import SOLVER_SECONDS
+    from modeling.statistics.suite import analyse, line_up
+
+    rivals = options.rivals_for(data)
+    done, agents = analyse(data, StoredPredictions(options.seed), rivals), line_up(rivals)[1]
+    settings = {
+        "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
+        "Seed": f"{options.seed}, for simulations and resampling alike",
+        "Agents": "; ".join(
+            f"{agent} (version {agent.version}, pools of {papers_pool_size(agent)})"
+            for agent in agents
+        ),
+        "Outliers among outcome judgements": f"By the distance in {options.outliers}",
+        "Solver": f"At least {SOLVER_SECONDS} s a game",
+    }
+    with replacing(folder) as draft:
+        write_report(data, done, settings, draft)
+        _remove_old_figures(folder / "figures")
+
+
+def _remove_old_figures(folder: Path) -> None:
+    """One of an analysis that is now skipped must not pass for a new one. Other files stay."""
+    from analysis.report.sections import SECTIONS
+
+    for path in folder.glob("*-*.*"):
+        if re.split("-|_after_", path.name)[0] in SECTIONS:
+            path.unlink()
+
+
+@transaction.atomic
+def queue_report(study: Study, others: Sequence[Study], options: Options) -> Report:
+    report = Report.objects.create(study=study, options=asdict(options))
+    report.others.set(others)
+    report.jobs.add(queue_job(JOB_KIND, f"Report on {study.slug}", [{"report_id": report.pk}]))
+    return report
+
+
+def prediction_jobs(job: Job) -> QuerySet[Job]:
+    """Those that a report's job has queued."""
+    return jobs_beside([job]).exclude(kind=JOB_KIND)
+
+
+def jobs_beside(jobs: Sequence[Job]) -> QuerySet[Job]:
+    """All jobs of the reports that these belong to."""
+    links = Report.jobs.through.objects
+    reports = links.filter(job__in=jobs).values("report")
+    return Job.objects.filter(pk__in=links.filter(report__in=reports).values("job")).order_by("pk")
+
+
+@receiver(pre_delete, sender=Report)
+def _cancel_jobs(instance: Report, **_: Any) -> None:
+    """A report goes with its study, and when somebody in it is erased."""
+    for job in instance.jobs.all():
+        cancel_job(job)
+
+
+def make_report(*, report_id: int) -> None:
+    """Queue the missing predictions, and come back when they are there."""
+    if not (report := Report.objects.filter(pk=report_id).first()):
+        return
+    predictions = report.jobs.exclude(kind=JOB_KIND)
+    if stopped := predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first():
+        raise CannotFinish(f"It needs job {stopped.pk} ({stopped}), which is {stopped.status}.")
+    if predictions.filter(status=Job.Status.ACTIVE).exists():
+        raise NotYet
+    options = Options(**report.options)
+    data = read_studies([report.study, *report.others.order_by("pk")], options)
+    # Only once, since a running study always needs more. The rest is computed as it is read.
+    if not predictions.exists() and (jobs := queue_missing(data, options)):
+        report.jobs.add(*jobs)
+        require_active()
+        raise NotYet
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(data, options, Path(folder))
+        zip_folder(Path(folder), archive := io.BytesIO())
+    Report.objects.filter(pk=report_id).update(archive=archive.getvalue())

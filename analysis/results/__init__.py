@@ -1,0 +1,1 @@
+"""Judgements beside predictions, straight from the database."""

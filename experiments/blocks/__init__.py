@@ -1,0 +1,1 @@
+"""What every task is built with: its interface, settings, texts, games and tables."""

@@ -1,0 +1,91 @@
+"""The shapes of what browsers send."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from rest_framework import serializers
+
+from experiments.blocks.task import Json
+from experiments.blocks.texts import labels_of, texts_of, to_inline_html, to_plain_text
+from experiments.models import Condition, Study
+from groundwork.errors import InputError
+
+MAX_TEXT_LENGTH = 5000
+MAX_MS = 2**31 - 1
+SLIDERS: dict[str, tuple[str, ...]] = {Condition.OUTCOME: ("win", "draw"), Condition.FUN: ("fun",)}
+
+# No database stores NUL, or half of an emoji that was cut at the limit of a text box.
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class _FreeText(serializers.CharField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation(_UNSTORABLE.sub("", data) if isinstance(data, str) else data)
+
+
+def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
+    """The named fields of `data`, validated.
+
+    A message names a field by its label, which is the question's Markdown, or else by its key.
+    """
+    labels = {key: str(field.label) for key, field in fields.items() if field.label}
+    serializer: serializers.Serializer = serializers.Serializer(data=data)
+    for key, field in fields.items():
+        serializer.fields[key] = field
+    if serializer.is_valid():
+        return dict(serializer.validated_data)
+    key, errors = next(iter(serializer.errors.items()))
+    name = key if key in fields else "request"
+    if key in labels:
+        name = f"“{to_plain_text(labels[key])}”"
+    raise InputError(f"{name}: {next(_messages(errors))}")
+
+
+def _messages(errors: Any) -> Iterator[str]:
+    if isinstance(errors, str):
+        yield errors
+        return
+    for inner in errors.values() if isinstance(errors, dict) else errors:
+        yield from _messages(inner)
+
+
+def slider_field(label: str) -> serializers.Field:
+    return serializers.IntegerField(label=label, min_value=0, max_value=100)
+
+
+def text_field(
+    label: str, *, required: bool, max_length: int = MAX_TEXT_LENGTH
+) -> serializers.Field:
+    if required:
+        return _FreeText(label=label, max_length=max_length)
+    return _FreeText(label=label, max_length=max_length, allow_blank=True, default="")
+
+
+def milliseconds_field() -> serializers.Field:
+    return serializers.IntegerField(min_value=0, max_value=MAX_MS, allow_null=True, default=None)
+
+
+def ticked_field(label: str = "") -> serializers.Field:
+    def require_tick(value: bool) -> None:
+        if not value:
+            raise serializers.ValidationError("This must be ticked.")
+
+    return serializers.BooleanField(label=label, validators=[require_tick])
+
+
+def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
+    labels = labels_of(study)
+    return [
+        {
+            "key": key,
+            "prompt": to_inline_html(labels[f"{key}.prompt"]),
+            "anchors": [labels[f"{key}.{at}"] for at in ("low", "middle", "high")],
+        }
+        for key in keys
+    ]
+
+
+def read_sliders(answer: Json, study: Study, keys: Collection[str]) -> Json:
+    prompts = texts_of(study, [f"{key}.prompt" for key in keys])
+    return read(answer, {key: slider_field(prompts[f"{key}.prompt"]) for key in keys})

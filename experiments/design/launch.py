@@ -1,0 +1,101 @@
+"""The check before launch. Only a study's `problems` stop it from opening."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.conf import settings
+
+from experiments.blocks.task import kind_of
+from experiments.blocks.texts import all_texts, default_pages
+from experiments.models import Exit, Study
+from experiments.predictions.self_play import stored_predictions
+from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
+
+_PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
+
+
+def missing_for_launch(study: Study) -> list[str]:
+    kind = kind_of(study)
+    return [
+        *kind.problems(study),
+        *_gaps(study),
+        *_gaps_in_exits(study),
+        *(_against_prolifics_rules(study) if recruiter_of(study) == PROLIFIC else []),
+        *kind.warnings(study),
+    ]
+
+
+def _gaps(study: Study) -> Iterator[str]:
+    recruiter = recruiter_of(study)
+    if not study.contact:
+        yield "The consent form has no contact. Add one under Settings."
+    if _has_the_sample_consent(study):
+        yield "The consent form is still the sample. Put your approved one under Texts."
+    if recruiter.has_codes and not study.reward:
+        yield "The reward is 0. Enter what the recruiter pays under Settings."
+    if recruiter != OPEN and not settings.HTTPS:
+        yield "The server has no public HTTPS address: FIRSTPLAY_URL is not set to one."
+    if lacking := len(study.all_games) - len(stored_predictions(study)):
+        yield f"Games without a prediction: {lacking}. Opening the study queues them."
+
+
+def _has_the_sample_consent(study: Study) -> bool:
+    """A stored study or a design file may hold the sample of the first release."""
+    sample = default_pages(study)["consent"]
+    first_sample = sample.replace(
+        "when you paste text, and whether your browser translates the pages",
+        "and when you paste text",
+    )
+    return all_texts(study)["consent"] in (sample, first_sample)
+
+
+def _gaps_in_exits(study: Study) -> Iterator[str]:
+    exits = list(study.exits.all())
+    names_by_fault = defaultdict(list)
+    for way_out in exits:
+        for fault in _faults_of(way_out, exits, study):
+            names_by_fault[fault].append(str(way_out))
+    for fault, names in names_by_fault.items():
+        yield f"{fault}: {', '.join(names)}. See Recruit."
+
+
+def _faults_of(way_out: Exit, exits: list[Exit], study: Study) -> Iterator[str]:
+    recruiter, receipt = recruiter_of(study), _receipt(way_out)
+    if recruiter.has_codes and not receipt:
+        yield "These exits have no code"
+    if recruiter != PROLIFIC and way_out.return_url == PROLIFIC.return_url:
+        yield "These exits return to Prolific, which is not the recruiter"
+    if way_out.earns_reward:
+        if recruiter.gives_credit and "{person}" not in way_out.return_url:
+            yield "SONA grants no credit unless the return URL holds {person}"
+        if 0 < study.reward <= way_out.amount:
+            yield "These exits earn the reward, and as much again by batch"
+    elif receipt and any(other.earns_reward and _receipt(other) == receipt for other in exits):
+        yield "These exits pass for a completion, as they have the code of one"
+
+
+def _against_prolifics_rules(study: Study) -> Iterator[str]:
+    least = _PROLIFICS_LEAST_AN_HOUR.get(study.currency)
+    hourly = study.reward * 60 / study.expected_minutes
+    if least is None:
+        yield (
+            f"Prolific pays only in GBP or USD, and would not read a bonus as {study.currency}. "
+            f"It asks for at least 6 GBP or 8 USD an hour; the reward comes to {hourly:.2f}."
+        )
+    elif 0 < hourly < least:
+        yield (
+            f"The reward comes to {hourly:.2f} {study.currency} an hour, "
+            f"and Prolific asks for at least {least}."
+        )
+    if study.quiz_attempts < 2 and study.quiz_items.exists():
+        yield "Prolific asks for at least two attempts at a quiz. Change that under Settings."
+    if study.bars.exists():
+        yield (
+            "Put the barred studies on Prolific's blocklist too. It asks that earlier "
+            "participants are kept out there, and not turned away after they have accepted."
+        )
+
+
+def _receipt(way_out: Exit) -> str:
+    """What a participant takes back to the recruiter."""
+    return way_out.code or ("" if "{code}" in way_out.return_url else way_out.return_url)

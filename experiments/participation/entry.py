@@ -1,0 +1,174 @@
+"""Getting into a study: consent, and who is given a place."""
+
+import hashlib
+import logging
+import secrets
+from random import Random
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from rest_framework import serializers
+
+from experiments.blocks.answers import read, ticked_field
+from experiments.blocks.task import Json
+from experiments.blocks.texts import page_html, texts_of
+from experiments.design.lifecycle import require_runnable
+from experiments.models import ExitReason, Identity, Participant, Study, Turnaway
+from experiments.participation.exits import show_exit
+from experiments.participation.flow import lay_out_steps
+from experiments.participation.places import has_room
+from experiments.participation.returning import come_back
+from experiments.recruiting.links import (
+    KEY_IN_USE,
+    Params,
+    find_identity,
+    hashed,
+    read_arrival,
+    read_key,
+    read_preview,
+)
+from groundwork.errors import Refused, UnknownLink
+
+logger = logging.getLogger(__name__)
+
+_STATEMENTS = ("adult", "read", "agree")
+_PREFIXES = {"human": "p", "preview": "preview", "simulated": "simulated"}
+
+
+def find_study(slug: str) -> Study:
+    if study := Study.objects.filter(slug=slug).first():
+        return study
+    raise UnknownLink("There is no study at this address. Please check the link.")
+
+
+def greet(study: Study, params: Params) -> Json:
+    """What the entry page shows. It changes nothing, because link scanners fetch it too."""
+    if read_preview(study, params) is not None:
+        return _ask_consent(study) | {"preview": True}
+    identity = read_arrival(study, params)
+    if find_identity(identity):
+        return {"returning": True}
+    reason = _why_not(study, identity)
+    greeting = _turn_away(study, reason, identity) if reason else _ask_consent(study)
+    return greeting | {"open_link": identity is None}
+
+
+def decline(study: Study, params: Params, data: Any) -> Json:
+    """Without consent nothing of the person is stored."""
+    real = read_preview(study, params) is None
+    identity = read_arrival(study, params) if real else None
+    if find_identity(identity):
+        raise Refused("You have already agreed in another tab. Reload to go on or to withdraw.")
+    if real:
+        _count_turnaway(study, read_key(data), ExitReason.NO_CONSENT)
+    return {"exit": show_exit(study, ExitReason.NO_CONSENT, identity, real=real)}
+
+
+def note_turnaway(study: Study, params: Params, data: Any) -> Json:
+    """A browser says that it has shown the refusal of `greet`, which a link scanner would not."""
+    identity = read_arrival(study, params)
+    if not find_identity(identity) and (reason := _why_not(study, identity)):
+        _count_turnaway(study, read_key(data), reason)
+    return {}
+
+
+def _count_turnaway(study: Study, key: str, reason: str) -> None:
+    """A visit counts once, by how it ended."""
+    Turnaway.objects.bulk_create(
+        [Turnaway(study=study, key=key, reason=reason)],
+        update_conflicts=True,
+        update_fields=["reason"],
+        unique_fields=["study", "key"],
+    )
+
+
+def join(study: Study, params: Params, data: Any) -> Json:
+    """Take consent and give out a place. The browser's key makes a repeat find the same person."""
+    key = read_key(data)
+    ticks = {statement: ticked_field() for statement in _STATEMENTS}
+    digest = read(data, {**ticks, "digest": serializers.CharField()})["digest"]
+    preview = read_preview(study, params)
+    with transaction.atomic():
+        study.lock()  # two arrivals must not both take the last place
+        identity = read_arrival(study, params) if preview is None else None
+        if not find_identity(identity):
+            if repeat := Participant.objects.filter(join_key=key).first():
+                return _repeated(repeat, study, identity)
+            if preview is None and (reason := _why_not(study, identity)):
+                _count_turnaway(study, key, reason)
+                return _turn_away(study, reason, identity)
+            if digest != _consent_digest(study):
+                raise Refused("The consent form has just changed. Please reload and read it again.")
+            kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
+            participant = admit(study, kind=kind, join_key=key, condition=preview or "")
+            if identity:
+                identity.participant = participant
+                identity.save()
+            study.turnaways.filter(key=key).exclude(reason=ExitReason.NO_CONSENT).delete()
+            logger.info("%s joined %s", participant, study)
+            return {"path": participant.path}
+    return come_back(study, params, data)
+
+
+def _repeated(participant: Participant, study: Study, identity: Identity | None) -> Json:
+    if identity or participant.study_id != study.pk:
+        raise Refused(KEY_IN_USE)
+    return {"path": participant.path}
+
+
+def admit(study: Study, **fields: str) -> Participant:
+    """Create and assign a participant, in a study that the caller has locked."""
+    kind = fields["kind"]
+    require_runnable(study)
+    participant = Participant(
+        study=study,
+        pseudonym=f"{_PREFIXES[kind]}-{secrets.token_hex(6)}",
+        consent_text=_consent_text(study),
+        started_at=timezone.now(),
+        **fields,
+    )
+    participant.hold_place()
+    earlier = study.participants.filter(kind=kind).count()
+    lay_out_steps(participant, Random(f"{study.seed}|{kind}|{earlier}"))
+    if kind == Participant.Kind.HUMAN and not study.frozen_at:
+        Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
+    return participant
+
+
+def _why_not(study: Study, newcomer: Identity | None) -> str | None:
+    """Why a newcomer gets no place."""
+    if newcomer and _is_barred(study, newcomer.person_key):
+        return ExitReason.BARRED
+    if study.status == Study.Status.PAUSED:
+        return Turnaway.PAUSED
+    return None if study.status == Study.Status.OPEN and has_room(study) else ExitReason.FULL
+
+
+def _turn_away(study: Study, reason: str, identity: Identity | None) -> Json:
+    """A pause holds the exit for whoever will not wait."""
+    if reason == Turnaway.PAUSED:
+        return {"paused": show_exit(study, ExitReason.FULL, identity)}
+    return {"exit": show_exit(study, reason, identity)}
+
+
+def _is_barred(study: Study, person_key: str) -> bool:
+    """Somebody who was erased from this very study has met its games too."""
+    here = Q(study=study, person_key=hashed(person_key))
+    earlier = Q(study__in=study.bars.all(), person_key__in=[person_key, hashed(person_key)])
+    return Identity.objects.filter(here | earlier).exists()
+
+
+def _consent_text(study: Study) -> str:
+    keys = ["consent", *(f"consent.{statement}" for statement in _STATEMENTS)]
+    keys += ["page.contact"] if study.contact else []
+    return "\n\n".join(texts_of(study, keys).values())
+
+
+def _consent_digest(study: Study) -> str:
+    return hashlib.sha256(_consent_text(study).encode()).hexdigest()
+
+
+def _ask_consent(study: Study) -> Json:
+    return {"consent": page_html(study, "consent"), "digest": _consent_digest(study)}

@@ -1,0 +1,1 @@
+"""The pages and endpoints that a participant's browser uses."""

@@ -1,0 +1,60 @@
+"""Limits and errors that all of the participants' endpoints share."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.utils.cache import add_never_cache_headers
+from rest_framework import views
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import SimpleRateThrottle
+
+from groundwork.errors import InputError, TooOften
+
+
+class PerLinkThrottle(SimpleRateThrottle):
+    rate = "1200/min"
+
+    def get_cache_key(self, request: Request, view: views.APIView) -> str:
+        return f"throttle:{view.kwargs['token']}"[:100]
+
+
+class EntryThrottle(SimpleRateThrottle):
+    """By address, so that a flood shuts out nobody else; with room for a lecture hall behind one.
+
+    The address is kept for a minute, in memory.
+    """
+
+    rate = "900/min"
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"entry:{request.META.get('REMOTE_ADDR')}"
+
+    def allow_request(self, request: Any, view: Any = None) -> bool:
+        if not super().allow_request(request, view):
+            raise TooOften(
+                "Too many requests come from your network. Please try again in a minute."
+            )
+        return True
+
+
+class Endpoint(views.APIView):
+    authentication_classes = []  # a participant is known by the token in the URL, never by a cookie
+    permission_classes = []
+    schema = None  # they are for our own pages alone
+    throttle_classes = [PerLinkThrottle]
+
+    def dispatch(self, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(*args, **kwargs)
+        add_never_cache_headers(response)
+        return response
+
+
+def status_of(error: InputError) -> int:
+    return getattr(error, "status", 400)
+
+
+def handle_error(error: Exception, context: Any) -> Response | None:
+    if isinstance(error, InputError):
+        return Response({"detail": str(error)}, status=status_of(error))
+    return views.exception_handler(error, context)

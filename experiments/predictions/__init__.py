@@ -1,0 +1,1 @@
+"""The model's predictions for a study."""

@@ -1,0 +1,41 @@
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from experiments.models import Study
+from groundwork.jobs.models import Chunk, Job
+from groundwork.jobs.queue import NotYet, cancel_job, queue_job
+
+
+def queue_unqueued(study: Study, kind: str, title: str, name: str, ids: Iterable[int]) -> list[Job]:
+    """For a locked study, queue `{name: id}` for each id that no job of this kind has waiting.
+
+    Return the jobs to wait for.
+    """
+    active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
+    waiting = Chunk.objects.filter(job__in=active, done=False).values_list("arguments", flat=True)
+    queued = {arguments[name] for arguments in waiting}
+    if missing := [{name: one} for one in ids if one not in queued]:
+        study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
+    return list(active)
+
+
+@contextmanager
+def storing_for(study: Study) -> Iterator[None]:
+    """Store predictions, or start again if the study's model has changed since it was read."""
+    model = study.agent, study.model_seed
+    with transaction.atomic():
+        study.lock()
+        if (study.agent, study.model_seed) != model:
+            raise NotYet
+        yield
+
+
+@receiver(pre_delete, sender=Study)
+def _cancel_jobs(instance: Study, **_: Any) -> None:
+    for job in instance.jobs.all():
+        cancel_job(job)

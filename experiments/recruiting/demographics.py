@@ -1,0 +1,172 @@
+"""A recruiter's demographic export, matched to a study's people by their ids."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from django.db import transaction
+from django.db.models import Count, Q
+
+from experiments.models import Demographic, Identity, Study
+from experiments.recruiting.links import simplified
+from groundwork.errors import InputError, quoted
+from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
+
+MAX_NAME, MAX_VALUE = 180, 1000
+_SHORTEST_ID = 8  # a shorter one turns up in other cells by chance
+_IDS = {
+    **dict.fromkeys(("participant_id", "participantid", "prolific_pid", "prolific_id"), "person"),
+    **dict.fromkeys(("submission_id", "submissionid", "session_id", "assignmentid"), "submission"),
+}
+_NEVER_STORED = {*_IDS, "completion_code", "entered_code"}
+_REVOKED = "consent_revoked"
+_EXPIRED = "data_expired"
+
+
+@dataclass
+class Matched:
+    columns: list[str]
+    values: dict[int, list[str]] = field(default_factory=dict)  # by participant; empty is missing
+    strangers: list[tuple[int, str]] = field(default_factory=list)  # rows, with an id we lack
+    absent: list[tuple[str, str]] = field(default_factory=list)  # our pseudonyms and ids
+    revoked: list[int] = field(default_factory=list)  # participants who have revoked their consent
+
+    def by_column(self) -> list[tuple[str, list[str]]]:
+        """Each column's name, and those of its values that are not missing."""
+        rows = self.values.values()
+        return [
+            (name, [own[at] for own in rows if own[at]]) for at, name in enumerate(self.columns)
+        ]
+
+    def previews(self) -> Iterator[tuple[str, int, list[str]]]:
+        """Each column's name, count and different values. Accents lead, as they show a misread."""
+        for name, values in self.by_column():
+            yield name, len(values), sorted(dict.fromkeys(values), key=str.isascii)
+
+
+def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
+    sheet = read_upload(file, name, _IDS)
+    if "person" not in (ids := sheet.places(_IDS)):
+        raise InputError(f"{name} has no header row with a column Participant id.")
+    rows = _by_person(sheet, ids)
+    offered = _columns_to_offer(sheet, ids, [cells for own in rows.values() for _, cells in own])
+    matched = Matched(_distinct([sheet.header[at][:MAX_NAME] for at in offered]))
+    people = study.identities.filter(participant__erased_at=None).select_related("participant")
+    for identity in people.order_by("pk"):
+        if identity.person_key not in rows:
+            matched.absent.append((identity.participant.pseudonym, identity.person_id))
+            continue
+        cells = _choose(sheet, rows.pop(identity.person_key), identity, ids, offered)
+        if _REVOKED in map(normalised, cells):
+            matched.revoked.append(identity.participant_id)
+        else:
+            values = ["" if normalised(cells[at]) == _EXPIRED else cells[at] for at in offered]
+            matched.values[identity.participant_id] = values
+    matched.strangers = [(own[0][0], own[0][1][ids["person"]]) for own in rows.values()]
+    return matched
+
+
+def _columns_to_offer(sheet: Sheet, ids: dict[str, int], rows: list[list[str]]) -> list[int]:
+    """None that holds an id, as a URL may, since exports go to people who must not see ids."""
+    identifying = {
+        at
+        for cells in rows
+        for own in {
+            cells[place].lower() for place in ids.values() if len(cells[place]) >= _SHORTEST_ID
+        }
+        for at, cell in enumerate(cells)
+        if own in cell.lower()
+    }
+    names = enumerate(map(normalised, sheet.header))
+    return [
+        at for at, name in names if name and name not in _NEVER_STORED and at not in identifying
+    ]
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen = Counter[str]()
+    for at, name in enumerate(names):
+        seen[key := normalised(name)] += 1
+        names[at] += f" ({seen[key]})" if seen[key] > 1 else ""
+    return names
+
+
+def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[NumberedRow]]:
+    rows, width = defaultdict(list), len(sheet.header)
+    short = [number for number, cells in sheet.rows if len(cells) < width]
+    if len(sheet.rows) > 1 and short == [sheet.rows[-1][0]]:
+        raise sheet.refusal(
+            short[0], "it has fewer cells than all the others. Is the file cut off?"
+        )
+    for number, cells in sheet.rows:
+        sheet.require_width(number, cells)
+        cells = cells + [""] * (width - len(cells))
+        rows[simplified(cells[ids["person"]]) or f"row {number}"].append((number, cells))
+    return rows
+
+
+def _choose(
+    sheet: Sheet,
+    rows: list[NumberedRow],
+    identity: Identity,
+    ids: dict[str, int],
+    offered: list[int],
+) -> list[str]:
+    """Somebody who has returned a submission and started another has a row for each."""
+    if "submission" in ids:
+        ours = simplified(identity.submission_id)
+        rows = [row for row in rows if simplified(row[1][ids["submission"]]) == ours] or rows
+    (first, cells), *others = rows
+    for number, other in others:
+        if differing := [sheet.header[at] for at in offered if other[at] != cells[at]]:
+            raise sheet.refusal(
+                number, f"it has the id of row {first}, but another {quoted(differing[0])}."
+            )
+    if long := [sheet.header[at] for at in offered if len(cells[at]) > MAX_VALUE]:
+        raise sheet.refusal(first, f"{quoted(long[0])} is over {MAX_VALUE:,} characters.")
+    return cells
+
+
+@transaction.atomic
+def store_demographics(study: Study, matched: Matched, picked: Collection[int]) -> int:
+    """Replace the picked columns for the matched people, and return how many those are."""
+    study.lock()  # one of them may be being erased
+    people = set(study.participants.filter(erased_at=None).values_list("pk", flat=True))
+    values = {pk: own for pk, own in matched.values.items() if pk in people}
+    stored = Demographic.objects.filter(participant__study=study)
+    # A later file may spell a column in another way.
+    names = {normalised(name): name for name in stored.values_list("name", flat=True).distinct()}
+    for at in picked:
+        name = names.get(normalised(matched.columns[at]), matched.columns[at])
+        stored.filter(name=name, participant__in=values).delete()
+        Demographic.objects.bulk_create(
+            Demographic(participant_id=pk, name=name, value=own[at])
+            for pk, own in values.items()
+            if own[at]
+        )
+    return len(values)
+
+
+def stored_columns(study: Study) -> dict[str, int]:
+    """Each column's name, and how many people have a value in it."""
+    stored = Demographic.objects.filter(participant__study=study)
+    return dict(stored.values_list("name").annotate(Count("pk")).order_by("name"))
+
+
+def clear_people(study: Study, participants: Collection[int]) -> int:
+    return _delete(study, Q(participant__in=participants))
+
+
+def remove_column(study: Study, name: str) -> int:
+    return _delete(study, Q(name=name))
+
+
+@transaction.atomic
+def _delete(study: Study, which: Q) -> int:
+    """Return how many values there were. Stored exports hold them too, so those go as well."""
+    study.lock()  # an export may be being stored
+    count, _ = Demographic.objects.filter(which, participant__study=study).delete()
+    if count:
+        study.exports.all().delete()
+    return count

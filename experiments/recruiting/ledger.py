@@ -1,0 +1,79 @@
+"""What people are owed. Each amount is entered when it is earned, and once."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, Sum
+
+from experiments.models import Exit, Participant, Study
+from experiments.models.money import REWARD
+from groundwork.errors import Refused
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """Of those who left by an exit before its amount was raised."""
+
+    way_out: Exit
+    by_person: dict[Participant, int]
+
+    @property
+    def total(self) -> int:
+        return sum(self.by_person.values())
+
+
+def minor_units(amount: Decimal) -> int:
+    return round(amount * 100)
+
+
+def owe(participant: Participant, reason: str, amount: Decimal) -> bool:
+    """Return whether it was entered. Only people earn money, and each reason counts once."""
+    if participant.kind != Participant.Kind.HUMAN or not minor_units(amount):
+        return False
+    fields = {"amount": minor_units(amount), "currency": participant.study.currency}
+    return participant.ledger.get_or_create(reason=reason, defaults=fields)[1]
+
+
+def owe_for_exit(participant: Participant) -> None:
+    study = participant.study
+    way_out = study.exits.get(reason=participant.paid_as)
+    owe(participant, f"exit:{way_out.reason}", way_out.amount)
+    if way_out.earns_reward:
+        owe(participant, REWARD, study.reward)
+
+
+def besides_the_reward(participant: Participant) -> int:
+    entries = participant.ledger.exclude(reason=REWARD)
+    return sum(entries.values_list("amount", flat=True))
+
+
+def shortfalls(study: Study) -> list[Shortfall]:
+    found = map(_shortfall, study.exits.filter(amount__gt=0))
+    return [shortfall for shortfall in found if shortfall.by_person]
+
+
+@transaction.atomic
+def make_up_shortfall(way_out: Exit, *, shown: int) -> Shortfall:
+    """Enter the difference for each of them, if it is still the total that a page has shown."""
+    way_out.study.lock()  # two clicks must not both enter it
+    shortfall = _shortfall(way_out)
+    if not shown or shortfall.total != shown:
+        raise Refused("Nothing was entered: the amounts have changed since the page was loaded.")
+    amount = minor_units(way_out.amount)
+    for person, missing in shortfall.by_person.items():
+        # The plain reason comes first, so that somebody who has yet to leave cannot get it again.
+        raised_to = "" if missing == amount else f":{amount}"
+        owe(person, f"exit:{way_out.reason}{raised_to}", Decimal(missing) / 100)
+    return shortfall
+
+
+def _shortfall(way_out: Exit) -> Shortfall:
+    people = way_out.study.participants.filter(kind=Participant.Kind.HUMAN, erased_at=None)
+    for_this_exit = Q(ledger__reason__startswith=f"exit:{way_out.reason}")
+    entered = Sum("ledger__amount", filter=for_this_exit, default=0)
+    amount = minor_units(way_out.amount)
+    leavers = people.paid_as(way_out.reason).defer("consent_text")
+    short: Any = leavers.annotate(entered=entered).filter(entered__lt=amount)
+    return Shortfall(way_out, {person: amount - person.entered for person in short})

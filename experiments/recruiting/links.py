@@ -1,0 +1,129 @@
+"""What an entry link says: who sent the person, or that it is a researcher's preview."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.core import signing
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlencode
+from rest_framework import serializers
+
+from experiments.blocks.answers import read
+from experiments.models import Identity, Study
+from groundwork.errors import Forbidden, InputError, UnknownLink
+
+Params = Mapping[str, str]
+
+KEY_IN_USE = "This page was opened for somebody else. Please open your link afresh."
+MAX_ID_LENGTH = 200
+PREVIEW_LIFETIME = timedelta(days=7)
+_PREVIEW_PARAM = "preview"
+# As in {{%PROLIFIC_PID%}}, %SURVEY_CODE%, ${id} or [id], when the recruiter has not filled it in.
+_PLACEHOLDER = re.compile(r"[{}%<>\[\]]")
+_NEXT_PARAM = re.compile(r"[?#]|&(?=[\w;]+=)")
+_OPENING = "(\"'“"
+_CLOSING = ".,;:!/&)]>\"'” "
+_HEXADECIMAL_ID = re.compile(r"[0-9a-f]{24}(?=[^0-9a-z])", re.IGNORECASE)  # and words after it
+_NUMERIC_ID = re.compile(r"[0-9]+( [0-9]+)*(?![0-9a-z])", re.IGNORECASE)
+
+
+def without_junk(recruiter_id: str) -> str:
+    """Without what mail, chat and trackers stick to the end of a link."""
+    visible = "".join(sign for sign in recruiter_id if unicodedata.category(sign) != "Cf")
+    bare = _NEXT_PARAM.split(visible)[0].strip().rstrip(_CLOSING).lstrip(_OPENING)
+    hexadecimal = _HEXADECIMAL_ID.match(bare)
+    return hexadecimal[0] if hexadecimal else bare
+
+
+def simplified(recruiter_id: str) -> str:
+    return "".join(recruiter_id.split()).casefold()
+
+
+def hashed(person_key: str) -> str:
+    """What erasure leaves of an id. It holds a space, so that no link can pass for it."""
+    return f"erased {salted_hmac('firstplay.erased', person_key, algorithm='sha256').hexdigest()}"
+
+
+def read_key(data: Any) -> str:
+    """The browser's random name for one visit."""
+    key = serializers.RegexField(r"\A[A-Za-z0-9_-]{22,64}\Z")  # too long to guess
+    return str(read(data, {"key": key})["key"])
+
+
+def find_identity(claimed: Identity | None) -> Identity | None:
+    """The stored one of the same person."""
+    if claimed is None:
+        return None
+    return claimed.study.identities.filter(person_key=claimed.person_key).first()
+
+
+def read_arrival(study: Study, params: Params) -> Identity | None:
+    """The recruiter's ids, not yet saved; None for an open link."""
+    if study.status == Study.Status.DRAFT:
+        raise UnknownLink("This study has not opened yet.")
+    if not study.person_param:
+        return None
+    params = _untangled(params)
+    person = _read_id(study.person_param, params)
+    number = _NUMERIC_ID.match(person)
+    if number and study.recruiter == Study.Recruiter.SONA:  # other sites' ids may go on after one
+        person = number[0]
+    return Identity(
+        study=study,
+        person_key=simplified(person),
+        person_id=person,
+        recruiter_study_id=_read_id(study.study_param, params),
+        submission_id=_read_id(study.submission_param, params),
+    )
+
+
+def _untangled(params: Params) -> dict[str, str]:
+    """Read `&amp;` as `&`, and a second `?` as well. A later value replaces an earlier one."""
+    untangled = {}
+    for name, value in params.items():
+        for part in _NEXT_PARAM.split(f"{name}={value}"):
+            key, equals, text = part.partition("=")
+            if equals:
+                untangled[key.rpartition("amp;")[2]] = text
+    return untangled
+
+
+def _read_id(name: str, params: Params) -> str:
+    if not name:
+        return ""
+    value = " ".join(without_junk(params.get(name, "")).split())
+    if not value:
+        problem = "is missing"
+    elif _PLACEHOLDER.search(value):
+        problem = "was not filled in"
+    elif len(value) > MAX_ID_LENGTH or not value.isprintable():
+        problem = f"is not a printable id of at most {MAX_ID_LENGTH} characters"
+    else:
+        return value
+    raise InputError(
+        f"This link is incomplete: its {name} {problem}. "
+        "Please go back to the site that sent you here, and open the study from there."
+    )
+
+
+def preview_path(study: Study, condition: str) -> str:
+    """With no condition, one is assigned as usual."""
+    signed = _signer(study).sign(condition)
+    return f"{study.entry_path}?{urlencode({_PREVIEW_PARAM: signed})}"
+
+
+def read_preview(study: Study, params: Params) -> str | None:
+    """The condition to preview; None if this is no preview link."""
+    if _PREVIEW_PARAM not in params:
+        return None
+    try:
+        return _signer(study).unsign(params[_PREVIEW_PARAM], max_age=PREVIEW_LIFETIME)
+    except signing.BadSignature:
+        raise Forbidden("This preview link has expired. Get a new one in admin.") from None
+
+
+def _signer(study: Study) -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt=f"preview-{study.pk}")

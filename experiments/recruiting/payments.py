@@ -1,0 +1,216 @@
+"""Batches. Each is one list, of what the ledger owes and no other batch holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet, Sum
+from django.utils import timezone
+
+from experiments.models import LedgerEntry, Participant, Payment, PaymentBatch, Study
+from experiments.models.money import REWARD, major_units
+from experiments.recruiting.ledger import minor_units
+from experiments.recruiting.links import simplified, without_junk
+from experiments.recruiting.recruiters import OPEN, Recruiter, recruiter_of
+from groundwork.errors import Refused
+
+# Participants can type their own id. With a comma in it, they would choose their own amount.
+_FIT_FOR_A_LIST = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@+-]*")
+
+
+@dataclass(frozen=True)
+class Balance:
+    """One person's amounts, besides a reward that the recruiter pays."""
+
+    participant_id: int
+    pseudonym: str
+    recruiter_study: str
+    owed: int
+    batched: int
+    cap: int
+    listable: bool
+
+    @property
+    def unsettled(self) -> int:
+        """Negative if batches hold more than is now owed."""
+        return self.owed - self.batched
+
+    @property
+    def due(self) -> int:
+        return max(0, min(self.owed, self.cap) - self.batched) if self.listable else 0
+
+    @property
+    def held_back(self) -> int:
+        return self.unsettled - self.due
+
+
+def payments_in(study: Study) -> QuerySet[Payment]:
+    """Without those of void batches."""
+    return Payment.objects.filter(batch__study=study, batch__voided_at=None)
+
+
+def _ours_to_pay(study: Study) -> QuerySet[LedgerEntry]:
+    """The recruiter pays the reward, if there is a recruiter."""
+    entries = LedgerEntry.objects.filter(participant__study=study)
+    return entries if recruiter_of(study) == OPEN else entries.exclude(reason=REWARD)
+
+
+def _owed_to(participant: Participant) -> int:
+    entries = _ours_to_pay(participant.study).filter(participant=participant)
+    return sum(entries.values_list("amount", flat=True))
+
+
+def balances_of(study: Study) -> list[Balance]:
+    batched = dict(payments_in(study).values_list("participant").annotate(Sum("amount")))
+    people = _ours_to_pay(study).values_list(
+        "participant",
+        "participant__pseudonym",
+        "participant__identity__person_id",
+        "participant__identity__recruiter_study_id",
+    )
+    recruiter = recruiter_of(study)
+    return [
+        Balance(
+            participant_id=pk,
+            pseudonym=pseudonym,
+            recruiter_study=_recruiter_study(study_id or ""),
+            owed=owed,
+            batched=batched.get(pk, 0),
+            cap=minor_units(study.bonus_cap),
+            listable=_is_listable(person_id or "", recruiter),
+        )
+        for pk, pseudonym, person_id, study_id, owed in people.annotate(Sum("amount")).order_by(
+            "participant"
+        )
+    ]
+
+
+def unpaid_to(participant: Participant) -> int:
+    """What the researchers owe them, less what is in batches that are marked as paid."""
+    paid = participant.payments.exclude(batch__paid_at=None)
+    return _owed_to(participant) - sum(payment.amount for payment in paid)
+
+
+@transaction.atomic
+def make_batches(study: Study) -> list[PaymentBatch]:
+    """As few as the recruiter takes: a list is for one of its studies, and of limited length."""
+    study.lock()  # two batches must not both take the same amount
+    by_recruiter_study = defaultdict(list)
+    for balance in balances_of(study):
+        if balance.due:
+            by_recruiter_study[balance.recruiter_study].append(
+                (balance.participant_id, balance.due)
+            )
+    if not by_recruiter_study:
+        raise Refused("Nothing is due that is not in a batch already.")
+    batches = []
+    for amounts in by_recruiter_study.values():
+        length = recruiter_of(study).longest_list or len(amounts)
+        for start in range(0, len(amounts), length):
+            batches.append(_add_batch(study, amounts[start : start + length]))
+    return batches
+
+
+@transaction.atomic
+def record_paid_by_hand(participant: Participant, *, shown: int) -> PaymentBatch:
+    """Settle all that no batch holds, if that is still the amount that a page has shown."""
+    study = participant.study
+    study.lock()  # a batch may be taking the same amount
+    batched = payments_in(study).filter(participant=participant)
+    unsettled = _owed_to(participant) - sum(payment.amount for payment in batched)
+    if shown <= 0 or unsettled != shown:
+        raise Refused(
+            f"Nothing was recorded: what {participant} is owed has changed since the page was "
+            "loaded. It may be recorded already, or be in a batch."
+        )
+    return _add_batch(study, [(participant.pk, shown)], by_hand=True)
+
+
+def _add_batch(
+    study: Study, amounts: Iterable[tuple[int, int]], *, by_hand: bool = False
+) -> PaymentBatch:
+    batch = study.batches.create(
+        number=study.batches.count() + 1,
+        by_hand=by_hand,
+        paid_at=timezone.now() if by_hand else None,
+    )
+    Payment.objects.bulk_create(
+        Payment(batch=batch, participant_id=participant_id, amount=amount)
+        for participant_id, amount in amounts
+    )
+    return batch
+
+
+def mark_paid(batch: PaymentBatch) -> bool:
+    """Return whether it was unpaid."""
+    changed = _if_open(batch).update(paid_at=timezone.now())
+    batch.refresh_from_db()
+    if batch.voided_at:
+        raise Refused(
+            f"{batch} is void, so its amounts are owed again. If you did pay its list, record "
+            "each person as paid by hand, and pay no other list that holds them."
+        )
+    return bool(changed)
+
+
+def void_batch(batch: PaymentBatch) -> bool:
+    """Its amounts are owed again. Return whether it was not yet void."""
+    changed = _if_open(batch).update(voided_at=timezone.now())
+    batch.refresh_from_db()
+    if batch.paid_at:
+        raise Refused(f"{batch} is marked as paid, so it cannot be voided.")
+    return bool(changed)
+
+
+def _if_open(batch: PaymentBatch) -> QuerySet[PaymentBatch]:
+    return PaymentBatch.objects.filter(pk=batch.pk, paid_at=None, voided_at=None)
+
+
+def bonus_list(batch: PaymentBatch) -> str:
+    """Lines of `id,amount` in major units and with no header, as Prolific takes them."""
+    if batch.paid_at:
+        raise Refused(f"{batch} is marked as paid. Paying its list again would pay twice.")
+    if batch.voided_at:
+        raise Refused(f"{batch} is void. Its amounts belong to a later batch.")
+    recruiter = recruiter_of(batch.study)
+    named = batch.payments.filter(participant__erased_at=None).order_by("pk")
+    return "".join(
+        f"{_as_listed(person_id, recruiter)},{major_units(amount)}\n"
+        for person_id, amount in named.values_list("participant__identity__person_id", "amount")
+    )
+
+
+def recruiter_studies_of_open_batches(study: Study) -> dict[int, set[str]]:
+    """By batch number. A batch of an earlier release can mix several."""
+    listed = payments_in(study).filter(batch__paid_at=None, participant__erased_at=None)
+    found = defaultdict(set)
+    ids = listed.values_list("batch__number", "participant__identity__recruiter_study_id")
+    for number, study_id in ids.distinct():
+        found[number].add(_recruiter_study(study_id or ""))
+    return found
+
+
+def erased_first() -> QuerySet[Payment]:
+    """Whoever is erased before their batch is marked as paid may be missing from its list."""
+    paid_later = Q(batch__paid_at=None) | Q(batch__paid_at__gt=F("participant__erased_at"))
+    return Payment.objects.filter(
+        paid_later, participant__erased_at__isnull=False, batch__by_hand=False
+    )
+
+
+def _recruiter_study(study_id: str) -> str:
+    return simplified(without_junk(study_id))
+
+
+def _as_listed(person_id: str, recruiter: Recruiter) -> str:
+    bare = "".join(without_junk(person_id).split())
+    has_its_shape = recruiter.id_shape and re.search(recruiter.id_shape, bare.lower())
+    return bare.lower() if has_its_shape else bare  # it may have been typed in capitals
+
+
+def _is_listable(person_id: str, recruiter: Recruiter) -> bool:
+    """A recruiter refuses a whole list for one id that it does not know."""
+    listed = _as_listed(person_id, recruiter)
+    return bool(_FIT_FOR_A_LIST.fullmatch(listed) and re.search(recruiter.id_shape, listed))

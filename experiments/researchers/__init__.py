@@ -1,0 +1,1 @@
+"""What all of the researchers' pages share: access, history, forms and downloads."""

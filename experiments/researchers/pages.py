@@ -1,0 +1,95 @@
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+
+from experiments.models import Participant, Study
+from experiments.researchers import history
+from experiments.researchers.access import may, study_for
+from groundwork.errors import InputError
+
+View = Callable[..., Any]
+
+
+def study_page(view: View) -> View:
+    """An admin page about one study. Reading needs the right to view it, a POST to change it."""
+
+    @wraps(view)
+    def page(request: HttpRequest, slug: str, **kwargs: Any) -> Any:
+        if moved := _after_renaming(request, slug):
+            return moved
+        study = study_for(request.user, slug, change=request.method == "POST")
+        try:
+            return view(request, study, **kwargs)
+        except InputError as error:
+            messages.error(request, str(error))
+            return back(request, study)
+
+    return admin.site.admin_view(page)
+
+
+def _after_renaming(request: HttpRequest, slug: str) -> HttpResponse | None:
+    """A form that names its study by key is still saved if the short name has changed."""
+    key = request.POST.get("_study", "")
+    if not re.fullmatch("[0-9]{1,9}", key):
+        return None
+    study = Study.objects.visible_to(request.user).filter(pk=key).exclude(slug=slug).first()
+    if not study:
+        return None
+    path = request.path.replace(f"/studies/{slug}/", f"/studies/{study.slug}/", 1)
+    return HttpResponseRedirect(path, preserve_request=True)
+
+
+def back(request: HttpRequest, study: Study) -> HttpResponse:
+    """To the page of the study on which a button was pressed."""
+    page = urlsplit(request.headers.get("Referer", ""))
+    if request.method == "POST" and page.path.startswith(study.get_absolute_url()):
+        return redirect(page._replace(scheme="", netloc="").geturl())
+    return redirect(study)
+
+
+def staff_page(permission: str) -> Callable[[View], View]:
+    """An admin page that is about no one study."""
+    return lambda view: admin.site.admin_view(
+        permission_required(permission, raise_exception=True)(view)
+    )
+
+
+def render_admin(request: HttpRequest, page: str, title: str, **context: Any) -> HttpResponse:
+    shared = {**admin.site.each_context(request), "title": title}
+    return render(request, f"admin/{page}.html", shared | context)
+
+
+def render_page(request: HttpRequest, study: Study, tab: str, **context: Any) -> HttpResponse:
+    """Templates offer a form or a button only if `may_change`."""
+    context["may_change"] = may(request.user, "change", study.kind)
+    return render_admin(request, f"study/{tab}", study.title, study=study, tab=tab, **context)
+
+
+def done(
+    request: HttpRequest, study: Study, message: str, page: str = "study:overview"
+) -> HttpResponse:
+    """Record what a researcher has done, tell them, and lead on to a page of the study."""
+    history.record(request.user, study, message)
+    messages.success(request, message)
+    return redirect(page, study.slug)
+
+
+def site_of(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def choose_kind(request: HttpRequest, people: QuerySet[Participant]) -> tuple[str, list[str]]:
+    """The kind of participant to show, since kinds are never mixed, and all those on offer."""
+    order = (Participant.Kind.HUMAN, Participant.Kind.SIMULATED, Participant.Kind.PREVIEW)
+    present = set(people.values_list("kind", flat=True).distinct())
+    kinds, asked = [kind.value for kind in order if kind in present], request.GET.get("kind")
+    return (asked if asked and asked in order else [*kinds, order[0].value][0]), kinds

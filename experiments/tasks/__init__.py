@@ -1,0 +1,1 @@
+"""The built-in tasks, one folder each. Their browser halves are in static/screens/."""

@@ -1,0 +1,46 @@
+"""The messages that a player sends. A socket and HTTP both end up in `perform`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from experiments.blocks.answers import MAX_MS
+from experiments.participation.flow import find_participant
+from experiments.tasks.play import lobby, pairs, referee
+from experiments.tasks.play.models import Player
+from groundwork.errors import InputError, Refused, quoted
+
+MAX_MESSAGE_BYTES = 1000
+
+# Each type's function, and the whole numbers that it takes.
+_ACTIONS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
+    "move": (referee.play_move, ("match", "number", "cell")),
+    "surrender": (referee.surrender, ("match",)),
+    "offer": (referee.offer_draw, ("match", "number")),
+    "accept": (partial(referee.answer_offer, accept=True), ("match", "number")),
+    "decline": (partial(referee.answer_offer, accept=False), ("match", "number")),
+    "here": (pairs.say_here, ()),
+    "stop_waiting": (pairs.stop_waiting, ()),
+    "meet_model": (lobby.meet_model, ()),
+}
+
+
+def find_player(token: str) -> Player:
+    if player := Player.objects.filter(participant=find_participant(token)).first():
+        return player
+    raise Refused("This study has no live play.")
+
+
+def perform(player_id: int, message: Any) -> None:
+    """Checked by hand, because a serializer would cost as much as the move itself."""
+    kind = message.get("type") if isinstance(message, dict) else None
+    if not isinstance(kind, str) or kind not in _ACTIONS:
+        raise InputError(f"A message is an object whose type is one of: {', '.join(_ACTIONS)}.")
+    action, names = _ACTIONS[kind]
+    if kind == "move" and "response_ms" in message:
+        names += ("response_ms",)
+    for name in names:
+        value = message.get(name)
+        if type(value) is not int or not 0 <= value <= MAX_MS:
+            raise InputError(f"{name} must be a whole number from 0, not {quoted(value)}.")
+    action(player_id, **{name: message[name] for name in names})

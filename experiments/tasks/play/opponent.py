@@ -1,0 +1,103 @@
+"""A model in a seat. It thinks outside any transaction, and then acts as a browser would."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cache
+from random import Random
+
+import numpy as np
+from django.utils import timezone
+
+from experiments.models import Participant, Study
+from experiments.tasks.play import referee
+from experiments.tasks.play.models import DrawOffer, Match, Pair, PlayStudy
+from experiments.tasks.play.uptime import up_since
+from games import Position, parse_code
+from games.catalogue import TIC_TAC_TOE
+from groundwork.errors import Refused
+from modeling import Agent, IntuitiveGamer, parse_agent, simulate
+
+# Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
+_SPREAD, _MOST_SECONDS = 0.94, 45
+_GAMES_IMAGINED = 40
+TIME_LIMIT = timedelta(seconds=120)
+
+
+def ready_agents() -> None:
+    """Compile the opponents of open studies in this process, before anybody waits for a move."""
+    opened = Study.objects.filter(kind="play", status__in=[Study.Status.OPEN, Study.Status.PAUSED])
+    with_a_model = opened.exclude(playstudy__opponents=PlayStudy.Opponents.PEOPLE)
+    for spec in with_a_model.values_list("playstudy__opponent_agent", flat=True):
+        _rehearse(spec)
+
+
+@cache
+def _rehearse(spec: str) -> None:
+    start = Position.start(parse_code(TIC_TAC_TOE))
+    parse_agent(spec).choose(start, np.random.default_rng(0))
+    simulate(start, IntuitiveGamer(), n=1)  # as for an offer of a draw
+
+
+def deadline(pair: Pair, match: Match) -> datetime | None:
+    """When the pair's model is too late with its move, or could be at the soonest."""
+    if not pair.model_agent:
+        return None
+    if match.moved_at and match.seat_to_move == match.seat_of(None):
+        return max(match.moved_at, up_since()) + TIME_LIMIT
+    return timezone.now() + TIME_LIMIT
+
+
+def due_matches() -> list[int]:
+    """The matches whose model has taken long enough over its move or its answer."""
+    running = Match.objects.filter(
+        pair__check_at__isnull=False, ending="", started_at__isnull=False
+    )
+    own = running.exclude(pair__model_agent="").exclude(pair__kind=Participant.Kind.SIMULATED)
+    matches = own.select_related("game", "pair__study__playstudy")
+    return [match.pk for match in matches if _is_due(match)]
+
+
+def take_turn(match_id: int) -> None:
+    match = Match.objects.select_related("game", "pair__study").get(pk=match_id)
+    act(match, None, parse_agent(match.pair.model_agent))
+
+
+def act(match: Match, player: int | None, agent: Agent) -> None:
+    """Answer an offer, or else move, if there is either to do."""
+    seat, rng = match.seat_of(player), rng_at(match)
+    with suppress(Refused):  # the opponent has surrendered meanwhile, or another process was first
+        if offer := _offer_to(match, seat):
+            games = simulate(
+                match.position, IntuitiveGamer(), n=_GAMES_IMAGINED, seed=rng.getrandbits(62)
+            )
+            ahead = games.payoff > 0 if seat == 1 else games.payoff < 0
+            referee.answer_offer(player, match=match.pk, number=offer.number, accept=not ahead)
+        elif not match.ending and match.seat_to_move == seat:
+            generator = np.random.default_rng(rng.getrandbits(62))
+            cell, _ = agent.choose(match.position, generator)
+            referee.play_move(player, match=match.pk, number=len(match.cells) + 1, cell=cell)
+
+
+def rng_at(match: Match, purpose: str = "act") -> Random:
+    """The same in every process, for as long as the match stands as it does."""
+    study = match.pair.study
+    earlier = study.pairs.filter(kind=match.pair.kind, pk__lt=match.pair_id).count()
+    return Random(f"{study.seed}|{earlier}|{match.number}|{match.version}|{purpose}")
+
+
+def _offer_to(match: Match, seat: int) -> DrawOffer | None:
+    offer = match.last_offer
+    return offer if offer and offer.fate == DrawOffer.Fate.PENDING and offer.seat != seat else None
+
+
+def _is_due(match: Match) -> bool:
+    seat = match.seat_of(None)
+    offer = _offer_to(match, seat)
+    since = offer.offered_at if offer else match.moved_at
+    if not since or not (offer or match.seat_to_move == seat):
+        return False
+    median = match.pair.study.playstudy.model_move_seconds
+    if match.pair.kind == Participant.Kind.PREVIEW:  # which skips the waits
+        median = 0
+    seconds = median * Random(f"{match.pk}|{match.version}").lognormvariate(0, _SPREAD)
+    return since + timedelta(seconds=min(seconds, _MOST_SECONDS)) <= timezone.now()

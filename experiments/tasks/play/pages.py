@@ -1,0 +1,154 @@
+"""The admin pages of live play: a running study, and one match."""
+
+from collections import Counter
+from dataclasses import replace
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from experiments.blocks.task import Json
+from experiments.models import Step, Study
+from experiments.models.participant import IN_PROGRESS
+from experiments.researchers import history
+from experiments.researchers.downloads import gif_file, svg_file
+from experiments.researchers.pages import render_page, study_page
+from experiments.tasks.play import predictions
+from experiments.tasks.play.lobby import waiting_in
+from experiments.tasks.play.models import Match, Pair
+from experiments.tasks.play.pairs import stop_pair
+from experiments.tasks.play.snapshots import match_snapshot
+from games import rule_text
+from games.drawing import Marks
+from groundwork.jobs.models import Job
+from modeling.models import Distribution
+
+MOST_SHOWN = 100  # the page is drawn every few seconds, beside people's moves
+
+
+@study_page
+def live(request: HttpRequest, study: Study) -> HttpResponse:
+    steps = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
+    people = (
+        study.participants.with_status()
+        .filter(status=IN_PROGRESS)
+        .annotate(
+            step=Subquery(steps.values("name")),
+            match=Subquery(steps.values("trial__number")),
+            since=Subquery(steps.values("started_at")),
+        )
+    )
+    left = Match.objects.filter(pair__study=study, pair__ending="", ending="")
+    of_the_pair = Match.objects.filter(pair=OuterRef("pair"), ending="").order_by("number")
+    current = left.filter(pk=Subquery(of_the_pair.values("pk")[:1]))
+    context = {
+        "most": MOST_SHOWN,
+        "steps": dict(Counter(people.values_list("step", flat=True)).most_common()),
+        "people": people.select_related("player__pair").order_by("since")[:MOST_SHOWN],
+        "lobby": waiting_in(study)[:MOST_SHOWN],
+        "pairs": current.count(),
+        "matches": current.select_related("game", "pair__study").order_by("pair_id")[:MOST_SHOWN],
+    }
+    if "part" in request.GET:
+        return render(request, "admin/study/live_part.html", context)
+    return render_page(request, study, "live", **context)
+
+
+@study_page
+def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    moves = list(found.moves.select_related("distribution"))
+    snapshot, rules = match_snapshot(found), found.game.rules
+    data: Json = {
+        "rows": rules.rows,
+        "cols": rules.cols,
+        "cells": snapshot["cells"],
+        "seats": snapshot["seats"],
+        "line": outcome.line if (outcome := found.position.outcome) else [],
+        "heat": [move.distribution and move.distribution.probabilities for move in moves],
+    }
+    return render_page(
+        request,
+        study,
+        "match",
+        match=found,
+        data=data,
+        rules=rule_text(rules),
+        agents={move.distribution.agent for move in moves if move.distribution},
+        seats=[found.first, found.second],
+        current=_unfinished(found.pair).first(),
+        is_predicting=found.needs_job or _is_predicting(study),
+    )
+
+
+@study_page
+def animation(request: HttpRequest, study: Study, match: int) -> HttpResponse:
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    return gif_file(f"match-{match}", found.position, caption=_caption(found))
+
+
+@study_page
+def picture(
+    request: HttpRequest, study: Study, match: int, pieces: int, heat: bool = False
+) -> HttpResponse:
+    """The board after some moves, with or without the model's heat map for the next one."""
+    found = get_object_or_404(Match, pair__study=study, pk=match)
+    if pieces > len(found.cells):
+        raise Http404
+    position, name = found.position_after(pieces), f"match-{match}-after-{pieces}"
+    line = position.outcome.line if position.outcome else ()
+    marks = Marks(position.moves, highlighted=line, caption=_caption(found))
+    if heat:
+        view = get_object_or_404(
+            Distribution, pk__in=found.moves.filter(number=pieces + 1).values("distribution")
+        )
+        caption = f"{marks.caption}. Next move by {view.agent}, in %"
+        marks, name = replace(marks, heat=view.probabilities, caption=caption), f"{name}-model"
+    return svg_file(name, position, marks)
+
+
+def _unfinished(pair: Pair) -> QuerySet[Match]:
+    """The match that a pair is at, and those after it."""
+    return pair.matches.filter(ending="", pair__ending="").order_by("number")
+
+
+def _is_predicting(study: Study) -> bool:
+    return study.jobs.filter(kind=predictions.JOB_KIND, status=Job.Status.ACTIVE).exists()
+
+
+def _caption(match: Match) -> str:
+    return f"{match.game}, {match.pair.played_by}"
+
+
+@study_page
+@require_POST
+def stop(request: HttpRequest, study: Study, pair: int) -> HttpResponse:
+    with transaction.atomic():
+        found = get_object_or_404(study.pairs.select_for_update(no_key=True), pk=pair)
+        current = _unfinished(found).select_for_update(no_key=True, of=["self"]).first()
+        if not current:
+            messages.warning(request, f"Nothing was changed: {found} has no match left to play.")
+            return redirect("play:live", study.slug)
+        if request.POST.get("match") != str(current.pk):
+            moved_on = f"{found} has moved on to match {current.number}"
+            messages.warning(request, f"Nothing was changed: {moved_on}, which is shown here.")
+            return redirect(current)
+        stop_pair(found.pk)
+    history.record(request.user, study, f"Ended {found}.")
+    messages.success(request, f"Ended {found}. Its players go on to the survey and a paid exit.")
+    return redirect("play:live", study.slug)
+
+
+app_name = "play"
+urlpatterns = [
+    path("live/", live, name="live"),
+    path("matches/<int:match>/", replay, name="match"),
+    path("matches/<int:match>/moves.gif", animation, name="animation"),
+    path("matches/<int:match>/<int:pieces>.svg", picture),
+    path("matches/<int:match>/<int:pieces>-model.svg", picture, {"heat": True}),
+    path("pairs/<int:pair>/stop/", stop, name="stop"),
+]

@@ -1,0 +1,70 @@
+"""What a simulated participant does in a play study."""
+
+from contextlib import suppress
+from random import Random
+
+from django.db import transaction
+
+from experiments.blocks.task import Json
+from experiments.models import Participant, Step
+from experiments.participation.simulated import draw_agent, judge
+from experiments.tasks.play import opponent, referee
+from experiments.tasks.play.following import catch_up
+from experiments.tasks.play.lobby import form_pair, waiting_in
+from experiments.tasks.play.models import Match
+from experiments.tasks.play.pairs import review_pair
+from experiments.tasks.play.screens import match_at
+from groundwork.errors import Refused
+
+# Chances at each turn, so that the pipeline sees every ending. They are no model of people.
+_OFFER, _SURRENDER = 0.03, 0.005
+
+
+def answer(step: Step, rng: Random, party: list[Participant]) -> Json | None:
+    if step.name == "lobby":
+        _pair_up(party)
+        return None
+    if step.name == "play":
+        return _play(step)
+    if step.name == "rate" and step.trial:
+        return judge(step, step.trial.game.rules, rng)
+    return {"skill": rng.randint(0, 100)} if step.name == "skill" else {}
+
+
+def _pair_up(party: list[Participant]) -> None:
+    """A party of one meets the model."""
+    study = party[0].study.playstudy
+    with transaction.atomic():
+        study.lock()
+        waiting = list(waiting_in(study).filter(participant__in=party))
+        if len(waiting) == len(party):
+            form_pair(study, waiting)
+    for participant in party:
+        catch_up(participant.pk)
+
+
+def _play(step: Step) -> Json | None:
+    match, seat = match_at(step)
+    if match.ending:
+        review_pair(match.pair_id)
+        return {}
+    if match.started_at:
+        player = match.player_id_at(seat)
+        if match.seat_to_move != seat or not _digress(match, player):
+            opponent.act(match, player, draw_agent(step, opponent.rng_at(match, "agent")))
+        if match.pair.model_agent:
+            opponent.take_turn(match.pk)
+    return None
+
+
+def _digress(match: Match, player: int | None) -> bool:
+    """Now and then, surrender or offer a draw instead of moving. Return whether it happened."""
+    chance = opponent.rng_at(match, "digress").random()
+    with suppress(Refused):
+        if chance < _SURRENDER:
+            referee.surrender(player, match=match.pk)
+            return True
+        if chance < _SURRENDER + _OFFER and not match.offer_count:
+            referee.offer_draw(player, match=match.pk, number=1)
+            return True
+    return False

@@ -1,0 +1,63 @@
+"""What a player's browser is told. A match and a status are whole, and each has a version."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from experiments.blocks.task import Json
+from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.uptime import reachable_since
+
+
+def match_snapshot(match: Match) -> Json:
+    """The same for both seats."""
+    rules, offer, count = match.game.rules, match.last_offer, len(match.cells)
+    snapshot: Json = {
+        "id": match.pk,
+        "version": match.version,
+        "started": bool(match.started_at or match.cells),  # erasure removes the time
+        "cells": match.cells,
+        # Who placed each piece, and who is to place the next two.
+        "seats": [rules.seat_of_move(index) for index in range(count + 2)],
+        "offer": offer and {"number": offer.number, "seat": offer.seat, "fate": offer.fate},
+        "result": None,
+    }
+    if match.ending:
+        outcome = match.position.outcome if match.ending == Match.Ending.LINE else None
+        line = list(outcome.line) if outcome else []
+        snapshot["result"] = {"ending": match.ending, "winner": match.winner, "line": line}
+    return snapshot
+
+
+def live_snapshot(player_id: int) -> Json:
+    """The player's status, and the last match that has begun."""
+    player = Player.objects.select_related("participant", "pair").get(pk=player_id)
+    pair = player.pair
+    running = bool(pair and not pair.ending and not player.participant.exit)
+    status = {
+        "version": player.version,
+        "page_version": player.participant.version,
+        "over": not (running or player.due or player.lobby_until),
+        "partner": _partner(player, pair) if pair and running else None,
+        "answer_ms": ms_until(player.answer_by) if running and player.answer_by else None,
+        "hurried": running and player.hurried,
+        "may_end": running and player.may_end,
+    }
+    played = Match.objects.filter(Q(first=player) | Q(second=player))
+    begun = played.exclude(started_at=None, ending__in=["", Match.Ending.ABANDONMENT])
+    match = begun.select_related("game").order_by("pk").last()
+    return {"status": status, "match": match and match_snapshot(match)}
+
+
+def _partner(player: Player, pair: Pair) -> Json:
+    partner = Player.objects.filter(pair=pair).exclude(pk=player.pk).first()
+    if not partner or partner.connected:
+        return {"connected": True}
+    grace = timedelta(seconds=player.participant.study.playstudy.grace_seconds)
+    since = reachable_since(pair)
+    return {"connected": False, "grace_ms": ms_until(max(partner.seen_at or since, since) + grace)}
+
+
+def ms_until(moment: datetime) -> int:
+    return max(0, round((moment - timezone.now()).total_seconds() * 1000))

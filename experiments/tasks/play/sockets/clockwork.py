@@ -1,0 +1,78 @@
+"""What a web process does by itself, from its start to its end."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from experiments.tasks.play import opponent, presence, push, uptime
+from experiments.tasks.play.predictions import queue_new_matches
+from experiments.tasks.play.sockets.hub import Hub
+from experiments.tasks.play.sockets.threads import Threads
+from experiments.tasks.play.sweep import sweep
+
+logger = logging.getLogger(__name__)
+
+_THINKERS = 2
+
+
+class Clockwork:
+    """An ASGI lifespan application."""
+
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        # A long sweep must not look like downtime, or like everybody's absence.
+        self._pulse, self._sweeps = Threads("pulse"), Threads("sweep")
+        self._thinkers = Threads("opponent", _THINKERS)
+        self._thinking: set[int] = set()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        await receive()
+        loop, hub = asyncio.get_running_loop(), self.hub
+        push.LISTENERS[:] = [lambda news: loop.call_soon_threadsafe(hub.publish, news)]
+        chores: list[tuple[float, Callable[[], Awaitable[Any]]]] = [
+            (1, partial(self._pulse.run, uptime.beat)),
+            (presence.SEEN_EVERY.total_seconds(), self._take_attendance),
+            (0.5, partial(self._sweeps.run, sweep)),
+            (0.5, self._wake_opponents),
+            (2, partial(self._thinkers.run, opponent.ready_agents)),
+            (2, hub.catch_up),
+            (5, partial(self._sweeps.run, queue_new_matches)),
+            *([(1, hub.listen)] if settings.REDIS_URL else []),
+        ]
+        tasks = [asyncio.create_task(_every(*chore)) for chore in chores]
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        push.LISTENERS.clear()
+        for task in tasks:
+            task.cancel()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    async def _take_attendance(self) -> None:
+        if self.hub.sockets:
+            # On the thread that hears of closed sockets, so that this cannot overtake one.
+            await self.hub.reads.run(lambda: presence.mark_seen(list(self.hub.sockets)))
+        await self._pulse.run(presence.notice_the_silent)
+
+    async def _wake_opponents(self) -> None:
+        for match in set(await self._sweeps.run(opponent.due_matches)) - self._thinking:
+            self._thinking.add(match)
+            self.hub.start(self._think(match))
+
+    async def _think(self, match: int) -> None:
+        try:
+            await self._thinkers.run(opponent.take_turn, match)
+        finally:
+            self._thinking.discard(match)
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[Any]]) -> None:
+    while True:
+        try:
+            await chore()
+        except Exception as error:
+            logger.warning("A background chore failed, and will run again: %r", error)
+        await asyncio.sleep(seconds)

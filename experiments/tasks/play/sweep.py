@@ -1,0 +1,37 @@
+"""What every web process does each second, so that nothing waits for a request. Safe to repeat."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from experiments.models import Study
+from experiments.tasks.play.following import catch_up
+from experiments.tasks.play.lobby import run_lobby
+from experiments.tasks.play.models import Pair, Player
+from experiments.tasks.play.pairs import review_pair
+
+logger = logging.getLogger(__name__)
+Item = TypeVar("Item")
+
+
+def sweep() -> None:
+    overdue = Pair.objects.filter(check_at__lte=timezone.now())
+    _each(review_pair, overdue.values_list("pk", flat=True))
+    waiting = Player.objects.filter(lobby_until__isnull=False)
+    studies = Study.objects.filter(pk__in=waiting.values("participant__study"))
+    _each(run_lobby, (study.playstudy for study in studies))
+    _each(catch_up, Player.objects.exclude(due="").values_list("participant", flat=True))
+
+
+def _each(action: Callable[[Item], None], items: Iterable[Item]) -> None:
+    """One that fails must not hold up the others."""
+    for item in items:
+        try:
+            action(item)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:
+            logger.exception("%s failed for %s", action.__name__, item)

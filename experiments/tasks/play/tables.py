@@ -1,0 +1,253 @@
+"""Matches, their moves and draw offers, and what their players judged afterwards."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+
+from analysis.export.tables import people
+from experiments.blocks.tables import (
+    CHUNK,
+    CONDITION,
+    GAME,
+    Column,
+    Row,
+    Table,
+    browser_time,
+    free_text,
+    select,
+)
+from experiments.models import Study
+from experiments.tasks.play.models import DrawOffer, Match, Move
+from experiments.tasks.play.models.pair import played_by
+from experiments.tasks.play.predictions import GAMES_FROM_AN_OFFER
+from experiments.tasks.rating import tables as ratings
+from modeling.pools import stored_simulations
+
+_RELATED = ("game", "pair__game_set", "first__participant", "second__participant")
+
+
+def _matches_of(study: Study) -> QuerySet[Match]:
+    matches = Match.objects.reached().filter(pair__study=study).order_by("pk")
+    return matches.select_related(*_RELATED)
+
+
+def _about(match: Match) -> Row:
+    return {"match": match.pk, "played_by": match.pair.played_by, "game": match.game.code}
+
+
+def _name_at(match: Match, seat: int) -> str | None:
+    player = match.first if seat == 1 else match.second
+    return player.participant.pseudonym if player else None
+
+
+def _matches(study: Study) -> Iterator[Row]:
+    for match in _matches_of(study).iterator(CHUNK):
+        pair = match.pair
+        same = ("number", "ending", "winner", "payoff", "started_at", "ended_at", "irregular")
+        yield (
+            _about(match)
+            | {name: getattr(match, name) for name in same}
+            | {"pair": pair.name, "pair_ending": pair.ending, "condition": pair.condition}
+            | {"set": pair.game_set and pair.game_set.name, "model_opponent": pair.model_agent}
+            | {"player1": _name_at(match, 1), "player2": _name_at(match, 2)}
+            | {"pieces": len(match.cells), "cells": " ".join(map(str, match.cells))}
+        )
+
+
+def _moves(study: Study) -> Iterator[Row]:
+    matches, match = _matches_of(study).iterator(CHUNK), Match()
+    for row in select(
+        Move.objects.filter(match__pair__study=study).order_by("match_id", "number"),
+        *("match", "cell", "seconds", "response_ms", "played_at"),
+        move="number",
+        model_agent="distribution__agent",
+        probabilities="distribution__probabilities",
+    ):
+        while match.pk != row["match"]:  # both are in the order of the matches
+            match = next(matches)
+        rules, cell, chances = match.game.rules, row["cell"], row["probabilities"]
+        seat = rules.seat_of_move(row["move"] - 1)
+        yield (
+            row
+            | _about(match)
+            | {"seat": seat, "participant": _name_at(match, seat)}
+            | {"row": cell // rules.cols, "column": cell % rules.cols}
+            | {"empty_cells": rules.cells - row["move"] + 1}
+            | {"model_probability": chances and chances[cell]}
+        )
+
+
+def _draw_offers(study: Study) -> Iterator[Row]:
+    offers = DrawOffer.objects.filter(match__pair__study=study).order_by("match_id", "number")
+    offers = offers.select_related("pool", *(f"match__{name}" for name in _RELATED))
+    for offer in offers.prefetch_related("pool__batches").iterator(CHUNK):
+        match = offer.match
+        games = stored_simulations(offer.pool, GAMES_FROM_AN_OFFER) if offer.pool else None
+        same = ("seat", "fate", "pieces", "pieces_when_offered", "offered_at", "closed_at")
+        yield (
+            _about(match)
+            | {name: getattr(offer, name) for name in same}
+            | {"offer": offer.number, "sender": _name_at(match, offer.seat)}
+            | {"receiver": _name_at(match, 3 - offer.seat)}
+            | {"model_agent": offer.pool and offer.pool.agent, "model_n": games and len(games)}
+            | {f"model_{name}": games and getattr(games, name) for name in _COUNTS}
+            | {"model_moves_left": games and games.mean_length - offer.pieces}
+        )
+
+
+def _judgements(study: Study) -> Iterator[Row]:
+    pair = "trial__participant__player__pair"
+    match = Match.objects.filter(pair=OuterRef(pair), game=OuterRef("trial__game"))
+    for row in ratings.judgements_of(
+        study,
+        match=Subquery(match.values("pk")),
+        moved_first=Exists(match.filter(first=OuterRef("trial__participant__player"))),
+        opponent=F(f"{pair}__model_agent"),
+    ):
+        seat, players = 2 - row["moved_first"], played_by(row["participant_kind"], row["opponent"])
+        yield row | {
+            "played_by": players,
+            "seat": seat,
+            "opponent_skill": row[f"p{3 - seat}_skill"],
+        }
+
+
+def _with_opponents(table: Table, rows_of: Callable[..., Iterator[Row]], player: str) -> Table:
+    """What somebody says of their opponent means something else if that was a model."""
+
+    def rows(study: Study) -> Iterator[Row]:
+        for row in rows_of(
+            study,
+            pair=f"{player}__pair__name",
+            opponent=f"{player}__pair__model_agent",
+            assigned_model=f"{player}__meets_model",
+        ):
+            yield row | {
+                "played_by": row["pair"] and played_by(row["participant_kind"], row["opponent"])
+            }
+
+    assigned = Column(
+        "assigned_model", "boolean", "Whether the model opponent was their condition."
+    )
+    return replace(table, rows=rows, columns=(*table.columns, PAIR, PLAYED_BY, assigned))
+
+
+_COUNTS = ("p1_wins", "draws", "p2_wins")
+MATCH = Column("match", "integer", "The match's id, as in matches.csv and in admin.")
+PLAYED_BY = Column(
+    "played_by",
+    "string",
+    "human-human is play between people. Any other, such as human-model, preview-preview or "
+    "simulated-simulated, is not.",
+)
+PAIR = Column("pair", "string", "The pair's name.")
+_OR_MODEL = "A pseudonym; empty for a model opponent."
+
+MATCHES = Table(
+    "matches",
+    "One row per match that began or was abandoned. Erasing a player empties its times.",
+    _matches,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        PAIR,
+        Column("number", "integer", "The match's place in the pair's order; not published."),
+        CONDITION,
+        free_text("set", "The pair's set of games, as in study.json."),
+        Column("player1", "string", f"Who moved first. {_OR_MODEL}"),
+        Column("player2", "string", f"Who moved second. {_OR_MODEL}"),
+        Column("model_opponent", "string", "The agent in the seat that has no participant."),
+        Column(
+            "ending",
+            "string",
+            "line, full_board, surrender, agreement or abandonment; empty while it is played.",
+        ),
+        Column("winner", "integer", "1 or 2; empty for a draw, and for no result."),
+        Column("payoff", "integer", "Player 1's: 1, 0 or -1. Empty if abandoned or unfinished."),
+        Column("pieces", "integer", "On the board at the end."),
+        Column("cells", "string", "The cells played, in order, with spaces."),
+        Column("started_at", "datetime", "When both were ready."),
+        Column("ended_at", "datetime", "By the server's clock."),
+        Column(
+            "pair_ending",
+            "string",
+            "completed, abandoned, or stopped (by a researcher, or because the model opponent was "
+            "late); empty while it plays.",
+        ),
+        Column("irregular", "string", "What is odd about an imported match; see the data docs."),
+    ),
+)
+MOVES = Table(
+    "moves",
+    "One row per piece, with the model's probability of that move.",
+    _moves,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        Column("move", "integer", "From 1. A double move is two."),
+        Column("seat", "integer", "1 or 2."),
+        Column("participant", "string", f"Who played it. {_OR_MODEL}"),
+        Column("cell", "integer", "row * columns + column."),
+        Column("row", "integer", "From 0, at the top."),
+        Column("column", "integer", "From 0, at the left."),
+        Column("empty_cells", "integer", "Before the move: chance is 1 / empty_cells."),
+        Column(
+            "seconds",
+            "number",
+            "Since the piece before or the start, by the server's clock. Imported: as published.",
+        ),
+        browser_time("response_ms", "Since the page showed the turn"),
+        Column("played_at", "datetime", "By the server's clock."),
+        Column("model_probability", "number", "Of this cell; empty until the model has run."),
+        Column("model_agent", "string", "The agent that gives it."),
+    ),
+)
+DRAW_OFFERS = Table(
+    "draw_offers",
+    "One row per offer of a draw, with the model's self-play from its position.",
+    _draw_offers,
+    (
+        MATCH,
+        PLAYED_BY,
+        GAME,
+        Column("offer", "integer", "Its place in the match, from 1."),
+        Column("seat", "integer", "The sender's."),
+        Column("sender", "string", _OR_MODEL),
+        Column("receiver", "string", _OR_MODEL),
+        Column(
+            "fate",
+            "string",
+            "accepted, declined, lapsed (the receiver moved), overtaken (the match ended in "
+            "another way) or pending. Only answered offers are published.",
+        ),
+        Column("pieces", "integer", "Its position: the moves that the receiver had last seen."),
+        Column("pieces_when_offered", "integer", "Fewer than pieces if the sender then moved."),
+        Column("offered_at", "datetime", "By the server's clock."),
+        Column("closed_at", "datetime", "When it met its fate."),
+        Column("model_agent", "string", "The agent that played on from the position."),
+        Column("model_n", "integer", "Simulated games; empty until run, or if the game was over."),
+        Column("model_p1_wins", "integer", "Games that player 1 won."),
+        Column("model_draws", "integer", "Games drawn."),
+        Column("model_p2_wins", "integer", "Games that player 2 won."),
+        Column("model_moves_left", "number", "The mean number of further pieces."),
+    ),
+)
+JUDGEMENTS = Table(
+    "judgements",
+    "One row per participant and match: their judgement afterwards, beside the model's.",
+    _judgements,
+    (
+        *ratings.JUDGEMENTS.columns,
+        MATCH,
+        PLAYED_BY,
+        Column("seat", "integer", "The participant's: 1 or 2."),
+        Column("opponent_skill", "integer", "The opponent's rank among 100 newcomers, 0 to 100."),
+    ),
+)
+PARTICIPANTS = _with_opponents(people.PARTICIPANTS, people.participants_of, "player")
+SURVEY_ANSWERS = _with_opponents(
+    people.SURVEY_ANSWERS, people.survey_answers_of, "participant__player"
+)

@@ -1,0 +1,162 @@
+"""The default words of a play study."""
+
+from experiments.blocks.wording import MATCH_LABELS, RULES_CHANGE
+from experiments.design.presets import Quiz, Survey
+from experiments.models import ExitReason
+
+PAGES = {
+    "consent": """\
+We invite you to take part in a study of how people play new games. It takes about {minutes} \
+minutes, without a break. You will play simple board games against an opponent, live, and answer \
+questions about them.
+
+We record your moves and answers, their timing, when you leave or return to this tab, when you \
+paste text, and whether your browser translates the pages. We do not store your IP address. Your \
+data may be shared and published without anything that identifies you.
+
+Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
+    "instructions": """\
+You will play **{games} board games**, one match of each, all against the same opponent. In each, \
+two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
+pieces **in a row**: in an unbroken straight line. A longer line counts too. If the board fills \
+up without such a line, the match is a **draw**.
+
+The board and the rules change from game to game, so please read them closely. You get a bonus of \
+**{bonus} for each win**.
+
+At any time you can **surrender**, which counts as a loss, or **offer a draw**, which your \
+opponent may accept or decline. After each match you look back over it for at least \
+{review_seconds} seconds, and then judge the game and your opponent's skill.
+
+There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
+study ends for both of you.""",
+    "lobby": "We are looking for an opponent for you. You may switch to another tab, but please "
+    "leave this one open and your sound on: it chimes when we have found somebody. On a phone, "
+    "please keep this page on the screen.",
+    "lobby.again": "Your opponent did not show up, so you are back at the front of the line.",
+    "review": "Look back over the match, and think about this game in general.",
+    "rate": "Answer for this **game in general**, as played by two people who are new to it, "
+    "and not for the match that you have just played.",
+    "cut_short.partner_left": "Your opponent has left, so there are no more matches. The "
+    "unfinished match is not a loss: you get its bonus. A few questions remain.",
+    "cut_short.technical_fault": "The researchers have had to stop your matches. The unfinished "
+    "match is not a loss. A few questions remain.",
+    "cut_short.stalled": "You have stopped waiting for your opponent, so there are no more "
+    "matches. The unfinished match is not a loss: you get its bonus. A few questions remain.",
+    "cut_short.model_late": "A technical fault on our side has stopped your matches. The "
+    "unfinished match is not a loss. A few questions remain.",
+    "debrief": """\
+Thank you. This study asks how people play and size up a game that is new to them. We compare \
+moves and answers like yours with computer models that look only a little way ahead.
+
+Press **Finish** to complete the study.""",
+    "model_disclosure": "**Your opponent was a computer program, not a person.**",
+}
+
+LABELS = {
+    "lobby.title": "Finding an opponent",
+    "lobby.time": "You have waited {waited}, and will wait at most {limit}.",
+    "lobby.found": "We have found your opponent.",
+    "lobby.model": "Play against the model now",
+    **MATCH_LABELS,
+    "match.seat1": "You are the first player: {piece}",
+    "match.seat2": "You are the second player: {piece}",
+    "match.ready": "I am ready",
+    "match.waiting": "Waiting for your opponent to be ready",
+    "match.your_turn": "Your turn",
+    "match.their_turn": "Your opponent's turn",
+    "match.first_of_two": "{turn}: first of two pieces",
+    "match.second_of_two": "{turn}: second of two pieces",
+    "match.not_sent": "That could not be sent: {reason}",
+    "result.won": "You won.",
+    "result.lost": "You lost.",
+    "result.drawn": "It is a draw.",
+    "result.your_line": "You got {k} in a row.",
+    "result.their_line": "Your opponent got {k} in a row.",
+    "result.misere": "In this game, that loses.",
+    "result.full_board": "The board is full.",
+    "result.you_surrendered": "You surrendered.",
+    "result.they_surrendered": "Your opponent surrendered.",
+    "result.agreement": "You both agreed to it.",
+    "result.abandonment": "The match was not finished.",
+    "surrender.button": "Surrender",
+    "surrender.title": "Surrender this match?",
+    "surrender.text": "Your opponent wins it, and the study goes on.",
+    "surrender.confirm": "Yes, surrender",
+    "surrender.cancel": "Keep playing",
+    "offer.button": "Offer a draw",
+    "offer.sent": "You have offered a draw. Play goes on meanwhile.",
+    "offer.received": "Your opponent offers a draw.",
+    "offer.accept": "Accept",
+    "offer.decline": "Decline",
+    "offer.declined": "Your opponent declined the draw.",
+    "offer.lapsed": "Your opponent played on instead of taking the draw.",
+    "partner.connected": "Your opponent is connected.",
+    "partner.away": "Your opponent is disconnected, and has {seconds} s to come back.",
+    "partner.slow": "You have been kept waiting for a long time. You may stop waiting, and will "
+    "lose nothing by it.",
+    "partner.waiting": "Your opponent has been waiting for a long time, and may soon end the "
+    "study for both of you. Please go on.",
+    "partner.end": "Stop waiting",
+    "stop.title": "Stop waiting for your opponent?",
+    "stop.text": "You will play no more matches against them, and keep all that you have earned. "
+    "If no match has begun, we look for another opponent.",
+    "stop.confirm": "Yes, stop waiting",
+    "stop.cancel": "Keep waiting",
+    "silence.title": "Are you still there?",
+    "silence.question": "Are you still there? Please answer within {seconds} s.",
+    "silence.answer": "I am here",
+    "live.reconnecting": "Reconnecting… Your moves so far are saved.",
+    "skill.prompt": "Think of 100 other people who are new to this game. How many of them would "
+    "play it worse than your opponent did?",
+    "skill.low": "None: my opponent is the worst",
+    "skill.middle": "Half of them",
+    "skill.high": "All: my opponent is the best",
+    "cut_short.title": "The matches end here",
+}
+
+QUIZ: Quiz = [
+    RULES_CHANGE,
+    (
+        "",
+        "What earns a bonus?",
+        ["Moving quickly", "Offering a draw", "Winning a match"],
+        3,
+        "You get a bonus for each match that you win.",
+    ),
+    (
+        "",
+        "What happens when you offer a draw?",
+        ["My opponent may accept or decline it", "The match ends at once", "I lose the match"],
+        1,
+        "The match is a draw only if your opponent accepts. Play goes on meanwhile.",
+    ),
+]
+
+SURVEY: Survey = [
+    (
+        "opponent_skill",
+        "",
+        "Over all the games, how skilled was your opponent?",
+        ("Not at all skilled", "Average", "Very skilled"),
+    ),
+    (
+        "opponent_enjoyment",
+        "",
+        "How enjoyable was it to play against this opponent?",
+        ("Not at all", "Somewhat", "Very"),
+    ),
+    ("strategy", "", "How did you choose your moves?", ()),
+    ("looking_ahead", "", "Did you think ahead to later moves? If so, how far?", ()),
+    ("what_is_fun", "", "What makes a game fun, for you?", ()),
+]
+
+EXIT_MESSAGES: dict[str, str] = {
+    ExitReason.NO_PARTNER: "We could not find an opponent for you in time. Thank you for waiting.",
+    ExitReason.PARTNER_LEFT: "Your matches ended early, because your opponent left or kept you "
+    "waiting. Your answers are saved.",
+    ExitReason.TECHNICAL_FAULT: "Your matches were stopped through no fault of yours. Your "
+    "answers are saved.",
+    ExitReason.INACTIVE: "You were away, or kept your opponent waiting, for too long, so the study "
+    "has ended for you.",
+}

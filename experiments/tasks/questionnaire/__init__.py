@@ -1,0 +1,1 @@
+"""Sliders and free text, on one page."""

@@ -1,0 +1,1 @@
+"""A check of the instructions, with a limited number of attempts."""

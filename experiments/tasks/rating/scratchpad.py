@@ -1,0 +1,55 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from experiments.blocks.answers import read
+from experiments.blocks.task import Json
+from experiments.models import Step
+from experiments.participation.events import record_batch
+from experiments.tasks.rating.models import ScratchpadEvent
+from games.rules import MAX_SIDE
+from groundwork.errors import InputError
+
+_STEPS = ("instructions", "think", "create")
+
+
+def first_size(step: Step) -> tuple[int, int]:
+    if step.trial:
+        return step.trial.game.rules.shown_size
+    side = step.participant.study.ratingstudy.practice_side
+    return side, side
+
+
+def show_scratchpad(step: Step) -> Json:
+    """The browser replays the log, so a reload or another device shows the same pieces."""
+    rows, cols = first_size(step)
+    return {
+        "rows": rows,
+        "cols": cols,
+        "infinite": bool(step.trial and step.trial.game.rules.infinite),
+        "log": list(step.scratchpad.values("action", "cell", "colour", "rows", "cols")),
+    }
+
+
+def record_scratchpad(token: str, data: Any) -> None:
+    record_batch(token, data, _build)
+
+
+def _build(step: Step, sent: Json) -> ScratchpadEvent:
+    fields: dict[str, serializers.Field] = {
+        "action": serializers.ChoiceField(ScratchpadEvent.Action.values),
+        "cell": serializers.IntegerField(min_value=0, allow_null=True, default=None),
+        "colour": serializers.ChoiceField(["", *ScratchpadEvent.Colour.values], default=""),
+        "rows": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
+        "cols": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
+    }
+    event = ScratchpadEvent(step=step, **read(sent, fields))
+    if step.name not in _STEPS:
+        raise InputError(f"Step {step.number} has no scratchpad.")
+    if step.name != "create" and (event.rows, event.cols) != first_size(step):
+        raise InputError(f"The scratchpad of step {step.number} has another size.")
+    if event.action == ScratchpadEvent.Action.PLACE and (event.cell is None or not event.colour):
+        raise InputError("A placed piece needs a cell and a colour.")
+    if event.cell is not None and event.cell >= event.rows * event.cols:
+        raise InputError(f"The cell is off the {event.rows}x{event.cols} board.")
+    return event

@@ -1,0 +1,101 @@
+"""The default words of a rating study."""
+
+from experiments.blocks.wording import ENJOYMENT_AND_DIFFICULTY, RULES_CHANGE
+from experiments.design.presets import Quiz, Survey
+from experiments.models import Condition
+
+_INSTRUCTIONS = """\
+You will read the rules of **{games} board games**. In each, two players take turns to put a \
+piece on any empty cell of a grid, and what matters is getting pieces **in a row**: in an \
+unbroken straight line. A longer line counts too. If the board fills up without such a line, \
+the game is a **draw**.
+
+The board and the rules change from game to game, so please read them closely. You will not play \
+against anybody. Instead, we ask you %s
+
+Think about each game for at least **{think_seconds} seconds**. Meanwhile you may try out moves \
+on a **scratchpad**, if that helps. It enforces no rules and does not tell you who has won. \
+You can try it below."""
+
+PAGES = {
+    "instructions.outcome": _INSTRUCTIONS
+    % """two things about each game, supposing that both players play reasonably:
+
+1. If the game does not end in a draw, **how likely is the first player to win?**
+2. **How likely is a draw?**""",
+    "instructions.fun": _INSTRUCTIONS
+    % "**how fun each game is**, compared with other grid games like it. You decide what fun is.",
+    "think.outcome": "Think about who is likely to win this game, and how likely a draw is.",
+    "think.fun": "Think about how fun this game is.",
+    "create": "Now invent a game of your own, for two players who place pieces on a grid. "
+    "Take at least {create_seconds} seconds. Afterwards you will rate it like the others.",
+}
+
+LABELS = {
+    "trial.title": "Game {number} of {count}",
+    "scratchpad.title": "Scratchpad",
+    "scratchpad.help": "The scratchpad is optional. Swap the colour (or press the space bar) to "
+    "let one player move twice. With a keyboard, use the arrow keys and Enter.",
+    "scratchpad.next": "Next piece: {piece}",
+    "scratchpad.swap": "Swap colour",
+    "scratchpad.undo": "Undo",
+    "scratchpad.clear": "Clear",
+    "scratchpad.cleared": "The board is empty.",
+    "scratchpad.infinite": "This is only a part of the board, which has no edges.",
+    "create.title": "Invent a game",
+    "create.size": "Board size",
+    "create.size_help": "Rows by columns, such as 6 x 7, or “infinite”.",
+    "create.size_unclear": "The scratchpad keeps its size: it needs numbers from 1 to 25.",
+    "create.rules": "Rules: how does a player win?",
+    "create.rate_title": "Rate your own game",
+}
+
+QUIZ: Quiz = [
+    RULES_CHANGE,
+    (
+        Condition.OUTCOME,
+        "What will you judge about each game?",
+        [
+            "How long it takes to learn",
+            "How fun it is",
+            "How likely the first player is to win, and how likely a draw is",
+        ],
+        3,
+        "We ask how the game is likely to end if both players play reasonably.",
+    ),
+    (
+        Condition.FUN,
+        "What will you judge about each game?",
+        ["How long it takes to learn", "How fun it is", "How likely the first player is to win"],
+        2,
+        "We ask how fun the game is, compared with other grid games like it.",
+    ),
+    (
+        "",
+        "What is the scratchpad for?",
+        [
+            "Trying out moves, if I want to",
+            "Playing against the computer",
+            "Finding out from the computer who has won",
+        ],
+        1,
+        "The scratchpad is an optional place to try moves. It has no opponent and knows no rules.",
+    ),
+]
+
+_EXPERIENCE = ("Never played", "Some", "A great deal")
+SURVEY: Survey = [
+    (
+        "thinking_time",
+        "",
+        "How much of the time for each game did you spend thinking about it?",
+        ("None of it", "About half", "All of it"),
+    ),
+    *ENJOYMENT_AND_DIFFICULTY,
+    ("experience_tic_tac_toe", "", "How much have you played tic-tac-toe?", _EXPERIENCE),
+    ("experience_connect_four", "", "How much have you played Connect Four?", _EXPERIENCE),
+    ("experience_gomoku", "", "How much have you played Gomoku (five in a row)?", _EXPERIENCE),
+    ("strategy", "", "How did you arrive at your answers?", ()),
+    ("scratchpad", "", "Did you use the scratchpad? If so, how?", ()),
+    ("what_is_fun", Condition.FUN, "What makes a game fun, for you?", ()),
+]

@@ -1,0 +1,54 @@
+"""The log of clicks and resets, at a stop or on the practice board."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rest_framework import serializers
+
+from experiments.blocks.answers import read
+from experiments.blocks.task import Json
+from experiments.models import Step
+from experiments.participation.events import record_batch
+from experiments.tasks.watch.models import ClickEvent
+from experiments.tasks.watch.steps import stop_at
+from games import Position, parse_code
+from groundwork.errors import InputError, quoted
+
+_PRACTICE = Position.start(parse_code("4x5, 4"), [7, 12, 8, 6])  # a game that is in no preset
+
+
+def position_at(step: Step) -> Position:
+    if step.name not in ("instructions", "suggest") or step.participant.study.kind != "watch":
+        raise InputError(f"Step {step.number} takes no clicks.")
+    return stop_at(step).position if step.trial else _PRACTICE
+
+
+def require_empty(position: Position, cells: Iterable[int | None]) -> None:
+    for cell in cells:
+        if cell not in position.legal_moves:
+            raise InputError(f"{quoted(cell)} is not an empty cell of this board.")
+
+
+def show_clicks(step: Step) -> Json:
+    """With the clicks since the last reset, so that a reload or another device shows them."""
+    count, clicked = step.participant.study.watchstudy.clicks, list[int]()
+    for cell in step.clicks.values_list("cell", flat=True):
+        clicked = [] if cell is None else [*clicked, cell][:count]
+    return {"clicks": count, "clicked": clicked}
+
+
+def record_clicks(token: str, data: Any) -> None:
+    record_batch(token, data, _build)
+
+
+def _build(step: Step, sent: Json) -> ClickEvent:
+    fields: dict[str, serializers.Field] = {
+        "action": serializers.ChoiceField(ClickEvent.Action.values),
+        "cell": serializers.IntegerField(allow_null=True, default=None),
+    }
+    event, position = ClickEvent(step=step, **read(sent, fields)), position_at(step)
+    if event.action == ClickEvent.Action.CLICK:
+        require_empty(position, [event.cell])
+    elif event.cell is not None:
+        raise InputError("A reset has no cell.")
+    return event

@@ -1,0 +1,208 @@
+"""The boards that watchers were asked about, their clicks, and what they judged afterwards."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from django.db.models import Count, F, OuterRef, Q, Subquery
+
+from experiments.blocks.tables import (
+    CONDITION,
+    EVENT_TIMES,
+    GAME,
+    PERSON,
+    STATUS,
+    STEP,
+    STEP_LOOKUPS,
+    Column,
+    Row,
+    Table,
+    browser_time,
+    free_text,
+    person_at,
+    select,
+    statuses_in,
+)
+from experiments.models import Step, Study
+from experiments.tasks.rating import tables as ratings
+from experiments.tasks.watch.models import ClickEvent, Stop, Suggestion
+
+
+def _stops_of(study: Study) -> dict[int, Stop]:
+    stops = Stop.objects.filter(stimulus__study=study).order_by("pk")
+    return {stop.pk: stop for stop in stops.select_related("stimulus__game", "distribution")}
+
+
+def _about(stop: Stop) -> Row:
+    stimulus = stop.stimulus
+    return (
+        {"board": stop.pk, "stimulus": stimulus.pk, "game": stimulus.game.code}
+        | {"stage": stop.stage, "played_by": stimulus.played_by}
+        | {"empty_cells": stimulus.game.rules.cells - stop.move + 1}
+        | {"model_agent": stop.distribution and stop.distribution.agent}
+    )
+
+
+def _chance(stop: Stop, cell: int) -> float | None:
+    return stop.distribution.probabilities[cell] if stop.distribution else None
+
+
+def _stimuli(study: Study) -> Iterator[Row]:
+    for stop in _stops_of(study).values():
+        stimulus, outcome = stop.stimulus, stop.stimulus.position.outcome
+        yield (
+            _about(stop)
+            | {"match": stimulus.match_id, "self_play_agent": stimulus.agent}
+            | {"move": stop.move, "seat": stop.position.seat, "played_cell": stop.played}
+            | {"model_probability": _chance(stop, stop.played)}
+            | {"pieces": len(stimulus.cells), "cells": " ".join(map(str, stimulus.cells))}
+            | {"winner": outcome and outcome.winner}
+        )
+
+
+def _suggestions(study: Study) -> Iterator[Row]:
+    boards = {pk: (stop, _about(stop), stop.position) for pk, stop in _stops_of(study).items()}
+    statuses = statuses_in(study)
+    resets = Count("step__clicks", filter=Q(step__clicks__action=ClickEvent.Action.RESET))
+    given = Suggestion.objects.filter(step__participant__study=study).annotate(resets=resets)
+    for row in select(
+        given.order_by("step_id"),
+        *("stop", "cells", "resets"),
+        **person_at("step__participant"),
+        condition="step__participant__condition",
+        step_number="step__number",
+        response_ms="step__response_ms",
+        answered_at="step__finished_at",
+    ):
+        stop, about, position = boards[row["stop"]]
+        common = row | about | {"step": row["step_number"], "status": statuses[row["participant"]]}
+        for cell in position.legal_moves:
+            order = [str(number) for number, own in enumerate(row["cells"], 1) if own == cell]
+            yield (
+                common
+                | dict(zip(("row", "column"), divmod(cell, position.rules.cols), strict=True))
+                | {"cell": cell, "clicks": len(order), "click_order": " ".join(order)}
+                | {"played": cell == stop.played, "model_probability": _chance(stop, cell)}
+            )
+
+
+def _click_events(study: Study) -> Iterator[Row]:
+    stops = defaultdict(list)
+    for stop in _stops_of(study).values():
+        stops[stop.stimulus_id].append(stop.pk)
+    # Answered or not: a trial's steps at stops are in the order of its stimulus's stops.
+    so_far = Step.objects.filter(
+        trial=OuterRef("step__trial"), name="suggest", number__lte=OuterRef("step__number")
+    )
+    place = Subquery(so_far.order_by().values("trial").annotate(count=Count("pk")).values("count"))
+    events = ClickEvent.objects.filter(step__participant__study=study).annotate(place=place)
+    rows = select(
+        events.order_by("step_id", "pk"),
+        *("step_id", "place", "action", "cell", "elapsed_ms", "received_at"),
+        **STEP_LOOKUPS,
+        stimulus="step__trial__viewing__stimulus",
+    )
+    for _, own in groupby(rows, key=lambda row: row["step_id"]):
+        for number, row in enumerate(own, 1):
+            board = row["place"] and stops[row["stimulus"]][row["place"] - 1]
+            yield row | {"event": number, "board": board}
+
+
+def _judgements(study: Study) -> Iterator[Row]:
+    return ratings.judgements_of(
+        study,
+        stimulus=F("trial__viewing__stimulus"),
+        match=F("trial__viewing__stimulus__match"),
+        played_by=F("trial__viewing__stimulus__played_by"),
+        set=F("trial__viewing__game_set__name"),
+    )
+
+
+BOARD = Column("board", "integer", "One stop of one stimulus, as in stimuli.csv and in admin.")
+STIMULUS = Column("stimulus", "integer", "The match that was watched, as in stimuli.csv.")
+MATCH = Column("match", "integer", "Its id in the source's matches.csv; empty for self-play.")
+PLAYED_BY = Column(
+    "played_by",
+    "string",
+    "Who played the match. Only human-human is play between people; model-model is self-play.",
+)
+_ABOUT = (
+    BOARD,
+    STIMULUS,
+    GAME,
+    PLAYED_BY,
+    Column("stage", "string", "early, middle or late."),
+    Column("empty_cells", "integer", "On this board."),
+)
+_MODEL_AGENT = Column("model_agent", "string", "The agent that gives it.")
+_SKILL = "rank among 100 newcomers, 0 to 100."
+
+STIMULI = Table(
+    "stimuli",
+    "One row per board: the three stops of each match that the study shows.",
+    _stimuli,
+    (
+        *_ABOUT,
+        MATCH,
+        Column("self_play_agent", "string", "The agent in both seats, in self-play."),
+        Column("move", "integer", "The move asked about, from 1. The board is the one before it."),
+        Column("seat", "integer", "Who is to move: 1 or 2."),
+        Column("played_cell", "integer", "The move really played: row * columns + column."),
+        Column("model_probability", "number", "Of that move; empty until the model has run."),
+        _MODEL_AGENT,
+        Column("pieces", "integer", "The whole match's length."),
+        Column("cells", "string", "The whole match's cells, in order, with spaces."),
+        Column("winner", "integer", "1 or 2; empty for a draw."),
+    ),
+)
+SUGGESTIONS = Table(
+    "suggestions",
+    "One row per participant, board and empty cell: their clicks, beside the model's probability.",
+    _suggestions,
+    (
+        *PERSON,
+        STATUS,
+        CONDITION,
+        *_ABOUT,
+        Column("cell", "integer", "row * columns + column."),
+        Column("row", "integer", "From 0, at the top."),
+        Column("column", "integer", "From 0, at the left."),
+        Column("clicks", "integer", "How many of this person's clicks the cell got."),
+        Column("click_order", "string", "Which of them, from 1, with spaces."),
+        Column("played", "boolean", "Whether the move really played was here."),
+        Column("model_probability", "number", "Of this cell; empty until the model has run."),
+        _MODEL_AGENT,
+        STEP[0],
+        Column("resets", "integer", "How often this person pressed Reset at this board."),
+        browser_time("response_ms", "Their time at this board"),
+        Column("answered_at", "datetime", "By the server's clock."),
+    ),
+)
+CLICK_EVENTS = Table(
+    "click_events",
+    "One row per click or reset, those of the practice in the instructions included.",
+    _click_events,
+    (
+        *PERSON,
+        *STEP,
+        BOARD._replace(about="As in stimuli.csv; empty for the practice."),
+        Column("event", "integer", "Its place within the step, from 1."),
+        Column("action", "string", "click or reset."),
+        Column("cell", "integer", "row * columns + column; empty for a reset."),
+        *EVENT_TIMES,
+    ),
+)
+JUDGEMENTS = Table(
+    "judgements",
+    "One row per participant and match watched: their judgement afterwards, beside the model's.",
+    _judgements,
+    (
+        *(column for column in ratings.JUDGEMENTS.columns if column.name != "think_ms"),
+        free_text("set", "The participant's set of games, as in study.json."),
+        STIMULUS,
+        MATCH,
+        PLAYED_BY,
+        Column("p1_skill", "integer", f"Player 1's {_SKILL}"),
+        Column("p2_skill", "integer", f"Player 2's {_SKILL}"),
+    ),
+)

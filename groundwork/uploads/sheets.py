@@ -1,0 +1,176 @@
+"""CSV and xlsx files as rows of text below a header, which is found by the names that it knows."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import dropwhile, islice
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from groundwork.errors import InputError, quoted
+from groundwork.uploads.text import MAX_FILE_BYTES, decode, read_bytes, read_text
+from groundwork.uploads.workbooks import read_worksheets
+
+MAX_UPLOAD_BYTES, MAX_ROWS, MAX_COLUMNS = 5_000_000, 50_000, 200
+_HEADER_WITHIN = 20  # rows, which leaves room for a title
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+NumberedRow = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: list[str]  # as written; empty if no row has a name that is known
+    rows: list[NumberedRow]  # none is blank
+
+    def places(self, known: Mapping[str, str]) -> dict[str, int]:
+        """Where each column is, given the column that each normalised name stands for."""
+        found: dict[str, int] = {}
+        for at, name in enumerate(self.header):
+            if (column := known.get(normalised(name))) and found.setdefault(column, at) != at:
+                both = f"{quoted(self.header[found[column]])} and {quoted(name)}"
+                raise InputError(f"{self.name}, header row: {both} mean the same. Keep one.")
+        return found
+
+    def refusal(self, number: int, cause: object) -> InputError:
+        return InputError(f"{self.name}, row {number}: {cause}")
+
+    def require_width(self, number: int, cells: list[str]) -> None:
+        if any(cells[len(self.header) :]):
+            cause = "it has more cells than the header. Put text with a comma in quotation marks."
+            raise self.refusal(number, cause)
+
+
+def normalised(name: str) -> str:
+    """Lower case, without accents, and with one underscore between words."""
+    plain = unicodedata.normalize("NFKD", name[:200].casefold())
+    return "_".join(re.findall(r"\w+", re.sub(r"[\u0300-\u036f]", "", plain).replace("_", " ")))
+
+
+def read_upload(file: BinaryIO, name: str, known: Collection[str]) -> Sheet:
+    data = read_bytes(file, name, MAX_UPLOAD_BYTES)
+    if data.startswith(_OLD_EXCEL):
+        raise InputError(f"{name} is an old or a locked Excel file. Save it as plain xlsx or CSV.")
+    if data.startswith(_ZIP):
+        return _from_workbook(data, name, known)
+    return _from_text(decode(data, name), name, known)
+
+
+def read_csv(path: Path, columns: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The number and the named columns of each row. None of them may be missing."""
+    sheet = _from_text(read_text(path), str(path), columns)
+    places = sheet.places({column: column for column in columns})
+    if missing := sorted(set(columns) - set(places)):
+        raise InputError(f"{path}: the header lacks {', '.join(missing)}.")
+    for number, cells in sheet.rows:
+        if len(cells) <= max(places.values()):
+            raise _damaged(path, number, f"it has {len(cells)} of {len(sheet.header)} columns")
+        yield number, {column: cells[at] for column, at in places.items()}
+
+
+def _damaged(name: object, line: int, how: object) -> InputError:
+    return InputError(f"{name}, line {line}: the row is cut off or damaged ({how}).")
+
+
+class _Fit(NamedTuple):
+    """How well a row does as the header."""
+
+    known_names: int
+    has_no_figures: bool
+
+
+def _fit(cells: list[str], known: Collection[str]) -> _Fit:
+    others = [cell for cell in cells[:MAX_COLUMNS] if normalised(cell) not in known]
+    return _Fit(len(cells[:MAX_COLUMNS]) - len(others), not re.search(r"\d", "".join(others)))
+
+
+def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
+    return _sheet(name, _records(text, _delimiter_of(text, known), name), known)
+
+
+def _delimiter_of(text: str, known: Collection[str]) -> str:
+    """The one that makes the best header of an early line."""
+    ranks: dict[tuple[_Fit, int, int], str] = {}
+    for at, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
+        for delimiter in ",;\t|":
+            cells = line.split(delimiter, MAX_COLUMNS)
+            if (fit := _fit(cells, known)).known_names:
+                ranks.setdefault((fit, at, len(cells)), delimiter)
+    return ranks[max(ranks)] if ranks else ","
+
+
+def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
+    """A stray quotation mark is harmless within a line. One that swallows further lines is not."""
+    csv.field_size_limit(MAX_FILE_BYTES)
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    lines = [*io.StringIO(text, newline=None), "\n"]
+    reader, start = read(lines), 0
+    for cells in reader:
+        try:
+            if reader.line_num > start + 1:
+                next(read(lines[start : reader.line_num], strict=True))
+        except csv.Error as error:
+            raise _damaged(name, start + 1, error) from None
+        yield cells
+        start = reader.line_num
+
+
+def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
+            found = [
+                (own, _sheet(name, own.rows, known, padded=True))
+                for own in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
+            ]
+    except InputError:
+        raise
+    except Exception:  # openpyxl lets through whatever the damage happens to raise
+        raise InputError(f"{name} is not a whole xlsx file. Save it as xlsx or CSV.") from None
+    found = [one for one in found if one[1].rows]
+    if len(found := [one for one in found if one[1].header] or found) > 1:
+        titles = ", ".join(quoted(own.title) for own, _ in found)
+        raise InputError(f"{name} has several sheets that could be meant: {titles}. Keep one.")
+    for own, sheet in found:
+        if bad := [number for number, _ in sheet.rows if number in own.unreadable]:
+            raise sheet.refusal(bad[0], own.unreadable[bad[0]])
+        return sheet
+    return Sheet(name, [], [])
+
+
+def _sheet(
+    name: str, records: Iterable[list[str]], known: Collection[str], *, padded: bool = False
+) -> Sheet:
+    rows = list(_filled_rows(name, records))
+    if not (header := _header_among([cells for _, cells in rows[:_HEADER_WITHIN]], known)):
+        return Sheet(name, [], rows)
+    width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
+    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+    lowered = [cell.lower() for cell in header]
+
+    def is_data(row: NumberedRow) -> bool:
+        """Files that were joined repeat their header, perhaps in another letter case."""
+        return [cell.lower() for cell in row[1][: len(header)]] != lowered
+
+    below_the_title = dropwhile(is_data, rows)
+    return Sheet(name, header, list(filter(is_data, below_the_title)))
+
+
+def _filled_rows(name: str, records: Iterable[list[str]]) -> Iterator[NumberedRow]:
+    for number, cells in enumerate(records, 1):
+        if number > MAX_ROWS or any(cells[MAX_COLUMNS:]):
+            limit = f"{MAX_ROWS:,} rows, blank ones included, and {MAX_COLUMNS} columns"
+            raise InputError(f"{name}, row {number}: a file has at most {limit}.")
+        if any(cell.strip() for cell in cells):
+            yield number, [cell.replace("\xa0", " ").strip() for cell in cells[:MAX_COLUMNS]]
+
+
+def _header_among(rows: list[list[str]], known: Collection[str]) -> list[str]:
+    """Of equals, the later: the earlier one is a title such as "Games"."""
+    best = max(reversed(rows), key=lambda cells: _fit(cells, known), default=[])
+    return best if _fit(best, known).known_names else []

@@ -1,0 +1,25 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from modeling import Agent
+from modeling.statistics.findings import ALL, CannotEstimate, Findings
+from modeling.statistics.predictions import Predictions, self_play
+
+
+def cost_of_thinking(
+    games: Sequence[str], agents: Sequence[Agent], predictions: Predictions
+) -> Findings:
+    """Per simulated game, for both players together."""
+    if not games:
+        raise CannotEstimate("Nobody has judged, played or watched a game yet.")
+    found = Findings()
+    for agent in agents:
+        pools = [predictions.pool(self_play(game, agent)) for game in games]
+        found.add(
+            agent, "positions", float(np.mean([pool.positions / len(pool) for pool in pools]))
+        )
+        found.add(agent, "seconds", float(np.mean([pool.seconds / len(pool) for pool in pools])))
+    found.add(ALL, "games", len(games))
+    found.tabulate("agents", "positions", "seconds")
+    return found

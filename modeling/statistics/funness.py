@@ -1,0 +1,151 @@
+"""What makes a game fun: features of simulated play, against traits of its rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+from games import Directions, Rules, parse_code
+from modeling import Agent, FunnessFeatures, RandomGamer
+from modeling.funness import FEWEST_GAMES, GAMES_AGAINST_RANDOM
+from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.predictions import Games, Predictions, self_play
+from modeling.statistics.resampling import by_game, means_of, r_squared, resample_means, split_half
+
+_SPLITS = 500
+_TERMS = {
+    "balance": ["balance"],
+    "reward_for_thinking": ["reward_for_thinking"],
+    "length": ["length", "length_squared"],
+    "length_squared": ["length_squared"],
+}
+
+
+def finite(judgements: pd.DataFrame) -> pd.DataFrame:
+    return judgements[~judgements.game.astype(str).str.startswith("inf")]
+
+
+def pools_for(game: str, agent: Agent) -> list[Games]:
+    random, n = RandomGamer(), GAMES_AGAINST_RANDOM
+    return [self_play(game, agent), Games(game, agent, random, n), Games(game, random, agent, n)]
+
+
+def traits_of(rules: Rules) -> dict[str, bool]:
+    first, second = rules.first, rules.second
+    return {
+        "large": rules.cells > 9,
+        "not_three": first.k != 3,
+        "not_square": rules.rows != rules.cols,
+        "asymmetric_win": (first.k, first.directions) != (second.k, second.directions),
+        "asymmetric_play": first.opens_with_two or second.opens_with_two,
+        "constrained_win": {first.directions, second.directions} != {Directions.ALL},
+        "misere": rules.misere,
+    }
+
+
+def funness_fit(
+    judgements: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
+) -> Findings:
+    """The first agent's features are also added to each baseline."""
+    found, groups = Findings(), by_game(finite(judgements), "fun", FEWEST_GAMES)
+    rng, fun = np.random.default_rng(predictions.seed), means_of(groups.values())
+    resampled = resample_means(groups.values(), rng)
+    orders = rng.permuted(np.tile(np.arange(len(fun)), (_SPLITS, 1)), axis=1)
+    found.add_mean(PEOPLE, "split_half_r2", split_half(groups.values(), rng))
+
+    raw = {str(agent): _features(list(groups), agent, predictions) for agent in agents}
+    designs = {name: _with_curve(_standardised(own)) for name, own in raw.items()}
+    main, baselines = str(agents[0]), _baselines(list(groups))
+    combined = {f"{main} + {name}": designs[main].join(own) for name, own in baselines.items()}
+    fits = {}
+    for name, design in (designs | baselines | combined).items():
+        if not (fit := _fit(fun, design)):
+            found.notes.append(
+                f"{name}: there are too few games for its predictors, or none varies."
+            )
+            continue
+        fits[name] = fit
+        found.add_mean(name, "r2", r_squared(resampled, fit.fittedvalues.to_numpy()))
+        found.add(name, "r2_plain", fit.rsquared)
+        found.add_mean(name, "r2_held_out", _held_out(fit.model.exog, fun, orders))
+        found.add(name, "aic", fit.aic)
+    for name in (name for name in designs if name in fits):
+        _add_coefficients(found, name, fits[name], resampled)
+        for term, columns in _TERMS.items():
+            smaller = sm.OLS(
+                fun, _with_constant(designs[name].drop(columns=columns, errors="ignore"))
+            )
+            _add_test(found, name, f"without_{term}", fits[name], smaller.fit())
+    for name, baseline in zip(combined, baselines, strict=True):
+        for part, label in ((main, "without_traits"), (baseline, "without_simulation")):
+            if name in fits and part in fits:
+                _add_test(found, name, label, fits[name], fits[part])
+
+    found.add(ALL, "games", len(groups))
+    found.add(ALL, "judgements", sum(map(len, groups.values())))
+    found.tabulate("r2", "r2", "split_half_r2")
+    if main in fits:
+        table = raw[main].assign(predicted=fits[main].fittedvalues, people=fun)
+        found.tables["features"] = table.rename_axis("game").reset_index()
+    return found
+
+
+def _features(games: list[str], agent: Agent, predictions: Predictions) -> pd.DataFrame:
+    own = (FunnessFeatures.of(*map(predictions.pool, pools_for(game, agent))) for game in games)
+    return pd.DataFrame(list(own), games)[["balance", "reward_for_thinking", "length"]]
+
+
+def _standardised(table: pd.DataFrame) -> pd.DataFrame:
+    varying = table.loc[:, table.std() > 1e-12]
+    return (varying - varying.mean()) / varying.std(ddof=0)
+
+
+def _with_curve(design: pd.DataFrame) -> pd.DataFrame:
+    return design.assign(length_squared=design.length**2) if "length" in design else design
+
+
+def _baselines(games: list[str]) -> dict[str, pd.DataFrame]:
+    rules = [parse_code(game) for game in games]
+    traits = pd.DataFrame(map(traits_of, rules), games).astype(float)
+    summary = {
+        "cells": [own.cells for own in rules],
+        "novelty": traits.sum(axis=1),
+        "special_win": traits.asymmetric_win + traits.constrained_win,
+    }
+    return {"traits": _standardised(traits), "novelty": _standardised(pd.DataFrame(summary))}
+
+
+def _with_constant(design: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({"intercept": 1.0}, design.index).join(design)
+
+
+def _fit(fun: np.ndarray, design: pd.DataFrame) -> Any:
+    enough = 0 < design.shape[1] <= len(fun) - 3
+    return sm.OLS(fun, _with_constant(design)).fit() if enough else None
+
+
+def _held_out(design: np.ndarray, fun: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    train, test = np.array_split(orders, 2, axis=1)
+    if train.shape[1] <= design.shape[1]:
+        return np.array([np.nan])
+    coefficients = np.linalg.pinv(design[train]) @ fun[train][..., None]
+    return r_squared((design[test] @ coefficients)[..., 0], fun[test])
+
+
+def _add_coefficients(found: Findings, name: str, fit: Any, resampled: np.ndarray) -> None:
+    if fit.model.rank < len(fit.params):
+        found.notes.append(f"{name}: its features are collinear, so no coefficient is defined.")
+        return
+    refitted = np.linalg.lstsq(fit.model.exog, resampled.T)[0]
+    for (term, value), spread in zip(fit.params.items(), refitted, strict=True):
+        found.add(name, f"b_{term}", value, spread)
+
+
+def _add_test(found: Findings, name: str, label: str, full: Any, smaller: Any) -> None:
+    if full.df_model > smaller.df_model and full.ssr > 1e-12:
+        statistic, p_value, _ = full.compare_f_test(smaller)
+        found.add(name, f"f_{label}", statistic)
+        found.add(name, f"p_{label}", p_value)
+        found.add(name, f"aic_{label}", smaller.aic)

@@ -1,0 +1,64 @@
+"""How well self-play predicts the payoffs that people expect."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from modeling import Agent, IntuitiveGamer
+from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.predictions import Predictions, self_play
+from modeling.statistics.resampling import (
+    by_game,
+    means_of,
+    r_squared,
+    resample_means,
+    resample_pools,
+    split_half,
+)
+
+_WEIGHTS = ("w_centre", "w_connect", "w_block")
+_SWEEP = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2)
+_LESION_POOL = 50
+
+
+def payoff_fit(
+    judgements: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
+) -> Findings:
+    found, groups = Findings(), by_game(judgements, "payoff")
+    means, panels = means_of(groups.values()), []
+    rng = np.random.default_rng(predictions.seed)
+    resampled = resample_means(groups.values(), rng)
+    for agent in agents:
+        pools = [predictions.pool(self_play(game, agent)) for game in groups]
+        model = np.array([pool.payoff for pool in pools])
+        drawn = resample_pools(pools, np.random.default_rng([predictions.seed, 1]))
+        found.add_mean(agent, "r2", r_squared(resampled, drawn))
+        found.add(agent, "r2_plain", float(r_squared(means, model)))
+        columns = {"game": list(groups), "agent": str(agent), "model": model, PEOPLE: means}
+        panels.append(pd.DataFrame(columns))
+    found.add_mean(PEOPLE, "split_half_r2", split_half(groups.values(), rng))
+    found.add(ALL, "games", len(groups))
+    found.add(ALL, "judgements", sum(map(len, groups.values())))
+    found.tables["games"] = pd.concat(panels)
+    found.tabulate("r2", "r2", "split_half_r2")
+    return found
+
+
+def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
+    """Each weight of the Intuitive Gamer from 0 to 2, with people's means held fixed."""
+    found, sweep, groups = Findings(), Findings(), by_game(judgements, "payoff")
+    means = means_of(groups.values())
+    for name in _WEIGHTS:
+        for weight in _SWEEP:
+            agent = replace(IntuitiveGamer(), **{name: weight})  # type: ignore[arg-type]
+            pools = [predictions.pool(self_play(game, agent, _LESION_POOL)) for game in groups]
+            fits = r_squared(means, resample_pools(pools, np.random.default_rng(predictions.seed)))
+            sweep.add_mean(name, str(weight), fits)
+            if weight == 0 or (name, weight) == (_WEIGHTS[0], 1):
+                found.add_mean(agent, "r2", fits)
+    if sweep.rows:
+        table = sweep.results.rename(columns={"agent": "parameter", "measure": "weight"})
+        found.tables["sweep"] = table.astype({"weight": float})
+    return found

@@ -1,0 +1,75 @@
+"""Replicates, a row each, with a column for each game."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from modeling import Simulations
+from modeling.reasoning import DEFAULT_K
+from modeling.statistics.findings import CannotEstimate
+
+REPLICATES = 1000
+MODEL_PEOPLE = 20  # simulated participants in a prediction
+FEWEST_GAMES = 3
+
+
+def by_game(
+    judgements: pd.DataFrame, column: str, fewest: int = FEWEST_GAMES
+) -> dict[str, np.ndarray]:
+    given = judgements.dropna(subset=[column]).groupby("game")[column]
+    groups = {game: own.to_numpy(float) for game, own in given}
+    if len(groups) < fewest:
+        what = "outcome" if column == "payoff" else column
+        raise CannotEstimate(
+            f"It needs {what} judgements of {fewest} games, and has {len(groups)}."
+        )
+    if np.ptp(means_of(groups.values())) < 1e-12:
+        raise CannotEstimate(
+            "All games have the same mean judgement, so there is nothing to explain."
+        )
+    return groups
+
+
+def means_of(groups: Iterable[np.ndarray]) -> np.ndarray:
+    return np.array([group.mean() for group in groups])
+
+
+def r_squared(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The squared correlation along the last axis; NaN if either side does not vary."""
+    x, y = (np.asarray(own, float) - np.mean(own, axis=-1, keepdims=True) for own in (x, y))
+    x_spread, y_spread = (x**2).sum(-1), (y**2).sum(-1)
+    varies = (x_spread > 1e-18) & (y_spread > 1e-18) & (x.shape[-1] >= FEWEST_GAMES)
+    return np.where(varies, (x * y).sum(-1) ** 2 / np.where(varies, x_spread * y_spread, 1), np.nan)
+
+
+def resample_means(groups: Iterable[np.ndarray], rng: np.random.Generator) -> np.ndarray:
+    return np.transpose([rng.choice(own, (REPLICATES, len(own))).mean(1) for own in groups])
+
+
+def interval_of_mean(values: np.ndarray, rng: np.random.Generator) -> np.ndarray | None:
+    return resample_means([values], rng)[:, 0] if len(values) > 1 else None
+
+
+def resample_pools(pools: Iterable[Simulations], rng: np.random.Generator) -> np.ndarray:
+    """The mean payoff of 20 simulated participants, who imagine 6 games each."""
+    size = (REPLICATES, MODEL_PEOPLE * DEFAULT_K)
+    return np.transpose([rng.choice(pool.outcomes, size).mean(1) for pool in pools])
+
+
+def split_half(groups: Iterable[np.ndarray], rng: np.random.Generator) -> np.ndarray:
+    """R² between the means of random halves, with no correction."""
+    halves = []
+    for own in (group for group in groups if len(group) > 1):
+        shuffled, half = rng.permuted(np.tile(own, (REPLICATES, 1)), axis=1), len(own) // 2
+        halves.append([shuffled[:, :half].mean(1), shuffled[:, half:].mean(1)])
+    return r_squared(*np.transpose(halves, (1, 2, 0))) if halves else np.array([np.nan])
+
+
+def paired_test(higher: np.ndarray, lower: np.ndarray) -> tuple[float, float]:
+    """t and the one-sided p; NaN if the differences do not vary."""
+    if len(higher) < 2 or np.ptp(np.subtract(higher, lower)) < 1e-12:
+        return np.nan, np.nan
+    test = stats.ttest_rel(higher, lower, alternative="greater")
+    return test.statistic, test.pvalue

@@ -1,0 +1,59 @@
+"""How many games does a person imagine? The fewer, the more people's payoffs vary."""
+
+import numpy as np
+import pandas as pd
+
+from modeling import IntuitiveGamer, Simulations
+from modeling.reasoning import DEFAULT_K
+from modeling.statistics.findings import CannotEstimate, Findings
+from modeling.statistics.predictions import Predictions, self_play
+from modeling.statistics.resampling import FEWEST_GAMES, MODEL_PEOPLE, REPLICATES, by_game
+
+KS = np.array([*range(1, 11), 20, 50])
+_BINS = 10
+
+
+def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
+    groups = {game: own for game, own in by_game(judgements, "payoff").items() if len(own) > 1}
+    human = np.array([own.var() for own in groups.values()])
+    if len(groups) < FEWEST_GAMES or np.ptp(human) < 1e-12:
+        raise CannotEstimate(
+            f"It needs {FEWEST_GAMES} games whose judgements vary, and not all alike."
+        )
+    found, rng, curves = Findings(), np.random.default_rng(predictions.seed), []
+    for agent in (IntuitiveGamer(), IntuitiveGamer(partial=1)):
+        pools = (predictions.pool(self_play(game, agent)) for game in groups)
+        model = np.stack([_variances(pool, rng) for pool in pools], axis=-1)  # k, replicate, game
+        distances = {
+            "rmse": np.sqrt(((model - human) ** 2).mean(-1)),
+            "wasserstein": _binned_wasserstein(model, human),
+            "wasserstein_unbinned": np.abs(np.sort(model) - np.sort(human)).mean(-1),
+        }
+        curve = pd.DataFrame({"agent": str(agent), "k": KS, "variance": model.mean((1, 2))})
+        for name, own in distances.items():
+            curve[name] = np.ma.masked_invalid(own).mean(1).filled(np.nan)
+            found.add(agent, f"best_k_by_{name}", KS[curve[name].fillna(np.inf).argmin()])
+            found.add_mean(agent, f"{name}_at_k{DEFAULT_K}", own[list(KS).index(DEFAULT_K)])
+        curves.append(curve.assign(human_variance=human.mean()))
+    found.tables["variance"] = pd.concat(curves)
+    return found
+
+
+def _variances(pool: Simulations, rng: np.random.Generator) -> np.ndarray:
+    """By k and replicate. One long sample serves every k."""
+    drawn = rng.integers(len(pool), size=(KS[-1], REPLICATES, MODEL_PEOPLE), dtype=np.int32)
+    sums = pool.outcomes[drawn].cumsum(0, dtype=np.int8)[KS - 1]
+    return np.asarray((sums / KS[:, None, None]).var(-1))
+
+
+def _binned_wasserstein(model: np.ndarray, human: np.ndarray) -> np.ndarray:
+    """As the authors take it: in bins that span people's variances, dropping what lies outside."""
+    edges = np.linspace(human.min(), human.max(), _BINS + 1)
+
+    def cumulative(values: np.ndarray) -> np.ndarray:
+        inside = (values >= edges[0]) & (values <= edges[-1])
+        below = np.stack([(inside & (values < edge)).sum(-1) for edge in edges[1:-1]], axis=-1)
+        count = inside.sum(-1, keepdims=True)
+        return np.where(count > 0, below / np.maximum(count, 1), np.nan)
+
+    return np.asarray(np.abs(cumulative(model) - cumulative(human)).sum(-1) * (edges[1] - edges[0]))
