@@ -16,11 +16,10 @@ from analysis.report.figures import Name
 from analysis.report.names import agent_name, measure_name, number
 from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
-from experiments.tasks.play.models.pair import BY_PEOPLE
 from modeling.statistics.data import Data, Source
 from modeling.statistics.exclusions import REASONS
 from modeling.statistics.findings import ALL, Findings
-from modeling.statistics.suite import Analyses
+from modeling.statistics.suite import Analyses, base_name
 
 _STYLE: Any = {
     "font.size": 8,
@@ -37,7 +36,6 @@ _STYLE: Any = {
     "svg.hashsalt": "firstplay",
 }
 _STYLE_IN_USE = Lock()  # matplotlib's settings are global
-_WHEN = {"rating": "zero-shot", "play": "after playing", "watch": "after watching"}
 _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")
 
 
@@ -52,7 +50,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
     sections = [
         {
             "id": key,
-            "title": _title(key, done),
+            "title": _title(key, data, done),
             **_section(key, found, name, folder, bool(simulated)),
         }
         for key, found in done.findings.items()
@@ -60,10 +58,10 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
     context = {
         "sources": [_describe(source) for source in data.sources],
         "simulated": simulated,
-        "model_played": len(data.stimuli) and (data.stimuli.played_by != BY_PEOPLE).any(),
+        "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
         "notes": done.notes,
         "sections": sections,
-        "skipped": {_title(key, done): reason for key, reason in done.skipped.items()},
+        "skipped": {_title(key, data, done): reason for key, reason in done.skipped.items()},
         "settings": {
             **settings,
             "Versions": ", ".join(f"{own} {version(own)}" for own in _LIBRARIES),
@@ -72,15 +70,28 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
     (folder / "report.html").write_text(render_to_string("report.html", context), encoding="utf-8")
 
 
-def _title(key: str, done: Analyses) -> str:
-    title, kind = SECTIONS[key.partition("_after_")[0]].title, done.judged_in.get(key)
-    return f"{title}, {_WHEN[kind]}" if kind else title
+def _title(key: str, data: Data, done: Analyses) -> str:
+    """With when the judgements were made, and in which blocks of studies that have several."""
+    title = SECTIONS[base_name(key)].title
+    if key not in done.judged_in:
+        return title
+    name = done.judged_in[key]
+    blocks = data.blocks_behind(name)
+    title += f", {blocks[0].when}"
+    if all(block.alone for block in blocks):
+        return title
+    if len(data.sources) == 1:
+        return f"{title} (block “{blocks[0].key}”)"
+    places = [
+        block.study if block.alone else f"block “{block.key}” of {block.study}" for block in blocks
+    ]
+    return f"{title} ({'; '.join(places)})"
 
 
 def _section(
     key: str, found: Findings, name: Name, folder: Path, simulated: bool
 ) -> dict[str, Any]:
-    section, drawn = SECTIONS[key.partition("_after_")[0]], []
+    section, drawn = SECTIONS[base_name(key)], []
     for table_name, table in found.tables.items():
         path = folder / "figures" / f"{key}-{table_name}"
         marked = table.assign(participant_kind="simulated") if simulated else table
@@ -126,6 +137,7 @@ def _describe(source: Source) -> dict[str, Any]:
     applied = Counter(flag.reason for flag in source.flags if flag.applied)
     return {
         **vars(source),
+        "blocks": [block for block in source.blocks if not block.alone],
         "exclusions": [
             (count, reason == "outlier", REASONS[reason]) for reason, count in applied.items()
         ],

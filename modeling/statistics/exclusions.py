@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,22 +31,39 @@ class Flag:
     reason: str
     applied: bool  # False if a researcher has overridden it
     note: str | None
+    block: str | None = None  # None for the whole person, and in an export that has no blocks
 
 
 @dataclass(slots=True)
 class _Person:
     name: str
     kind: str
-    kept: bool
+    kept: bool  # by a researcher's decision
     note: str | None
-    gone: bool = False
-    sliders: int = 0  # after matches
-    standard: int = 0
+    excluded: bool = False
+    sliders_after_matches: int = 0
+    standard_sliders: int = 0
 
-    def flag(self, reason: str, game: str | None = None) -> Flag:
+    def flag(self, reason: str, game: str | None = None, block: str | None = None) -> Flag:
         applied = not self.kept or reason in BEYOND_OVERRIDE
-        self.gone |= applied and not game
-        return Flag(self.name, self.kind, game, reason, applied, self.note)
+        if applied and game is None:
+            self.excluded = True
+        return Flag(self.name, self.kind, game, reason, applied, self.note, block)
+
+    @property
+    def gives_standard_answers(self) -> bool:
+        total = self.sliders_after_matches
+        return total > 0 and 5 * self.standard_sliders >= 4 * total
+
+
+class _Comparison(NamedTuple):
+    """What judgements must share to be compared with each other."""
+
+    block: str | None
+    participant_kind: str
+    played_by: str | None
+    condition: str
+    game: str
 
 
 class _Peers:
@@ -64,33 +81,53 @@ def is_standard(value: int) -> bool:
 def flag_exclusions(
     people: Iterable[Row], judgements: Iterable[Row], study: Row, *, distance: str = "sliders"
 ) -> list[Flag]:
-    """From participants.csv, judgements.csv and study.json. Each filter sees what the last left."""
-    known, flags, in_play = {}, [], study["kind"] == "play"
+    """From participants.csv, judgements.csv and study.json.
+
+    People whom an earlier rule excludes are not looked at by the later ones.
+    """
+    flags = []
+    known = {}
     for row in people:
-        name, kind = row["participant"], sys.intern(row["participant_kind"])
-        known[name] = _Person(name, kind, row["decision"] == "keep", row["decision_note"])
-        if reason := _gone_for(row):
-            flags.append(known[name].flag(reason))
-    groups: dict[tuple[Any, ...], _Peers] = defaultdict(_Peers)
+        person = _Person(
+            name=row["participant"],
+            kind=sys.intern(row["participant_kind"]),
+            kept=row["decision"] == "keep",
+            note=row["decision_note"],
+        )
+        known[person.name] = person
+        reason = _reason_to_exclude(row)
+        if reason:
+            flags.append(person.flag(reason))
+
+    tasks = {block["key"]: block["task"] for block in study.get("blocks", ())}
+    groups: dict[_Comparison, _Peers] = defaultdict(_Peers)
     for row in judgements:
-        person, sliders = known[row["participant"]], _given(row, "win", "draw", "fun")
-        # With no skill, no match came before it, or its round is incomplete.
-        if skills := _given(row, *(["opponent_skill"] if in_play else ["p1_skill", "p2_skill"])):
-            person.sliders += len(sliders + skills)
-            person.standard += sum(map(is_standard, sliders + skills))
-        peers = groups[person.kind, in_play and row["played_by"], row["condition"], row["game"]]
+        person = known[row["participant"]]
+        block = row.get("block")
+        task = tasks.get(block, study["kind"])
+        sliders = _given(row, "win", "draw", "fun")
+        # Only a complete judgement after a match has a rating of skill.
+        skills = _given(row, "opponent_skill", "p1_skill", "p2_skill")
+        if skills:
+            person.sliders_after_matches += len(sliders + skills)
+            person.standard_sliders += sum(map(is_standard, sliders + skills))
+        if study["citation"] and task == "rating":
+            continue  # the authors of published ratings have already removed the outliers
+        played_by = row["played_by"] if task == "play" else None
+        peers = groups[_Comparison(block, person.kind, played_by, row["condition"], row["game"])]
         peers.people.append(person)
         peers.points.extend(_point(sliders, distance))
+
     for person in known.values():
-        if not person.gone and 5 * person.standard >= 4 * person.sliders > 0:
+        if not person.excluded and person.gives_standard_answers:
             flags.append(person.flag("standard_answers"))
-    if not (study["citation"] and study["kind"] == "rating"):  # those come already filtered
-        for (*_, game), peers in groups.items():
-            flags += [person.flag("outlier", game) for person in _outliers(peers)]
+    for shared, peers in groups.items():
+        for person in _outliers(peers):
+            flags.append(person.flag("outlier", shared.game, shared.block))
     return flags
 
 
-def _gone_for(person: Row) -> str | None:
+def _reason_to_exclude(person: Row) -> str | None:
     if person.get("erased_at"):
         return "erased"
     if person["status"] == "withdrew":
@@ -103,14 +140,17 @@ def _given(row: Row, *names: str) -> list[int]:
 
 
 def _point(sliders: list[int], distance: str) -> list[int]:
+    """A judgement as two coordinates. One that has a single number gets 0 as its second."""
     if distance == "payoff" and len(sliders) == 2:
-        return [(100 - sliders[1]) * (2 * sliders[0] - 100), 0]
+        win, draw = sliders
+        return [(100 - draw) * (2 * win - 100), 0]
     return [*sliders, 0, 0][:2]
 
 
 def _outliers(peers: _Peers) -> list[_Person]:
     """Distances are scaled to whole numbers, so that ties are exact. The earlier one goes first."""
-    left = np.flatnonzero([not person.gone for person in peers.people])
-    points = np.array(peers.points, np.int64).reshape(-1, 2)[left]
-    far = np.abs(len(left) * points - points.sum(0)).sum(1)
-    return [peers.people[at] for at in left[np.argsort(-far, kind="stable")[: len(left) // 10]]]
+    remaining = np.flatnonzero([not person.excluded for person in peers.people])
+    points = np.array(peers.points, np.int64).reshape(-1, 2)[remaining]
+    distances = np.abs(len(remaining) * points - points.sum(0)).sum(1)
+    farthest = np.argsort(-distances, kind="stable")[: len(remaining) // 10]
+    return [peers.people[index] for index in remaining[farthest]]

@@ -1,5 +1,6 @@
 """Which analyses the data allow, and which predictions those need."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -21,13 +22,14 @@ from modeling.statistics import (
     truth,
     watchers,
 )
+from modeling.statistics.blocks import ZERO_SHOT
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
 
-AFTER = {"rating": "", "play": "_after_play", "watch": "_after_watching"}
+_SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
 _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
 
 
@@ -35,13 +37,18 @@ _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(t
 class Analyses:
     findings: dict[str, Findings] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # with the reason
-    judged_in: dict[str, str] = field(default_factory=dict)  # the kind of study behind an analysis
+    judged_in: dict[str, str] = field(default_factory=dict)  # its key in `Data.judgements`
     notes: list[str] = field(default_factory=list)  # on the report as a whole
 
     @property
     def results(self) -> pd.DataFrame:
         rows = [(name, *row) for name, own in self.findings.items() for row in own.rows]
         return pd.DataFrame(rows, columns=["analysis", *COLUMNS])
+
+
+def base_name(analysis: str) -> str:
+    """Less the suffix that says whose judgements it is of: "payoff" for "payoff_after_play"."""
+    return re.split("_after_|_in_", analysis)[0]
 
 
 def line_up(rivals: Sequence[Agent] = ()) -> tuple[list[Agent], list[Agent]]:
@@ -105,12 +112,32 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
         for agent in rivals
         if type(agent) is FittedGamer
     ]
+    done.notes += _notes_on_pooling(data)
     for name, run in _plan(data, predictions, rivals, done.judged_in):
         try:
             done.findings[name] = run()
         except CannotEstimate as reason:
             done.skipped[name] = str(reason)
     return done
+
+
+def _notes_on_pooling(data: Data) -> Iterator[str]:
+    for source in data.sources:
+        for task, pooled in (("play", "matches, moves and draw offers"), ("watch", "clicks")):
+            keys = [block.key for block in source.blocks if block.task == task]
+            if len(keys) > 1:
+                yield (
+                    f"In {source.settings['slug']}, the {pooled} of the blocks "
+                    f"{', '.join(keys[:-1])} and {keys[-1]} are pooled. Their judgements are not."
+                )
+
+
+def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
+    """By game, from the first zero-shot block that asks for it."""
+    for name, judgements in _judged(data, column).items():
+        if any(block.when == ZERO_SHOT for block in data.blocks_behind(name)):
+            return dict(judgements.groupby("game")[column].mean())
+    return {}
 
 
 def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
@@ -135,16 +162,13 @@ def _plan(
     names = [str(agent) for agent in agents]
 
     def each(name: str, column: str, fit: Callable[[pd.DataFrame], Findings]) -> Iterator[Any]:
-        """The first kind of study that has such judgements gets the plain name."""
+        """The first table that has such judgements gets the plain name."""
         for index, (kind, own) in enumerate(_judged(data, column).items()):
-            judged_in[own_name := name + (AFTER[kind] if index else "")] = kind
+            own_name = name + _SUFFIXES.get(kind, f"_in_{kind}") if index else name
+            judged_in[own_name] = kind
             yield own_name, partial(fit, own)
         if not _judged(data, column):
             yield name, partial(fit, pd.DataFrame(columns=["game", column]))
-
-    def means(column: str, *kinds: str) -> dict[str, float]:
-        own = [table for kind, table in _judged(data, column).items() if kind in kinds]
-        return dict(own[0].groupby("game")[column].mean()) if own else {}
 
     @cache
     def scored() -> dict[str, pd.DataFrame]:
@@ -169,7 +193,7 @@ def _plan(
     yield from each("payoff", "payoff", lambda own: payoff.payoff_fit(own, for_payoff, predictions))
     yield next(each("lesions", "payoff", lambda own: payoff.lesions(own, predictions)))
     yield next(each("simulations", "payoff", lambda own: number_of_simulations(own, predictions)))
-    expected = means("payoff", "rating")
+    expected = _zero_shot_means(data, "payoff")
     yield (
         "optimal",
         lambda: truth.against_values(
@@ -194,7 +218,7 @@ def _plan(
         "draw_offers",
         lambda: offers.offer_fit(
             _require(_offers(data), "answered draw offers"),
-            means("fun", "rating"),
+            _zero_shot_means(data, "fun"),
             agents,
             predictions,
         ),
