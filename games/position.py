@@ -1,10 +1,11 @@
 import operator
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Self
 
+from games.codes import format_code
 from games.drawing import draw_svg
 from games.errors import IllegalMove
 from games.rules import Rules
@@ -29,7 +30,7 @@ class Position:
 
     rules: Rules
     moves: tuple[int, ...]
-    board: tuple[int, ...] = field(repr=False)  # per cell: 0 if empty, else the seat
+    board: tuple[int, ...]  # per cell: 0 if empty, else the seat
     outcome: Outcome | None
 
     @classmethod
@@ -74,6 +75,14 @@ class Position:
         if self.board[cell]:
             raise IllegalMove(f"{move}: cell {cell} is already taken.")
         return cell
+
+    def __repr__(self) -> str:
+        return f"<Position {format_code(self.rules)} after {list(self.moves)}>"
+
+    def _repr_html_(self) -> str:
+        from games.display import position_html  # which imports this module
+
+        return position_html(self)
 
     def _repr_svg_(self) -> str:
         return draw_svg(self.rules, self.board)

@@ -74,3 +74,14 @@ class Rules:
         if index < first_round:
             return 1 if index < first_turn else 2
         return 1 + (index - first_round) % 2
+
+    # The modules that write and draw rules import this one, so they are imported late.
+    def __repr__(self) -> str:
+        from games.codes import format_code
+
+        return f"<Rules {format_code(self)}>"
+
+    def _repr_html_(self) -> str:
+        from games.display import rules_html
+
+        return rules_html(self)

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 
 from games import Position, Rules
+from games.display import paragraph, table
+from games.drawing import COLOURS, GRID
 from groundwork.errors import InputError
 from modeling.agents.base import Agent, stream_of
 from modeling.agents.compiled import CompiledAgent
@@ -52,6 +54,34 @@ class Simulations:
     @property
     def mean_length(self) -> float:
         return float(self.lengths.mean())
+
+    def __repr__(self) -> str:
+        counts = f"p1_wins={self.p1_wins}, draws={self.draws}, p2_wins={self.p2_wins}"
+        return f"<Simulations: {counts}>"
+
+    def _repr_html_(self) -> str:
+        if not len(self):
+            return paragraph("No games.")
+        outcomes = [
+            ("Player 1 wins", self.p1_wins, COLOURS[1]),
+            ("Draw", self.draws, GRID),
+            ("Player 2 wins", self.p2_wins, COLOURS[2]),
+        ]
+        bar = ""
+        rows = []
+        for name, count, colour in outcomes:
+            share = f"{count / len(self):.1%}"
+            bar += f'<div title="{name}" style="width: {share}; background: {colour}"></div>'
+            rows.append((name, f"{count:,}", share))
+        summary = (
+            f"Games: {len(self):,}. Player 1's mean payoff: {self.payoff:+.3f}. "
+            f"Mean length: {self.mean_length:.1f} pieces."
+        )
+        return (
+            paragraph(summary)
+            + f'<div style="display: flex; max-width: 24em; height: 1em">{bar}</div>'
+            + table(["outcome", "games", "share"], rows)
+        )
 
 
 RESULTS = ("n", "p1_wins", "draws", "p2_wins", "payoff", "mean_length")

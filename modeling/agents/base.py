@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from games import Position, Rules, format_code
+from games.display import paragraph, position_html, table
 from groundwork.errors import InputError
 
 
@@ -27,6 +28,7 @@ class Evaluation:
     positions: int = 0  # evaluated on the way
     move: int | None = None  # if the agent plays this, and not a draw from its probabilities
     seconds: float = field(default=0, compare=False)  # of CPU time
+    position: Position | None = field(default=None, compare=False)  # to draw the numbers on
 
     @classmethod
     def of(
@@ -47,6 +49,7 @@ class Evaluation:
             tuple(float(values[cell]) if cell in values else None for cell in cells),
             tuple(float(odds.get(cell, 0) / total) for cell in cells),
             len(values) if positions is None else positions,
+            position=position,
         )
 
     @classmethod
@@ -70,6 +73,28 @@ class Evaluation:
 
     def sample(self, rng: np.random.Generator) -> int:
         return int(rng.choice(len(self.probabilities), p=self.probabilities))
+
+    def _likeliest_cells(self, count: int) -> list[int]:
+        empty = [cell for cell, value in enumerate(self.values) if value is not None]
+        return sorted(empty, key=lambda cell: -self.probabilities[cell])[:count]
+
+    def __repr__(self) -> str:
+        cells = self._likeliest_cells(3)
+        chances = ", ".join(f"{cell} ({self.probabilities[cell]:.1%})" for cell in cells)
+        return f"<Evaluation: the likeliest cells are {chances}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (cell, f"{self.probabilities[cell]:.1%}", f"{self.values[cell]:,.2f}")
+            for cell in self._likeliest_cells(5)
+        ]
+        html = table(["cell", "chance", "value"], rows)
+        if self.move is not None:
+            html += paragraph(f"The agent plays cell {self.move}.")
+        if self.position is None:
+            return html
+        key = paragraph("An empty cell shows its chance in percent. The likeliest are:")
+        return position_html(self.position, heat=self.probabilities, more=key + html)
 
 
 def parameter(default: float, low: float, high: float) -> Any:
@@ -125,7 +150,8 @@ class Agent(ABC):
             raise InputError("The game is over, so there is no move to predict.")
         rng, start = np.random.default_rng(stream_of(position, self, seed)), time.thread_time()
         view = self.think(position, rng)
-        return replace(view, seconds=view.seconds or time.thread_time() - start)
+        seconds = view.seconds or time.thread_time() - start
+        return replace(view, seconds=seconds, position=position)
 
     def choose(self, position: Position, rng: np.random.Generator) -> tuple[int, Evaluation]:
         """The move that the agent plays, and the view behind it."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from games import display
 from groundwork.errors import InputError
 from modeling.statistics.blocks import TABLES, Block, blocks_of, group_blocks
 from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions
@@ -54,6 +55,25 @@ class Data:
     def blocks_behind(self, name: str) -> list[Block]:
         """A table of judgements that was put in by hand counts as a study of the task `name`."""
         return self.blocks.get(name) or blocks_of({"slug": "", "kind": name})
+
+    def __repr__(self) -> str:
+        return f"<Data of {[source.settings['slug'] for source in self.sources]}>"
+
+    def _repr_html_(self) -> str:
+        studies = [
+            (source.settings["slug"], f"{source.participants:,} {source.participant_kind}")
+            for source in self.sources
+        ]
+        tables = []
+        for name, judgements in self.judgements.items():
+            when = self.blocks_behind(name)[0].when
+            tables.append((f'judgements["{name}"]', f"{len(judgements):,}", when))
+        for name in ("matches", "moves", "draw_offers", "stimuli", "suggestions"):
+            count = len(getattr(self, name))
+            if count:
+                tables.append((name, f"{count:,}", ""))
+        studies_html = display.table(["study", "participants"], studies)
+        return studies_html + display.table(["table", "rows", "judged"], tables)
 
 
 def read_export(*folders: Path | str, simulated: bool = False, outliers: str = "sliders") -> Data:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from games.display import paragraph
+from modeling.statistics.display import listing, results_html
+
 PEOPLE, ALL = "people", "all"  # in place of an agent; the second is for counts of the data
 COLUMNS = ["agent", "measure", "value", "low", "high"]
 
@@ -49,6 +52,18 @@ class Findings:
         """Make a table of some results, if there are any."""
         if len(own := self.results[self.results.measure.isin(measures)]):
             self.tables[name] = own
+
+    def __repr__(self) -> str:
+        return f"<Findings: {len(self.rows)} results, tables {list(self.tables)}>"
+
+    def _repr_html_(self) -> str:
+        undefined = [f"{measure} of {agent}" for agent, measure in self.undefined]
+        return (
+            results_html(self.rows)
+            + "".join(map(paragraph, self.notes))
+            + listing("Cannot be estimated", undefined)
+            + listing("Tables", list(self.tables))
+        )
 
 
 def _usable(replicates: np.ndarray) -> np.ndarray | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from games.display import paragraph, table
 from modeling import Agent, Depth3Gamer, ExpertGamer, HeldOutGamer, IntuitiveGamer, RandomGamer
 from modeling.agents import FittedGamer
 from modeling.funness import FEWEST_GAMES
@@ -25,6 +26,7 @@ from modeling.statistics import (
 from modeling.statistics.blocks import ZERO_SHOT
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
+from modeling.statistics.display import folded
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
@@ -44,6 +46,17 @@ class Analyses:
     def results(self) -> pd.DataFrame:
         rows = [(name, *row) for name, own in self.findings.items() for row in own.rows]
         return pd.DataFrame(rows, columns=["analysis", *COLUMNS])
+
+    def __repr__(self) -> str:
+        return f"<Analyses: findings {list(self.findings)}, skipped {list(self.skipped)}>"
+
+    def _repr_html_(self) -> str:
+        parts = [paragraph(note) for note in self.notes]
+        for name, found in self.findings.items():
+            parts.append(folded(name, found._repr_html_()))
+        if self.skipped:
+            parts.append(table(["skipped", "reason"], self.skipped.items()))
+        return "".join(parts)
 
 
 def base_name(analysis: str) -> str:
