@@ -40,12 +40,13 @@ def scatter(
     """A dot a game, and a panel an agent."""
     groups = list(table.groupby("agent", sort=False))
     columns = 4 if len(groups) == 4 else 3
-    for index, (axis, (agent, own)) in enumerate(
-        zip(_panels(figure, len(groups), 7.4 / columns, columns), groups, strict=True)
-    ):
+    axes = _panels(figure, len(groups), 7.4 / columns, columns)
+    limits = (-1.08, 1.08)
+    ticks = [-1, 0, 1]
+    for index, (agent, games) in enumerate(groups):
+        axis = axes[index]
         axis.axline((0, 0), slope=1, color=GRID, linewidth=0.6, zorder=0)
-        axis.scatter(own[x], own[y], s=12, alpha=0.55, color=_colour(agent, index), linewidth=0)
-        limits, ticks = (-1.08, 1.08), [-1, 0, 1]
+        axis.scatter(games[x], games[y], s=12, alpha=0.55, color=_colour(agent, index), linewidth=0)
         axis.set(title=name(agent), xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, aspect=1)
     figure.supxlabel(labels[0])
     figure.supylabel(labels[1].format(people=name("people").lower()))
@@ -53,7 +54,8 @@ def scatter(
 
 def bars(figure: Figure, table: pd.DataFrame, name: Name, *, label: str) -> None:
     """People's own row is the reference, drawn across the others."""
-    agents, people = table[table.agent != "people"], table[table.agent == "people"]
+    agents = table[table.agent != "people"]
+    people = table[table.agent == "people"]
     (axis,) = _panels(figure, 1, 1 + 0.27 * len(agents))
     colours = [_FIXED.get(agent, _PALETTE[4]) for agent in agents.agent]
     axis.barh(agents.agent.map(name), agents.value, 0.65, color=colours)
@@ -70,9 +72,11 @@ def bars(figure: Figure, table: pd.DataFrame, name: Name, *, label: str) -> None
 def sweep(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     groups = list(table.groupby("parameter", sort=False))
     axes = _panels(figure, len(groups), 2.2, sharey=True)
-    for axis, (parameter, own) in zip(axes, groups, strict=True):
-        axis.fill_between(own.weight, own.low, own.high, color=_PALETTE[0], alpha=0.2, linewidth=0)
-        axis.plot(own.weight, own.value, "o-", color=_PALETTE[0])
+    for axis, (parameter, fits) in zip(axes, groups, strict=True):
+        axis.fill_between(
+            fits.weight, fits.low, fits.high, color=_PALETTE[0], alpha=0.2, linewidth=0
+        )
+        axis.plot(fits.weight, fits.value, "o-", color=_PALETTE[0])
         axis.set(xlabel=f"Weight of {parameter.removeprefix('w_')}", ylim=(0, 1))
     axes[0].set_ylabel("R²")
 
@@ -81,9 +85,9 @@ def variance(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     columns = {"variance": "Mean variance", "rmse": "RMSE", "wasserstein": "Wasserstein distance"}
     axes = _panels(figure, 3, 2.5)
     for axis, (column, label) in zip(axes, columns.items(), strict=True):
-        for index, (agent, own) in enumerate(table.groupby("agent", sort=False)):
+        for index, (agent, curve) in enumerate(table.groupby("agent", sort=False)):
             style = {"marker": _MARKERS[index], "color": _colour(agent, index)}
-            axis.plot(own.k, own[column], label=name(agent), **style)
+            axis.plot(curve.k, curve[column], label=name(agent), **style)
         axis.set(xscale="log", xlabel="Games imagined, k", ylabel=label, ylim=(0, None))
         axis.set_xticks([1, 2, 4, 6, 10, 20, 50], ["1", "2", "4", "6", "10", "20", "50"])
         axis.minorticks_off()
@@ -92,8 +96,12 @@ def variance(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 
 def features(figure: Figure, table: pd.DataFrame, name: Name) -> None:
-    columns = {"balance": "Balance", "reward_for_thinking": "Reward for thinking"}
-    columns |= {"length": "Length, in pieces", "predicted": "Predicted fun"}
+    columns = {
+        "balance": "Balance",
+        "reward_for_thinking": "Reward for thinking",
+        "length": "Length, in pieces",
+        "predicted": "Predicted fun",
+    }
     axes = _panels(figure, 4, 2, columns=4, sharey=True)
     for axis, (column, label) in zip(axes, columns.items(), strict=True):
         axis.scatter(table[column], table.people, s=10, alpha=0.55, color=_PALETTE[0], linewidth=0)
@@ -116,9 +124,11 @@ def likelihoods(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 def weights(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     """A stack for each game, or each person."""
-    unit, agents = table.columns[0], list(table.agent.unique())
+    unit = table.columns[0]
+    agents = list(table.agent.unique())
     wide = table.pivot(index=unit, columns="agent", values="weight")[agents].sort_values(agents[0])
-    (axis,) = _panels(figure, 1, 1 + 0.14 * len(wide) if unit == "game" else 2.4)
+    height = 1 + 0.14 * len(wide) if unit == "game" else 2.4
+    (axis,) = _panels(figure, 1, height)
     start = np.zeros(len(wide))
     for index, agent in enumerate(agents):
         style = {"color": _colour(agent, index), "label": name(agent)}
@@ -141,16 +151,18 @@ def weights(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 def heat_maps(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     """A column for each board. Each panel is shaded up to its own highest share."""
-    sources, boards = list(table.source.unique()), list(table.board.unique())
+    sources = list(table.source.unique())
+    boards = list(table.board.unique())
     figure.set_size_inches(max(3, WIDTH * len(boards) / 4), 1.75 * len(sources) + 0.3)
     axes = figure.subplots(len(sources), len(boards), squeeze=False)
     shades = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
-    for (source, board), own in table.groupby(["source", "board"]):
+    for (source, board), cells in table.groupby(["source", "board"]):
         axis = axes[sources.index(source), boards.index(board)]
-        shares = own.pivot(index="row", columns="column", values="share").to_numpy()
+        shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
         axis.pcolormesh(shares, cmap=shades, vmin=0, edgecolors=GRID, linewidth=0.3)
-        for cell in own.itertuples():
-            centre, colour = (cell.column + 0.5, cell.row + 0.5), COLOURS.get(cell.piece)
+        for cell in cells.itertuples():
+            centre = (cell.column + 0.5, cell.row + 0.5)
+            colour = COLOURS.get(cell.piece)
             if cell.piece == 1:
                 axis.add_patch(Circle(centre, 0.34, color=colour, linewidth=0))
             elif cell.piece == 2:
@@ -169,9 +181,9 @@ def boundary(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     with_fun = table.fun.notna().all()
     height = table.fun if with_fun else table.fate
     for fate, marker, colour in (("accepted", "o", _PALETTE[0]), ("declined", "x", _PALETTE[5])):
-        own = table.fate == fate
+        chosen = table.fate == fate
         style = {"marker": marker, "color": colour, "label": fate.capitalize()}
-        axis.scatter(table.value_of_continuing[own], height[own], s=16, alpha=0.6, **style)
+        axis.scatter(table.value_of_continuing[chosen], height[chosen], s=16, alpha=0.6, **style)
     line: dict[str, Any] = {"color": INK, "linestyle": "--", "label": "Even chances"}
     if with_fun:
         ends = table.sort_values("fun").iloc[[0, -1]]

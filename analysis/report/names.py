@@ -19,6 +19,7 @@ _AGENTS = {
     "novelty": "Size and novelty",
     "played": "Move played",
 }
+# Substitutions that turn a measure into words, applied in this order.
 _MEASURES = [
     (r"^r2$", "R²"),
     (r"^r2_plain$", "R² of plain means"),
@@ -43,7 +44,8 @@ _MEASURES = [
 
 def agent_name(agent: str, people: str) -> str:
     """`people` is what to call the participants, who may be simulated."""
-    return " + ".join((_AGENTS | {"people": people}).get(own, own) for own in agent.split(" + "))
+    names = _AGENTS | {"people": people}
+    return " + ".join(names.get(part, part) for part in agent.split(" + "))
 
 
 def measure_name(measure: str) -> str:

@@ -23,14 +23,18 @@ def _is_stored(agent: Agent) -> bool:
 
 
 def _is_quick(games: Games) -> bool:
-    rules, agents = parse_code(games.game), filter(_is_stored, (games.agent, games.opponent))
+    rules = parse_code(games.game)
+    agents = filter(_is_stored, (games.agent, games.opponent))
     return all(games.n * agent.effort(rules) < _QUICK_SECONDS for agent in agents)
 
 
 class StoredPredictions(Predictions):
     def _simulate(self, games: Games) -> Simulations:
-        stored = not _is_quick(games) and pools.stored_simulations(self._find(games), games.n)
-        return stored or super()._simulate(games)
+        if not _is_quick(games):
+            stored = pools.stored_simulations(self._find(games), games.n)
+            if stored:
+                return stored
+        return super()._simulate(games)
 
     def _find(self, games: Games) -> Pool:
         return pools.find_pool(games.start, games.agent, games.opponent, seed=self.seed)
@@ -42,40 +46,37 @@ class StoredPredictions(Predictions):
 
     def values(self, games: Sequence[str]) -> dict[str, int]:
         stored = proofs.stored_proofs()
-        return {
-            game: value
-            for game in games
-            if game in stored and (value := stored[game].value) is not None
-        }
+        values = {game: stored[game].value for game in games if game in stored}
+        return {game: value for game, value in values.items() if value is not None}
 
     def queue_missing(self, data: Data, rivals: Sequence[Agent]) -> list[Job]:
-        slow = [
-            games
-            for games in dict.fromkeys(suite.needed_pools(data, rivals))
-            if not _is_quick(games)
+        unproved = proofs.missing_proofs(suite.finite_games(data), SOLVER_SECONDS)
+        work: list[tuple[str, str, list[Any]]] = [
+            (pools.JOB_KIND, "Simulations", self._missing_batches(data, rivals)),
+            (distributions.JOB_KIND, "Move predictions", self._missing_views(data, rivals)),
+            (proofs.JOB_KIND, "Proofs", unproved),
         ]
-        batches = [
-            one for games in slow for one in pools.missing_batches(self._find(games), games.n)
-        ]
-        agents, views = list(filter(_is_stored, suite.line_up(rivals)[0])), []
+        with transaction.atomic():
+            return [
+                queue_job(kind, f"{title} for a report", chunks)
+                for kind, title, chunks in work
+                if chunks
+            ]
+
+    def _missing_batches(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, int]]:
+        batches: list[dict[str, int]] = []
+        for games in dict.fromkeys(suite.needed_pools(data, rivals)):
+            if not _is_quick(games):
+                batches += pools.missing_batches(self._find(games), games.n)
+        return pools.mixed(batches)
+
+    def _missing_views(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
+        agents, _ = suite.line_up(rivals)
+        chunks = []
         for boards in suite.needed_boards(data):
             match = {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces}
             positions = boards.positions
-            views += [
-                match | {"agent": str(agent), "seed": self.seed}
-                for agent in agents
-                if distributions.missing_of(positions, agent, seed=self.seed)
-            ]
-        work: dict[tuple[str, str], list[Any]] = {
-            (pools.JOB_KIND, "Simulations"): pools.mixed(batches),
-            (distributions.JOB_KIND, "Move predictions"): views,
-            (proofs.JOB_KIND, "Proofs"): proofs.missing_proofs(
-                suite.finite_games(data), SOLVER_SECONDS
-            ),
-        }
-        with transaction.atomic():
-            return [
-                queue_job(kind, f"{title} for a report", own)
-                for (kind, title), own in work.items()
-                if own
-            ]
+            for agent in filter(_is_stored, agents):
+                if distributions.missing_of(positions, agent, seed=self.seed):
+                    chunks.append(match | {"agent": str(agent), "seed": self.seed})
+        return chunks

@@ -3,24 +3,32 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from analysis.report import figures
+
+
+class Drawing(NamedTuple):
+    draw: Callable[..., None]
+    caption: str
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     method: str
-    drawings: dict[str, tuple[Callable[..., None], str]]  # by table: how, and the caption
+    drawings: dict[str, Drawing]  # by table
     listed: dict[str, str] = field(default_factory=dict)  # tables to print, with their captions
 
 
-def _scatter(x: str, y: str, *labels: str) -> Callable[..., None]:
-    return partial(figures.scatter, x=x, y=y, labels=labels)  # type: ignore[arg-type]
+def _scatter(x: str, y: str, x_label: str, y_label: str) -> Callable[..., None]:
+    return partial(figures.scatter, x=x, y=y, labels=(x_label, y_label))
 
 
-_R2 = partial(figures.bars, label="R²"), "R², with the split-half ceiling and its interval."
-_BY_PERSON = figures.weights, "Each participant's weights."
+_R2 = Drawing(
+    partial(figures.bars, label="R²"), "R², with the split-half ceiling and its interval."
+)
+_BY_PERSON = Drawing(figures.weights, "Each participant's weights.")
 
 SECTIONS = {
     "payoff": Section(
@@ -29,7 +37,7 @@ SECTIONS = {
         "judgements, draws 120 outcomes from the agent's self-play, and takes R² of the two means "
         "across games; the ceiling is R² between random halves of the judgements, uncorrected.",
         {
-            "games": (
+            "games": Drawing(
                 _scatter("model", "people", "Payoff in self-play", "Judged payoff ({people})"),
                 "Player 1's mean payoff, a dot a game.",
             ),
@@ -41,7 +49,7 @@ SECTIONS = {
         "Each of the Intuitive Gamer's three weights goes from 0 to 2 while the others stay at 1. "
         "Each replicate draws 120 outcomes from a pool of 50 games, and holds the judged means "
         "fixed.",
-        {"sweep": (figures.sweep, "The fit to judged payoffs, with its interval.")},
+        {"sweep": Drawing(figures.sweep, "The fit to judged payoffs, with its interval.")},
     ),
     "simulations": Section(
         "How many games are imagined",
@@ -50,7 +58,7 @@ SECTIONS = {
         "the Wasserstein distance between the two sets of variances, in the authors' ten bins or "
         "unbinned.",
         {
-            "variance": (
+            "variance": Drawing(
                 figures.variance,
                 "The variance of payoffs, and its distance from the judged.",
             )
@@ -60,14 +68,18 @@ SECTIONS = {
         "Against perfect play",
         "The values are those that the solver has proved for finite games, and judgements are the "
         "zero-shot ones. For accuracy, a mean beyond ±0.5 predicts a win and any other a draw.",
-        {"games": (_scatter("truth", "predicted", "Proved value", "Mean payoff"), "A dot a game.")},
+        {
+            "games": Drawing(
+                _scatter("truth", "predicted", "Proved value", "Mean payoff"), "A dot a game."
+            )
+        },
     ),
     "real_play": Section(
         "Against real matches",
         "Each game's mean outcome in finished matches is compared with self-play and with "
         "zero-shot judgements. Abandoned matches, and those of an excluded player, are left out.",
         {
-            "games": (
+            "games": Drawing(
                 _scatter("predicted", "truth", "Predicted payoff", "Mean outcome ({people})"),
                 "A dot a game.",
             )
@@ -80,7 +92,7 @@ SECTIONS = {
         "resamples the ratings, held-out R² fits on a random half of the games 500 times, and F, "
         "p and AIC compare with the model that lacks a term.",
         {
-            "features": (figures.features, "The Intuitive Gamer's features, a dot a game."),
+            "features": Drawing(figures.features, "The Intuitive Gamer's features, a dot a game."),
             "r2": _R2,
         },
     ),
@@ -90,8 +102,10 @@ SECTIONS = {
         "and stages are thirds of a match. The one-sided paired t-tests ask whether the Intuitive "
         "Gamer scores higher, and the tuned figures are the best of a grid on these same moves.",
         {
-            "likelihoods": (figures.likelihoods, "The mean score in each game."),
-            "heat_maps": (figures.heat_maps, "First moves in percent, in the games played most."),
+            "likelihoods": Drawing(figures.likelihoods, "The mean score in each game."),
+            "heat_maps": Drawing(
+                figures.heat_maps, "First moves in percent, in the games played most."
+            ),
         },
     ),
     "fitted": Section(
@@ -101,7 +115,7 @@ SECTIONS = {
         "averaging over a. The Intuitive Gamer gets the a and the temperature that are best on the "
         "same four. Intervals resample games. In every other section, too, Fitted plays a game by "
         "weights that never saw it.",
-        {"likelihoods": (figures.likelihoods, "The mean held-out score in each game.")},
+        {"likelihoods": Drawing(figures.likelihoods, "The mean held-out score in each game.")},
         listed={
             "weights": "Its weights, fitted to all games, and their range over the five folds. "
             "Misère games have their own."
@@ -113,7 +127,7 @@ SECTIONS = {
         "3, and averaged. They are fitted for each game and for each player's own moves, and the "
         "table's intervals resample games or players.",
         {
-            "games": (
+            "games": Drawing(
                 figures.weights,
                 "By game. A line spans 95% of the first weight's 40 refits.",
             ),
@@ -127,11 +141,13 @@ SECTIONS = {
         "paired t-tests against the Intuitive Gamer. The watchers' own TVD is between random "
         "halves of them, and the move really played is scored as moves are.",
         {
-            "distances": (
+            "distances": Drawing(
                 partial(figures.bars, label="Total variation distance"),
                 "Lower is closer.",
             ),
-            "heat_maps": (figures.heat_maps, "Shares in percent, on the boards watched most."),
+            "heat_maps": Drawing(
+                figures.heat_maps, "Shares in percent, on the boards watched most."
+            ),
         },
     ),
     "watcher_admixture": Section(
@@ -139,7 +155,10 @@ SECTIONS = {
         "Weights on the agents minimise the Jensen-Shannon divergence, for each game and each "
         "watcher. With few clicks that favours agents with peaked distributions, so the weights "
         "with the highest likelihood stand beside them.",
-        {"games": (figures.weights, "By game, for the least divergence."), "people": _BY_PERSON},
+        {
+            "games": Drawing(figures.weights, "By game, for the least divergence."),
+            "people": _BY_PERSON,
+        },
     ),
     "draw_offers": Section(
         "Draw offers",
@@ -147,12 +166,16 @@ SECTIONS = {
         "and the moves left, both from 6 of 40 simulated games, and on the game's zero-shot fun. "
         "The intervals span 300 such draws and so cover simulation noise alone: judge "
         "significance by the standard errors.",
-        {"boundary": (figures.boundary, "Each offer, with the Intuitive Gamer as the simulator.")},
+        {
+            "boundary": Drawing(
+                figures.boundary, "Each offer, with the Intuitive Gamer as the simulator."
+            )
+        },
     ),
     "cost": Section(
         "The cost of thinking",
         "These are the positions evaluated and the CPU time in one game of self-play, by both "
         "players. They are means over the games that were played, or else over all games.",
-        {"agents": (figures.costs, "Random evaluates no position.")},
+        {"agents": Drawing(figures.costs, "Random evaluates no position.")},
     ),
 }

@@ -17,11 +17,14 @@ def tables_of(rows: list[Any], name: Name) -> Iterator[dict[str, Any]]:
         interval = "" if low is None else f"[{number(low)}, {number(high)}]"
         cells[measure_name(measure)][name(agent)] = number(value, measure), interval
     groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for measure, own in cells.items():
-        groups[tuple(own)].append(measure)
+    for measure, by_agent in cells.items():
+        groups[tuple(by_agent)].append(measure)
     for agents, measures in groups.items():
         if len(agents) > _MOST_COLUMNS:
-            lines = {agent: [cells[own][agent] for own in measures] for agent in agents}
-            yield {"columns": measures, "rows": lines}
+            agent_rows = {
+                agent: [cells[measure][agent] for measure in measures] for agent in agents
+            }
+            yield {"columns": measures, "rows": agent_rows}
         else:
-            yield {"columns": agents, "rows": {own: cells[own].values() for own in measures}}
+            measure_rows = {measure: cells[measure].values() for measure in measures}
+            yield {"columns": agents, "rows": measure_rows}

@@ -1,3 +1,5 @@
+"""Findings as the files of a report."""
+
 import base64
 import io
 from collections import Counter
@@ -41,9 +43,14 @@ _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "
 
 def write_report(data: Data, done: Analyses, settings: Mapping[str, object], folder: Path) -> None:
     """report.html, results.csv, and each figure with its data. The folder is empty."""
-    simulated = [one for one in data.sources if one.participant_kind != "human"]
-    people = "Simulated" if len(simulated) == len(data.sources) else "Partly simulated"
-    name = partial(agent_name, people=people if simulated else "People")
+    simulated = [source for source in data.sources if source.participant_kind != "human"]
+    if not simulated:
+        people = "People"
+    elif len(simulated) == len(data.sources):
+        people = "Simulated"
+    else:
+        people = "Partly simulated"
+    name = partial(agent_name, people=people)
     results = done.results.replace({"agent": {"people": name("people").lower()}})
     results.to_csv(folder / "results.csv", index=False)
     (folder / "figures").mkdir()
@@ -64,7 +71,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
         "skipped": {_title(key, data, done): reason for key, reason in done.skipped.items()},
         "settings": {
             **settings,
-            "Versions": ", ".join(f"{own} {version(own)}" for own in _LIBRARIES),
+            "Versions": ", ".join(f"{library} {version(library)}" for library in _LIBRARIES),
         },
     }
     (folder / "report.html").write_text(render_to_string("report.html", context), encoding="utf-8")
@@ -91,28 +98,38 @@ def _title(key: str, data: Data, done: Analyses) -> str:
 def _section(
     key: str, found: Findings, name: Name, folder: Path, simulated: bool
 ) -> dict[str, Any]:
-    section, drawn = SECTIONS[base_name(key)], []
+    """Write an analysis's tables and figures, and return what the page shows of it."""
+    section = SECTIONS[base_name(key)]
+    figures = []
     for table_name, table in found.tables.items():
         path = folder / "figures" / f"{key}-{table_name}"
         marked = table.assign(participant_kind="simulated") if simulated else table
         marked.to_csv(path.with_suffix(".csv"), index=False)
-        if drawing := section.drawings.get(table_name):
-            svg = _draw(partial(drawing[0], table=table, name=name), path, simulated)
-            drawn.append(
-                {"svg": base64.b64encode(svg).decode(), "caption": drawing[1], "file": path.name}
-            )
+        drawing = section.drawings.get(table_name)
+        if drawing:
+            svg = _draw(partial(drawing.draw, table=table, name=name), path, simulated)
+            encoded = base64.b64encode(svg).decode()
+            figures.append({"svg": encoded, "caption": drawing.caption, "file": path.name})
+    listings = []
+    for table_name, caption in section.listed.items():
+        table = found.tables[table_name]
+        if len(table):
+            rows = table.itertuples(index=False)
+            listings.append({"caption": caption, "columns": list(table), "rows": rows})
+    counts = []
+    results = []
+    for agent, measure, value, low, high in found.rows:
+        if agent == ALL:
+            counts.append(f"{measure_name(measure)}: {number(value)}.")
+        else:
+            results.append((agent, measure, value, low, high))
     undefined = [f"{measure_name(measure)} ({name(agent)})" for agent, measure in found.undefined]
-    counts = [row for row in found.rows if row[0] == ALL]
     return {
         "method": section.method,
-        "figures": drawn,
-        "counts": [f"{measure_name(row[1])}: {number(row[2])}." for row in counts],
-        "tables": list(tables_of([row for row in found.rows if row not in counts], name)),
-        "listings": [
-            {"caption": caption, "columns": list(own), "rows": own.itertuples(index=False)}
-            for table_name, caption in section.listed.items()
-            if len(own := found.tables[table_name])
-        ],
+        "figures": figures,
+        "counts": counts,
+        "tables": list(tables_of(results, name)),
+        "listings": listings,
         "notes": found.notes,
         "undefined": undefined,
     }
@@ -120,14 +137,15 @@ def _section(
 
 def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
     with _STYLE_IN_USE, matplotlib.rc_context(_STYLE):
-        figure, svg = Figure(layout="constrained"), io.BytesIO()
+        figure = Figure(layout="constrained")
         draw(figure)
         if simulated:
             strip = 0.15 / figure.get_figheight()
             figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
             figure.text(0.995, 0.005, "Simulated participants", ha="right", size=6, color="#a8231d")
         figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
-        figure.set_layout_engine("none")  # it has been laid out once, which takes half the time
+        figure.set_layout_engine("none")  # keep the PDF's layout, which is slow to compute
+        svg = io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     path.with_suffix(".svg").write_bytes(svg.getvalue())
     return svg.getvalue()
@@ -139,7 +157,12 @@ def _describe(source: Source) -> dict[str, Any]:
         **vars(source),
         "blocks": [block for block in source.blocks if not block.alone],
         "exclusions": [
-            (count, reason == "outlier", REASONS[reason]) for reason, count in applied.items()
+            {
+                "count": count,
+                "unit": "judgement" if reason == "outlier" else "participant",
+                "reason": REASONS[reason],
+            }
+            for reason, count in applied.items()
         ],
         "overridden": sum(not flag.applied for flag in source.flags),
         "decided": [flag for flag in source.flags if flag.reason == "researcher"],

@@ -1,3 +1,5 @@
+"""What one simulated game costs each agent."""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,10 +18,10 @@ def cost_of_thinking(
     found = Findings()
     for agent in agents:
         pools = [predictions.pool(self_play(game, agent)) for game in games]
-        found.add(
-            agent, "positions", float(np.mean([pool.positions / len(pool) for pool in pools]))
-        )
-        found.add(agent, "seconds", float(np.mean([pool.seconds / len(pool) for pool in pools])))
+        positions = [pool.positions / len(pool) for pool in pools]
+        seconds = [pool.seconds / len(pool) for pool in pools]
+        found.add(agent, "positions", float(np.mean(positions)))
+        found.add(agent, "seconds", float(np.mean(seconds)))
     found.add(ALL, "games", len(games))
     found.tabulate("agents", "positions", "seconds")
     return found

@@ -9,7 +9,9 @@ import pandas as pd
 from games.display import paragraph
 from modeling.statistics.display import listing, results_html
 
-PEOPLE, ALL = "people", "all"  # in place of an agent; the second is for counts of the data
+# These stand in the place of an agent.
+PEOPLE = "people"  # for the participants' figures
+ALL = "all"  # for counts of the data
 COLUMNS = ["agent", "measure", "value", "low", "high"]
 
 
@@ -34,7 +36,9 @@ class Findings:
             self.undefined.append((str(agent), measure))
             return
         usable = _usable(spread) if spread is not None else None
-        low, high = (None, None) if usable is None else np.percentile(usable, [2.5, 97.5]).tolist()
+        low = high = None
+        if usable is not None:
+            low, high = np.percentile(usable, [2.5, 97.5]).tolist()
         self.rows.append((str(agent), measure, float(value), low, high))
 
     def add_mean(self, agent: object, measure: str, replicates: np.ndarray) -> None:
@@ -50,8 +54,10 @@ class Findings:
 
     def tabulate(self, name: str, *measures: str) -> None:
         """Make a table of some results, if there are any."""
-        if len(own := self.results[self.results.measure.isin(measures)]):
-            self.tables[name] = own
+        results = self.results
+        chosen = results[results.measure.isin(measures)]
+        if len(chosen):
+            self.tables[name] = chosen
 
     def __repr__(self) -> str:
         return f"<Findings: {len(self.rows)} results, tables {list(self.tables)}>"

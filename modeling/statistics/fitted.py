@@ -18,14 +18,16 @@ _REPLICATES = 1000
 
 
 def choices_in(data: Data) -> dict[str, Choices]:
+    if data.moves.empty:
+        return {}
     matches = defaultdict(list)
-    for boards in move_analysis.boards_before(data.moves, data.matches) if len(data.moves) else ():
+    for boards in move_analysis.boards_before(data.moves, data.matches):
         matches[boards.game].append((boards.cells, boards.pieces))
     return {game: read_choices(game, matches[game]) for game in sorted(matches)}
 
 
 def cross_fit(data: Data, seed: int) -> HeldOutGamer:
-    """The folds come first. Features, weights and lapse are all chosen without the fold."""
+    """Deal the games into folds, and choose features, weights and lapse without each fold."""
     choices = choices_in(data)
     if len(choices) < FOLDS:
         raise CannotEstimate(
@@ -33,75 +35,91 @@ def cross_fit(data: Data, seed: int) -> HeldOutGamer:
             "To use a stored fit as it is, name it as in fitted:fit=HASH."
         )
     games = np.random.default_rng(seed).permutation(list(choices)).tolist()
-    games.sort(key=lambda game: parse_code(game).misere)  # so that the few of them are spread
+    games.sort(key=lambda game: parse_code(game).misere)  # to spread the few misère games
     folds = [frozenset(games[fold::FOLDS]) for fold in range(FOLDS)]
-    fits = [fit_weights({g: own for g, own in choices.items() if g not in fold}) for fold in folds]
+    fits = []
+    for fold in folds:
+        others = {game: moves for game, moves in choices.items() if game not in fold}
+        fits.append(fit_weights(others))
     return HeldOutGamer(fit_weights(choices), tuple(zip(folds, fits, strict=True)))
 
 
 def held_out_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     """`scored` is from `score_moves`, for this agent and the Intuitive Gamer."""
-    found, own = Findings(), scored[str(agent)]
-    fold = own.game.map(
-        {game: at for at, (games, _) in enumerate(agent.folds, 1) for game in games}
-    )
+    moves = scored[str(agent)]
+    fold_of_game = {}
+    for number, (games, _) in enumerate(agent.folds, 1):
+        fold_of_game.update(dict.fromkeys(games, number))
+    folds = moves.game.map(fold_of_game)
     scores = pd.DataFrame(
         {
-            "intuitive": _tuned_on_the_others(scored["intuitive"], fold.to_numpy()),
-            str(agent): np.log(own.p_at_1),
-            "random": -np.log(own.empty_cells),
+            "intuitive": _tuned_on_other_folds(scored["intuitive"], folds.to_numpy()),
+            str(agent): np.log(moves.p_at_1),
+            "random": -np.log(moves.empty_cells),
         }
     )
-    by_game, misere = scores.groupby(own.game), own.game.map(lambda game: parse_code(game).misere)
-    totals, counts = by_game.sum(), by_game.size().to_numpy()
+    is_misere = moves.game.map(lambda game: parse_code(game).misere)
+    by_game = scores.groupby(moves.game)
+    totals = by_game.sum()
+    means = by_game.mean()
+    counts = by_game.size().to_numpy()
     drawn = np.random.default_rng(seed).integers(len(counts), size=(_REPLICATES, len(counts)))
+    found = Findings()
 
-    def pooled(total: pd.Series) -> tuple[float, np.ndarray]:
-        return total.sum() / len(own), total.to_numpy()[drawn].sum(1) / counts[drawn].sum(1)
+    def add_per_move(name: str, measure: str, total_by_game: pd.Series) -> None:
+        """The mean over all moves, with an interval that resamples games."""
+        replicates = total_by_game.to_numpy()[drawn].sum(1) / counts[drawn].sum(1)
+        found.add(name, measure, total_by_game.sum() / len(moves), replicates)
 
     for name in scores:
-        found.add(name, "held_out_log_likelihood", *pooled(totals[name]))
-        for kind, among in (("usual", ~misere), ("misere", misere)):
+        add_per_move(name, "held_out_log_likelihood", totals[name])
+        for family, among in (("usual", ~is_misere), ("misere", is_misere)):
             if among.any():
-                found.add(name, f"held_out_log_likelihood_{kind}", scores[name][among].mean())
-    means = by_game.mean()
-    found.add(agent, "gain_over_intuitive", *pooled(totals[str(agent)] - totals.intuitive))
+                found.add(name, f"held_out_log_likelihood_{family}", scores[name][among].mean())
+    add_per_move(str(agent), "gain_over_intuitive", totals[str(agent)] - totals.intuitive)
     found.add(agent, "games_won", (means[str(agent)] > means.intuitive).sum())
-    found.add(
-        agent, "p_by_game", paired_test(means[str(agent)].to_numpy(), means.intuitive.to_numpy())[1]
-    )
-    for games, kind in (("usual", "that are not misère"), ("misere", "that are misère")):
-        if any(not getattr(weights, games).weights for _, weights in agent.folds):
+    _, p_value = paired_test(means[str(agent)].to_numpy(), means.intuitive.to_numpy())
+    found.add(agent, "p_by_game", p_value)
+    for family, words in (("usual", "that are not misère"), ("misere", "that are misère")):
+        if any(not getattr(weights, family).weights for _, weights in agent.folds):
             found.notes.append(
-                f"Without some fold there are too few moves in games {kind} for any feature. "
+                f"Without some fold there are too few moves in games {words} for any feature. "
                 "Fitted then plays such games at random, here and in the other sections."
             )
-    found.add(ALL, "moves", len(own))
+    found.add(ALL, "moves", len(moves))
     found.add(ALL, "games", len(counts))
     found.tables["likelihoods"] = means.reset_index()
-    found.tables["folds"] = fold.groupby(own.game).first().rename("fold").reset_index()
+    found.tables["folds"] = folds.groupby(moves.game).first().rename("fold").reset_index()
     found.tables["weights"] = _weights_of(agent)
     return found
 
 
-def _tuned_on_the_others(own: pd.DataFrame, fold: np.ndarray) -> np.ndarray:
+def _tuned_on_other_folds(moves: pd.DataFrame, folds: np.ndarray) -> np.ndarray:
     """Each move's score, at the alpha and temperature that are best outside its fold."""
-    tempered = (own[name] for name in move_analysis.TEMPERED)
-    grid = np.concatenate([move_analysis.log_likelihoods(p, own.empty_cells) for p in tempered])
-    best = {at: grid[:, fold != at].sum(1).argmax() for at in set(fold)}
-    return np.asarray(grid[[best[at] for at in fold], np.arange(len(fold))])
+    by_temperature = [
+        move_analysis.log_likelihoods(moves[column], moves.empty_cells)
+        for column in move_analysis.TEMPERED
+    ]
+    grid = np.concatenate(by_temperature)  # a row for each temperature and alpha
+    best_setting = {fold: grid[:, folds != fold].sum(1).argmax() for fold in set(folds)}
+    settings = [best_setting[fold] for fold in folds]
+    return np.asarray(grid[settings, np.arange(len(folds))])
 
 
 def _weights_of(agent: HeldOutGamer) -> pd.DataFrame:
-    """Of the fit to all games, with the range over the folds, where one that is left out is 0."""
-    in_folds = [weights.as_json() for _, weights in agent.folds]
+    """The fit to all games, and each weight's range over the folds. A dropped feature is 0."""
     rows = []
-    for games, policy in agent.fit.as_json().items():
-        for name, weight in policy.items() if len(policy) > 1 else ():
-            spread = [own[games].get(name, 0) for own in in_folds if len(own[games]) > 1] or [
-                weight
-            ]
-            rows.append((games, name, weight, min(spread), max(spread), MEANINGS[name]))
-    return pd.DataFrame(
-        rows, columns=["games", "feature", "weight", "lowest", "highest", "meaning"]
-    )
+    for family, weights in agent.fit.as_json().items():
+        if not getattr(agent.fit, family).weights:
+            continue
+        weights_by_fold = []
+        for _, fit in agent.folds:
+            if getattr(fit, family).weights:
+                weights_by_fold.append(fit.as_json()[family])
+        for feature, weight in weights.items():
+            spread = [fold_weights.get(feature, 0) for fold_weights in weights_by_fold]
+            lowest = min(spread, default=weight)
+            highest = max(spread, default=weight)
+            rows.append((family, feature, weight, lowest, highest, MEANINGS[feature]))
+    columns = ["games", "feature", "weight", "lowest", "highest", "meaning"]
+    return pd.DataFrame(rows, columns=columns)

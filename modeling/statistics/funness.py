@@ -15,6 +15,7 @@ from modeling.statistics.predictions import Games, Predictions, self_play
 from modeling.statistics.resampling import by_game, means_of, r_squared, resample_means, split_half
 
 _SPLITS = 500
+# By term, the predictors that the model without it lacks.
 _TERMS = {
     "balance": ["balance"],
     "reward_for_thinking": ["reward_for_thinking"],
@@ -28,12 +29,16 @@ def finite(judgements: pd.DataFrame) -> pd.DataFrame:
 
 
 def pools_for(game: str, agent: Agent) -> list[Games]:
-    random, n = RandomGamer(), GAMES_AGAINST_RANDOM
-    return [self_play(game, agent), Games(game, agent, random, n), Games(game, random, agent, n)]
+    return [
+        self_play(game, agent),
+        Games(game, agent, RandomGamer(), GAMES_AGAINST_RANDOM),
+        Games(game, RandomGamer(), agent, GAMES_AGAINST_RANDOM),
+    ]
 
 
 def traits_of(rules: Rules) -> dict[str, bool]:
-    first, second = rules.first, rules.second
+    first = rules.first
+    second = rules.second
     return {
         "large": rules.cells > 9,
         "not_three": first.k != 3,
@@ -49,52 +54,61 @@ def funness_fit(
     judgements: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
 ) -> Findings:
     """The first agent's features are also added to each baseline."""
-    found, groups = Findings(), by_game(finite(judgements), "fun", FEWEST_GAMES)
-    rng, fun = np.random.default_rng(predictions.seed), means_of(groups.values())
-    resampled = resample_means(groups.values(), rng)
+    found = Findings()
+    ratings = by_game(finite(judgements), "fun", FEWEST_GAMES)
+    games = list(ratings)
+    fun = means_of(ratings.values())
+    rng = np.random.default_rng(predictions.seed)
+    resampled = resample_means(ratings.values(), rng)
     orders = rng.permuted(np.tile(np.arange(len(fun)), (_SPLITS, 1)), axis=1)
-    found.add_mean(PEOPLE, "split_half_r2", split_half(groups.values(), rng))
+    found.add_mean(PEOPLE, "split_half_r2", split_half(ratings.values(), rng))
 
-    raw = {str(agent): _features(list(groups), agent, predictions) for agent in agents}
-    designs = {name: _with_curve(_standardised(own)) for name, own in raw.items()}
-    main, baselines = str(agents[0]), _baselines(list(groups))
-    combined = {f"{main} + {name}": designs[main].join(own) for name, own in baselines.items()}
+    main = str(agents[0])
+    features = {str(agent): _features(games, agent, predictions) for agent in agents}
+    designs = {name: _with_curve(_standardised(table)) for name, table in features.items()}
+    baselines = _baselines(games)
+    combined = {f"{main} + {name}": designs[main].join(table) for name, table in baselines.items()}
     fits = {}
     for name, design in (designs | baselines | combined).items():
-        if not (fit := _fit(fun, design)):
-            found.notes.append(
-                f"{name}: there are too few games for its predictors, or none varies."
-            )
+        fit = _fit(fun, design)
+        if fit is None:
+            note = f"{name}: there are too few games for its predictors, or none varies."
+            found.notes.append(note)
             continue
         fits[name] = fit
         found.add_mean(name, "r2", r_squared(resampled, fit.fittedvalues.to_numpy()))
         found.add(name, "r2_plain", fit.rsquared)
         found.add_mean(name, "r2_held_out", _held_out(fit.model.exog, fun, orders))
         found.add(name, "aic", fit.aic)
-    for name in (name for name in designs if name in fits):
+
+    for name, design in designs.items():
+        if name not in fits:
+            continue
         _add_coefficients(found, name, fits[name], resampled)
         for term, columns in _TERMS.items():
-            smaller = sm.OLS(
-                fun, _with_constant(designs[name].drop(columns=columns, errors="ignore"))
-            )
-            _add_test(found, name, f"without_{term}", fits[name], smaller.fit())
+            remaining = design.drop(columns=columns, errors="ignore")
+            smaller = sm.OLS(fun, _with_constant(remaining)).fit()
+            _add_test(found, name, f"without_{term}", fits[name], smaller)
     for name, baseline in zip(combined, baselines, strict=True):
         for part, label in ((main, "without_traits"), (baseline, "without_simulation")):
             if name in fits and part in fits:
                 _add_test(found, name, label, fits[name], fits[part])
 
-    found.add(ALL, "games", len(groups))
-    found.add(ALL, "judgements", sum(map(len, groups.values())))
+    found.add(ALL, "games", len(games))
+    found.add(ALL, "judgements", sum(map(len, ratings.values())))
     found.tabulate("r2", "r2", "split_half_r2")
     if main in fits:
-        table = raw[main].assign(predicted=fits[main].fittedvalues, people=fun)
+        table = features[main].assign(predicted=fits[main].fittedvalues, people=fun)
         found.tables["features"] = table.rename_axis("game").reset_index()
     return found
 
 
 def _features(games: list[str], agent: Agent, predictions: Predictions) -> pd.DataFrame:
-    own = (FunnessFeatures.of(*map(predictions.pool, pools_for(game, agent))) for game in games)
-    return pd.DataFrame(list(own), games)[["balance", "reward_for_thinking", "length"]]
+    rows = []
+    for game in games:
+        pools = map(predictions.pool, pools_for(game, agent))
+        rows.append(FunnessFeatures.of(*pools))
+    return pd.DataFrame(rows, games)[["balance", "reward_for_thinking", "length"]]
 
 
 def _standardised(table: pd.DataFrame) -> pd.DataFrame:
@@ -110,7 +124,7 @@ def _baselines(games: list[str]) -> dict[str, pd.DataFrame]:
     rules = [parse_code(game) for game in games]
     traits = pd.DataFrame(map(traits_of, rules), games).astype(float)
     summary = {
-        "cells": [own.cells for own in rules],
+        "cells": [game_rules.cells for game_rules in rules],
         "novelty": traits.sum(axis=1),
         "special_win": traits.asymmetric_win + traits.constrained_win,
     }
@@ -122,11 +136,14 @@ def _with_constant(design: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fit(fun: np.ndarray, design: pd.DataFrame) -> Any:
-    enough = 0 < design.shape[1] <= len(fun) - 3
-    return sm.OLS(fun, _with_constant(design)).fit() if enough else None
+    """None if there is no predictor, or there are too many for the number of games."""
+    if not 0 < design.shape[1] <= len(fun) - 3:
+        return None
+    return sm.OLS(fun, _with_constant(design)).fit()
 
 
 def _held_out(design: np.ndarray, fun: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """R² on the second half of each order of the games, from a fit to its first half."""
     train, test = np.array_split(orders, 2, axis=1)
     if train.shape[1] <= design.shape[1]:
         return np.array([np.nan])

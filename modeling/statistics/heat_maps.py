@@ -15,30 +15,39 @@ _BOARDS = 4
 
 def openings(moves: pd.DataFrame, agent: Agent, predictions: Predictions) -> pd.DataFrame:
     """The first move, in the games that were played most."""
-    first, rows = moves[moves.move == 1], list[dict[str, object]]()
-    for game in first.game.value_counts().index[:_BOARDS]:
-        empty, cells = Boards(game, (), (0,)), first.cell[first.game == game]
-        model = np.array(predictions.views(empty, agent)[0].probabilities)
+    first_moves = moves[moves.move == 1]
+    rows: list[dict[str, object]] = []
+    for game in first_moves.game.value_counts().index[:_BOARDS]:
+        empty_board = Boards(game, cells=(), pieces=(0,))
+        cells = first_moves.cell[first_moves.game == game]
+        model = np.array(predictions.views(empty_board, agent)[0].probabilities)
         people = np.bincount(cells, minlength=len(model)) / len(cells)
-        rows += _cells(
-            f"{game}\n{len(cells)} first moves", empty, {PEOPLE: people, str(agent): model}
-        )
+        title = f"{game}\n{len(cells)} first moves"
+        rows += _cells(title, empty_board, {PEOPLE: people, str(agent): model})
     return pd.DataFrame(rows)
 
 
 def watched_boards(boards: Sequence[Watched], agent: str) -> pd.DataFrame:
-    """Of each game its most watched middle board, in the games where that has the most watchers."""
-    ranked = sorted(boards, key=lambda own: (own.board.stage == "middle", len(own.watchers)))
-    best, rows = {own.board.game: own for own in ranked}, list[dict[str, object]]()
-    for own in sorted(best.values(), key=lambda own: -len(own.watchers))[:_BOARDS]:
-        board = own.board
-        maps = np.zeros((3, board.empty_cells + board.move - 1))
-        maps[:2, own.cells], maps[2, board.played_cell] = (own.shares.mean(0), own.chances[:, 0]), 1
-        title = f"{board.game}\nmove {board.move}, {len(own.watchers)} watchers"
-        rows += _cells(
-            title, board_of(board), dict(zip((PEOPLE, agent, "played"), maps, strict=True))
-        )
+    """Each game's most watched middle board, for the games where it has the most watchers."""
+    best_of_game = {}
+    for watched in sorted(boards, key=_preference):
+        best_of_game[watched.board.game] = watched
+    most_watched = sorted(best_of_game.values(), key=lambda watched: -len(watched.watchers))
+    rows: list[dict[str, object]] = []
+    for watched in most_watched[:_BOARDS]:
+        board = watched.board
+        cell_count = board.empty_cells + board.move - 1
+        maps = {source: np.zeros(cell_count) for source in (PEOPLE, agent, "played")}
+        maps[PEOPLE][watched.cells] = watched.shares.mean(0)
+        maps[agent][watched.cells] = watched.chances[:, 0]
+        maps["played"][board.played_cell] = 1
+        title = f"{board.game}\nmove {board.move}, {len(watched.watchers)} watchers"
+        rows += _cells(title, board_of(board), maps)
     return pd.DataFrame(rows)
+
+
+def _preference(watched: Watched) -> tuple[bool, int]:
+    return watched.board.stage == "middle", len(watched.watchers)
 
 
 def _cells(
@@ -48,5 +57,11 @@ def _cells(
     for source, shares in maps.items():
         for cell, piece in enumerate(position.board):
             row, column = divmod(cell, position.rules.cols)
-            place = {"row": row, "column": column, "piece": piece, "share": shares[cell]}
-            yield {"board": title, "source": source, **place}
+            yield {
+                "board": title,
+                "source": source,
+                "row": row,
+                "column": column,
+                "piece": piece,
+                "share": shares[cell],
+            }

@@ -1,6 +1,7 @@
 """How likely each agent makes the moves that people played."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ STAGES = ("early", "middle", "late")
 
 
 def boards_before(moves: pd.DataFrame, matches: pd.DataFrame) -> Iterator[Boards]:
-    """Match by match, for moves that are sorted by match."""
+    """The positions in which the moves were made. A match's moves must be next to each other."""
     cells = dict(zip(matches.match, matches.cells, strict=True))
     for (match, game), numbers in moves.groupby(["match", "game"], sort=False).move:
         yield Boards(game, cells_in(cells[match]), tuple((numbers - 1).tolist()))
@@ -36,8 +37,8 @@ def score_moves(
             chances = dict.fromkeys(TEMPERED, 1 / base.empty_cells)
             scored[str(agent)] = base.assign(**chances, better=0, tied=base.empty_cells)
             continue
-        views = (
-            view for own in boards_before(moves, matches) for view in predictions.views(own, agent)
+        views = chain.from_iterable(
+            predictions.views(boards, agent) for boards in boards_before(moves, matches)
         )
         rows = np.array([_score(view, cell) for view, cell in zip(views, moves.cell, strict=True)])
         scored[str(agent)] = base.join(pd.DataFrame(rows, columns=[*TEMPERED, "better", "tied"]))
@@ -45,10 +46,14 @@ def score_moves(
 
 
 def _score(view: View, cell: int) -> list[float]:
-    """For a softmax, a power of its probabilities is the same as another temperature."""
+    """The cell's chance at each temperature, and how many cells are better or as good."""
+    # For a softmax, a power of its probabilities is the same as another temperature.
     odds = np.array(view.probabilities) ** (1 / TEMPERATURES[:, None])
+    chances = odds[:, cell] / odds.sum(1)
     lead = np.array(view.values, float) - view.values[cell]  # NaN where there is a piece
-    return [*odds[:, cell] / odds.sum(1), (lead > 1e-9).sum(), (abs(lead) <= 1e-9).sum()]
+    better = (lead > 1e-9).sum()
+    tied = (abs(lead) <= 1e-9).sum()
+    return [*chances, better, tied]
 
 
 def log_likelihoods(chance: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
@@ -59,19 +64,26 @@ def log_likelihoods(chance: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
 
 def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     """The first agent is tested against each of the others."""
-    found, by_move, by_game = Findings(), {}, {}
-    for agent, own in scored.items():
-        scores = pd.Series(log_likelihoods(own.p_at_1, own.empty_cells).mean(0))
-        by_move[agent], by_game[agent] = scores, scores.groupby(own.game).mean()
+    found = Findings()
+    by_move = {}
+    by_game = {}
+    for agent, moves in scored.items():
+        scores = pd.Series(log_likelihoods(moves.p_at_1, moves.empty_cells).mean(0))
+        by_move[agent] = scores
+        by_game[agent] = scores.groupby(moves.game).mean()
         found.add(agent, "log_likelihood", scores.mean())
         spread = interval_of_mean(by_game[agent].to_numpy(), np.random.default_rng(seed))
         found.add(agent, "log_likelihood_by_game", by_game[agent].mean(), spread)
-        for stage in (stage for stage in STAGES if (own.stage == stage).any()):
-            found.add(agent, f"log_likelihood_{stage}", scores[own.stage == stage].mean())
+        for stage in STAGES:
+            in_stage = moves.stage == stage
+            if in_stage.any():
+                found.add(agent, f"log_likelihood_{stage}", scores[in_stage].mean())
         for top in (1, 3, 5):
-            found.add(agent, f"top{top}", ((top - own.better) / own.tied).clip(0, 1).mean())
+            # Cells with equal values share the places that the better ones leave.
+            credit = ((top - moves.better) / moves.tied).clip(0, 1)
+            found.add(agent, f"top{top}", credit.mean())
         if agent != "random":
-            _add_best_setting(found, agent, own)
+            _add_best_setting(found, agent, moves)
     main, *others = scored
     for agent in others:
         for unit, scores in (("move", by_move), ("game", by_game)):
@@ -84,8 +96,8 @@ def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     return found
 
 
-def _add_best_setting(found: Findings, agent: str, own: pd.DataFrame) -> None:
-    grid = np.array([log_likelihoods(own[name], own.empty_cells).mean(1) for name in TEMPERED])
+def _add_best_setting(found: Findings, agent: str, moves: pd.DataFrame) -> None:
+    grid = np.array([log_likelihoods(moves[name], moves.empty_cells).mean(1) for name in TEMPERED])
     temperature, alpha = np.unravel_index(grid.argmax(), grid.shape)
     found.add(agent, "tuned_log_likelihood", grid.max())
     found.add(agent, "tuned_temperature", TEMPERATURES[temperature])

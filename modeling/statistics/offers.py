@@ -14,13 +14,15 @@ from modeling.reasoning import DEFAULT_K
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
 from modeling.statistics.predictions import Games, Predictions, cells_in
 
-BONUS, FEWEST_OFFERS = 0.5, 10
-_POOL, _REPLICATES = 40, 300
+BONUS = 0.5
+FEWEST_OFFERS = 10
+_POOL = 40
+_REPLICATES = 300
 
 
 def answered(offers: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
-    own = offers[offers.fate.isin(["accepted", "declined"])]
-    return own.merge(matches[["match", "cells"]], on="match")
+    closed = offers[offers.fate.isin(["accepted", "declined"])]
+    return closed.merge(matches[["match", "cells"]], on="match")
 
 
 def pools_for(offers: pd.DataFrame, agent: Agent) -> list[Games]:
@@ -34,7 +36,10 @@ def offer_fit(
     agents: Sequence[Agent],
     predictions: Predictions,
 ) -> Findings:
-    """For answered offers; `fun` has games' mean zero-shot ratings. The first agent is drawn."""
+    """For answered offers. `fun` has each game's mean zero-shot rating.
+
+    The table `boundary` is for the first agent.
+    """
     accepted = (offers.fate == "accepted").to_numpy(float)
     if len(offers) < FEWEST_OFFERS:
         raise CannotEstimate(f"It needs {FEWEST_OFFERS} answered offers, and has {len(offers)}.")
@@ -42,7 +47,8 @@ def offer_fit(
         raise CannotEstimate(
             f"Every offer was {offers.fate.iloc[0]}, so there is nothing to explain."
         )
-    found, fixed = Findings(), {"intercept": np.ones(len(offers))}
+    found = Findings()
+    fixed = {"intercept": np.ones(len(offers))}  # the predictors that every replicate shares
     if offers.game.isin(list(fun)).all() and offers.game.map(fun).std() > 1e-12:
         fixed["fun"] = offers.game.map(fun).to_numpy()
     else:
@@ -52,10 +58,11 @@ def offer_fit(
     for agent in agents:
         drawn = _imagine(offers, agent, predictions)
         names = [*fixed, *drawn]
-        designs = (
-            np.column_stack([*fixed.values(), *own]) for own in zip(*drawn.values(), strict=True)
-        )
-        fits = np.array([_logistic(accepted, design) for design in designs])
+        replicates = []
+        for payoff, length in zip(drawn["payoff"], drawn["length"], strict=True):
+            design = np.column_stack([*fixed.values(), payoff, length])
+            replicates.append(_logistic(accepted, design))
+        fits = np.array(replicates)  # by replicate, coefficient or standard error, and predictor
         if np.isnan(fits).any((1, 2)).mean() > 0.1:
             found.notes.append(
                 f"{agent}: the predictors separate accepted from declined offers, or are "
@@ -78,18 +85,20 @@ def offer_fit(
 def _imagine(offers: pd.DataFrame, agent: Agent, predictions: Predictions) -> dict[str, np.ndarray]:
     """By replicate and offer, from six games: the receiver's payoff, and the moves left."""
     pools = [predictions.pool(games) for games in pools_for(offers, agent)]
-    rng, each = np.random.default_rng(predictions.seed), np.arange(len(offers))[:, None]
+    rng = np.random.default_rng(predictions.seed)
+    each_offer = np.arange(len(offers))[:, None]
     drawn = rng.integers(_POOL, size=(_REPLICATES, len(offers), DEFAULT_K))
-    outcomes = np.array([pool.outcomes for pool in pools])[each, drawn].mean(-1)
-    lengths = np.array([pool.lengths for pool in pools])[each, drawn].mean(-1)
-    receiver = np.where(offers.seat == 2, 1, -1)  # the seat is the sender's
-    return {"payoff": BONUS * receiver * outcomes, "length": lengths - offers.pieces.to_numpy()}
+    outcomes = np.array([pool.outcomes for pool in pools])[each_offer, drawn].mean(-1)
+    lengths = np.array([pool.lengths for pool in pools])[each_offer, drawn].mean(-1)
+    # Outcomes are player 1's, who receives the offers that are sent from seat 2.
+    sign = np.where(offers.seat == 2, 1, -1)
+    return {"payoff": BONUS * sign * outcomes, "length": lengths - offers.pieces.to_numpy()}
 
 
 def _logistic(accepted: np.ndarray, design: np.ndarray) -> np.ndarray:
     """Coefficients and standard errors; NaN if the likelihood has no single finite maximum."""
     with warnings.catch_warnings(), suppress(np.linalg.LinAlgError):
-        warnings.simplefilter("ignore")  # of what is tested for here
+        warnings.simplefilter("ignore")  # they report the failures that are tested for below
         fit = sm.Logit(accepted, design, check_rank=False).fit(disp=False)
         if fit.mle_retvals["converged"] and (fit.bse * np.abs(design).max(0) < 1e3).all():
             return np.array([fit.params, fit.bse])
@@ -99,6 +108,7 @@ def _logistic(accepted: np.ndarray, design: np.ndarray) -> np.ndarray:
 def _boundary(
     offers: pd.DataFrame, drawn: dict[str, np.ndarray], fun: Any, slopes: dict[str, float]
 ) -> pd.DataFrame:
+    """Each offer's value of continuing, and the value at which accepting has even chances."""
     worth = drawn["payoff"].mean(0) + slopes["length"] / slopes["payoff"] * drawn["length"].mean(0)
     rest = slopes["intercept"] + (slopes["fun"] * fun if "fun" in slopes else 0)
     table = offers[["match", "game", "fate"]]

@@ -26,10 +26,12 @@ _LESION_POOL = 50
 def payoff_fit(
     judgements: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
 ) -> Findings:
-    found, groups = Findings(), by_game(judgements, "payoff")
-    means, panels = means_of(groups.values()), []
+    found = Findings()
+    groups = by_game(judgements, "payoff")
+    means = means_of(groups.values())
     rng = np.random.default_rng(predictions.seed)
     resampled = resample_means(groups.values(), rng)
+    panels = []
     for agent in agents:
         pools = [predictions.pool(self_play(game, agent)) for game in groups]
         model = np.array([pool.payoff for pool in pools])
@@ -48,7 +50,9 @@ def payoff_fit(
 
 def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
     """Each weight of the Intuitive Gamer from 0 to 2, with people's means held fixed."""
-    found, sweep, groups = Findings(), Findings(), by_game(judgements, "payoff")
+    found = Findings()
+    sweep = Findings()
+    groups = by_game(judgements, "payoff")
     means = means_of(groups.values())
     for name in _WEIGHTS:
         for weight in _SWEEP:
@@ -56,7 +60,9 @@ def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
             pools = [predictions.pool(self_play(game, agent, _LESION_POOL)) for game in groups]
             fits = r_squared(means, resample_pools(pools, np.random.default_rng(predictions.seed)))
             sweep.add_mean(name, str(weight), fits)
-            if weight == 0 or (name, weight) == (_WEIGHTS[0], 1):
+            # Each sweep passes through the intact agent, which is reported only once.
+            is_intact = weight == 1 and name == _WEIGHTS[0]
+            if weight == 0 or is_intact:
                 found.add_mean(agent, "r2", fits)
     if sweep.rows:
         table = sweep.results.rename(columns={"agent": "parameter", "measure": "weight"})

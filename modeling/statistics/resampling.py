@@ -19,7 +19,7 @@ def by_game(
     judgements: pd.DataFrame, column: str, fewest: int = FEWEST_GAMES
 ) -> dict[str, np.ndarray]:
     given = judgements.dropna(subset=[column]).groupby("game")[column]
-    groups = {game: own.to_numpy(float) for game, own in given}
+    groups = {game: values.to_numpy(float) for game, values in given}
     if len(groups) < fewest:
         what = "outcome" if column == "payoff" else column
         raise CannotEstimate(
@@ -38,14 +38,20 @@ def means_of(groups: Iterable[np.ndarray]) -> np.ndarray:
 
 def r_squared(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The squared correlation along the last axis; NaN if either side does not vary."""
-    x, y = (np.asarray(own, float) - np.mean(own, axis=-1, keepdims=True) for own in (x, y))
-    x_spread, y_spread = (x**2).sum(-1), (y**2).sum(-1)
+    x = _centred(x)
+    y = _centred(y)
+    x_spread = (x**2).sum(-1)
+    y_spread = (y**2).sum(-1)
     varies = (x_spread > 1e-18) & (y_spread > 1e-18) & (x.shape[-1] >= FEWEST_GAMES)
     return np.where(varies, (x * y).sum(-1) ** 2 / np.where(varies, x_spread * y_spread, 1), np.nan)
 
 
+def _centred(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.asarray(values, float) - np.mean(values, axis=-1, keepdims=True))
+
+
 def resample_means(groups: Iterable[np.ndarray], rng: np.random.Generator) -> np.ndarray:
-    return np.transpose([rng.choice(own, (REPLICATES, len(own))).mean(1) for own in groups])
+    return np.transpose([rng.choice(group, (REPLICATES, len(group))).mean(1) for group in groups])
 
 
 def interval_of_mean(values: np.ndarray, rng: np.random.Generator) -> np.ndarray | None:
@@ -61,10 +67,15 @@ def resample_pools(pools: Iterable[Simulations], rng: np.random.Generator) -> np
 def split_half(groups: Iterable[np.ndarray], rng: np.random.Generator) -> np.ndarray:
     """R² between the means of random halves, with no correction."""
     halves = []
-    for own in (group for group in groups if len(group) > 1):
-        shuffled, half = rng.permuted(np.tile(own, (REPLICATES, 1)), axis=1), len(own) // 2
-        halves.append([shuffled[:, :half].mean(1), shuffled[:, half:].mean(1)])
-    return r_squared(*np.transpose(halves, (1, 2, 0))) if halves else np.array([np.nan])
+    for group in groups:
+        if len(group) > 1:
+            shuffled = rng.permuted(np.tile(group, (REPLICATES, 1)), axis=1)
+            middle = len(group) // 2
+            halves.append([shuffled[:, :middle].mean(1), shuffled[:, middle:].mean(1)])
+    if not halves:
+        return np.array([np.nan])
+    first, second = np.transpose(halves, (1, 2, 0))
+    return r_squared(first, second)
 
 
 def paired_test(higher: np.ndarray, lower: np.ndarray) -> tuple[float, float]:

@@ -14,13 +14,16 @@ _BINS = 10
 
 
 def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
-    groups = {game: own for game, own in by_game(judgements, "payoff").items() if len(own) > 1}
-    human = np.array([own.var() for own in groups.values()])
+    judged = by_game(judgements, "payoff")
+    groups = {game: payoffs for game, payoffs in judged.items() if len(payoffs) > 1}
+    human = np.array([payoffs.var() for payoffs in groups.values()])
     if len(groups) < FEWEST_GAMES or np.ptp(human) < 1e-12:
         raise CannotEstimate(
             f"It needs {FEWEST_GAMES} games whose judgements vary, and not all alike."
         )
-    found, rng, curves = Findings(), np.random.default_rng(predictions.seed), []
+    found = Findings()
+    rng = np.random.default_rng(predictions.seed)
+    curves = []
     for agent in (IntuitiveGamer(), IntuitiveGamer(partial=1)):
         pools = (predictions.pool(self_play(game, agent)) for game in groups)
         model = np.stack([_variances(pool, rng) for pool in pools], axis=-1)  # k, replicate, game
@@ -30,10 +33,10 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
             "wasserstein_unbinned": np.abs(np.sort(model) - np.sort(human)).mean(-1),
         }
         curve = pd.DataFrame({"agent": str(agent), "k": KS, "variance": model.mean((1, 2))})
-        for name, own in distances.items():
-            curve[name] = np.ma.masked_invalid(own).mean(1).filled(np.nan)
+        for name, by_k in distances.items():
+            curve[name] = np.ma.masked_invalid(by_k).mean(1).filled(np.nan)
             found.add(agent, f"best_k_by_{name}", KS[curve[name].fillna(np.inf).argmin()])
-            found.add_mean(agent, f"{name}_at_k{DEFAULT_K}", own[list(KS).index(DEFAULT_K)])
+            found.add_mean(agent, f"{name}_at_k{DEFAULT_K}", by_k[list(KS).index(DEFAULT_K)])
         curves.append(curve.assign(human_variance=human.mean()))
     found.tables["variance"] = pd.concat(curves)
     return found

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
-from typing import Any
+from functools import cached_property, partial
 
 import pandas as pd
 
@@ -44,7 +43,7 @@ class Analyses:
 
     @property
     def results(self) -> pd.DataFrame:
-        rows = [(name, *row) for name, own in self.findings.items() for row in own.rows]
+        rows = [(name, *row) for name, found in self.findings.items() for row in found.rows]
         return pd.DataFrame(rows, columns=["analysis", *COLUMNS])
 
     def __repr__(self) -> str:
@@ -68,12 +67,15 @@ def line_up(rivals: Sequence[Agent] = ()) -> tuple[list[Agent], list[Agent]]:
     """The agents of every analysis, and those of the payoff fit, which by default has more."""
     between = [agent for agent in rivals or [ExpertGamer()] if agent != RandomGamer()]
     agents = list(dict.fromkeys([IntuitiveGamer(), *between, RandomGamer()]))
-    return agents, agents if rivals else [agents[0], *_VARIANTS, *agents[1:]]
+    if rivals:
+        return agents, agents
+    return agents, [agents[0], *_VARIANTS, *agents[1:]]
 
 
 def _judged(data: Data, column: str) -> dict[str, pd.DataFrame]:
-    given = {kind: own.dropna(subset=[column]) for kind, own in data.judgements.items()}
-    return {kind: own for kind, own in given.items() if len(own)}
+    """The judgements that have a value in this column, of the tables that have any."""
+    given = {key: table.dropna(subset=[column]) for key, table in data.judgements.items()}
+    return {key: table for key, table in given.items() if len(table)}
 
 
 def _games(*tables: pd.DataFrame) -> list[str]:
@@ -89,19 +91,23 @@ def finite_games(data: Data) -> list[str]:
 
 
 def _offers(data: Data) -> pd.DataFrame:
-    return (
-        offers.answered(data.draw_offers, data.matches) if len(data.draw_offers) else pd.DataFrame()
-    )
+    if data.draw_offers.empty:
+        return pd.DataFrame()
+    return offers.answered(data.draw_offers, data.matches)
 
 
 def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
-    """For workers to play beforehand. One that is missing here would only be slower."""
+    """For workers to play beforehand. A pool that is not listed is played when it is needed."""
     agents, for_payoff = line_up(rivals)
-    yield from (self_play(game, agent) for game in all_games(data) for agent in for_payoff)
+    for game in all_games(data):
+        for agent in for_payoff:
+            yield self_play(game, agent)
     for agent in agents:
-        for rated in map(funness.finite, _judged(data, "fun").values()):
-            if len(games := _games(rated)) >= FEWEST_GAMES:
-                yield from (own for game in games for own in funness.pools_for(game, agent))
+        for ratings in _judged(data, "fun").values():
+            games = _games(funness.finite(ratings))
+            if len(games) >= FEWEST_GAMES:
+                for game in games:
+                    yield from funness.pools_for(game, agent)
         yield from offers.pools_for(_offers(data), agent)
 
 
@@ -117,7 +123,8 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
     """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random."""
     done = Analyses()
     rivals = [
-        _fitted(data, predictions.seed, done) if one == HeldOutGamer() else one for one in rivals
+        _fitted(data, predictions.seed, done) if agent == HeldOutGamer() else agent
+        for agent in rivals
     ]
     done.notes += [
         f"{agent} is a stored fit, which may have seen these very games. For held-out scores, "
@@ -126,11 +133,7 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
         if type(agent) is FittedGamer
     ]
     done.notes += _notes_on_pooling(data)
-    for name, run in _plan(data, predictions, rivals, done.judged_in):
-        try:
-            done.findings[name] = run()
-        except CannotEstimate as reason:
-            done.skipped[name] = str(reason)
+    _Suite(data, predictions, rivals, done).run_all()
     return done
 
 
@@ -154,7 +157,7 @@ def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
 
 
 def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
-    """If it cannot be had, the agent that is there anyway takes its place in the line-up."""
+    """If no fit is possible, the Intuitive Gamer, which adds nothing to the line-up."""
     try:
         return fitted.cross_fit(data, seed)
     except CannotEstimate as reason:
@@ -168,75 +171,114 @@ def _require(table: pd.DataFrame, what: str) -> pd.DataFrame:
     return table
 
 
-def _plan(
-    data: Data, predictions: Predictions, rivals: Sequence[Agent], judged_in: dict[str, str]
-) -> Iterator[tuple[str, Callable[[], Findings]]]:
-    (agents, for_payoff), seed = line_up(rivals), predictions.seed
-    names = [str(agent) for agent in agents]
+class _Suite:
+    """Runs the analyses into `done`, and computes once what several of them share."""
 
-    def each(name: str, column: str, fit: Callable[[pd.DataFrame], Findings]) -> Iterator[Any]:
-        """The first table that has such judgements gets the plain name."""
-        for index, (kind, own) in enumerate(_judged(data, column).items()):
-            own_name = name + _SUFFIXES.get(kind, f"_in_{kind}") if index else name
-            judged_in[own_name] = kind
-            yield own_name, partial(fit, own)
-        if not _judged(data, column):
-            yield name, partial(fit, pd.DataFrame(columns=["game", column]))
+    def __init__(
+        self, data: Data, predictions: Predictions, rivals: Sequence[Agent], done: Analyses
+    ) -> None:
+        self.data = data
+        self.predictions = predictions
+        self.seed = predictions.seed
+        self.agents, self.payoff_agents = line_up(rivals)
+        self.agent_names = [str(agent) for agent in self.agents]
+        self.done = done
 
-    @cache
-    def scored() -> dict[str, pd.DataFrame]:
-        return moves.score_moves(_require(data.moves, "moves"), data.matches, agents, predictions)
+    def run_all(self) -> None:
+        """In the order of the report."""
+        self.run_on_judgements("payoff", "payoff", self.payoff_fit)
+        lesions = partial(payoff.lesions, predictions=self.predictions)
+        self.run_on_judgements("lesions", "payoff", lesions, first_only=True)
+        simulations = partial(number_of_simulations, predictions=self.predictions)
+        self.run_on_judgements("simulations", "payoff", simulations, first_only=True)
+        self.run("optimal", self.against_values)
+        self.run("real_play", self.against_matches)
+        self.run_on_judgements("funness", "fun", self.funness_fit)
+        self.run("moves", self.move_fit)
+        for agent in self.agents:
+            if isinstance(agent, HeldOutGamer):
+                self.run("fitted", partial(fitted.held_out_fit, agent, self.scored, self.seed))
+        self.run("admixture", self.move_admixture)
+        self.run("watchers", self.watcher_fit)
+        self.run("watcher_admixture", self.watcher_admixture)
+        self.run("draw_offers", self.offer_fit)
+        self.run("cost", self.cost)
 
-    @cache
-    def watched() -> list[watchers.Watched]:
-        clicks = _require(data.suggestions, "watchers' clicks")
-        return list(watchers.gather_boards(data.stimuli, clicks, agents, predictions))
+    def run(self, name: str, analysis: Callable[[], Findings]) -> None:
+        try:
+            self.done.findings[name] = analysis()
+        except CannotEstimate as reason:
+            self.done.skipped[name] = str(reason)
 
-    def move_fit() -> Findings:
-        found = moves.move_fit(scored(), seed)
-        if len(maps := heat_maps.openings(data.moves, agents[0], predictions)):
+    def run_on_judgements(
+        self,
+        name: str,
+        column: str,
+        analysis: Callable[[pd.DataFrame], Findings],
+        *,
+        first_only: bool = False,
+    ) -> None:
+        """On each table with values in `column`. The first gets the plain name."""
+        tables = _judged(self.data, column)
+        if not tables:  # so that the analysis says what it needs
+            self.run(name, partial(analysis, pd.DataFrame(columns=["game", column])))
+        for index, (key, judgements) in enumerate(tables.items()):
+            suffix = _SUFFIXES.get(key, f"_in_{key}") if index else ""
+            self.done.judged_in[name + suffix] = key
+            self.run(name + suffix, partial(analysis, judgements))
+            if first_only:
+                break
+
+    @cached_property
+    def scored(self) -> dict[str, pd.DataFrame]:
+        played = _require(self.data.moves, "moves")
+        return moves.score_moves(played, self.data.matches, self.agents, self.predictions)
+
+    @cached_property
+    def watched(self) -> list[watchers.Watched]:
+        clicks = _require(self.data.suggestions, "watchers' clicks")
+        boards = watchers.gather_boards(self.data.stimuli, clicks, self.agents, self.predictions)
+        return list(boards)
+
+    def payoff_fit(self, judgements: pd.DataFrame) -> Findings:
+        return payoff.payoff_fit(judgements, self.payoff_agents, self.predictions)
+
+    def against_values(self) -> Findings:
+        values = self.predictions.values(finite_games(self.data))
+        judged = _zero_shot_means(self.data, "payoff")
+        return truth.against_values(values, judged, self.agents, self.predictions)
+
+    def against_matches(self) -> Findings:
+        matches = _require(self.data.matches, "matches")
+        judged = _zero_shot_means(self.data, "payoff")
+        return truth.against_matches(matches, judged, self.agents, self.predictions)
+
+    def funness_fit(self, judgements: pd.DataFrame) -> Findings:
+        return funness.funness_fit(judgements, self.agents, self.predictions)
+
+    def move_fit(self) -> Findings:
+        found = moves.move_fit(self.scored, self.seed)
+        maps = heat_maps.openings(self.data.moves, self.agents[0], self.predictions)
+        if len(maps):
             found.tables["heat_maps"] = maps
         return found
 
-    def watcher_fit() -> Findings:
-        found = watchers.watcher_fit(watched(), names, seed)
-        found.tables["heat_maps"] = heat_maps.watched_boards(watched(), names[0])
+    def move_admixture(self) -> Findings:
+        return admixture.move_admixture(self.scored, self.seed)
+
+    def watcher_fit(self) -> Findings:
+        found = watchers.watcher_fit(self.watched, self.agent_names, self.seed)
+        found.tables["heat_maps"] = heat_maps.watched_boards(self.watched, self.agent_names[0])
         return found
 
-    yield from each("payoff", "payoff", lambda own: payoff.payoff_fit(own, for_payoff, predictions))
-    yield next(each("lesions", "payoff", lambda own: payoff.lesions(own, predictions)))
-    yield next(each("simulations", "payoff", lambda own: number_of_simulations(own, predictions)))
-    expected = _zero_shot_means(data, "payoff")
-    yield (
-        "optimal",
-        lambda: truth.against_values(
-            predictions.values(finite_games(data)), expected, agents, predictions
-        ),
-    )
-    yield (
-        "real_play",
-        lambda: truth.against_matches(
-            _require(data.matches, "matches"), expected, agents, predictions
-        ),
-    )
-    yield from each("funness", "fun", lambda own: funness.funness_fit(own, agents, predictions))
-    yield "moves", move_fit
-    for agent in agents:
-        if isinstance(agent, HeldOutGamer):
-            yield "fitted", partial(fitted.held_out_fit, agent, scored(), seed)
-    yield "admixture", lambda: admixture.move_admixture(scored(), seed)
-    yield "watchers", watcher_fit
-    yield "watcher_admixture", lambda: watchers.watcher_admixture(watched(), names, seed)
-    yield (
-        "draw_offers",
-        lambda: offers.offer_fit(
-            _require(_offers(data), "answered draw offers"),
-            _zero_shot_means(data, "fun"),
-            agents,
-            predictions,
-        ),
-    )
-    yield (
-        "cost",
-        lambda: cost_of_thinking(_games(data.matches) or all_games(data), for_payoff, predictions),
-    )
+    def watcher_admixture(self) -> Findings:
+        return watchers.watcher_admixture(self.watched, self.agent_names, self.seed)
+
+    def offer_fit(self) -> Findings:
+        answered = _require(_offers(self.data), "answered draw offers")
+        fun = _zero_shot_means(self.data, "fun")
+        return offers.offer_fit(answered, fun, self.agents, self.predictions)
+
+    def cost(self) -> Findings:
+        games = _games(self.data.matches) or all_games(self.data)
+        return cost_of_thinking(games, self.payoff_agents, self.predictions)

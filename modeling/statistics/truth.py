@@ -19,9 +19,9 @@ def against_values(
 ) -> Findings:
     """`judged` holds people's mean payoffs. A mean beyond ±0.5 predicts a win, any other a draw."""
     found = _compare(values, judged, agents, predictions, "proved values")
-    for agent, own in found.tables["games"].groupby("agent", sort=False):
-        called = np.where(own.predicted.abs() > 0.5, np.sign(own.predicted), 0)
-        found.add(agent, "accuracy", (called == own.truth).mean())
+    for agent, games in found.tables["games"].groupby("agent", sort=False):
+        called = np.where(games.predicted.abs() > 0.5, np.sign(games.predicted), 0)
+        found.add(agent, "accuracy", (called == games.truth).mean())
     return found
 
 
@@ -52,11 +52,11 @@ def _compare(
         for game in truth
     ]
     found = Findings()
-    table = found.tables["games"] = pd.DataFrame(
-        rows, columns=["game", "agent", "predicted", "truth"]
-    )
-    for name, own in table.groupby("agent", sort=False):
-        found.add(name, "r2", float(r_squared(own.predicted.to_numpy(), own.truth.to_numpy())))
-        found.add(name, "mean_absolute_deviation", (own.predicted - own.truth).abs().mean())
-        found.add(name, "games", len(own))
+    table = pd.DataFrame(rows, columns=["game", "agent", "predicted", "truth"])
+    found.tables["games"] = table
+    for name, games in table.groupby("agent", sort=False):
+        r2 = r_squared(games.predicted.to_numpy(), games.truth.to_numpy())
+        found.add(name, "r2", float(r2))
+        found.add(name, "mean_absolute_deviation", (games.predicted - games.truth).abs().mean())
+        found.add(name, "games", len(games))
     return found

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -43,108 +43,164 @@ def gather_boards(
     predictions: Predictions,
 ) -> Iterator[Watched]:
     rows = {row.board: row for row in stimuli.itertuples()}
-    for board, own in suggestions.groupby("board", sort=False):
-        clicks = own.pivot(index="participant", columns="cell", values="clicks")
+    for board, answers in suggestions.groupby("board", sort=False):
+        clicks = answers.pivot(index="participant", columns="cell", values="clicks")
         views = [predictions.views(board_of(rows[board]), agent)[0] for agent in agents]
         cells = clicks.columns.to_numpy()
         chances = np.array([view.probabilities for view in views]).T[cells]
         yield Watched(rows[board], cells, list(clicks.index), clicks.to_numpy(float), chances)
 
 
-def _variation(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return np.asarray(np.abs(one - other).sum(-1) / 2)
+def _variation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.asarray(np.abs(first - second).sum(-1) / 2)
 
 
-def _divergence(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Jensen-Shannon, in bits, with no root."""
-    middle = (one + other) / 2
-    return np.asarray((rel_entr(one, middle) + rel_entr(other, middle)).sum(-1) / np.log(4))
+def _divergence(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The Jensen-Shannon divergence in bits, not its square root."""
+    middle = (first + second) / 2
+    return np.asarray((rel_entr(first, middle) + rel_entr(second, middle)).sum(-1) / np.log(4))
 
 
 def _smoothed(chances: np.ndarray) -> np.ndarray:
+    """Mixed with a uniform guess, a row for each alpha."""
     return np.asarray(ALPHAS[:, None] * chances + (1 - ALPHAS[:, None]) / len(chances))
 
 
 def _distances(watched: Watched, agents: Sequence[str], seed: int) -> Iterator[dict[str, Any]]:
-    board, people = watched.board, watched.shares.mean(0)
-    about = {"board": board.board, "game": board.game, "stage": board.stage}
+    """A row for the watchers themselves, and then one for each agent."""
+    board = watched.board
+    people = watched.shares.mean(0)
     played = list(watched.cells).index(board.played_cell)
-    for agent, chances in ((PEOPLE, people), *zip(agents, watched.chances.T, strict=True)):
-        row = {"played_log_likelihood": log_likelihoods(chances[played], board.empty_cells).mean()}
-        if agent != PEOPLE:
-            for name, distance in (("tvd", _variation), ("jsd", _divergence)):
-                row[name] = distance(people, _smoothed(chances)).mean()
-                row[f"{name}_both_smoothed"] = distance(
-                    _smoothed(people), _smoothed(chances)
-                ).mean()
-        elif (count := len(watched.watchers)) > 1:
-            # The same seed gives a match's three boards the same halves.
-            first = np.tile(np.arange(count) < count // 2, (REPLICATES, 1))
-            first = np.random.default_rng(seed).permuted(first, axis=1)
-            halves = (
-                half @ watched.shares / half.sum(1, keepdims=True) for half in (first, ~first)
-            )
-            row["tvd"] = _variation(*halves).mean()
-        yield about | {"agent": agent} | row
+
+    def start_row(agent: str, chances: np.ndarray) -> dict[str, Any]:
+        return {
+            "board": board.board,
+            "game": board.game,
+            "stage": board.stage,
+            "agent": agent,
+            "played_log_likelihood": log_likelihoods(chances[played], board.empty_cells).mean(),
+        }
+
+    row = start_row(PEOPLE, people)
+    if len(watched.watchers) > 1:
+        row["tvd"] = _variation_between_halves(watched, seed)
+    yield row
+    for agent, chances in zip(agents, watched.chances.T, strict=True):
+        row = start_row(agent, chances)
+        model = _smoothed(chances)
+        for name, distance in (("tvd", _variation), ("jsd", _divergence)):
+            row[name] = distance(people, model).mean()
+            row[f"{name}_both_smoothed"] = distance(_smoothed(people), model).mean()
+        yield row
+
+
+def _variation_between_halves(watched: Watched, seed: int) -> float:
+    """Every board starts from the seed, so that a match's three boards get the same halves."""
+    count = len(watched.watchers)
+    in_first_half = np.tile(np.arange(count) < count // 2, (REPLICATES, 1))
+    in_first_half = np.random.default_rng(seed).permuted(in_first_half, axis=1)
+
+    def mean_shares(members: np.ndarray) -> np.ndarray:
+        return np.asarray(members @ watched.shares / members.sum(1, keepdims=True))
+
+    return float(_variation(mean_shares(in_first_half), mean_shares(~in_first_half)).mean())
 
 
 def watcher_fit(boards: Sequence[Watched], agents: Sequence[str], seed: int) -> Findings:
-    """People's own distance is between halves. The first agent is tested against the others."""
+    """The watchers' distance is between two halves of them.
+
+    The first agent is tested against each of the others.
+    """
     found = Findings()
-    table = pd.DataFrame(row for own in boards for row in _distances(own, agents, seed))
-    parts = {agent: own.set_index("board") for agent, own in table.groupby("agent", sort=False)}
-    halves = parts[PEOPLE].tvd.dropna()
-    for agent, own in parts.items():
-        for measure in own.columns.drop(["game", "stage", "agent"]):
-            if len(values := own[measure].dropna().to_numpy()):
-                spread = interval_of_mean(values, np.random.default_rng(seed))
-                found.add(agent, measure, values.mean(), spread)
-        for measure in ("tvd",) if agent == PEOPLE else ("tvd", "jsd"):
-            for stage in (stage for stage in STAGES if (own.stage == stage).any()):
-                found.add(agent, f"{measure}_{stage}", own[measure][own.stage == stage].mean())
-        if agent != PEOPLE:
-            ratio = own.tvd[halves.index].mean() / halves.mean() if halves.sum() else np.nan
-            found.add(agent, "tvd_over_split_half", ratio)
-        for measure in ("tvd", "jsd") if agent in agents[1:] else ():
-            test = paired_test(own[measure].to_numpy(), parts[agents[0]][measure].to_numpy())
-            found.add(agent, f"t_{measure}", test[0])
-            found.add(agent, f"p_{measure}", test[1])
+    table = pd.DataFrame(row for watched in boards for row in _distances(watched, agents, seed))
+    by_agent = {name: rows.set_index("board") for name, rows in table.groupby("agent", sort=False)}
+    between_halves = by_agent[PEOPLE].tvd.dropna()
+    for agent, distances in by_agent.items():
+        _add_means(found, agent, distances, seed)
+        if agent == PEOPLE:
+            continue
+        ratio = np.nan
+        if between_halves.sum():
+            ratio = distances.tvd[between_halves.index].mean() / between_halves.mean()
+        found.add(agent, "tvd_over_split_half", ratio)
+        if agent == agents[0]:
+            continue
+        for measure in ("tvd", "jsd"):
+            of_first_agent = by_agent[agents[0]][measure].to_numpy()
+            statistic, p_value = paired_test(distances[measure].to_numpy(), of_first_agent)
+            found.add(agent, f"t_{measure}", statistic)
+            found.add(agent, f"p_{measure}", p_value)
     found.add(ALL, "boards", len(boards))
     found.tabulate("distances", "tvd")
-    by_game = table.groupby(["game", "agent"], sort=False).mean(numeric_only=True).reset_index()
-    found.tables |= {"boards": table, "games": by_game}
+    found.tables["boards"] = table
+    by_game = table.groupby(["game", "agent"], sort=False).mean(numeric_only=True)
+    found.tables["games"] = by_game.reset_index()
     return found
 
 
-def _closest(shares: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        mixed, boards = chances @ weights + TINY, shares.sum()
-        slope = np.log2(2 * mixed / (mixed + shares)) / 2
-        return float(_divergence(shares, mixed)) / boards, slope @ chances / boards
+def _add_means(found: Findings, agent: str, distances: pd.DataFrame, seed: int) -> None:
+    """Over all boards, and over those of each stage."""
+    for measure in distances.columns.drop(["game", "stage", "agent"]):
+        values = distances[measure].dropna().to_numpy()
+        if len(values):
+            spread = interval_of_mean(values, np.random.default_rng(seed))
+            found.add(agent, measure, values.mean(), spread)
+    measures = ["tvd"] if agent == PEOPLE else ["tvd", "jsd"]
+    for measure in measures:
+        for stage in STAGES:
+            in_stage = distances.stage == stage
+            if in_stage.any():
+                found.add(agent, f"{measure}_{stage}", distances[measure][in_stage].mean())
 
-    return fit_weights(cost, chances.shape[1])
+
+class _Clicks(NamedTuple):
+    """On one board, by one watcher or by all. Arrays run over its empty cells."""
+
+    shares: np.ndarray
+    counts: np.ndarray
+    chances: np.ndarray  # by cell and agent
 
 
 def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: int) -> Findings:
     """By the least divergence, as in the paper, and by the most likelihood."""
-    games, people = defaultdict(list), defaultdict(list)
-    for own in boards:
-        games[own.board.game].append((own.shares.mean(0), own.clicks.sum(0), own.chances))
-        for watcher, shares, clicks in zip(own.watchers, own.shares, own.clicks, strict=True):
-            people[watcher].append((shares, clicks, own.chances))
+    games = defaultdict(list)
+    people = defaultdict(list)
+    for watched in boards:
+        together = _Clicks(watched.shares.mean(0), watched.clicks.sum(0), watched.chances)
+        games[watched.board.game].append(together)
+        each_watcher = zip(watched.watchers, watched.shares, watched.clicks, strict=True)
+        for watcher, shares, counts in each_watcher:
+            people[watcher].append(_Clicks(shares, counts, watched.chances))
     found = Findings()
-    for name, key, suffix, groups in (
-        ("games", "game", "", games),
-        ("people", "participant", "_by_person", people),
-    ):
-        closest, likeliest = [], []
+
+    def add(groups: dict[str, list[_Clicks]], unit: str, suffix: str) -> pd.DataFrame:
+        closest = []
+        likeliest = []
         for group in groups.values():
-            shares, clicks, chances = map(np.concatenate, zip(*group, strict=True))
+            shares = np.concatenate([clicks.shares for clicks in group])
+            counts = np.concatenate([clicks.counts for clicks in group])
+            chances = np.concatenate([clicks.chances for clicks in group])
             closest.append(_closest(shares, chances))
-            likeliest.append(most_likely(chances[clicks > 0], clicks[clicks > 0]))
-        index = pd.Index(list(groups), name=key)
-        weights, rivals = (pd.DataFrame(own, index, agents) for own in (closest, likeliest))
-        add_weights(found, f"weight{suffix}", weights, seed)
-        add_weights(found, f"likeliest_weight{suffix}", rivals, seed)
-        found.tables[name] = in_rows(weights).assign(likeliest_weight=in_rows(rivals).weight)
+            likeliest.append(most_likely(chances[counts > 0], counts[counts > 0]))
+        index = pd.Index(list(groups), name=unit)
+        by_divergence = pd.DataFrame(closest, index, agents)
+        by_likelihood = pd.DataFrame(likeliest, index, agents)
+        add_weights(found, f"weight{suffix}", by_divergence, seed)
+        add_weights(found, f"likeliest_weight{suffix}", by_likelihood, seed)
+        return in_rows(by_divergence).assign(likeliest_weight=in_rows(by_likelihood).weight)
+
+    found.tables["games"] = add(games, "game", "")
+    found.tables["people"] = add(people, "participant", "_by_person")
     return found
+
+
+def _closest(shares: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """The weights with the least mean divergence from the shares of some boards."""
+    board_count = shares.sum()
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        mixed = chances @ weights + TINY
+        slope = np.log2(2 * mixed / (mixed + shares)) / 2
+        return float(_divergence(shares, mixed)) / board_count, slope @ chances / board_count
+
+    return fit_weights(cost, chances.shape[1])
