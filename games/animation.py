@@ -8,13 +8,16 @@ from PIL import Image, ImageDraw, ImageFont
 from games.drawing import COLOURS, GRID, INK, LINE, RIM
 from games.position import Position
 
-_LONGER_SIDE, _MARGIN, _CAPTION = 480, 8, 26  # pixels
+# Sizes in pixels.
+_LONGER_SIDE = 480
+_MARGIN = 8
+_CAPTION = 26
 _SMOOTHING = 4  # cells are drawn this much larger, and scaled down
 _END_SECONDS = 4
 
 
 def draw_gif(final: Position, *, seconds: float, caption: str) -> bytes:
-    """A frame for the empty board and for each move, `seconds` apart; it rests, then repeats."""
+    """A frame for the empty board and for each move, `seconds` apart; it pauses at the end."""
     first, *others = _frames(final, caption)
     durations = [max(20, round(1000 * seconds))] * len(others) + [1000 * _END_SECONDS]
     file = io.BytesIO()
@@ -24,10 +27,13 @@ def draw_gif(final: Position, *, seconds: float, caption: str) -> bytes:
 
 
 def _frames(final: Position, caption: str) -> Iterator[Image.Image]:
-    rows, cols = final.rules.rows, final.rules.cols
-    side, font = min(120, _LONGER_SIDE // max(rows, cols)), ImageFont.load_default(14)
+    rows = final.rules.rows
+    cols = final.rules.cols
+    side = min(120, _LONGER_SIDE // max(rows, cols))
+    font = ImageFont.load_default(14)
     width = max(cols * side, round(font.getlength(caption))) + 2 * _MARGIN
-    left, bottom = (width - cols * side) // 2, _MARGIN + rows * side
+    left = (width - cols * side) // 2
+    bottom = _MARGIN + rows * side
     canvas = Image.new("RGB", (width, bottom + _CAPTION + _MARGIN), "white")
     pen = ImageDraw.Draw(canvas)
     pen.text((width / 2, bottom + _CAPTION - 4), caption, INK, font, anchor="ms")
@@ -43,14 +49,15 @@ def _frames(final: Position, caption: str) -> Iterator[Image.Image]:
     for number, cell in enumerate(final.moves, 1):
         put(cell, number)
         if number == len(final.moves) and final.outcome:
-            for own in final.outcome.line:
-                put(own, final.moves.index(own) + 1, LINE)
+            for in_line in final.outcome.line:
+                put(in_line, final.moves.index(in_line) + 1, LINE)
         yield canvas.quantize()
 
 
 def _tile(side: int, seat: int, number: int, background: str) -> Image.Image:
     large = side * _SMOOTHING
-    tile, middle = Image.new("RGB", (large, large), background), (large / 2, large / 2)
+    tile = Image.new("RGB", (large, large), background)
+    middle = (large / 2, large / 2)
     pen = ImageDraw.Draw(tile)
     pen.rectangle((0, 0, large - 1, large - 1), outline=GRID, width=_SMOOTHING // 2)
     if seat == 1:

@@ -7,7 +7,11 @@ from html import escape
 from games.rules import Rules
 
 COLOURS = {1: "#1d5fc2", 2: "#c8322b"}
-INK, RIM, GRID, HEAT, LINE = "#17202b", "#47505c", "#9aa3ad", "#12a594", "#ffd84d"
+INK = "#17202b"
+RIM = "#47505c"
+GRID = "#9aa3ad"
+HEAT = "#12a594"
+LINE = "#ffd84d"
 
 _CELL = 10
 _PIECES = {
@@ -29,7 +33,9 @@ def draw_svg(
 ) -> str:
     """The board with its pieces, or as people first see it; `size` is the longer side in pixels."""
     rows, cols = (rules.rows, rules.cols) if board else rules.shown_size
-    width, height, marks = cols * _CELL, rows * _CELL, marks or Marks()
+    width = cols * _CELL
+    height = rows * _CELL
+    marks = marks or Marks()
     grid = [f"M0 {y}H{width}" for y in range(_CELL, height, _CELL)]
     grid += [f"M{x} 0V{height}" for x in range(_CELL, width, _CELL)]
     pieces = [
@@ -37,7 +43,8 @@ def draw_svg(
         for cell, seat in enumerate(board)
         if seat
     ]
-    texts, below = list(_texts(marks, cols)), 0.0
+    texts = list(_texts(marks, cols))
+    below = 0.0
     if marks.caption:
         letters = width / max(24, 0.62 * len(marks.caption))  # so that it fits on one line
         below = 1.7 * letters
@@ -67,7 +74,8 @@ def _shades(marks: Marks, cols: int) -> Iterator[str]:
     """The likeliest cell is the darkest, however likely it is."""
     most = max(marks.heat, default=0)
     shades = {cell: (HEAT, 0.8 * share / most) for cell, share in enumerate(marks.heat) if share}
-    for cell, (colour, opacity) in (shades | dict.fromkeys(marks.highlighted, (LINE, 1))).items():
+    shades |= dict.fromkeys(marks.highlighted, (LINE, 1))
+    for cell, (colour, opacity) in shades.items():
         if opacity >= 0.005:
             yield (
                 f'<rect x="{cell % cols * _CELL}" y="{cell // cols * _CELL}" width="{_CELL}" '
@@ -79,7 +87,8 @@ def _texts(marks: Marks, cols: int) -> Iterator[str]:
     for number, cell in enumerate(marks.numbered, 1):
         yield _text(str(number), 3.6 if number < 100 else 2.8, "#fff", **_centre(cell, cols))
     for cell, share in enumerate(marks.heat):
-        if percent := round(100 * share):
+        percent = round(100 * share)
+        if percent:
             yield _text(str(percent), 4, INK, **_centre(cell, cols))
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import BinaryIO
 
 from games import BadRules, Rules, format_code, parse_code
@@ -57,7 +56,9 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
     found = GameList()
     rows: dict[str, int] = {}  # each game's row
     places = _places(sheet)
-    if unused := [own for at, own in enumerate(sheet.header) if own and at not in places.values()]:
+    used = places.values()
+    unused = [title for place, title in enumerate(sheet.header) if title and place not in used]
+    if unused:
         found.notes.append(f"These columns are not used: {', '.join(unused)}.")
     found.notes += [f"{quoted(line)} is taken for a title." for line in _titles(sheet)[:20]]
     for number, cells in _rows(sheet, places):
@@ -65,7 +66,8 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
             code = format_code(_rules(cells))
         except BadRules as error:
             raise sheet.refusal(number, error) from None
-        if len(category := cells.get("category", "custom")) > 100:
+        category = cells.get("category", "custom")
+        if len(category) > 100:
             raise sheet.refusal(number, "a category has at most 100 characters.")
         if code in rows:
             raise sheet.refusal(number, f"{code} is already in row {rows[code]}. Keep one.")
@@ -80,7 +82,8 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
 
 def _places(sheet: Sheet) -> dict[str, int]:
     places = sheet.places(_KNOWN) if sheet.header else {"code": 0}
-    game, rules = places.pop("game", None), places.pop("rules", None)
+    game = places.pop("game", None)
+    rules = places.pop("rules", None)
     sized = "size" in places or {"rows", "columns"} <= places.keys()
     if "code" not in places and sized and "k" in places:
         return places if rules is None else {"modifiers": rules} | places
@@ -96,16 +99,21 @@ def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
         return
     for number, cells in sheet.rows:
         sheet.require_width(number, cells)
-        given = {column: cells[at] for column, at in places.items() if at < len(cells)}
+        given = {column: cells[place] for column, place in places.items() if place < len(cells)}
         yield number, {key: text for key, text in given.items() if text.lower() not in _EMPTY}
 
 
 def _titles(sheet: Sheet) -> list[str]:
     """In a file with no header, the lines above the first that looks like a code."""
-    lines = (", ".join(filter(None, cells)) for _, cells in ([] if sheet.header else sheet.rows))
-    return list(
-        takewhile(lambda line: not _LIKE_A_CODE.match(line) and not line[0].isdigit(), lines)
-    )
+    if sheet.header:
+        return []
+    titles = []
+    for _, cells in sheet.rows:
+        line = ", ".join(filter(None, cells))
+        if _LIKE_A_CODE.match(line) or line[0].isdigit():
+            break
+        titles.append(line)
+    return titles
 
 
 def _rules(cells: Cells) -> Rules:
@@ -116,11 +124,13 @@ def _rules(cells: Cells) -> Rules:
     rows, _, columns = start.partition("x")
     sides = [_number(cells, "rows", rows), _number(cells, "columns", columns)]
     size = "x".join(sides) if all(sides) else ""
-    sizes = [own for own in (_size(cells), size) if own]
-    if not sizes or not (k := _number(cells, "k", k)):
+    sizes = [given for given in (_size(cells), size) if given]
+    if sizes:
+        k = _number(cells, "k", k)
+    if not sizes or not k:
         raise BadRules("it needs a code, or a size and k.")
     words = " ".join([modifiers, *_words(cells)])
-    rules, *others = (parse_code(f"{own}, {k} {words}") for own in sizes)
+    rules, *others = (parse_code(f"{given}, {k} {words}") for given in sizes)
     if any(other != rules for other in [*others, coded or rules]) or _denies(cells, rules):
         raise BadRules("its columns contradict each other.")
     return rules
@@ -147,8 +157,12 @@ def _number(cells: Cells, column: str, default: str = "") -> str:
 def _words(cells: Cells) -> Iterator[str]:
     yield cells.get("modifiers", "")
     yield from (word for column, word in _FLAGS.items() if _flag(cells, column))
-    yield from (form.format(way) for key, form in _DIRECTIONS.items() if (way := _way(cells, key)))
-    if k := _number(cells, "p2_k"):
+    for column, form in _DIRECTIONS.items():
+        way = _way(cells, column)
+        if way:
+            yield form.format(way)
+    k = _number(cells, "p2_k")
+    if k:
         yield f"(P2 K{k})"
 
 
@@ -163,7 +177,8 @@ def _flag(cells: Cells, column: str) -> bool | None:
 def _way(cells: Cells, column: str) -> str | None:
     if column not in cells:
         return None
-    if (name := normalised(cells[column])) not in _WAYS:
+    name = normalised(cells[column])
+    if name not in _WAYS:
         raise BadRules(f"{column} must be all, HV or D, not {quoted(cells[column])}.")
     return _WAYS[name]
 
@@ -172,9 +187,10 @@ def _denies(cells: Cells, rules: Rules) -> bool:
     """Whether a "no" or an "all" stands against something that the row says elsewhere."""
     flags = rules.misere, rules.first.opens_with_two, rules.second.opens_with_two
     limited = [player.directions != "all" for player in (rules.first, rules.second)]
-    return any(
-        holds and _flag(cells, column) is False for column, holds in zip(_FLAGS, flags, strict=True)
-    ) or any(
-        holds and _way(cells, column) == ""
-        for column, holds in zip(_DIRECTIONS, [all(limited), *limited], strict=True)
-    )
+    for column, holds in zip(_FLAGS, flags, strict=True):
+        if holds and _flag(cells, column) is False:
+            return True
+    for column, holds in zip(_DIRECTIONS, [all(limited), *limited], strict=True):
+        if holds and _way(cells, column) == "":
+            return True
+    return False

@@ -60,7 +60,7 @@ class GameSet(models.Model):
         """A new set, from each game's code and the category that it gets if it is new."""
         cls.require_free(name)
         game_set = cls.objects.create(name=name.strip())
-        game_set.games.set(Game.of(*own) for own in categories.items())
+        game_set.games.set(Game.of(code, category) for code, category in categories.items())
         return game_set
 
     @classmethod

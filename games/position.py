@@ -56,7 +56,8 @@ class Position:
         seat = self.seat
         board = (*self.board[:cell], seat, *self.board[cell + 1 :])
         outcome = None
-        if line := _line_through(self.rules, board, cell):
+        line = _line_through(self.rules, board, cell)
+        if line:
             outcome = Outcome(3 - seat if self.rules.misere else seat, line)
         elif all(board):
             outcome = Outcome(None)
@@ -113,7 +114,8 @@ def _line_through(rules: Rules, board: tuple[int, ...], cell: int) -> tuple[int,
         for sign in (1, -1):
             row, col = divmod(cell, rules.cols)
             while True:
-                row, col = row + sign * down, col + sign * across
+                row += sign * down
+                col += sign * across
                 on_board = 0 <= row < rules.rows and 0 <= col < rules.cols
                 if not on_board or board[row * rules.cols + col] != seat:
                     break

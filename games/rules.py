@@ -4,7 +4,8 @@ from enum import StrEnum
 from games.errors import BadRules
 
 MAX_SIDE = 25
-MIN_K, MAX_K = 2, 25
+MIN_K = 2
+MAX_K = 25
 # The sides that stand in for an infinite board, as in the paper.
 INFINITE_SIMULATED_SIDE = 12
 INFINITE_SHOWN_SIDE = 13
@@ -18,7 +19,8 @@ class Directions(StrEnum):
     @property
     def steps(self) -> tuple[tuple[int, int], ...]:
         """A (row, column) step along each kind of line that counts."""
-        straight, diagonal = ((0, 1), (1, 0)), ((1, 1), (1, -1))
+        straight = ((0, 1), (1, 0))
+        diagonal = ((1, 1), (1, -1))
         return {"all": straight + diagonal, "HV": straight, "D": diagonal}[self]
 
 

@@ -32,7 +32,8 @@ def _target(rules: Rules) -> str:
 
 
 def _directions(rules: Rules) -> str:
-    first, second = _COUNTS[rules.first.directions], _COUNTS[rules.second.directions]
+    first = _COUNTS[rules.first.directions]
+    second = _COUNTS[rules.second.directions]
     if first == second:
         return f"{first.capitalize()}."
     return f"For the first player, {first}. For the second player, {second}."

@@ -31,8 +31,10 @@ def check_model(start: Rules | Position, agent: Evaluator, *, games: int = 5, se
 def _check_game(position: Position, agent: Evaluator, seed: int) -> int:
     from modeling.kernels.scratch import Scratch
 
-    rng, scratch = np.random.default_rng(seed), Scratch(position)
-    code, moves = format_code(position.rules), list(position.moves)
+    rng = np.random.default_rng(seed)
+    scratch = Scratch(position)
+    code = format_code(position.rules)
+    moves = list(position.moves)
     history: list[tuple[Position, Position]] = []  # each position, with a copy made at the time
 
     def require(holds: bool, problem: str) -> None:

@@ -16,20 +16,22 @@ def find_distributions(
 ) -> list[Distribution]:
     """Compute the new ones. An agent may think for long, so call this outside transactions."""
     wanted = [_identify(position, agent, seed) for position in positions]
-    stored = Distribution.objects.filter(key__in=[one.key for one in wanted])
-    known, new = {one.key: one for one in stored}, []
-    for position, one in zip(positions, wanted, strict=True):
-        if one.key not in known:
-            view = agent.evaluate(position, seed=one.seed)
-            one.values, one.probabilities = view.values, view.probabilities
-            new.append(one)
+    stored = Distribution.objects.filter(key__in=[row.key for row in wanted])
+    known = {row.key: row for row in stored}
+    new = []
+    for position, row in zip(positions, wanted, strict=True):
+        if row.key not in known:
+            view = agent.evaluate(position, seed=row.seed)
+            row.values = view.values
+            row.probabilities = view.probabilities
+            new.append(row)
     # Another worker may be storing some of the same. In key order, the two cannot deadlock.
     if new:
         Distribution.objects.bulk_create(
-            sorted(new, key=lambda one: one.key), ignore_conflicts=True
+            sorted(new, key=lambda row: row.key), ignore_conflicts=True
         )
-        known = {one.key: one for one in stored.all()}
-    return [known[one.key] for one in wanted]
+        known = {row.key: row for row in stored.all()}
+    return [known[row.key] for row in wanted]
 
 
 def missing_of(positions: Sequence[Position], agent: Agent, *, seed: int) -> int:

@@ -60,47 +60,49 @@ def fit_weights(by_game: Mapping[str, Choices]) -> Weights:
     """Misère games get their own. A kind of game with no moves is played at random."""
 
     def policy(*, misere: bool) -> Policy:
-        own = [one for game, one in by_game.items() if parse_code(game).misere == misere]
-        return _fit(Choices.joined(own)) if own else AT_RANDOM
+        parts = [choices for game, choices in by_game.items() if parse_code(game).misere == misere]
+        return _fit(Choices.joined(parts)) if parts else AT_RANDOM
 
     return Weights(policy(misere=False), policy(misere=True))
 
 
 def _fit(choices: Choices) -> Policy:
     """Fit all features, drop those that BIC rejects, and fit the rest again."""
-    found, curvature = _maximise(choices, np.append(np.zeros(len(FEATURES)), _LAPSE_LOGIT))
-    kept = _worth_keeping(found, curvature, penalty=math.log(len(choices.sizes)))
-    found, _ = _maximise(
-        Choices(choices.features.take(kept, axis=1), choices.sizes), found[[*kept, -1]]
-    )
-    weights = zip(
-        (list(FEATURES)[at] for at in kept), found[:-1].round(_DIGITS).tolist(), strict=True
-    )
-    return Policy(tuple(weights), max(10.0**-_DIGITS, round(float(expit(found[-1])), _DIGITS)))
+    start = np.append(np.zeros(len(FEATURES)), _LAPSE_LOGIT)
+    full_fit, curvature = _maximise(choices, start)
+    kept = _worth_keeping(full_fit, curvature, penalty=math.log(len(choices.sizes)))
+    pruned = Choices(choices.features.take(kept, axis=1), choices.sizes)
+    final_fit, _ = _maximise(pruned, full_fit[[*kept, -1]])
+    names = [list(FEATURES)[index] for index in kept]
+    weights = final_fit[:-1].round(_DIGITS).tolist()
+    lapse = round(float(expit(final_fit[-1])), _DIGITS)
+    return Policy(tuple(zip(names, weights, strict=True)), max(10.0**-_DIGITS, lapse))
 
 
 def _worth_keeping(found: np.ndarray, curvature: np.ndarray, *, penalty: float) -> list[int]:
     """Backward elimination by Wald's test, on the normal approximation around the full fit."""
-    kept, estimate, covariance = list(range(len(found) - 1)), found, np.linalg.inv(curvature)
+    kept = list(range(len(found) - 1))
+    estimate = found
+    covariance = np.linalg.inv(curvature)
     while kept:
         wald = estimate[kept] ** 2 / covariance[kept, kept]
         if wald.min() > penalty:
             break
-        at = kept.pop(int(wald.argmin()))
-        slope = covariance[at] / covariance[at, at]
-        estimate = estimate - slope * estimate[at]
-        covariance = covariance - np.outer(slope, covariance[at])
+        dropped = kept.pop(int(wald.argmin()))
+        slope = covariance[dropped] / covariance[dropped, dropped]
+        estimate = estimate - slope * estimate[dropped]
+        covariance = covariance - np.outer(slope, covariance[dropped])
     return kept
 
 
 def _maximise(choices: Choices, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weights and the lapse's logit, with the curvature of the loss there."""
-    at = lru_cache(maxsize=1)(lambda point: _loss(choices, np.array(point)))
+    loss_at = lru_cache(maxsize=1)(lambda point: _loss(choices, np.array(point)))
     found = minimize(
-        lambda point: at(tuple(point))[:2],
+        lambda point: loss_at(tuple(point))[:2],
         start,
         jac=True,
-        hess=lambda point: at(tuple(point))[2],
+        hess=lambda point: loss_at(tuple(point))[2],
         method="trust-exact",
         options={"gtol": 1e-3, "initial_trust_radius": 3},
     )
@@ -109,8 +111,11 @@ def _maximise(choices: Choices, start: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def _loss(choices: Choices, point: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """Minus the log posterior, with its gradient and its Hessian."""
-    features, sizes, lapse = choices.features, choices.sizes, expit(point[-1])
-    starts, values = np.cumsum(sizes) - sizes, features @ point[:-1]
+    features = choices.features
+    sizes = choices.sizes
+    lapse = expit(point[-1])
+    starts = np.cumsum(sizes) - sizes
+    values = features @ point[:-1]
     odds = np.exp(values - np.maximum.reduceat(values, starts).repeat(sizes))
     chances = odds / np.add.reduceat(odds, starts).repeat(sizes)
     likelihoods = (1 - lapse) * chances[starts] + lapse / sizes

@@ -32,12 +32,12 @@ class FunnessModel:
     """The paper's regression of mean fun on balance, reward for thinking, length and its square."""
 
     coefficients: Sequence[float]
-    longest: float  # of the games that it was fitted to; beyond that, the square runs wild
+    longest: float  # of the games that it was fitted to; the square is unreliable beyond it
 
     @classmethod
     def fit(cls, features: Sequence[FunnessFeatures], fun: Sequence[float]) -> Self:
         coefficients = np.linalg.lstsq(list(map(_terms, features)), fun)[0]
-        return cls(coefficients.tolist(), max(own.length for own in features))
+        return cls(coefficients.tolist(), max(game.length for game in features))
 
     def predict(self, features: FunnessFeatures) -> float:
         """On the slider's scale. A longer game than it knows counts as the longest."""
@@ -45,8 +45,8 @@ class FunnessModel:
         return float(np.clip(np.dot(self.coefficients, terms), 0, 100))
 
 
-def _terms(own: FunnessFeatures) -> list[float]:
-    return [1, own.balance, own.reward_for_thinking, own.length, own.length**2]
+def _terms(features: FunnessFeatures) -> list[float]:
+    return [1, features.balance, features.reward_for_thinking, features.length, features.length**2]
 
 
 def balance(games: Simulations) -> float:

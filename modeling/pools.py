@@ -27,17 +27,20 @@ def find_pool(start: Position, agent: Agent, opponent: Agent, *, seed: int) -> P
 
 def missing_batches(pool: Pool, size: int) -> Iterator[dict[str, int]]:
     """The arguments of `fill_batch` that would complete the pool's first `size` simulations."""
+    stored = [(batch.start, batch.stop) for batch in pool.batches.all()]
     covered = 0
-    for start, stop in [*((batch.start, batch.stop) for batch in pool.batches.all()), (size, size)]:
-        if covered < (gap_end := min(start, size)):
-            step = batch_size(parse_code(pool.game), *map(parse_agent, (pool.agent, pool.opponent)))
+    for start, stop in [*stored, (size, size)]:  # the empty batch closes the last gap
+        gap_end = min(start, size)
+        if covered < gap_end:
+            rules = parse_code(pool.game)
+            step = batch_size(rules, parse_agent(pool.agent), parse_agent(pool.opponent))
             for first in range(covered, gap_end, step):
                 yield {"pool_id": pool.pk, "start": first, "stop": min(first + step, gap_end)}
         covered = max(covered, stop)
 
 
 def mixed(batches: list[dict[str, int]]) -> list[dict[str, int]]:
-    """Games of all sizes in turn, so that a job's pace so far tells its time left."""
+    """Shuffle large games among small ones, so that a job's pace so far tells its time left."""
     return Random(0).sample(batches, len(batches))
 
 
@@ -45,7 +48,8 @@ def fill_batch(*, pool_id: int, start: int, stop: int) -> None:
     if Batch.objects.filter(pool=pool_id, start__lte=start, stop__gte=stop).exists():
         return
     pool = Pool.objects.get(pk=pool_id)
-    agent, opponent = parse_agent(pool.agent), parse_agent(pool.opponent)
+    agent = parse_agent(pool.agent)
+    opponent = parse_agent(pool.opponent)
     if (agent.version, opponent.version) != (pool.agent_version, pool.opponent_version):
         raise RuntimeError(f"Pool {pool.pk} needs another version of its agents than this one.")
     moves = [int(cell) for cell in pool.moves.split(",") if cell]
@@ -53,17 +57,25 @@ def fill_batch(*, pool_id: int, start: int, stop: int) -> None:
     games = simulate(
         position, agent, opponent=opponent, seed=pool.seed, first=start, n=stop - start
     )
-    data = {"outcomes": games.outcomes.tobytes(), "lengths": games.lengths.astype("<i2").tobytes()}
-    cost = {"positions": games.positions, "seconds": games.seconds}
+    batch = Batch(
+        pool=pool,
+        start=start,
+        stop=stop,
+        outcomes=games.outcomes.tobytes(),
+        lengths=games.lengths.astype("<i2").tobytes(),
+        positions=games.positions,
+        seconds=games.seconds,
+    )
     # One statement, so that SQLite's write lock is held for as short a time as can be.
-    batch = Batch(pool=pool, start=start, stop=stop, **data, **cost)
     Batch.objects.bulk_create([batch], ignore_conflicts=True)
 
 
 def stored_simulations(pool: Pool, size: int) -> Simulations | None:
     """The pool's first `size` simulations, or None until all of them are there."""
-    outcomes, lengths = np.zeros(size, np.int8), np.zeros(size, np.int16)
-    covered, cost = 0, np.zeros(2)
+    outcomes = np.zeros(size, np.int8)
+    lengths = np.zeros(size, np.int16)
+    covered = 0
+    cost = np.zeros(2)
     for batch in pool.batches.all():
         if batch.start > covered or covered >= size:
             break

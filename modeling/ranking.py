@@ -27,19 +27,22 @@ class Ranking:
     @property
     def seatings(self) -> list[tuple[Agent, Agent]]:
         """Who plays whom in each pool that the score needs."""
-        own, random = self.agent, RandomGamer()
-        more = {
-            "funness": [(own, random), (random, own)],
-            "disagreement": [(self.rival, self.rival)],
-        }
-        return [(own, own), *more.get(self.criterion, [])]
+        seatings = [(self.agent, self.agent)]
+        if self.criterion == "funness":
+            seatings += [(self.agent, RandomGamer()), (RandomGamer(), self.agent)]
+        elif self.criterion == "disagreement":
+            seatings.append((self.rival, self.rival))
+        return seatings
 
     def effort(self, rules: Rules, n: int) -> float:
-        return n * sum(max(one.effort(rules), other.effort(rules)) for one, other in self.seatings)
+        return n * sum(
+            max(first.effort(rules), second.effort(rules)) for first, second in self.seatings
+        )
 
     def play(self, rules: Rules, *, n: int, seed: int) -> list[Simulations]:
         return [
-            simulate(rules, one, opponent=other, n=n, seed=seed) for one, other in self.seatings
+            simulate(rules, first, opponent=second, n=n, seed=seed)
+            for first, second in self.seatings
         ]
 
     def score(self, pools: list[Simulations]) -> float:
@@ -52,9 +55,11 @@ class Ranking:
     def interval(self, pools: list[Simulations]) -> list[float]:
         """The middle 95% of resampled scores, stretched to hold the score.
 
-        No resample of a perfectly fair game is quite as fair.
+        Without that, a perfectly fair game would lie outside its interval, since resampling can
+        only make it less fair.
         """
         rng = np.random.default_rng(0)
         scores = [self.score([pool.resampled(rng) for pool in pools]) for _ in range(_REPLICATES)]
-        (low, high), score = np.percentile(scores, [2.5, 97.5]).tolist(), self.score(pools)
+        low, high = np.percentile(scores, [2.5, 97.5]).tolist()
+        score = self.score(pools)
         return [min(low, score), max(high, score)]

@@ -36,11 +36,12 @@ def read_range(text: str, low: int, high: int) -> range:
 
 def boards_in(rows: range, cols: range, ks: range) -> list[Board]:
     """Those with room for a line. A board and the same one on its side count once."""
-    return [
-        (r, c, k)
-        for r, c, k in product(rows, cols, ks)
-        if k <= max(r, c) and (r <= c or c not in rows or r not in cols)
-    ]
+    boards = []
+    for height, width, k in product(rows, cols, ks):
+        is_repeat = height > width and width in rows and height in cols
+        if k <= max(height, width) and not is_repeat:
+            boards.append((height, width, k))
+    return boards
 
 
 def sample_games(
@@ -55,7 +56,8 @@ def sample_games(
 def _distinct(boards: list[Board], mixes: list[str], seed: int) -> Iterator[str]:
     seen = set()
     for index in np.random.default_rng(seed).permutation(len(boards) * len(mixes)):
-        (rows, cols, k), mix = boards[index // len(mixes)], mixes[index % len(mixes)]
+        rows, cols, k = boards[index // len(mixes)]
+        mix = mixes[index % len(mixes)]
         try:
             rules = parse_code(f"{rows}x{cols}, {k} {mix.format(fewer=k - 1, more=k + 1)}")
         except BadRules:  # the modifiers contradict each other, or take K out of range

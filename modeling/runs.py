@@ -24,18 +24,19 @@ def queue_run(run: Run) -> list[Job]:
     """Queue what the run still lacks, in place of whatever it had waiting."""
     for job in run.jobs.all():
         cancel_job(job)
-    wanted = (one for *_, pool in _pools(run) for one in pools.missing_batches(pool, run.pool_size))
+    wanted = (
+        batch for _, pool in _pools(run) for batch in pools.missing_batches(pool, run.pool_size)
+    )
     batches = list(islice(wanted, MAX_CHUNKS + 1))
     if len(batches) > MAX_CHUNKS:
         raise InputError(f"That is over {MAX_CHUNKS:,} pieces of work. Ask for a smaller pool.")
     codes = [game.code for game in run.games.all()]
     unproved = proofs.missing_proofs(codes, run.solver_seconds) if run.solver_seconds else []
-    jobs = (
-        [queue_job(pools.JOB_KIND, f"Simulations for {run}", pools.mixed(batches))]
-        if batches
-        else []
-    )
-    jobs += [queue_job(proofs.JOB_KIND, f"Proofs for {run}", unproved)] if unproved else []
+    jobs = []
+    if batches:
+        jobs.append(queue_job(pools.JOB_KIND, f"Simulations for {run}", pools.mixed(batches)))
+    if unproved:
+        jobs.append(queue_job(proofs.JOB_KIND, f"Proofs for {run}", unproved))
     run.jobs.set(jobs)
     return jobs
 
@@ -50,9 +51,15 @@ def _pools(run: Run) -> Iterator[tuple[Game, Pool]]:
 def results_of(run: Run) -> Iterator[dict[str, Any]]:
     """A row for each game and agent. Its numbers are empty until its pool is complete."""
     proved = proofs.stored_proofs()
-    for game, pool in _pools(run) if run.agents else [(game, None) for game in run.games.all()]:
+    entries = _pools(run) if run.agents else [(game, None) for game in run.games.all()]
+    for game, pool in entries:
         row: dict[str, Any] = dict.fromkeys(COLUMNS) | {"game": game.code}
-        if proof := proved.get(game.code):
+        proof = proved.get(game.code)
+        if proof:
             row |= {"value": proof.value, "method": proof.method}
-        games = pool and pools.stored_simulations(pool, run.pool_size)
-        yield row | {"agent": pool and pool.agent} | (summarise(games) if games else {})
+        if pool:
+            row["agent"] = pool.agent
+            games = pools.stored_simulations(pool, run.pool_size)
+            if games:
+                row |= summarise(games)
+        yield row

@@ -13,7 +13,8 @@ from groundwork.errors import InputError
 from modeling.agents.base import Agent, stream_of
 from modeling.agents.compiled import CompiledAgent
 
-DEFAULT_POOL_SIZE, MAX_POOL_SIZE = 400, 100_000
+DEFAULT_POOL_SIZE = 400
+MAX_POOL_SIZE = 100_000
 MAX_SIMULATIONS = 10_000_000
 _LARGEST_BATCH = 2000
 
@@ -90,11 +91,12 @@ COSTS = ("positions_per_game", "seconds_per_game")
 
 def summarise(games: Simulations) -> dict[str, float | None]:
     """The RESULTS and the COSTS, by name."""
-    costs = (
-        None if math.isnan(all_) else all_ / len(games) for all_ in (games.positions, games.seconds)
-    )
-    results = {name: getattr(games, name) for name in RESULTS[1:]}
-    return {"n": len(games), **results, **dict(zip(COSTS, costs, strict=True))}
+    summary: dict[str, float | None] = {"n": len(games)}
+    for name in RESULTS[1:]:
+        summary[name] = getattr(games, name)
+    for name, total in zip(COSTS, (games.positions, games.seconds), strict=True):
+        summary[name] = None if math.isnan(total) else total / len(games)
+    return summary
 
 
 def simulate(
@@ -115,10 +117,11 @@ def simulate(
     if not 1 <= n <= MAX_SIMULATIONS:
         raise InputError(f"The number of games must be from 1 to {MAX_SIMULATIONS:,}, not {n}.")
     position = start if isinstance(start, Position) else Position.start(start)
-    opponent, indices = opponent or agent, range(first, first + n)
+    opponent = opponent or agent
+    indices = range(first, first + n)
     play = partial(_play, position, agent, opponent, stream_of(position, agent, opponent, seed))
     size = min(batch_size(position.rules, agent, opponent), math.ceil(n / max(1, threads)))
-    batches = [indices[at : at + size] for at in range(0, n, size)]
+    batches = [indices[offset : offset + size] for offset in range(0, n, size)]
     if threads <= 1:
         return _join(list(map(play, batches)))
     with ThreadPoolExecutor(threads) as executor:  # kernels release the GIL
@@ -131,11 +134,8 @@ def simulate_within(
     """The first `n` simulations of seed 0, or as many as about that much CPU time allows."""
     games = simulate(rules, agent, opponent=opponent, n=2)
     while len(games) < n and games.seconds < seconds:
-        more = min(
-            n - len(games),
-            3 * len(games),
-            math.ceil(len(games) * (seconds / (games.seconds or 1e-9) - 1)),
-        )
+        time_allows = math.ceil(len(games) * (seconds / (games.seconds or 1e-9) - 1))
+        more = min(n - len(games), 3 * len(games), time_allows)
         games = _join([games, simulate(rules, agent, opponent=opponent, first=len(games), n=more)])
     return games
 
@@ -158,25 +158,43 @@ def _compiled(
     from modeling.kernels.scratch import Scratch
 
     scratch = Scratch(position)
-    boards, players = np.empty(2, scratch.board.dtype), agents[0].player(position.rules).repeat(2)
-    boards[0], players[1:] = scratch.board, agents[1].player(position.rules)
-    outcomes, lengths = np.empty(len(indices), np.int8), np.empty(len(indices), np.int16)
-    memory, generator = make_memory(players, position.rules.cells), np.zeros(1, GENERATOR)[0]
-    which = np.uint64(stream), indices.start, any(agent.partial for agent in agents)
+    boards = np.empty(2, scratch.board.dtype)
+    boards[0] = scratch.board
+    players = agents[0].player(position.rules).repeat(2)
+    players[1:] = agents[1].player(position.rules)
+    memory = make_memory(players, position.rules.cells)
+    generator = np.zeros(1, GENERATOR)[0]
+    is_partial = any(agent.partial for agent in agents)
+    outcomes = np.empty(len(indices), np.int8)
+    lengths = np.empty(len(indices), np.int16)
     seconds = timed(
-        play_games, scratch.game, boards, players, memory, generator, *which, outcomes, lengths
+        play_games,
+        scratch.game,
+        boards,
+        players,
+        memory,
+        generator,
+        np.uint64(stream),
+        indices.start,
+        is_partial,
+        outcomes,
+        lengths,
     )
     return Simulations(outcomes, lengths, int(players["positions"].sum()), seconds)
 
 
 def _plain(position: Position, agents: Sequence[Agent], seed: list[int]) -> Simulations:
     """One game in Python, which an agent from another package needs."""
-    rng, cells, positions, seconds = np.random.default_rng(seed), position.rules.cells, 0, 0.0
+    rng = np.random.default_rng(seed)
+    cells = position.rules.cells
+    positions = 0
+    seconds = 0.0
     cap = 1 + rng.integers(cells) if any(agent.partial for agent in agents) else cells
     while not position.outcome and len(position.moves) < cap:
         cell, view = agents[position.seat - 1].choose(position, rng)
         position = position.play(cell)
-        positions, seconds = positions + view.positions, seconds + view.seconds
+        positions += view.positions
+        seconds += view.seconds
     outcome = np.array([position.outcome.payoff if position.outcome else 0], np.int8)
     return Simulations(outcome, np.array([len(position.moves)], np.int16), positions, seconds)
 
@@ -191,7 +209,7 @@ def _join(parts: Sequence[Simulations]) -> Simulations:
 
 
 def papers_pool_size(agent: Agent) -> int:
-    """The agents that search have smaller pools there."""
+    """The paper has smaller pools for the agents that search."""
     return 50 if agent.stochastic else DEFAULT_POOL_SIZE
 
 

@@ -13,7 +13,8 @@ from groundwork.errors import InputError
 from modeling.simulation import Simulations
 
 VERSION = 1  # raise it when a stored answer could be wrong, or an unproved game could now be proved
-DEFAULT_SECONDS, MAX_SECONDS = 60, 86_400
+DEFAULT_SECONDS = 60
+MAX_SECONDS = 86_400
 ESTIMATE_GAMES = 50
 SEARCH = "proof-number search"
 
@@ -35,8 +36,10 @@ class _Question:
     def __init__(self, position: Position, side: int) -> None:
         from modeling.kernels.proofs import search, table, windows
 
-        self.grid, self.search = windows.make_grid(position), np.zeros(1, search.SEARCH)[0]
-        self.search["attacker"], self.method = side, SEARCH
+        self.grid = windows.make_grid(position)
+        self.search = np.zeros(1, search.SEARCH)[0]
+        self.search["attacker"] = side
+        self.method = SEARCH
         self.table = table.make_table(min(_LARGEST_TABLE, 4 << 2 * len(position.legal_moves)))
         self.answer: bool | None = None
 
@@ -53,13 +56,18 @@ class _Question:
     def _try_shortcuts(self) -> None:
         from modeling.kernels.proofs import pairing, tactics
 
-        grid, survey, generator = self.grid, self.search["survey"], self.search["generator"]
+        grid = self.grid
+        survey = self.search["survey"]
+        generator = self.search["generator"]
         side = int(self.search["attacker"])
         verdict = tactics.judge(grid, survey, side, generator)
         if verdict == tactics.OPEN and grid["moves"] >= grid["alternates_from"]:
-            liner = 1 - side if grid["misere"] else side  # whose line would give `side` the win
+            # The player whose line would give `side` the win.
+            line_maker = 1 - side if grid["misere"] else side
             tries = range(_PAIRING_TRIES)
-            if any(pairing.find_pairing(grid, survey["pairing"], liner, generator) for _ in tries):
+            if any(
+                pairing.find_pairing(grid, survey["pairing"], line_maker, generator) for _ in tries
+            ):
                 verdict = tactics.PAIRED
         names = {
             tactics.NO_LINE: "no room for a line",
@@ -67,7 +75,8 @@ class _Question:
             tactics.PAIRED: "pairing strategy",
         }
         if verdict in names:
-            self.answer, self.method = False, names[verdict]
+            self.answer = False
+            self.method = names[verdict]
 
 
 def require_seconds(seconds: float) -> None:
@@ -89,11 +98,12 @@ def solve(
     if position.outcome:
         return Solution(position.outcome.payoff, "the game is over", 0)
     _compile()
-    questions, spent = [_Question(position, side) for side in range(2)], 0.0
+    questions = [_Question(position, side) for side in range(2)]
+    spent = 0.0
     for turn in itertools.count():
         began = time.thread_time()
         for question in questions:
-            if question.answer is None and not any(one.answer for one in questions):
+            if question.answer is None and not any(other.answer for other in questions):
                 question.take_turn(turn)
         spent += time.thread_time() - began
         answers = [question.answer for question in questions]
@@ -101,11 +111,13 @@ def solve(
             break
         pause()
     if True in answers:
-        value, method = 1 if answers[0] else -1, SEARCH
+        value = 1 if answers[0] else -1
+        method = SEARCH
     elif None in answers:
         return Solution(None, "", spent)
     else:
-        value, method = 0, " and ".join(sorted({question.method for question in questions}))
+        value = 0
+        method = " and ".join(sorted({question.method for question in questions}))
     return Solution(value, method + _scope(position.rules), spent)
 
 

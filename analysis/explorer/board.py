@@ -16,7 +16,8 @@ def after_replies(position: Position, agent: Agent, seat: int | None) -> Positio
 
 
 def show_position(position: Position, agent: Agent) -> Json:
-    rules, outcome = position.rules, position.outcome
+    rules = position.rules
+    outcome = position.outcome
     numbers = {}
     if not outcome:
         view = agent.evaluate(position)

@@ -12,7 +12,8 @@ from experiments.models import Study
 from games.models import Game
 from modeling.proofs import stored_proofs
 
-MOST_GAMES, _SECONDS = 2000, 3
+MOST_GAMES = 2000
+_SECONDS = 3
 # Each column's title, and its decimals.
 COLUMNS = {
     "cells": ("Cells", 0),
@@ -32,17 +33,24 @@ Row = dict[str, Any]
 
 def rows_of(games: QuerySet[Game], studies: QuerySet[Study]) -> list[Row]:
     """Games that there is no time to simulate lack those numbers, until a later call."""
-    shown, fit, proofs = list(games[:MOST_GAMES]), best_fit(studies), stored_proofs()
+    shown = list(games[:MOST_GAMES])
+    fit = best_fit(studies)
+    proofs = stored_proofs()
     judged = {row["code"]: row for row in mean_judgements(studies, [game.code for game in shown])}
-    rows, deadline = [], time.monotonic() + _SECONDS
+    rows = []
+    deadline = time.monotonic() + _SECONDS
     for game in shown:
-        people, proof = judged.get(game.code, {}), proofs.get(game.code)
+        people = judged.get(game.code, {})
+        proof = proofs.get(game.code)
         row: Row = {"game": game, "cells": game.rules.cells, "value": proof and proof.value}
         row |= {"judged_payoff": people.get("payoff"), "judged_fun": people.get("mean_fun")}
         if game.rules.infinite:  # the board that is simulated and solved only stands in for it
             row |= {"cells": None, "value": None}
-        if profile := (profile_of if time.monotonic() < deadline else known_profile)(game.rules):
-            pool, features = profile.games, profile.features
+        has_time = time.monotonic() < deadline
+        profile = profile_of(game.rules) if has_time else known_profile(game.rules)
+        if profile:
+            pool = profile.games
+            features = profile.features
             row |= {"payoff": pool.payoff, "draws": 100 * pool.draws / len(pool)}
             row |= {"fun": fit and fit.model.predict(features), **asdict(features)}
         rows.append(row)
@@ -51,7 +59,8 @@ def rows_of(games: QuerySet[Game], studies: QuerySet[Study]) -> list[Row]:
 
 def in_order(rows: list[Row], sort: str) -> list[Row]:
     """By a column, downwards if a minus leads. Games that lack its number come last."""
-    if (column := sort.removeprefix("-")) not in COLUMNS:
+    column = sort.removeprefix("-")
+    if column not in COLUMNS:
         return rows
     sign = -1 if sort.startswith("-") else 1
     return sorted(rows, key=lambda row: (row.get(column) is None, sign * (row.get(column) or 0)))

@@ -15,7 +15,8 @@ from modeling import Agent, FunnessFeatures, IntuitiveGamer, RandomGamer, Simula
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import DEFAULT_POOL_SIZE, simulate_within
 
-_SECONDS, _FEWEST = 0.4, 10  # for one pool
+_SECONDS = 0.4  # for one pool
+_FEWEST = 10  # games in a pool
 _Z = 1.96
 
 
@@ -38,16 +39,16 @@ def known_profile(rules: Rules) -> Profile | None:
 
 
 def profile_of(rules: Rules) -> Profile:
-    if not (profile := known_profile(rules)):
-        gamer, random = IntuitiveGamer(), RandomGamer()
-        own = simulate_within(_SECONDS, rules, gamer, gamer, DEFAULT_POOL_SIZE)
-        first, second = (
-            simulate_within(_SECONDS / 3, rules, one, other, GAMES_AGAINST_RANDOM)
-            for one, other in ((gamer, random), (random, gamer))
-        )
-        cache.set(
-            _key(rules), profile := Profile(own, FunnessFeatures.of(own, first, second)), None
-        )
+    profile = known_profile(rules)
+    if profile:
+        return profile
+    gamer = IntuitiveGamer()
+    random = RandomGamer()
+    games = simulate_within(_SECONDS, rules, gamer, gamer, DEFAULT_POOL_SIZE)
+    as_first = simulate_within(_SECONDS / 3, rules, gamer, random, GAMES_AGAINST_RANDOM)
+    as_second = simulate_within(_SECONDS / 3, rules, random, gamer, GAMES_AGAINST_RANDOM)
+    profile = Profile(games, FunnessFeatures.of(games, as_first, as_second))
+    cache.set(_key(rules), profile, timeout=None)
     return profile
 
 
@@ -72,7 +73,7 @@ def percent_of(count: int, n: int) -> Interval:
 
 
 def payoff_of(games: Simulations) -> Interval:
-    """With a win and a loss added for its width, or games that all ended alike would have none."""
+    """A win and a loss are added, so that the interval has a width if all games ended alike."""
     half = _Z * float(np.append(games.outcomes, [1, -1]).std(ddof=1)) / math.sqrt(len(games))
     return Interval(games.payoff, max(-1, games.payoff - half), min(1, games.payoff + half))
 

@@ -80,13 +80,15 @@ def _facts(request: HttpRequest, rules: Rules) -> Json:
     code = format_code(rules)
     studies = Study.objects.visible_to(request.user)
     agent = _agent(request)
-    profile, fit, own = facts.profile_of(rules), best_fit(studies), facts.self_play(rules, agent)
-    games = own or profile.games
+    profile = facts.profile_of(rules)
+    fit = best_fit(studies)
+    agents_games = facts.self_play(rules, agent)
+    games = agents_games or profile.games
     counts = {"Player 1 wins": games.p1_wins, "Draw": games.draws, "Player 2 wins": games.p2_wins}
     return {
         "code": code,
         "agent": agent,
-        "too_slow": not own,
+        "too_slow": not agents_games,
         "n": len(games),
         "shares": {name: facts.percent_of(count, len(games)) for name, count in counts.items()},
         "payoff": facts.payoff_of(games),

@@ -30,7 +30,9 @@ class SearchForm(forms.ModelForm):
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("criterion") == "funness":
-            if not (fit := best_fit(self.studies)):
+            fit = best_fit(self.studies)
+            if not fit:
                 raise forms.ValidationError({"criterion": NO_FIT})
-            self.instance.funness, self.instance.fitted_to = asdict(fit.model), fit.study
+            self.instance.funness = asdict(fit.model)
+            self.instance.fitted_to = fit.study
         return self.cleaned_data

@@ -1,4 +1,4 @@
-"""Every game is scored once. The best are scored again, since a first score that wins is lucky."""
+"""Score every game, and then the best afresh, since high first scores are partly luck."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +15,8 @@ from groundwork.jobs.running import require_active
 from modeling.ranking import Ranking
 from modeling.rule_space import sample_games
 
-DRAW_KIND, JOB_KIND = "draw_games", "search"
+DRAW_KIND = "draw_games"
+JOB_KIND = "search"
 COLUMNS = (
     "rank",
     "game",
@@ -28,7 +29,8 @@ COLUMNS = (
     "draw_rate",
     "mean_length",
 )
-_SECONDS_A_CHUNK, _GAMES_A_CHUNK = 0.5, 20
+_SECONDS_A_CHUNK = 0.5
+_GAMES_A_CHUNK = 20
 
 
 @transaction.atomic
@@ -38,10 +40,16 @@ def queue_search(search: Search) -> None:
 
 
 def draw_games(*, search_id: int) -> None:
-    if not (search := Search.objects.filter(pk=search_id).first()):
+    search = Search.objects.filter(pk=search_id).first()
+    if not search:
         return
-    draw = {"at_once": search.at_once, "count": search.games, "seed": search.seed}
-    codes = sample_games(search.boards, search.modifiers, **draw)
+    codes = sample_games(
+        search.boards,
+        search.modifiers,
+        at_once=search.at_once,
+        count=search.games,
+        seed=search.seed,
+    )
     chunks = _chunks(search, codes, final=False)
     require_active()
     with transaction.atomic():
@@ -57,47 +65,54 @@ def _lock(search: Search) -> bool:
 
 def _chunks(search: Search, codes: list[str], *, final: bool) -> list[dict[str, Any]]:
     groups = _grouped(codes, search.ranking, search.n * (FINAL_FACTOR if final else 1))
-    return [{"search_id": search.pk, "codes": own, "final": final} for own in groups]
+    return [{"search_id": search.pk, "codes": group, "final": final} for group in groups]
 
 
 def _grouped(codes: list[str], ranking: Ranking, n: int) -> Iterator[list[str]]:
-    group, seconds = [], 0.0
+    group = []
+    seconds = 0.0
     for code in codes:
         group.append(code)
         seconds += ranking.effort(parse_code(code), n)
         if seconds >= _SECONDS_A_CHUNK or len(group) == _GAMES_A_CHUNK or code == codes[-1]:
             yield group
-            group, seconds = [], 0
+            group = []
+            seconds = 0
 
 
 def score_games(*, search_id: int, codes: list[str], final: bool) -> None:
-    if not (search := Search.objects.filter(pk=search_id).first()):
+    search = Search.objects.filter(pk=search_id).first()
+    if not search:
         return
     ranking = search.ranking
-    found = {code: (_final if final else _first)(search, ranking, code) for code in codes}
+    score = _final if final else _first
+    found = {code: score(search, ranking, code) for code in codes}
     require_active()
     with transaction.atomic():
-        if _lock(search):  # of two workers that finish together, one must see the round's end
+        # Without the lock, two workers that finish together could both miss the round's end.
+        if _lock(search):
             for code, numbers in found.items():
                 search.candidates.filter(game=code).update(**numbers)
             _choose_finalists(search)
 
 
 def _first(search: Search, ranking: Ranking, code: str) -> dict[str, Any]:
-    return {
-        "first_score": ranking.score(
-            ranking.play(parse_code(code), n=search.n, seed=2 * search.seed)
-        )
-    }
+    pools = ranking.play(parse_code(code), n=search.n, seed=2 * search.seed)
+    return {"first_score": ranking.score(pools)}
 
 
 def _final(search: Search, ranking: Ranking, code: str) -> dict[str, Any]:
     """The first round's seeds are even, so these are always fresh."""
     pools = ranking.play(parse_code(code), n=FINAL_FACTOR * search.n, seed=2 * search.seed + 1)
-    (low, high), own = ranking.interval(pools), pools[0]
+    low, high = ranking.interval(pools)
+    self_play = pools[0]
     return {
-        **{"score": ranking.score(pools), "low": low, "high": high, "payoff": own.payoff},
-        **{"draw_rate": own.draws / len(own), "mean_length": own.mean_length},
+        "score": ranking.score(pools),
+        "low": low,
+        "high": high,
+        "payoff": self_play.payoff,
+        "draw_rate": self_play.draws / len(self_play),
+        "mean_length": self_play.mean_length,
         "rival_payoff": pools[1].payoff if search.criterion == "disagreement" else None,
     }
 
@@ -107,7 +122,7 @@ def _choose_finalists(search: Search) -> None:
     if candidates.filter(first_score=None).exists() or candidates.filter(finalist=True).exists():
         return
     best = candidates.order_by("-first_score", "pk")[: search.finalists]
-    codes = [one.game for one in best]
+    codes = [candidate.game for candidate in best]
     candidates.filter(game__in=codes).update(finalist=True)
     search.jobs.add(
         queue_job(JOB_KIND, f"Finalists of {search}", _chunks(search, codes, final=True))
@@ -123,6 +138,7 @@ def results_of(search: Search) -> list[dict[str, Any]]:
 
 
 def save_top(search: Search, name: str) -> GameSet:
-    if not (best := results_of(search)[: search.top]):
+    best = results_of(search)[: search.top]
+    if not best:
         raise Refused("The search has not finished.")
     return GameSet.of(name, {row["game"]: "searched" for row in best})

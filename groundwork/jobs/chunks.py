@@ -36,7 +36,8 @@ def _active(only: Q) -> QuerySet[Job]:
 
 def run_next_chunk(only: Q = ANY_JOB) -> bool:
     """Return whether there was one, among the jobs that `only` selects."""
-    chunk, start = _claim(only), time.monotonic()
+    chunk = _claim(only)
+    start = time.monotonic()
     if chunk is None:
         return False
     try:
@@ -57,7 +58,8 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
         _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
         raise
     else:
-        seconds, now = time.monotonic() - start, timezone.now()
+        seconds = time.monotonic() - start
+        now = timezone.now()
         with transaction.atomic():
             Chunk.objects.filter(pk=chunk.pk).update(done=True, error="", finished_at=now)
             Job.objects.filter(pk=chunk.job_id).update(seconds=F("seconds") + seconds)
@@ -69,7 +71,8 @@ def _next_in_turn(only: Q) -> Chunk | None:
     """The job that has had the least time goes first, so a long one starves no other."""
     for job in _active(only).order_by("seconds", "pk"):
         # Chunks that have been tried go last, so that one bad chunk does not hold up the rest.
-        if chunk := claimable().filter(job=job).order_by("attempts", "pk").first():
+        chunk = claimable().filter(job=job).order_by("attempts", "pk").first()
+        if chunk:
             chunk.job = job
             return chunk
     return None

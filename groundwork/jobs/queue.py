@@ -58,9 +58,11 @@ def retry_job(job: Job) -> bool:
 
 def time_left(job: Job) -> timedelta | None:
     """At the pace of the last minutes; None if no chunk has finished in them."""
+    if job.status != Job.Status.ACTIVE:
+        return None
     now = timezone.now()
     since = max(job.created_at, now - _PACE_WINDOW)
-    recent = job.status == Job.Status.ACTIVE and job.chunks.filter(finished_at__gte=since).count()
+    recent = job.chunks.filter(finished_at__gte=since).count()
     if not recent:
         return None
     return (now - since) * job.chunks.filter(done=False).count() / recent
@@ -84,7 +86,7 @@ def children_of(job: Job) -> list[Job]:
 
 
 def cancel_children(job: Job) -> None:
-    """A child has one parent, so nothing else waits for it. Other work queues jobs of its own."""
+    """This harms no other job, because two parents never share a child."""
     for child in children_of(job):
         cancel_job(child)
 

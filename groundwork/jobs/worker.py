@@ -15,7 +15,8 @@ from groundwork.jobs.queue import COMPUTING, settle, wake_workers
 
 logger = logging.getLogger(__name__)
 
-_IDLE_SECONDS, _STOP_SECONDS = 1, 3
+_IDLE_SECONDS = 1
+_STOP_SECONDS = 3
 _THREAD = "firstplay-worker"
 
 

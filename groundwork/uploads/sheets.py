@@ -16,9 +16,12 @@ from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import MAX_FILE_BYTES, decode, read_bytes, read_text
 from groundwork.uploads.workbooks import read_worksheets
 
-MAX_UPLOAD_BYTES, MAX_ROWS, MAX_COLUMNS = 5_000_000, 50_000, 200
+MAX_UPLOAD_BYTES = 5_000_000
+MAX_ROWS = 50_000
+MAX_COLUMNS = 200
 _HEADER_WITHIN = 20  # rows, which leaves room for a title
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 NumberedRow = tuple[int, list[str]]
 
@@ -32,10 +35,14 @@ class Sheet:
     def places(self, known: Mapping[str, str]) -> dict[str, int]:
         """Where each column is, given the column that each normalised name stands for."""
         found: dict[str, int] = {}
-        for at, name in enumerate(self.header):
-            if (column := known.get(normalised(name))) and found.setdefault(column, at) != at:
+        for place, name in enumerate(self.header):
+            column = known.get(normalised(name))
+            if not column:
+                continue
+            if column in found:
                 both = f"{quoted(self.header[found[column]])} and {quoted(name)}"
                 raise InputError(f"{self.name}, header row: {both} mean the same. Keep one.")
+            found[column] = place
         return found
 
     def refusal(self, number: int, cause: object) -> InputError:
@@ -66,12 +73,13 @@ def read_csv(path: Path, columns: Collection[str]) -> Iterator[tuple[int, dict[s
     """The number and the named columns of each row. None of them may be missing."""
     sheet = _from_text(read_text(path), str(path), columns)
     places = sheet.places({column: column for column in columns})
-    if missing := sorted(set(columns) - set(places)):
+    missing = sorted(set(columns) - set(places))
+    if missing:
         raise InputError(f"{path}: the header lacks {', '.join(missing)}.")
     for number, cells in sheet.rows:
         if len(cells) <= max(places.values()):
             raise _damaged(path, number, f"it has {len(cells)} of {len(sheet.header)} columns")
-        yield number, {column: cells[at] for column, at in places.items()}
+        yield number, {column: cells[place] for column, place in places.items()}
 
 
 def _damaged(name: object, line: int, how: object) -> InputError:
@@ -95,13 +103,14 @@ def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
 
 
 def _delimiter_of(text: str, known: Collection[str]) -> str:
-    """The one that makes the best header of an early line."""
+    """The delimiter that splits one of the first lines into the best header."""
     ranks: dict[tuple[_Fit, int, int], str] = {}
-    for at, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
+    for number, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
         for delimiter in ",;\t|":
             cells = line.split(delimiter, MAX_COLUMNS)
-            if (fit := _fit(cells, known)).known_names:
-                ranks.setdefault((fit, at, len(cells)), delimiter)
+            fit = _fit(cells, known)
+            if fit.known_names:
+                ranks.setdefault((fit, number, len(cells)), delimiter)
     return ranks[max(ranks)] if ranks else ","
 
 
@@ -110,7 +119,8 @@ def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
     csv.field_size_limit(MAX_FILE_BYTES)
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     lines = [*io.StringIO(text, newline=None), "\n"]
-    reader, start = read(lines), 0
+    reader = read(lines)
+    start = 0
     for cells in reader:
         try:
             if reader.line_num > start + 1:
@@ -125,29 +135,34 @@ def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             found = [
-                (own, _sheet(name, own.rows, known, padded=True))
-                for own in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
+                (worksheet, _sheet(name, worksheet.rows, known, padded=True))
+                for worksheet in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
             ]
     except InputError:
         raise
     except Exception:  # openpyxl lets through whatever the damage happens to raise
         raise InputError(f"{name} is not a whole xlsx file. Save it as xlsx or CSV.") from None
-    found = [one for one in found if one[1].rows]
-    if len(found := [one for one in found if one[1].header] or found) > 1:
-        titles = ", ".join(quoted(own.title) for own, _ in found)
+    filled = [(worksheet, sheet) for worksheet, sheet in found if sheet.rows]
+    with_header = [(worksheet, sheet) for worksheet, sheet in filled if sheet.header]
+    candidates = with_header or filled
+    if not candidates:
+        return Sheet(name, [], [])
+    if len(candidates) > 1:
+        titles = ", ".join(quoted(worksheet.title) for worksheet, _ in candidates)
         raise InputError(f"{name} has several sheets that could be meant: {titles}. Keep one.")
-    for own, sheet in found:
-        if bad := [number for number, _ in sheet.rows if number in own.unreadable]:
-            raise sheet.refusal(bad[0], own.unreadable[bad[0]])
-        return sheet
-    return Sheet(name, [], [])
+    worksheet, sheet = candidates[0]
+    for number, _ in sheet.rows:
+        if number in worksheet.unreadable:
+            raise sheet.refusal(number, worksheet.unreadable[number])
+    return sheet
 
 
 def _sheet(
     name: str, records: Iterable[list[str]], known: Collection[str], *, padded: bool = False
 ) -> Sheet:
     rows = list(_filled_rows(name, records))
-    if not (header := _header_among([cells for _, cells in rows[:_HEADER_WITHIN]], known)):
+    header = _header_among([cells for _, cells in rows[:_HEADER_WITHIN]], known)
+    if not header:
         return Sheet(name, [], rows)
     width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
     rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
@@ -171,6 +186,6 @@ def _filled_rows(name: str, records: Iterable[list[str]]) -> Iterator[NumberedRo
 
 
 def _header_among(rows: list[list[str]], known: Collection[str]) -> list[str]:
-    """Of equals, the later: the earlier one is a title such as "Games"."""
+    """The row that fits best. Of equals the later wins, since the earlier is probably a title."""
     best = max(reversed(rows), key=lambda cells: _fit(cells, known), default=[])
     return best if _fit(best, known).known_names else []

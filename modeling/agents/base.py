@@ -40,7 +40,9 @@ class Evaluation:
         positions: int | None = None,
     ) -> Self:
         """From each empty cell's value and odds. By default, a value counts as one position."""
-        cells, legal, total = range(position.rules.cells), position.legal_moves, sum(odds.values())
+        cells = range(position.rules.cells)
+        legal = position.legal_moves
+        total = sum(odds.values())
         if sorted(values) != list(legal) or not all(map(math.isfinite, values.values())):
             raise BadAgent("An agent must give a finite value to each empty cell, and to no other.")
         if not odds.keys() <= values.keys() or not 0 < total < math.inf or min(odds.values()) < 0:
@@ -67,7 +69,8 @@ class Evaluation:
             odds = {cell: math.exp((value - best) / temperature) for cell, value in values.items()}
         else:  # equal sums of different terms can differ in their last bits
             odds = {
-                c: float(math.isclose(value, best, rel_tol=1e-14)) for c, value in values.items()
+                cell: float(math.isclose(value, best, rel_tol=1e-14))
+                for cell, value in values.items()
             }
         return cls.of(position, values, odds, positions=positions)
 
@@ -103,8 +106,9 @@ def parameter(default: float, low: float, high: float) -> Any:
 
 
 def _written(value: Any) -> str:
-    is_number = hasattr(value, "__float__")
-    return repr(float(value) + 0.0).removesuffix(".0") if is_number else str(value)  # -0 becomes 0
+    if not hasattr(value, "__float__"):
+        return str(value)
+    return repr(float(value) + 0.0).removesuffix(".0")  # adding 0 turns -0 into 0
 
 
 def stream_of(position: Position, *names: object) -> int:
@@ -125,20 +129,23 @@ class Agent(ABC):
     partial: int = parameter(0, 0, 1)  # its simulations stop after a random number of pieces
 
     def __post_init__(self) -> None:
-        for own in fields(self):
-            value, (low, high) = getattr(self, own.name), own.metadata.get("limits", (0, 0))
-            if own.metadata and not low <= value <= high:
+        for setting in fields(self):
+            if not setting.metadata:
+                continue
+            value = getattr(self, setting.name)
+            low, high = setting.metadata.get("limits", (0, 0))
+            if not low <= value <= high:
                 limits = f"from {low:,.10g} to {high:,.10g}"
-                raise BadAgent(f"{own.name} must be {limits}, not {value:,.10g}.")
+                raise BadAgent(f"{setting.name} must be {limits}, not {value:,.10g}.")
 
     def __str__(self) -> str:
         """The canonical form: parameters in alphabetical order, defaults left out."""
-        changed = sorted(
-            f"{own.name}={_written(value)}"
-            for own in fields(self)
-            if (value := getattr(self, own.name)) != own.default
-        )
-        return f"{self.kind}:{','.join(changed)}" if changed else self.kind
+        changed = []
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value != setting.default:
+                changed.append(f"{setting.name}={_written(value)}")
+        return f"{self.kind}:{','.join(sorted(changed))}" if changed else self.kind
 
     @abstractmethod
     def think(self, position: Position, rng: np.random.Generator) -> Evaluation:
@@ -148,7 +155,8 @@ class Agent(ABC):
         """For an agent that searches at random, each seed is another run."""
         if position.outcome:
             raise InputError("The game is over, so there is no move to predict.")
-        rng, start = np.random.default_rng(stream_of(position, self, seed)), time.thread_time()
+        rng = np.random.default_rng(stream_of(position, self, seed))
+        start = time.thread_time()
         view = self.think(position, rng)
         seconds = view.seconds or time.thread_time() - start
         return replace(view, seconds=seconds, position=position)
@@ -156,7 +164,8 @@ class Agent(ABC):
     def choose(self, position: Position, rng: np.random.Generator) -> tuple[int, Evaluation]:
         """The move that the agent plays, and the view behind it."""
         view = self.evaluate(position, seed=int(rng.integers(2**62)) if self.stochastic else 0)
-        return view.sample(rng) if view.move is None else view.move, view
+        cell = view.sample(rng) if view.move is None else view.move
+        return cell, view
 
     def effort(self, rules: Rules) -> float:
         """Roughly the seconds that one game takes. It sizes chunks and estimates, not results."""

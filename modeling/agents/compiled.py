@@ -32,7 +32,8 @@ class CompiledAgent(Agent):
         from modeling.kernels.player import make_memory
         from modeling.kernels.scratch import Scratch
 
-        scratch, players = Scratch(position), self.player(position.rules)
+        scratch = Scratch(position)
+        players = self.player(position.rules)
         generator = np.array([(rng.integers(2**63),)], GENERATOR)[0]
         memory = make_memory(players, position.rules.cells)
         seconds = timed(score_moves, scratch.game, scratch.board, players[0], memory, generator)

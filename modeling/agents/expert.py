@@ -26,5 +26,7 @@ class ExpertGamer(CompiledAgent):
         from modeling.kernels.intuitive import make_gamer
         from modeling.kernels.player import EXPERT
 
-        player["kind"], player["gamer"] = EXPERT, make_gamer(game, temperature=self.temperature)
-        player["iterations"], player["exploration"] = self.iterations, self.exploration
+        player["kind"] = EXPERT
+        player["gamer"] = make_gamer(game, temperature=self.temperature)
+        player["iterations"] = self.iterations
+        player["exploration"] = self.exploration

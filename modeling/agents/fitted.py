@@ -14,7 +14,8 @@ from modeling.kernels.features import FEATURES
 if TYPE_CHECKING:
     from modeling.kernels.compiler import Record
 
-LAPSE, SIMULATED = "lapse", "simulated-"
+LAPSE = "lapse"
+SIMULATED = "simulated-"
 MEANINGS = FEATURES | {LAPSE: "The chance of a move at random"}
 
 
@@ -37,30 +38,35 @@ class Weights:
     def __str__(self) -> str:
         """A hash, so that stored predictions never pass for those of other weights."""
         digest = hashlib.sha256(json.dumps(self.as_json(), sort_keys=True).encode()).hexdigest()
-        return SIMULATED * self.simulated + digest[:12]
+        prefix = SIMULATED if self.simulated else ""
+        return prefix + digest[:12]
 
     def as_json(self) -> dict[str, dict[str, float]]:
         policies = {"usual": self.usual, "misere": self.misere}
-        return {name: {**dict(own.weights), LAPSE: own.lapse} for name, own in policies.items()}
+        return {
+            name: {**dict(policy.weights), LAPSE: policy.lapse} for name, policy in policies.items()
+        }
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Mapping[str, float]], key: str = "") -> "Weights":
-        def policy(own: Mapping[str, float]) -> Policy:
-            weights = tuple((name, own[name]) for name in FEATURES if name in own)
-            return Policy(weights, own[LAPSE])
+        def policy(numbers: Mapping[str, float]) -> Policy:
+            weights = tuple((name, numbers[name]) for name in FEATURES if name in numbers)
+            return Policy(weights, numbers[LAPSE])
 
         return cls(policy(stored["usual"]), policy(stored["misere"]), key.startswith(SIMULATED))
 
 
-# Each takes a hash, or nothing for the newest. Django adds the database; plain Python has none.
+# Functions that find a fit by its hash, or the newest fit for "". Without Django there is none.
 STORES: list[Callable[[str], Weights | None]] = []
 
 
 def find_weights(key: str) -> Weights:
     if not STORES:
         raise BadAgent("Fits are stored in the database. Use firstplay shell, or HeldOutGamer.")
-    if found := next(filter(None, (store(key) for store in STORES)), None):
-        return found
+    for store in STORES:
+        weights = store(key)
+        if weights:
+            return weights
     lacking = "No such fit" if key else "No fit to people's moves"
     raise BadAgent(f"{lacking} is stored here. Run: firstplay fit_agent STUDY")
 
@@ -81,7 +87,8 @@ class FittedGamer(CompiledAgent):
         from modeling.kernels.player import FITTED
 
         policy = self.fit.misere if game["misere"] else self.fit.usual
-        player["kind"], player["gamer"]["temperature"] = FITTED, 1
+        player["kind"] = FITTED
+        player["gamer"]["temperature"] = 1
         player["policy"]["weights"] = [dict(policy.weights).get(name, 0) for name in FEATURES]
         player["policy"]["lapse"] = policy.lapse
 
@@ -97,5 +104,7 @@ class HeldOutGamer(FittedGamer):
 
     def player(self, rules: Rules) -> np.ndarray:
         code = format_code(rules)
-        weights = next((own for games, own in self.folds if code in games), self.fit)
-        return FittedGamer(weights).player(rules)
+        for games, weights in self.folds:
+            if code in games:
+                return FittedGamer(weights).player(rules)
+        return FittedGamer(self.fit).player(rules)

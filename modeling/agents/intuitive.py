@@ -27,12 +27,13 @@ class IntuitiveGamer(CompiledAgent):
     def terms(self, position: Position) -> dict[str, tuple[float | None, ...]]:
         """Each cell's centre, connect and block. They add up to V, before misère transforms it."""
         usual = Position.start(replace(position.rules, misere=False), position.moves)
-        names = ("centre", "connect", "block")
-
-        def alone(name: str) -> IntuitiveGamer:
-            return IntuitiveGamer(1, *(getattr(self, f"w_{own}") * (own == name) for own in names))
-
-        return {name: alone(name).evaluate(usual).values for name in names}
+        no_weights = IntuitiveGamer(w_centre=0, w_connect=0, w_block=0)
+        agents = {
+            "centre": replace(no_weights, w_centre=self.w_centre),
+            "connect": replace(no_weights, w_connect=self.w_connect),
+            "block": replace(no_weights, w_block=self.w_block),
+        }
+        return {name: agent.evaluate(usual).values for name, agent in agents.items()}
 
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.intuitive import make_gamer

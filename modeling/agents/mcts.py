@@ -31,5 +31,6 @@ class MonteCarloGamer(CompiledAgent):
     def _fill(self, player: "Record", game: "Record") -> None:
         from modeling.kernels.player import MCTS
 
-        player["kind"], player["iterations"] = MCTS, self.iterations
+        player["kind"] = MCTS
+        player["iterations"] = self.iterations
         player["gamer"]["temperature"] = 0

@@ -16,8 +16,15 @@ from modeling.agents.random import RandomGamer
 
 MAX_SPEC_LENGTH = 200
 _KINDS: dict[str, type[Agent]] = {
-    own.kind: own
-    for own in (IntuitiveGamer, RandomGamer, Depth3Gamer, ExpertGamer, MonteCarloGamer, FittedGamer)
+    agent.kind: agent
+    for agent in (
+        IntuitiveGamer,
+        RandomGamer,
+        Depth3Gamer,
+        ExpertGamer,
+        MonteCarloGamer,
+        FittedGamer,
+    )
 }
 _ALIASES = {
     "no-centre": "intuitive:w_centre=0",
@@ -43,7 +50,8 @@ def _parse(spec: str) -> Agent:
     if len(spec) > MAX_SPEC_LENGTH:
         raise BadAgent(f"A specification has at most {MAX_SPEC_LENGTH} characters.")
     name, _, settings = (part.strip() for part in spec.lower().partition(":"))
-    if alias := _ALIASES.get(name.replace("_", "-").replace("center", "centre")):
+    alias = _ALIASES.get(name.replace("_", "-").replace("center", "centre"))
+    if alias:
         name, _, settings = f"{alias},{settings}".partition(":")
     kind = _KINDS.get(name) or _load(name)
     defaults = {field.name: field.default for field in fields(kind)}
@@ -55,10 +63,10 @@ def _parse(spec: str) -> Agent:
             raise BadAgent(f"Unknown parameter {quoted(key)}; {name} takes {', '.join(defaults)}.")
         if key in parameters:
             raise BadAgent(f"{key} is given twice.")
-        is_hash = kind is FittedGamer and key == "fit"
-        parameters[key] = (
-            value if is_hash else _number(key, value, whole=isinstance(defaults[key], int))
-        )
+        if kind is FittedGamer and key == "fit":
+            parameters[key] = value
+        else:
+            parameters[key] = _number(key, value, whole=isinstance(defaults[key], int))
     if kind is FittedGamer:
         parameters["fit"] = find_weights(parameters.get("fit", ""))
     return kind(**parameters)
@@ -81,7 +89,8 @@ def _added() -> dict[str, EntryPoint]:
 
 def _load(name: str) -> type[Agent]:
     """An agent from another package is imported only when it is named."""
-    if not (entry := _added().get(name)):
+    entry = _added().get(name)
+    if not entry:
         raise BadAgent(f"The agents are {', '.join(agent_names())}.")
     try:
         kind = entry.load()

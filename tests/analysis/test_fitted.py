@@ -42,12 +42,12 @@ def test_from_matches_to_an_agent_and_a_held_out_report(
     fewer = replace(data, moves=data.moves[(data.moves.game != GAMES[0]) | (data.moves.move < 3)])
     views = [
         [
-            cross_fit(own, seed=0).evaluate(Position.start(parse_code(code), [0]))
-            for own in (data, fewer)
+            cross_fit(sample, seed=0).evaluate(Position.start(parse_code(code), [0]))
+            for sample in (data, fewer)
         ]
         for code in (GAMES[0], GAMES[2])
     ]
-    assert [one == other for one, other in views] == [True, False], (
+    assert [first == second for first, second in views] == [True, False], (
         "A game's own moves must not count"
     )
 

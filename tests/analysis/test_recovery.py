@@ -10,20 +10,11 @@ from scipy.spatial.distance import jensenshannon
 from scipy.special import expit
 
 from analysis.export.folder import write_export
+from firstplay import CannotEstimate, Predictions, read_export
 from games import CATALOGUE, Position, parse_code
 from modeling import FunnessFeatures, IntuitiveGamer, RandomGamer, parse_agent, reason, simulate
 from modeling.mixtures import parse_mixture
-from modeling.statistics import (
-    CannotEstimate,
-    Predictions,
-    admixture,
-    funness,
-    moves,
-    offers,
-    payoff,
-    read_export,
-    watchers,
-)
+from modeling.statistics import admixture, funness, moves, offers, payoff, watchers
 from modeling.statistics.sample_size import number_of_simulations
 
 GAMES = [code for code in CATALOGUE if parse_code(code).cells <= 50]
@@ -35,9 +26,9 @@ MIXTURE = f"0.5*intuitive + 0.2*{RIVAL} + 0.3*random"
 def judged(agent, k=6):
     pools = {game: simulate(parse_code(game), parse_agent(agent), seed=9) for game in GAMES}
     return pd.DataFrame(
-        {"game": game, "payoff": one.payoff}
+        {"game": game, "payoff": estimate.payoff}
         for seed, (game, pool) in enumerate(pools.items())
-        for one in reason(pool, k=k, seed=seed)
+        for estimate in reason(pool, k=k, seed=seed)
     )
 
 
@@ -65,9 +56,10 @@ def test_the_number_of_simulations(k):
 
 
 def test_funness_coefficients():
-    predictions, rng = Predictions(), np.random.default_rng(0)
+    predictions = Predictions()
+    rng = np.random.default_rng(0)
     pools = ([*map(predictions.pool, funness.pools_for(game, AGENTS[0]))] for game in GAMES)
-    raw = pd.DataFrame([FunnessFeatures.of(*own) for own in pools], GAMES)
+    raw = pd.DataFrame([FunnessFeatures.of(*game_pools) for game_pools in pools], GAMES)
     z = (raw - raw.mean()) / raw.std(ddof=0)
     means = (
         50 + 8 * z.balance + 0 * z.reward_for_thinking + 6 * z.length - 3 * z.length**2
@@ -84,8 +76,11 @@ def test_funness_coefficients():
 
 def played(spec, count):
     """Matches and moves, with the very views that the analysis will use."""
-    mixture, choice, rng = parse_mixture(spec), Random(0), np.random.default_rng(0)
-    matches, rows = [], []
+    mixture = parse_mixture(spec)
+    choice = Random(0)
+    rng = np.random.default_rng(0)
+    matches = []
+    rows = []
     for match in range(count):
         game = ("5x5, 4", "7x7, 4", "4x6, 4")[match % 3]
         position = Position.start(parse_code(game))
@@ -129,7 +124,8 @@ def test_watchers_from_a_study_of_simulated_participants(make_watch, tmp_path):
     study = make_watch(sets=[["5x5, 4", "4x6, 4"]], matches_per_game=1)
     call_command("simulate_participants", "watch", n=30, agent=MIXTURE)
     write_export(study, tmp_path)
-    data, names = read_export(tmp_path), [str(agent) for agent in AGENTS]
+    data = read_export(tmp_path)
+    names = [str(agent) for agent in AGENTS]
     boards = list(watchers.gather_boards(data.stimuli, data.suggestions, AGENTS, Predictions()))
     found = watchers.watcher_admixture(boards, names, 0)
     for measure in ("weight", "likeliest_weight", "likeliest_weight_by_person"):
@@ -143,7 +139,8 @@ def test_distances_worked_out_in_full():
     board = pd.Series(
         {"board": 1, "game": "g", "stage": "late", "played_cell": 0, "empty_cells": 2}
     )
-    clicks, uniform = np.array([[5.0, 0], [5, 0]]), np.full((2, 1), 0.5)
+    clicks = np.array([[5.0, 0], [5, 0]])
+    uniform = np.full((2, 1), 0.5)
     found = watchers.watcher_fit(
         [watchers.Watched(board, np.arange(2), ["a", "b"], clicks, uniform)], ["random"], 0
     )
@@ -158,7 +155,8 @@ def test_distances_worked_out_in_full():
 
 def test_the_draw_offer_regression_and_its_refusal_of_separated_data():
     table, matches = played("random", 600)
-    rng, predictions = np.random.default_rng(0), Predictions()
+    rng = np.random.default_rng(0)
+    predictions = Predictions()
     offered = matches.assign(pieces=matches.pieces - 3, seat=rng.integers(1, 3, len(matches)))
     pools = map(predictions.pool, offers.pools_for(offered, AGENTS[0]))
     worth = 0.5 * np.where(offered.seat == 2, 1, -1) * [pool.payoff for pool in pools]

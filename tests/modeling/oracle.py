@@ -4,12 +4,14 @@ import math
 
 
 def live_run(position, seat, cell):
-    rules, player = position.rules, position.rules.player(seat)
+    rules = position.rules
+    player = position.rules.player(seat)
 
     def count(down, across, accepted):
         row, col = divmod(cell, rules.cols)
         for steps in range(max(rules.rows, rules.cols)):
-            row, col = row + down, col + across
+            row = row + down
+            col = col + across
             on_board = 0 <= row < rules.rows and 0 <= col < rules.cols
             if not on_board or position.board[row * rules.cols + col] not in accepted:
                 return steps
@@ -22,11 +24,14 @@ def live_run(position, seat, cell):
 
 
 def value(position, cell, agent):
-    rules, seat = position.rules, position.seat
+    rules = position.rules
+    seat = position.seat
     centre = ((rules.rows - 1) / 2, (rules.cols - 1) / 2)
     xi = math.dist(divmod(cell, rules.cols), centre) / (math.hypot(*centre) or 1)
-    n, k = live_run(position, seat, cell), rules.player(seat).k
-    m, other_k = live_run(position, 3 - seat, cell), rules.player(3 - seat).k
+    n = live_run(position, seat, cell)
+    k = rules.player(seat).k
+    m = live_run(position, 3 - seat, cell)
+    other_k = rules.player(3 - seat).k
     connect = 0 if n == 1 else 2**n if n < k else 2 ** (k + 1)
     block = 0 if m == 1 else 2 ** (m - 0.5) if m < other_k else 2**other_k
     return agent.w_centre * 2 ** (1 - xi) + agent.w_connect * connect + agent.w_block * block
@@ -43,12 +48,15 @@ def probabilities(position, agent):
     scores = values(position, agent)
     best = max(scores.values())
     odds = {cell: math.exp((v - best) / agent.temperature) for cell, v in scores.items()}
-    return {cell: one / sum(odds.values()) for cell, one in odds.items()}
+    return {cell: odd / sum(odds.values()) for cell, odd in odds.items()}
 
 
 class _Node:
     def __init__(self, position):
-        self.position, self.children, self.visits, self.payoffs = position, [], 0, 0
+        self.position = position
+        self.children = []
+        self.visits = 0
+        self.payoffs = 0
 
     def bound(self, child):
         if not child.visits:
@@ -68,7 +76,8 @@ def mcts_visits(position, iterations, rng):
         while not end.outcome:
             end = end.play(end.legal_moves[rng.integers(len(end.legal_moves))])
         for node in path:
-            node.visits, node.payoffs = node.visits + 1, node.payoffs + end.outcome.payoff
+            node.visits = node.visits + 1
+            node.payoffs = node.payoffs + end.outcome.payoff
     visits = {child.position.moves[-1]: child.visits for child in root.children}
     return [visits.get(cell, 0) for cell in range(position.rules.cells)]
 
@@ -86,7 +95,8 @@ def minimax(position):
     def value(position):
         if position.outcome:
             return position.outcome.payoff
-        sign, best = 3 - 2 * position.seat, -1
+        sign = 3 - 2 * position.seat
+        best = -1
         for cell in position.legal_moves:
             best = max(best, sign * value_after(position, cell))
             if best == 1:

@@ -41,14 +41,16 @@ def p_value(ours, theirs):
 
 def disagreements(agent, pools_of):
     """The games that Holm's procedure rejects at 0.01."""
-    p_values, (_, n, most_cells) = {}, POOLS[pools_of]
+    p_values = {}
+    _, n, most_cells = POOLS[pools_of]
     for row in reference_rows("self-play.csv"):
         rules = parse_code(row["game"])
         if row["agent"] == pools_of and (WHOLE or rules.cells <= most_cells):
             games = simulate(rules, parse_agent(agent), n=n, threads=2)
             theirs = [int(row[column]) for column in ("p1_wins", "draws", "p2_wins")]
             p_values[row["game"]] = p_value([games.p1_wins, games.draws, games.p2_wins], theirs)
-    ranked, count = sorted(p_values, key=p_values.get), len(p_values)
+    ranked = sorted(p_values, key=p_values.get)
+    count = len(p_values)
     assert count >= (120 if WHOLE else 14)
     kept = [rank for rank, game in enumerate(ranked) if p_values[game] > 0.01 / (count - rank)]
     return ranked[: min(kept, default=count)]

@@ -31,7 +31,8 @@ every_agent = pytest.mark.parametrize("agent", AGENTS, ids=str)
 @given(positions=whole_games(any_rules(max_side=5)))
 def test_an_evaluation_is_a_repeatable_distribution_over_the_empty_cells(agent, positions):
     for position in positions[-2::-3]:
-        view, legal = agent.evaluate(position, seed=3), list(position.legal_moves)
+        view = agent.evaluate(position, seed=3)
+        legal = list(position.legal_moves)
         assert [cell for cell, value in enumerate(view.values) if value is not None] == legal
         assert sum(view.probabilities[cell] for cell in legal) == pytest.approx(1)
         assert sum(map(abs, view.probabilities)) == pytest.approx(1)
@@ -64,7 +65,8 @@ def test_simulations_do_not_depend_on_how_they_are_split(agent):
 
 @every_agent
 def test_it_plays_either_seat_and_has_one_name(agent):
-    rules, random = parse_code("6x6, 4"), RandomGamer()
+    rules = parse_code("6x6, 4")
+    random = RandomGamer()
     first = simulate(rules, agent, opponent=random, n=60).payoff
     second = simulate(rules, random, opponent=agent, n=60).payoff
     assert (first > second + 0.3) == (agent.kind != "random")

@@ -15,17 +15,21 @@ from tests.support.games import EAGER, any_rules, whole_games
 
 def side_features(position, cell, seat):
     """The definitions, read off the plain board."""
-    rules, board, player = position.rules, position.board, position.rules.player(seat)
+    rules = position.rules
+    board = position.board
+    player = position.rules.player(seat)
     row, col = divmod(cell, rules.cols)
 
     def at(step, distance):
-        r, c = row + distance * step[0], col + distance * step[1]
+        r = row + distance * step[0]
+        c = col + distance * step[1]
         return r * rules.cols + c if 0 <= r < rules.rows and 0 <= c < rules.cols else None
 
-    def mine(own):
-        return own is not None and board[own] == seat
+    def mine(spot):
+        return spot is not None and board[spot] == seat
 
-    windows, runs = [], [1]
+    windows = []
+    runs = [1]
     for step in player.directions.steps:
         lines = ([at(step, start + i) for i in range(player.k)] for start in range(1 - player.k, 1))
         free = [
@@ -36,13 +40,15 @@ def side_features(position, cell, seat):
             next(n for n in range(30) if not mine(at(step, sign * (n + 1)))) for sign in (1, -1)
         )
         runs += [1 + sum(reach)] if free else []
-    run, last = max(runs), next((own for own in position.moves[::-1] if mine(own)), None)
-    lacking = [[own for own in line if not board[own] and own != cell] for line in windows]
-    completions, goes_on = len({own[0] for own in lacking if len(own) == 1}), run < player.k
+    run = max(runs)
+    last = next((spot for spot in position.moves[::-1] if mine(spot)), None)
+    lacking = [[spot for spot in line if not board[spot] and spot != cell] for line in windows]
+    completions = len({gaps[0] for gaps in lacking if len(gaps) == 1})
+    goes_on = run < player.k
     return {
         "run": goes_on * (run - 1),
         "connects": run > 1,
-        "directions": sum(own > 1 for own in runs),
+        "directions": sum(run > 1 for run in runs),
         "gaps": goes_on * (max((sum(map(mine, line)) for line in windows), default=0) - run + 1),
         "threat": goes_on and completions > 0,
         "double_threat": goes_on and completions > 1,
@@ -55,12 +61,14 @@ def side_features(position, cell, seat):
 
 
 def features(position, cell):
-    rules, seat = position.rules, position.seat
-    place, middle = divmod(cell, rules.cols), ((rules.rows - 1) / 2, (rules.cols - 1) / 2)
+    rules = position.rules
+    seat = position.seat
+    place = divmod(cell, rules.cols)
+    middle = ((rules.rows - 1) / 2, (rules.cols - 1) / 2)
     centre = 2 ** (1 - math.dist(place, middle) / (math.hypot(*middle) or 1)) - 1
     rims = (place[0] in (0, rules.rows - 1)) + (place[1] in (0, rules.cols - 1))
-    own, others = (
-        [c for c in position.moves if position.board[c] == one] for one in (seat, 3 - seat)
+    movers, others = (
+        [c for c in position.moves if position.board[c] == player] for player in (seat, 3 - seat)
     )
     return {
         **{f"own_{name}": value for name, value in side_features(position, cell, seat).items()},
@@ -70,11 +78,11 @@ def features(position, cell):
         },
         **{
             "centre": centre,
-            "opening_centre": 0 if own else centre,
+            "opening_centre": 0 if movers else centre,
             "edge": rims > 0,
             "corner": rims > 1,
         },
-        "beside": any(math.dist(place, divmod(one, rules.cols)) == 1 for one in own),
+        "beside": any(math.dist(place, divmod(piece, rules.cols)) == 1 for piece in movers),
         "mirror": others[-1:] == [rules.cells - 1 - cell],
     }
 
@@ -83,23 +91,25 @@ def features(position, cell):
 @given(whole_games(any_rules(max_side=6)) | whole_games(any_rules(max_side=25, max_k=25)))
 def test_the_kernel_follows_the_definitions_and_plays_by_them(positions):
     position = positions[2 * (len(positions) - 1) // 3]
-    legal, rules = position.legal_moves, position.rules
+    legal = position.legal_moves
+    rules = position.rules
     policy = EAGER.fit.misere if rules.misere else EAGER.fit.usual
     cells = legal[:: 1 + len(legal) // 12]
     matches = [((*position.moves, cell), [len(position.moves)]) for cell in cells]
     found = read_choices(format_code(rules), matches).features.reshape(len(cells), len(legal), -1)
     odds = np.exp(found @ [dict(policy.weights).get(name, 0) for name in FEATURES])
-    for cell, block, own in zip(cells, found, odds, strict=True):
+    for cell, block, cell_odds in zip(cells, found, odds, strict=True):
         expected = {name: float(value) for name, value in features(position, cell).items()}
         assert dict(zip(FEATURES, block[0].tolist(), strict=True)) == pytest.approx(
             expected, abs=1e-6
         )
-        chance = (1 - policy.lapse) * own[0] / own.sum() + policy.lapse / len(legal)
+        chance = (1 - policy.lapse) * cell_odds[0] / cell_odds.sum() + policy.lapse / len(legal)
         assert EAGER.evaluate(position).probabilities[cell] == pytest.approx(chance, rel=1e-5)
 
 
 def test_the_fit_recovers_features_weights_and_lapse():
-    rng, choices = np.random.default_rng(0), {}
+    rng = np.random.default_rng(0)
+    choices = {}
     for code in ("5x5, 4", "4x6, 3 HV", "5x5, 3 L"):
         matches = []
         for _ in range(150):
@@ -108,7 +118,8 @@ def test_the_fit_recovers_features_weights_and_lapse():
                 position = position.play(EAGER.choose(position, rng)[0])
             matches.append((position.moves, range(len(position.moves))))
         choices[code] = read_choices(code, matches)
-    found, true = fit_weights(choices).as_json(), EAGER.fit.as_json()
+    found = fit_weights(choices).as_json()
+    true = EAGER.fit.as_json()
     assert found["usual"] == pytest.approx(true["usual"], rel=0.2, abs=0.05)
     assert found["misere"].keys() == true["misere"].keys()
     assert found["misere"]["own_line"] < -2

@@ -49,7 +49,8 @@ def test_a_lease_holds_a_chunk_until_it_runs_out(job_of, run_jobs):
 
 
 def test_a_slow_chunk_keeps_its_lease(transactional_db, job_of, settings):
-    settings.JOB_LEASE_SECONDS, free = 1.5, []
+    settings.JOB_LEASE_SECONDS = 1.5
+    free = []
     job_of(lambda _: time.sleep(2) or free.append(claimable().exists()), chunks=1)
     run_next_chunk()
     assert free == [False]
@@ -70,7 +71,8 @@ def test_a_job_whose_worker_died_after_the_last_chunk_is_finished(job_of):
 
 
 def test_admin_shows_a_failure_and_retries_what_is_left(job_of, run_jobs, client, researcher):
-    ran, broken = [], [1]
+    ran = []
+    broken = [1]
 
     def runner(number):
         if number in broken:
@@ -135,7 +137,8 @@ def test_the_time_left_follows_the_pace(job_of, clock):
 
 
 def test_helping_threads_work_at_the_same_time(transactional_db, monkeypatch, settings):
-    settings.THREADS, together = 3, Barrier(3)
+    settings.THREADS = 3
+    together = Barrier(3)
     monkeypatch.setitem(RUNNERS, pools.JOB_KIND, lambda: together.wait(20))
     job = queue_job(pools.JOB_KIND, "Three at once", [{}] * 3)
     FirstplayCommand().wait_for([job])
@@ -152,7 +155,7 @@ def test_a_pool_is_filled_in_any_order_and_extended_without_redoing_it(pool):
     pools.fill_batch(pool_id=pool.pk, start=100, stop=300)
     assert pools.stored_simulations(pool, 300) is None
     missing = list(pools.missing_batches(pool, 900))
-    assert [(one["start"], one["stop"]) for one in missing] == [(0, 100), (300, 900)]
+    assert [(batch["start"], batch["stop"]) for batch in missing] == [(0, 100), (300, 900)]
     for batch in [{"pool_id": pool.pk, "start": 50, "stop": 400}, *reversed(missing), *missing]:
         pools.fill_batch(**batch)
 

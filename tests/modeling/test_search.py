@@ -40,7 +40,7 @@ def follow_ups(position, seat):
     if position.seat == seat:
         return [best]
     replies = [cell for cell, value in values.items() if value > best - 1e-9]
-    return [one for cell in replies for one in follow_ups(position.play(cell), seat)]
+    return [follow_up for cell in replies for follow_up in follow_ups(position.play(cell), seat)]
 
 
 @settings(max_examples=30)
@@ -50,7 +50,7 @@ def test_depth3_adds_half_the_value_after_a_best_reply(positions):
         found = Depth3Gamer().evaluate(position).values
         for cell, value in oracle.values(position, Depth3Gamer()).items():
             later = follow_ups(position.play(cell), position.seat)
-            assert min(abs(value + one / 2 - found[cell]) for one in later) < 1e-9
+            assert min(abs(value + follow_up / 2 - found[cell]) for follow_up in later) < 1e-9
 
 
 blindly = numba.njit(lambda game, board, slot: play_blindly(game, board, slot))
@@ -66,14 +66,17 @@ def test_rollouts_follow_the_plain_rules(positions):
 
 @pytest.mark.parametrize(("code", "moves"), [("3x3, 3", [4, 1]), ("2x4, 3 L (P2 2p)", [1])])
 def test_mcts_spends_its_visits_as_a_plain_one_does(code, moves):
-    position, rng = after(code, *moves), np.random.default_rng(0)
+    position = after(code, *moves)
+    rng = np.random.default_rng(0)
     plain = np.array([oracle.mcts_visits(position, 150, rng) for _ in range(150)])
     views = [MonteCarloGamer(150).evaluate(position, seed=seed) for seed in range(2000)]
     ours = np.array([[value or 0 for value in view.values] for view in views])
     assert set(ours.sum(axis=1)) == set(plain.sum(axis=1)) == {149}
     error = plain.std(axis=0) / np.sqrt(len(plain))
     assert (abs(ours.mean(axis=0) - plain.mean(axis=0)) <= 4 * error).all()
-    assert all(view.values[view.move] == max(own) for view, own in zip(views, ours, strict=True))
+    assert all(
+        view.values[view.move] == max(visits) for view, visits in zip(views, ours, strict=True)
+    )
 
 
 @pytest.mark.parametrize("agent", [ExpertGamer(), MonteCarloGamer(), Depth3Gamer()], ids=str)

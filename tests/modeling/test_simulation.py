@@ -43,7 +43,8 @@ def exact_endings(position, agents):
     ],
 )
 def test_sampled_games_follow_the_oracles_distribution(code, moves, first, second):
-    start, agents = Position.start(parse_code(code), moves), [*map(parse_agent, (first, second))]
+    start = Position.start(parse_code(code), moves)
+    agents = [*map(parse_agent, (first, second))]
     games = simulate(start, agents[0], opponent=agents[1], n=100_000)
     seen = Counter(zip(games.outcomes.tolist(), games.lengths.tolist(), strict=True))
     exact = exact_endings(start, agents)
@@ -53,7 +54,8 @@ def test_sampled_games_follow_the_oracles_distribution(code, moves, first, secon
 
 
 def test_a_simulation_depends_on_its_index_and_seed_but_not_on_chunking():
-    rules, agent = parse_code("7x7, 4"), IntuitiveGamer()
+    rules = parse_code("7x7, 4")
+    agent = IntuitiveGamer()
     whole = simulate(rules, agent, n=100, seed=3).lengths.tolist()
     parts = [simulate(rules, agent, n=n, first=first, seed=3) for first, n in ((37, 63), (0, 37))]
     assert [*parts[1].lengths, *parts[0].lengths] == whole
@@ -84,7 +86,7 @@ def test_a_participant_reports_win_given_no_draw():
 
 
 def test_participants_vary_as_means_of_k_games_do():
-    payoffs = [one.payoff for one in reason(pool(1, -1), participants=5000, k=6)]
+    payoffs = [estimate.payoff for estimate in reason(pool(1, -1), participants=5000, k=6)]
     assert np.var(payoffs) == pytest.approx(1 / 6, rel=0.1)
     assert len(reason(pool(1, -1))) == 20
 

@@ -25,7 +25,8 @@ def generated(rng, rows, cols, most_k):
 
 @pytest.mark.slow
 def test_it_agrees_with_minimax_on_generated_games():
-    rng, seen = Random(0), set()
+    rng = Random(0)
+    seen = set()
     sizes = [(rows, cols) for rows in range(1, 13) for cols in range(1, 13) if rows * cols <= 12]
     small = [size for size in sizes if size[0] * size[1] <= 9]
     for size in [*sizes, *small * 8, *[(3, 3)] * 100]:
@@ -38,12 +39,13 @@ def test_it_agrees_with_minimax_on_generated_games():
 
 @pytest.mark.slow
 def test_and_late_in_larger_games_where_its_shortcuts_bite():
-    rng, methods = Random(1), set()
+    rng = Random(1)
+    methods = set()
     for _ in range(500):
         position = Position.start(generated(rng, rng.randint(4, 6), rng.randint(4, 6), 5))
         while position and len(position.legal_moves) > 8:
             later = [
-                one for cell in position.legal_moves if not (one := position.play(cell)).outcome
+                child for cell in position.legal_moves if not (child := position.play(cell)).outcome
             ]
             position = rng.choice(later) if later else None
         if position:
