@@ -56,6 +56,7 @@ def test_the_manual_works_without_django_beside_a_researchers_files(exports, hid
         "from firstplay import *",
         "Predictions.values = lambda self, games: {}",  # the solver would take 3 s a game
         *blocks("notebooks.md", "python"),
+        *blocks("analyses.md", "python"),
         "import sys; print('django' in sys.modules, len(done._repr_html_()) > 0)",
     ]
     assert run_python("\n".join(code), exports).endswith("False True\n")
