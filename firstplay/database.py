@@ -1,12 +1,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Q
 
+from experiments.blocks.registry import installed_tasks
+from experiments.models import Study
 from games.loading import load_catalogue
 
 _LOCK_KEY = 0x46505F4D  # any number that every Firstplay process agrees on
@@ -29,11 +33,30 @@ def describe_failure(error: OperationalError) -> str:
 
 def _ensure_groups() -> None:
     """A staff account needs the first to run its own studies, and the second to pay people."""
-    apps = ("games", "modeling", "experiments", "rating", "play", "watch", "analysis")
+    _add_rights_by_kind()
+    task_apps = [name.rpartition(".")[2] for name in settings.TASK_APPS]
+    apps = ["games", "modeling", "experiments", "analysis", *task_apps]
     ours = Permission.objects.filter(content_type__app_label__in=apps)
     ids = Q(codename="see_recruiter_ids")
     for name, rights in (("Researchers", ours.exclude(ids)), ("Recruiter ids", ours.filter(ids))):
         Group.objects.get_or_create(name=name)[0].permissions.add(*rights)
+
+
+def _add_rights_by_kind() -> None:
+    """For a group that is to work with one kind of study alone."""
+    of_studies = ContentType.objects.get_for_model(Study)
+    kinds = [name for name, task in installed_tasks().items() if task.is_main]
+    rights = [
+        Permission(
+            content_type=of_studies,
+            codename=f"{verb}_{kind}_study",
+            name=f"Can {verb} {kind} studies only",
+        )
+        for kind in kinds
+        for verb in ("add", "change", "delete", "view")
+    ]
+    known = set(of_studies.permission_set.values_list("codename", flat=True))
+    Permission.objects.bulk_create(right for right in rights if right.codename not in known)
 
 
 @contextmanager

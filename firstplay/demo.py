@@ -8,12 +8,10 @@ from django.db import transaction
 from django.db.models import Q
 
 from experiments.design.lifecycle import open_study
+from experiments.design.presets import play_study, rating_study, watch_study
 from experiments.models import Study
 from experiments.participation.simulated import queue_participants
-from experiments.tasks.play import presets as play
-from experiments.tasks.play.models import PlayStudy
-from experiments.tasks.rating import presets as rating
-from experiments.tasks.watch import presets as watch
+from experiments.tasks.play.settings import Opponents
 from firstplay.home import kept_secret
 from groundwork.jobs.chunks import run_next_chunk
 
@@ -22,7 +20,7 @@ RESEARCHER = "researcher"
 
 def _create_watch_study(**fields: Any) -> Study:
     """Its matches are played at once, because it cannot open without them."""
-    study = watch.create_study("both", title="Demo: watch model self-play", **fields)
+    study = watch_study("both", title="Demo: watch model self-play", **fields)
     for job in study.jobs.all():
         while run_next_chunk(Q(pk=job.pk)):
             pass
@@ -31,13 +29,13 @@ def _create_watch_study(**fields: Any) -> Study:
 
 # How to create each, and how many simulated participants it gets.
 STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
-    "demo-rating": (partial(rating.create_study, "both", title="Demo: judge new games"), 24),
+    "demo-rating": (partial(rating_study, "both", title="Demo: judge new games"), 24),
     "demo-play": (
         partial(
-            play.create_study,
+            play_study,
             "both",
             title="Demo: play new games",
-            opponents=PlayStudy.Opponents.FALLBACK,
+            opponents=Opponents.FALLBACK,
             lobby_seconds=60,  # enough to take a second window through the quiz
         ),
         4,

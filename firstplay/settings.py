@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -85,12 +86,29 @@ if REDIS_URL:  # it carries pushes between web processes; the plain Redis layer 
     _LAYER = "channels_redis.pubsub.RedisPubSubChannelLayer"
     CHANNEL_LAYERS = {"default": {"BACKEND": _LAYER, "CONFIG": {"hosts": [REDIS_URL]}}}
 
+# Each task's class, by its name. The package that holds the class's module is a Django app.
+TASKS = {
+    "page": "experiments.tasks.page.task.Page",
+    "quiz": "experiments.tasks.quiz.task.Quiz",
+    "questionnaire": "experiments.tasks.questionnaire.task.Questionnaire",
+    "rating": "experiments.tasks.rating.task.Rating",
+    "invent": "experiments.tasks.invent.task.Invent",
+    "play": "experiments.tasks.play.task.Play",
+    "watch": "experiments.tasks.watch.task.Watch",
+}
+for point in entry_points(group="firstplay.tasks"):
+    if point.name in TASKS or "." not in point.module or not point.attr:
+        raise ImproperlyConfigured(
+            f"The task {point.name} = {point.value} cannot be used. It needs a name that no other "
+            "task has, and a class in a module of a package, as in my_package.task:MyTask."
+        )
+    TASKS[point.name] = f"{point.module}.{point.attr}"
+TASK_APPS = list(dict.fromkeys(path.rsplit(".", 2)[0] for path in TASKS.values()))
+
 INSTALLED_APPS = [
     "firstplay",
     "analysis",
-    "experiments.tasks.rating",
-    "experiments.tasks.play",
-    "experiments.tasks.watch",
+    *TASK_APPS,
     "experiments",
     "modeling",
     "games",

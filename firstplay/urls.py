@@ -1,18 +1,27 @@
+from importlib.util import find_spec
+
+from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLResolver, include, path
 from django.views.generic import TemplateView
 
 from experiments.admin import designs, uploads
 from firstplay.api.tokens import tokens
 from firstplay.health import health
 
+
+def _of_tasks(prefix: str, module: str) -> list[URLResolver]:
+    """A task may have admin `pages`, and `urls` for participants' browsers."""
+    names = [f"{app}.{module}" for app in settings.TASK_APPS]
+    return [path(prefix, include(name)) for name in names if find_spec(name)]
+
+
 urlpatterns = [
     path("", TemplateView.as_view(template_name="welcome.html")),
     path("health/", health),
     path("api/v1/", include("firstplay.api.urls")),
     path("admin/studies/<slug:slug>/", include("experiments.admin.pages")),
-    path("admin/studies/<slug:slug>/", include("experiments.tasks.play.pages")),
-    path("admin/studies/<slug:slug>/", include("experiments.tasks.watch.pages")),
+    *_of_tasks("admin/studies/<slug:slug>/", "pages"),
     path("admin/studies/<slug:slug>/", include("analysis.pages")),
     path("admin/explorer/", include("analysis.explorer.pages")),
     path("admin/import-design/", designs.upload, name="import_design"),
@@ -20,7 +29,5 @@ urlpatterns = [
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),
     path("admin/", admin.site.urls),
     path("", include("experiments.participation.web.urls")),
-    path("", include("experiments.tasks.rating.urls")),
-    path("", include("experiments.tasks.play.urls")),
-    path("", include("experiments.tasks.watch.urls")),
+    *_of_tasks("", "urls"),
 ]

@@ -35,3 +35,16 @@ class DecimalField(_Typed, forms.DecimalField):
 
 class FloatField(_Typed, forms.FloatField):
     pass
+
+
+class WholeNumberField(forms.IntegerField):
+    """In a text box, since a browser's number box drops a typed comma and makes 15 of 1,5."""
+
+    def __init__(self, **options: Any) -> None:
+        options["widget"] = forms.TextInput({"inputmode": "numeric", "size": 8})
+        super().__init__(**options)
+
+    def to_python(self, value: Any) -> Any:
+        if "." in str(value):  # Django would read 1.000 as 1
+            raise forms.ValidationError(self.error_messages["invalid"], "invalid")
+        return super().to_python(value)

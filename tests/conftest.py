@@ -16,9 +16,7 @@ from django.utils import timezone
 
 from analysis.export.folder import write_export
 from experiments.design.lifecycle import open_study
-from experiments.tasks.play import presets as play
-from experiments.tasks.rating.presets import create_study
-from experiments.tasks.watch import presets as watch
+from experiments.design.presets import play_study, rating_study, watch_study
 from games.models import Game
 from groundwork.jobs.worker import advance
 from tests.support import services
@@ -119,7 +117,7 @@ def make_study(researcher):
         defaults = {"slug": "pilot", "title": "Pilot", "owner": researcher, "seed": 1}
         defaults |= {"games_per_person": 2, "think_seconds": 0, "create_seconds": 0}
         games = list(map(Game.of, codes))
-        study = create_study(preset, games=games, **defaults | fields)
+        study = rating_study(preset, games=games, **defaults | fields)
         if opened:
             open_study(study)
         return study
@@ -134,11 +132,11 @@ def make_play(researcher):
     def make(preset="outcome", sets=(["4x4, 3 (P1 2p)"],), *, opened=True, anchored=True, **fields):
         defaults = {"slug": "live", "title": "Pilot", "owner": researcher, "seed": 1}
         defaults |= {"read_seconds": 0, "review_seconds": 0, "offer_cooldown_seconds": 0}
-        study = play.create_study(
+        study = play_study(
             preset, sets=sets, **defaults | {"pool_size": 10, "lobby_pay": 0} | fields
         )
         if not anchored:
-            study.anchors.clear()
+            study.blocks.get(key="play").anchors.clear()
         if opened:
             open_study(study)
         return study
@@ -153,9 +151,7 @@ def make_watch(researcher, run_jobs):
     def make(preset="outcome", sets=(["5x5, 4 (P1 2p)"],), *, opened=True, **fields):
         defaults = {"slug": "watch", "title": "Pilot", "owner": researcher, "pool_size": 10}
         defaults |= {"read_seconds": 0, "move_seconds": 0, "suggest_seconds": 0}
-        study = watch.create_study(
-            preset, sets=sets, **defaults | {"seed": 1, "sample_seed": 1} | fields
-        )
+        study = watch_study(preset, sets=sets, **defaults | {"seed": 1, "sample_seed": 1} | fields)
         run_jobs()
         if opened:
             open_study(study)

@@ -15,7 +15,7 @@ from analysis.export.folder import write_export
 from analysis.export.tables import TABLES
 from benchmarks.crowd import multiply
 from experiments.blocks import wording
-from experiments.tasks.rating.models import CreatedGame
+from experiments.tasks.invent.models import CreatedGame
 from games.models import GameSet
 from tests.support.docs import blocks, page
 from tests.support.fieldwork import TEXT, finish_with_text

@@ -4,10 +4,12 @@ import hashlib
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
 from django.db import transaction
+from django.dispatch import receiver
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -15,6 +17,7 @@ from django.utils.http import content_disposition_header
 from analysis.export.folder import write_export
 from analysis.models import Export
 from experiments.models import Study
+from experiments.recruiting.erasure import erased
 from groundwork.errors import Refused
 from groundwork.folders import zip_folder
 from groundwork.jobs.models import Job
@@ -74,3 +77,8 @@ async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     """Under ASGI, Django would first read a plain iterator to its end."""
     while piece := await sync_to_async(lambda: next(pieces, b""))():
         yield piece
+
+
+@receiver(erased)
+def _delete_exports(study: Study, **_: Any) -> None:
+    study.exports.all().delete()

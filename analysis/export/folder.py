@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from analysis.export.cells import copying_to, open_workbook, write_csv
 from analysis.export.package import describe_package
-from analysis.export.tables import TABLES
+from analysis.export.tables import tables_of
 from analysis.export.tables.people import RECRUITER_IDS
 from experiments.blocks.tables import Column, Row, Table
+from experiments.design import format1
 from experiments.design.files import describe
 from experiments.models import Study
 from groundwork.folders import replacing
@@ -32,7 +33,7 @@ def write_export(
     study: Study, folder: Path, *, only: Collection[str] = (), excel: bool = False
 ) -> dict[str, int]:
     """Return each CSV file's row count. With `excel`, they get a byte-order mark and a workbook."""
-    tables = [table for table in TABLES[study.kind] if not only or table.name in only]
+    tables = [table for table in tables_of(study).values() if not only or table.name in only]
     tables.append(_codebook(tuple(tables)))
     encoding, counts = "utf-8-sig" if excel else "utf-8", {}
     with replacing(folder) as draft:
@@ -100,9 +101,10 @@ def _settings(study: Study) -> dict[str, Any]:
     state = {
         name: getattr(study, name) for name in ("status", "citation", "created_at", "frozen_at")
     }
-    settings = describe(study) | state
-    if study.kind == "watch":
-        settings["source"] = study.watchstudy.source and study.watchstudy.source.slug
-    if study.citation:  # it ran with its authors' settings and wording, not with ours
-        return {name: settings[name] for name in _TRUE_OF_IMPORTS}
-    return settings
+    design = describe(study)
+    settings = {"kind": study.kind} | design | format1.flatten(design, study.kind) | state
+    if not study.citation:
+        return settings
+    # It ran with its authors' settings and wording, not with ours.
+    blocks = [{"key": block["key"], "task": block["task"]} for block in design["blocks"]]
+    return {name: settings[name] for name in _TRUE_OF_IMPORTS} | {"blocks": blocks}

@@ -5,18 +5,11 @@ from typing import Any
 
 from experiments.blocks.tables import Table
 
-# The tables that have a key, and the columns of other tables that refer to it.
-_KEYS = {
-    "participants": ("participant", "player1", "player2", "sender", "receiver"),
-    "matches": ("match",),
-    "stimuli": ("board",),
-}
-
 
 def describe_package(
     slug: str, tables: Sequence[Table], files: dict[str, Any], encoding: str
 ) -> dict[str, Any]:
-    keys = {table.name: _KEYS[table.name] for table in tables if table.name in _KEYS}
+    keys = {table.name: table.key for table in tables if table.key}
     return {
         "name": slug.lower(),
         "resources": [
@@ -37,15 +30,17 @@ def describe_package(
     }
 
 
-def _schema(table: Table, keys: dict[str, tuple[str, ...]]) -> dict[str, Any]:
+def _schema(table: Table, keys: dict[str, str]) -> dict[str, Any]:
     fields = [
         {"name": name, "type": kind, "description": about} for name, kind, about in table.columns
     ]
+    referring = dict(table.references)
+    if any(column.name == "participant" for column in table.columns):
+        referring["participant"] = "participants"
     references = [
-        {"fields": [column.name], "reference": {"resource": other, "fields": [columns[0]]}}
-        for other, columns in keys.items()
-        for column in table.columns
-        if other != table.name and column.name in columns
+        {"fields": [column], "reference": {"resource": other, "fields": [keys[other]]}}
+        for column, other in referring.items()
+        if other != table.name and other in keys
     ]
-    own_key = {"primaryKey": [keys[table.name][0]]} if table.name in keys else {}
+    own_key = {"primaryKey": [table.key]} if table.key else {}
     return {"fields": fields, **own_key, **({"foreignKeys": references} if references else {})}

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect
 from analysis.export import archives
 from analysis.export.folder import write_recruiter_ids
 from experiments.models import Study
+from experiments.models.recruiter_ids import simplified
 from experiments.recruiting import erasure
-from experiments.recruiting.links import simplified
 from experiments.recruiting.payments import unpaid_to
 from experiments.researchers.access import SEE_IDS, require_ids
 from experiments.researchers.downloads import attachment

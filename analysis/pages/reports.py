@@ -21,11 +21,12 @@ from analysis.report.making import (
 )
 from experiments.models import Study
 from experiments.researchers.downloads import attachment
-from experiments.researchers.forms import WholeNumberField, offer
+from experiments.researchers.forms import offer
 from experiments.researchers.pages import render_page, study_page
 from groundwork.errors import InputError
 from groundwork.jobs.models import Job
 from groundwork.jobs.progress import with_progress, worth_showing
+from groundwork.numbers import WholeNumberField
 from modeling.statistics.exclusions import DISTANCES
 
 _ASK_ABOVE_MINUTES = 10

@@ -6,11 +6,12 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
@@ -18,6 +19,7 @@ from django.utils import timezone
 from analysis.export.folder import write_export
 from analysis.models import Report
 from experiments.models import Study
+from experiments.recruiting.erasure import erased
 from experiments.tasks.play.models import Move
 from groundwork.errors import InputError
 from groundwork.folders import replacing, zip_folder
@@ -82,7 +84,7 @@ def read_studies(studies: Sequence[Study], options: Options) -> "Data":
     with tempfile.TemporaryDirectory() as temporary:
         folders = [Path(temporary, study.slug) for study in studies]
         for study, folder in zip(studies, folders, strict=True):
-            write_export(study, folder, only=("participants", *TABLES[study.kind]))
+            write_export(study, folder, only=("participants", *chain(*TABLES.values())))
         return read_export(*folders, simulated=options.simulated, outliers=options.outliers)
 
 
@@ -149,6 +151,11 @@ def _cancel_jobs(instance: Report, **_: Any) -> None:
     """A report goes with its study, and when somebody in it is erased."""
     for job in instance.jobs.all():
         cancel_job(job)
+
+
+@receiver(erased)
+def _delete_reports(study: Study, **_: Any) -> None:
+    Report.objects.filter(Q(study=study) | Q(others=study)).delete()
 
 
 def make_report(*, report_id: int) -> None:

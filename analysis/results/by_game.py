@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from experiments.models import Judgement, Participant, Study
 from experiments.models.answers import payoff
-from experiments.predictions.self_play import Predicted, stored_predictions
+from experiments.predictions.stored import Predicted, stored_predictions
 from games.models import Game
 
 

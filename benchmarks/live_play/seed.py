@@ -13,12 +13,12 @@ def main(count: int) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     django.setup()
     from django.db import transaction
+    from experiments.tasks.play.presets import create_study
 
     from experiments.participation.entry import admit
     from experiments.tasks.play.following import catch_up
     from experiments.tasks.play.lobby import form_pair
     from experiments.tasks.play.pairs import get_ready
-    from experiments.tasks.play.presets import create_study
     from firstplay.database import prepare_database
 
     prepare_database()

@@ -1,1 +1,1 @@
-from experiments.admin import participants, runs  # noqa: F401  (they register their pages)
+from experiments.admin import participants, runs, studies  # noqa: F401  (they register their pages)

@@ -5,8 +5,12 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
-from experiments.models import Exit, Question, QuizItem, RuleText, StudySet
-from experiments.researchers.forms import NUMBER_FIELDS, TextField, WholeNumberField
+from experiments.models import Exit, RuleText, StudySet
+from experiments.researchers.forms import NUMBER_FIELDS
+from experiments.tasks.questionnaire.models import Question
+from experiments.tasks.quiz.models import QuizItem
+from groundwork.numbers import WholeNumberField
+from groundwork.text_fields import TextField
 
 
 class StudyPart(admin.StackedInline):

@@ -14,23 +14,27 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments.admin import designs, paying, recruiting, uploads
-from experiments.blocks.texts import all_texts, default_labels, default_pages
+from experiments.blocks.registry import conditions_of
+from experiments.blocks.texts import all_texts, default_labels, default_pages, placeholders_of
 from experiments.design import lifecycle
 from experiments.design.launch import missing_for_launch
 from experiments.models import Study
 from experiments.models.study import FROZEN_MESSAGE
 from experiments.participation.places import is_full
 from experiments.participation.simulated import queue_participants
-from experiments.predictions.self_play import queue_predictions, stored_predictions
+from experiments.predictions.self_play import queue_predictions
+from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.links import preview_path
 from experiments.recruiting.recruiters import link_to_paste
 from experiments.researchers import history
 from experiments.researchers.access import may, require
 from experiments.researchers.editing import Edit
-from experiments.researchers.forms import TextField, WholeNumberField, describe_changes, offer
+from experiments.researchers.forms import describe_changes, offer
 from experiments.researchers.pages import back, done, render_page, site_of, study_page
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.progress import worth_showing
+from groundwork.numbers import WholeNumberField
+from groundwork.text_fields import TextField
 
 
 class SimulateForm(forms.Form):
@@ -67,7 +71,7 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
         full=is_full(study),
-        previews={condition: preview_path(study, condition) for condition in study.conditions},
+        previews={condition: preview_path(study, condition) for condition in conditions_of(study)},
         kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),
         predicted=len(stored_predictions(study)),
         jobs=worth_showing(study.jobs.all()).order_by("-pk")[:5],
@@ -169,7 +173,7 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
         messages.success(request, "Saved the texts.")
         return redirect(request.path)
     sections = {"Pages": [form[key] for key in pages], "Labels": [form[key] for key in labels]}
-    placeholders = study.specific.placeholders()
+    placeholders = placeholders_of(study)
     return render_page(
         request, study, "texts", form=form, edit=edit, sections=sections, placeholders=placeholders
     )

@@ -11,8 +11,8 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments.blocks.task import kind_of
 from experiments.models import Exit, ExitReason, Participant, Study
+from experiments.participation.places import places_in
 from experiments.recruiting.ledger import shortfalls
 from experiments.recruiting.recruiters import (
     OTHER,
@@ -128,7 +128,7 @@ def _render(request: HttpRequest, study: Study, page: dict[str, Any]) -> HttpRes
         recruiter=recruiter_of(study),
         recruiters=RECRUITERS,
         link=link_to_paste(study, site_of(request)),
-        places=kind_of(study).places(study),
+        places=places_in(study),
         shortfalls=shortfalls(study),
         **page,
     )

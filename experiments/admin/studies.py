@@ -69,6 +69,7 @@ class SettingsForm(QueriesAmounts, forms.ModelForm):
             )
 
 
+@admin.register(Study)
 class StudyAdmin(admin.ModelAdmin):
     form = SettingsForm
     add_form: type[NewStudyForm]
@@ -81,7 +82,7 @@ class StudyAdmin(admin.ModelAdmin):
     list_display_links = None
     list_filter = ["status"]
     search_fields = ["title", "slug"]
-    filter_horizontal = ["games", "anchors", "members"]
+    filter_horizontal = ["members"]
     change_form_template = "admin/study/settings.html"
     delete_confirmation_template = "admin/delete.html"
     actions = None  # studies are deleted one at a time, each by its owner
@@ -127,7 +128,7 @@ class StudyAdmin(admin.ModelAdmin):
         return {} if obj else {"slug": ["title"]}
 
     def get_inlines(self, request: HttpRequest, obj: Study | None) -> Any:
-        parts = [inlines.QuizInline, inlines.SurveyInline, inlines.RuleTextInline]
+        parts = [inlines.RuleTextInline]
         return [*self.own_inlines, *parts, inlines.ExitInline] if obj else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:

@@ -1,14 +1,14 @@
 """The shapes of what browsers send."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from rest_framework import serializers
 
 from experiments.blocks.task import Json
-from experiments.blocks.texts import labels_of, texts_of, to_inline_html, to_plain_text
-from experiments.models import Condition, Study
+from experiments.blocks.texts import texts_of, to_inline_html, to_plain_text
+from experiments.models import Block, Condition
 from groundwork.errors import InputError
 
 MAX_TEXT_LENGTH = 5000
@@ -74,8 +74,9 @@ def ticked_field(label: str = "") -> serializers.Field:
     return serializers.BooleanField(label=label, validators=[require_tick])
 
 
-def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
-    labels = labels_of(study)
+def show_sliders(block: Block, keys: Collection[str]) -> list[Json]:
+    parts = ("prompt", "low", "middle", "high")
+    labels = texts_of(block, [f"{key}.{part}" for key in keys for part in parts])
     return [
         {
             "key": key,
@@ -86,6 +87,6 @@ def show_sliders(study: Study, keys: Iterable[str]) -> list[Json]:
     ]
 
 
-def read_sliders(answer: Json, study: Study, keys: Collection[str]) -> Json:
-    prompts = texts_of(study, [f"{key}.prompt" for key in keys])
+def read_sliders(answer: Json, block: Block, keys: Collection[str]) -> Json:
+    prompts = texts_of(block, [f"{key}.prompt" for key in keys])
     return read(answer, {key: slider_field(prompts[f"{key}.prompt"]) for key in keys})

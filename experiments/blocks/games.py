@@ -1,15 +1,73 @@
-"""For the kinds of study that give everybody one set of games, and show its matches."""
+"""Which games a person gets in a block."""
 
-from experiments.models import Study
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from experiments.blocks.registry import task_of
+from experiments.models import Block, Participant, Trial
+from games import rule_text
+from games.models import Game
 
 
-def set_problems(study: Study) -> list[str]:
+def games_each(block: Block) -> int:
+    return task_of(_origin(block)).games_each()
+
+
+def inherited_games(block: Block, participant: Participant) -> list[Game]:
+    """Those that they have been shown in the block that this one takes its games from."""
+    source = block.games_from
+    assert source
+    if not participant.passages.filter(block=source).exists():  # a preview of this block alone
+        return _example_games(_origin(block))
+    shown = source.trials.filter(participant=participant, steps__started_at__isnull=False)
+    return list(Game.objects.filter(pk__in=shown.values("game")).order_by("pk"))
+
+
+def create_trials(
+    block: Block, participant: Participant, games: Iterable[Game], condition: str = ""
+) -> list[Trial]:
+    """In the order of `games`."""
+    reworded = dict(participant.study.rule_texts.values_list("game", "text"))
+    return Trial.objects.bulk_create(
+        Trial(
+            participant=participant,
+            block=block,
+            game=game,
+            number=number,
+            condition=condition,
+            rule_text=reworded.get(game.pk) or rule_text(game.rules),
+        )
+        for number, game in enumerate(games, 1)
+    )
+
+
+def trials_in(block: Block, participant: Participant) -> QuerySet[Trial]:
+    return participant.trials.filter(block=block).select_related("game").order_by("number")
+
+
+def set_problems(block: Block) -> list[str]:
+    """For the tasks that give everybody one set of games, and show matches of them."""
     found = []
-    sizes = {len(own.all_games) for own in study.sets.all()}
-    if not sizes or 0 in sizes:
-        found.append("It needs at least one set of games.")
-    if len(sizes) > 1:
-        found.append("Its sets must all have the same number of games, as everybody is paid alike.")
-    if infinite := [game.code for game in study.all_games if game.rules.infinite]:
+    if not block.games_from:
+        sizes = {len(game_set.all_games) for game_set in block.sets.all()}
+        if not sizes or 0 in sizes:
+            found.append("It needs at least one set of games.")
+        if len(sizes) > 1:
+            found.append(
+                "Its sets must all have the same number of games, as everybody is paid alike."
+            )
+    infinite = [game.code for game in block.all_games if game.rules.infinite]
+    if infinite:
         found.append(f"No screen can show all of an infinite board: remove {'; '.join(infinite)}.")
     return found
+
+
+def _origin(block: Block) -> Block:
+    """The block that names the games."""
+    return _origin(block.games_from) if block.games_from else block
+
+
+def _example_games(block: Block) -> list[Game]:
+    first_set = block.sets.first()
+    return first_set.all_games if first_set else block.all_games[: games_each(block)]

@@ -1,6 +1,8 @@
+"""Tidy tables. Each declares its columns once, for the CSV file, the API and the codebook."""
+
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from django.db.models import QuerySet
@@ -23,6 +25,11 @@ class Table:
     about: str
     rows: Callable[[Study], Iterable[Row]]
     columns: tuple[Column, ...]
+    # The columns that name the people whose exclusion leaves a row out of analyses.
+    whose: tuple[str, ...] = ("participant",)
+    key: str = ""  # the column that identifies a row
+    references: Mapping[str, str] = field(default_factory=dict)  # by column, whose key it holds
+    describes_people: bool = False  # then it gains the tasks' `person_columns`
 
 
 def free_text(name: str, about: str) -> Column:
@@ -41,6 +48,8 @@ PERSON = (
     Column("participant", "string", "The participant's pseudonym."),
     Column("participant_kind", "string", "human, preview or simulated. Only humans are data."),
 )
+BLOCK = Column("block", "string", "The block's key, as in study.json.")
+ROUND = Column("round", "integer", "Which meeting with this game in this block, from 1.")
 GAME = Column("game", "string", "The game's canonical code.")
 CONDITION = Column("condition", "string", "outcome or fun; in live play, empty until paired.")
 STATUS = Column(
@@ -86,6 +95,7 @@ def person_at(path: str) -> dict[str, str]:
 
 STEP_LOOKUPS = {
     **person_at("step__participant"),
+    "block": "step__block__key",
     "step": "step__number",
     "step_name": "step__name",
     "game": "step__trial__game__code",

@@ -1,71 +1,210 @@
-"""What a kind of study adds to the common flow. Each kind registers itself in its `ready`."""
+"""The interface between a study and the task that a block runs."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from enum import Enum, auto
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
-from experiments.models import Participant, Step, Study
+from rest_framework import serializers
+
+from experiments.blocks.settings import from_json, to_json
+from experiments.blocks.tables import Column, Row, Table
+from experiments.models import Block, Participant, Step, Study
 from groundwork.jobs.models import Job
 
 Json = dict[str, Any]
 
 
 class Verdict(Enum):
+    """What follows an answer."""
+
     NEXT = auto()
-    AGAIN = auto()
-    FAILED = auto()
+    AGAIN = auto()  # the same step, drawn afresh
+    FAILED = auto()  # the exit for a failed quiz
+
+
+def block_of(step: Step) -> Block:
+    """Of any step that a task draws."""
+    assert step.block
+    return step.block
 
 
 def _nothing_to_save(step: Step, answer: Json) -> Verdict:
     return Verdict.NEXT
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Screen:
-    """The server's half of a step. The browser's half has the same name, in static/screens/."""
+    """The server's half of a step. The browser's half has its name, in static/screens/TASK.js.
+
+    `save` runs once for an answer, in a transaction. It refuses one by raising an `InputError`.
+    """
 
     show: Callable[[Step], Json]
     save: Callable[[Step, Json], Verdict] = _nothing_to_save
 
 
-@dataclass(frozen=True)
-class StudyKind:
-    pages: Mapping[str, str]  # default texts in Markdown, by key
-    labels: Mapping[str, str]  # default plain texts
-    screens: Mapping[str, Screen]
-    # Why the study cannot run as it is set up.
-    problems: Callable[[Study], list[str]]
-    has_room: Callable[[Study], bool]
-    places: Callable[[Study], int]  # how many people must complete to meet the target
-    # Save the participant with a condition and trials; return the steps between quiz and survey.
-    assign: Callable[[Participant, Random], list[Step]]
-    # What a simulated participant answers at one of this kind's own steps; None means not yet.
-    # It is also given the party: all `party_size` of those who are simulated together.
-    simulate: Callable[[Step, Random, list[Participant]], Json | None]
-    party_size: int = 1
-    exits: Mapping[str, str] = field(default_factory=dict)  # default messages, besides the common
-    warnings: Callable[[Study], list[str]] = lambda study: []  # of what does not stop it running
-    # After each action: bring a locked participant's steps in line with what others have done.
-    follow: Callable[[Participant], None] = lambda participant: None
-    # After erasure: remove the times from the rows of theirs that must stay.
-    forget_times: Callable[[Participant], None] = lambda participant: None
-    # HTML that the debrief and every exit must show.
-    disclosure: Callable[[Participant], str] = lambda participant: ""
-    # Queue the predictions that this kind needs besides self-play; return the jobs to wait for.
-    queue_predictions: Callable[[Study], list[Job]] = lambda study: []
-    # Give a clone, the second study, the rows that only this kind has.
-    copy_parts: Callable[[Study, Study], None] = lambda original, clone: None
-    # The same rows in a design file: their keys, writing them, and reading them into a new study.
-    own_parts: tuple[str, ...] = ()
-    describe_parts: Callable[[Study], Json] = lambda study: {}
-    restore_parts: Callable[[Study, Json], None] = lambda study, parts: None
-    tabs: tuple[str, ...] = ()  # the titles of more admin pages; in lower case, their URL names
+class Games(Enum):
+    """How a block of a task names its games. Unless NONE, it may instead take an earlier one's."""
+
+    NONE = auto()
+    LIST = auto()
+    SETS = auto()  # each person gets one of the sets
 
 
-KINDS: dict[str, StudyKind] = {}
+@dataclasses.dataclass(frozen=True)
+class Tab:
+    """An admin page that a task adds to its studies."""
+
+    title: str
+    group: str  # design, run or analyse
+    url: Callable[[Study], str]
+    permission: str = ""
 
 
-def kind_of(study: Study) -> StudyKind:
-    return KINDS[study.kind]
+@dataclasses.dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+class Task:
+    """What one block does. A subclass needs only `title`, `screens` and `steps`."""
+
+    title: ClassVar[str]
+    about: ClassVar[str] = ""  # a sentence, for researchers
+    settings_class: ClassVar[type] = NoSettings
+    games: ClassVar[Games] = Games.NONE
+    pages: ClassVar[Mapping[str, str]] = {}  # default texts in Markdown, by key
+    labels: ClassVar[Mapping[str, str]] = {}  # default plain texts, which the browser gets too
+    screens: ClassVar[Mapping[str, Screen]]  # by the name of the step
+    tables: ClassVar[Sequence[Table]] = ()
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.settings: Any = from_json(self.settings_class, block.settings)
+
+    @property
+    def study(self) -> Study:
+        return self.block.study
+
+    def steps(self, participant: Participant) -> list[Step]:
+        """Unsaved steps, for somebody who has just reached the block. With none, they skip it."""
+        raise NotImplementedError
+
+    def simulate(self, step: Step, rng: Random) -> Json | None:
+        """A simulated participant's answer. None means that they must wait for somebody else."""
+        return {}
+
+    def minutes(self) -> float:
+        """How long the block is expected to take."""
+        return 1
+
+    def problems(self) -> list[str]:
+        """Why the block cannot run as it is set up, in sentences."""
+        return []
+
+    def warnings(self) -> list[str]:
+        """What does not stop it from running, but should be looked at before launch."""
+        return []
+
+    def placeholders(self) -> dict[str, object]:
+        """What each `{name}` stands for in texts."""
+        return {}
+
+    # What follows is used by the built-in tasks, and is not part of the public interface.
+
+    is_main: ClassVar[bool] = True  # or else it has no say in the study's kind
+    exits: ClassVar[Mapping[str, str]] = {}  # default messages, besides the common ones
+    jobs: ClassVar[Mapping[str, Callable[..., None]]] = {}  # their runners, by kind
+    tabs: ClassVar[Sequence[Tab]] = ()
+    party_size: ClassVar[int] = 1  # how many participants are simulated together
+    person_columns: ClassVar[Sequence[Column]] = ()  # for the tables that describe people
+    draws_condition_late: ClassVar[bool] = False  # not before the block's own steps have begun
+    item_model: ClassVar[Any] = None  # the rows that a researcher lists on the block's form
+    source_label: ClassVar[str] = ""  # if the block can show another study's data
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings = dataclasses.replace(self.settings, **changes)
+        self.block.settings = to_json(self.settings)
+        self.block.save()
+
+    @property
+    def conditions(self) -> list[str]:
+        """Those in which people judge games here."""
+        return []
+
+    @property
+    def follows_an_early_end(self) -> bool:
+        """Whether people get the block after an earlier one has sent them towards an exit."""
+        return False
+
+    def games_each(self) -> int:
+        """How many games a person meets, if the block names its own."""
+        first_set = self.block.sets.first()
+        return len(first_set.all_games if first_set else self.block.all_games)
+
+    def target(self) -> int | None:
+        """The judgements wanted for each game and condition."""
+        return None
+
+    def places(self) -> int:
+        """How many people must complete to meet the target."""
+        return 0
+
+    def has_room(self) -> bool:
+        """Whether the target needs one more person."""
+        return False
+
+    def assign(self, participant: Participant, rng: Random) -> None:
+        """At consent, with the study locked: hold the newcomer's place in the target."""
+
+    def instructions_html(self, participant: Participant) -> str:
+        return ""
+
+    def instruction_steps(self, participant: Participant) -> list[Step]:
+        """Those that they have not had yet. A quiz may show them ahead of the block."""
+        return []
+
+    def follow(self, participant: Participant) -> None:
+        """After each action: bring a locked participant's steps in line with what others did."""
+
+    def disclosure(self, participant: Participant) -> str:
+        """HTML that the debrief and every exit must show."""
+        return ""
+
+    def forget_times(self, participant: Participant) -> None:
+        """After erasure: remove the times from the rows of theirs that must stay."""
+
+    def gather(self, party: Sequence[Participant]) -> None:
+        """Bring together the simulated participants who are waiting for each other."""
+
+    def most_earned(self) -> Decimal:
+        """The most that one person can earn in the block."""
+        return Decimal(0)
+
+    def person_rows(self) -> dict[str, Row]:
+        """The values of `person_columns`, by pseudonym."""
+        return {}
+
+    def queue_predictions(self) -> list[Job]:
+        """Queue what the block needs besides self-play, and return the jobs to wait for."""
+        return []
+
+    def follow_edit(self, before: "Task") -> None:
+        """After any edit of the study's blocks: update what is derived from this one."""
+
+    def sources(self, studies: Any) -> Any:
+        """Those of a queryset of studies that the block could show."""
+        return studies.none()
+
+    def part_fields(self) -> dict[str, serializers.Field]:
+        """What a design file may say of the block besides settings, texts and games."""
+        return {}
+
+    def describe_parts(self) -> Json:
+        return {}
+
+    def restore_parts(self, parts: Json) -> None:
+        """Fill a new block, which already has its games, from what `part_fields` have read."""

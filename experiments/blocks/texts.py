@@ -1,4 +1,4 @@
-"""A study's texts, ready for the browser."""
+"""The texts of a study or of a block, ready for the browser."""
 
 import html
 import re
@@ -8,23 +8,34 @@ import nh3
 from markdown_it import MarkdownIt
 
 from experiments.blocks import wording
-from experiments.blocks.task import kind_of
-from experiments.models import Participant, Study
+from experiments.blocks.registry import task_class, task_of
+from experiments.models import Block, Study
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
-def default_pages(study: Study) -> dict[str, str]:
-    return {**wording.PAGES, **kind_of(study).pages}
+def default_pages(owner: Study | Block) -> Mapping[str, str]:
+    return task_class(owner.task).pages if isinstance(owner, Block) else wording.PAGES
 
 
-def default_labels(study: Study) -> dict[str, str]:
-    return {**wording.LABELS, **kind_of(study).labels}
+def default_labels(owner: Study | Block) -> Mapping[str, str]:
+    return task_class(owner.task).labels if isinstance(owner, Block) else wording.LABELS
 
 
-def all_texts(study: Study) -> dict[str, str]:
-    """The study's own words; a text that it has none for has the default."""
-    return {**default_pages(study), **default_labels(study), **study.texts}
+def all_texts(owner: Study | Block) -> dict[str, str]:
+    """Its own words. A text that it has none for has the default."""
+    return {**default_pages(owner), **default_labels(owner), **owner.texts}
+
+
+def placeholders_of(owner: Study | Block) -> dict[str, object]:
+    """What each `{name}` stands for. A text's own block comes first, then the others in order."""
+    study = owner.study if isinstance(owner, Block) else owner
+    values: dict[str, object] = {"contact": study.contact, "minutes": study.expected_minutes}
+    for block in study.blocks.order_by("skip", "order"):
+        values = task_of(block).placeholders() | values
+    if isinstance(owner, Block):
+        values |= task_of(owner).placeholders()
+    return values
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:
@@ -32,24 +43,24 @@ def fill(text: str, values: Mapping[str, object]) -> str:
     return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 
 
-def texts_of(study: Study, keys: Iterable[str]) -> dict[str, str]:
-    """With their placeholders filled in, which costs a query however many keys there are."""
-    texts, values = all_texts(study), study.specific.placeholders()
-    return {key: fill(texts[key], values) for key in keys}
+def texts_of(owner: Study | Block, keys: Iterable[str]) -> dict[str, str]:
+    """With their placeholders filled in. A block has its study's texts too."""
+    known = all_texts(owner)
+    if isinstance(owner, Block):
+        known = all_texts(owner.study) | known
+    texts = {key: known[key] for key in keys}
+    if not any("{" in text for text in texts.values()):
+        return texts  # finding the values would cost queries
+    values = placeholders_of(owner)
+    return {key: fill(text, values) for key, text in texts.items()}
 
 
-def page_html(study: Study, key: str) -> str:
-    return to_html(texts_of(study, [key])[key])
+def page_html(owner: Study | Block, key: str) -> str:
+    return to_html(texts_of(owner, [key])[key])
 
 
-def instructions_html(participant: Participant) -> str:
-    """A kind whose conditions begin after the quiz has one page for all."""
-    key, study = f"instructions.{participant.condition}", participant.study
-    return page_html(study, key if key in default_pages(study) else "instructions")
-
-
-def labels_of(study: Study) -> dict[str, str]:
-    return texts_of(study, default_labels(study))
+def labels_of(owner: Study | Block) -> dict[str, str]:
+    return texts_of(owner, default_labels(owner))
 
 
 def to_html(markdown: str) -> str:

@@ -1,6 +1,13 @@
-"""The default words that all kinds of study share. A new study gets its own copy to edit."""
+"""The default words that do not belong to one task. A new study gets its own copy to edit."""
+
+from collections.abc import Sequence
 
 from experiments.models import ExitReason
+
+# (condition, prompt, options, the right option from 1, explanation)
+Quiz = Sequence[tuple[str, str, list[str], int, str]]
+# (key, condition, prompt, a slider's three labels or none for free text)
+Survey = Sequence[tuple[str, str, str, tuple[str, ...]]]
 
 PAGES = {
     "consent": """\
@@ -12,8 +19,6 @@ to this tab, when you paste text, and whether your browser translates the pages.
 your IP address. Your data may be shared and published without anything that identifies you.
 
 Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
-    "quiz": "Please answer these questions, so that we know the instructions were clear.",
-    "survey": "You are nearly done. These last questions are about you and how it went.",
     "debrief": """\
 Thank you. This study asks how people size up a game that they have never played. We compare \
 answers like yours with computer models that imagine a few quick matches.
@@ -41,12 +46,6 @@ LABELS = {
     "pause.again": "Try again",
     "pause.leave": "Leave the study",
     "instructions.title": "Instructions",
-    "quiz.title": "A quick check",
-    "quiz.instructions": "Read the instructions again",
-    "quiz.pledge": "I will answer on my own, with no help from other people, websites or AI tools.",
-    "quiz.attempt": "Attempt {number} of {count}",
-    "quiz.retry": "Not all answers were right. Please read the notes and try again.",
-    "quiz.wrong": "Not quite.",
     "win.prompt": "Suppose both players play reasonably, and the game does not end in a draw. "
     "How likely is the first player to win?",
     "win.low": "First player is sure to lose",
@@ -61,7 +60,6 @@ LABELS = {
     "fun.middle": "Neutral",
     "fun.high": "The most fun of grid games like this",
     "slider.unset": "Not answered yet",
-    "survey.title": "A few last questions",
     "survey.optional": "(optional)",
     "debrief.title": "About this study",
     "debrief.finish": "Finish",
@@ -99,7 +97,7 @@ LABELS = {
     "page.contact": "Questions? Contact {contact}",
 }
 
-# For the kinds of study that show matches.
+# For the tasks that show matches.
 MATCH_LABELS = {
     "match.title": "Match {number} of {count}",
     "match.board": "The board",

@@ -5,24 +5,35 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from experiments.blocks.task import kind_of
+from experiments.blocks.checks import naming, problems_of
+from experiments.blocks.registry import tasks_of
 from experiments.blocks.texts import all_texts, default_pages
+from experiments.design.presets import SAMPLE_CONSENTS
 from experiments.models import Exit, Study
-from experiments.predictions.self_play import stored_predictions
+from experiments.participation.places import places_in
+from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
 
 _PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
 
 
 def missing_for_launch(study: Study) -> list[str]:
-    kind = kind_of(study)
+    warnings = [line for task in tasks_of(study) for line in naming(task.block, task.warnings())]
     return [
-        *kind.problems(study),
+        *problems_of(study),
         *_gaps(study),
         *_gaps_in_exits(study),
         *(_against_prolifics_rules(study) if recruiter_of(study) == PROLIFIC else []),
-        *kind.warnings(study),
+        *_over_the_cap(study),
+        *warnings,
     ]
+
+
+def _over_the_cap(study: Study) -> Iterator[str]:
+    best_exit = max(way_out.amount for way_out in study.exits.all())
+    most = best_exit + sum(task.most_earned() for task in tasks_of(study))
+    if most > study.bonus_cap:
+        yield f"A person can earn {most:.2f}, which is over the cap per person."
 
 
 def _gaps(study: Study) -> Iterator[str]:
@@ -35,18 +46,23 @@ def _gaps(study: Study) -> Iterator[str]:
         yield "The reward is 0. Enter what the recruiter pays under Settings."
     if recruiter != OPEN and not settings.HTTPS:
         yield "The server has no public HTTPS address: FIRSTPLAY_URL is not set to one."
+    if not places_in(study):
+        yield "Nothing limits the number of people. Enter one under Settings."
     if lacking := len(study.all_games) - len(stored_predictions(study)):
         yield f"Games without a prediction: {lacking}. Opening the study queues them."
 
 
 def _has_the_sample_consent(study: Study) -> bool:
     """A stored study or a design file may hold the sample of the first release."""
-    sample = default_pages(study)["consent"]
-    first_sample = sample.replace(
-        "when you paste text, and whether your browser translates the pages",
-        "and when you paste text",
-    )
-    return all_texts(study)["consent"] in (sample, first_sample)
+    samples = [default_pages(study)["consent"], *SAMPLE_CONSENTS]
+    first_samples = [
+        sample.replace(
+            "when you paste text, and whether your browser translates the pages",
+            "and when you paste text",
+        )
+        for sample in samples
+    ]
+    return all_texts(study)["consent"] in samples + first_samples
 
 
 def _gaps_in_exits(study: Study) -> Iterator[str]:
@@ -87,8 +103,6 @@ def _against_prolifics_rules(study: Study) -> Iterator[str]:
             f"The reward comes to {hourly:.2f} {study.currency} an hour, "
             f"and Prolific asks for at least {least}."
         )
-    if study.quiz_attempts < 2 and study.quiz_items.exists():
-        yield "Prolific asks for at least two attempts at a quiz. Change that under Settings."
     if study.bars.exists():
         yield (
             "Put the barred studies on Prolific's blocklist too. It asks that earlier "

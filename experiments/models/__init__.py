@@ -1,20 +1,22 @@
-from experiments.models.answers import Judgement, QuizAnswer, Sliders, SurveyAnswer
+from experiments.models.answers import Judgement, Sliders
+from experiments.models.block import Block, BlockPart, Item, StudySet
 from experiments.models.choices import Condition, ExitReason
-from experiments.models.design import Exit, Prediction, Question, QuizItem, RuleText, StudySet
+from experiments.models.design import Exit, Prediction, RuleText
 from experiments.models.money import LedgerEntry, Payment, PaymentBatch
 from experiments.models.participant import (
     Decision,
     Demographic,
-    Event,
     Identity,
     Participant,
-    Step,
-    Trial,
+    Passage,
     Turnaway,
 )
+from experiments.models.steps import Event, Step, StepEvent, Trial
 from experiments.models.study import Study
 
 __all__ = [
+    "Block",
+    "BlockPart",
     "Condition",
     "Decision",
     "Demographic",
@@ -22,21 +24,20 @@ __all__ = [
     "Exit",
     "ExitReason",
     "Identity",
+    "Item",
     "Judgement",
     "LedgerEntry",
     "Participant",
+    "Passage",
     "Payment",
     "PaymentBatch",
     "Prediction",
-    "Question",
-    "QuizAnswer",
-    "QuizItem",
     "RuleText",
     "Sliders",
     "Step",
+    "StepEvent",
     "Study",
     "StudySet",
-    "SurveyAnswer",
     "Trial",
     "Turnaway",
 ]

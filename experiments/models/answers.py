@@ -1,7 +1,6 @@
 from django.db import models
 
-from experiments.models.design import QuizItem
-from experiments.models.participant import Participant, Trial
+from experiments.models.steps import Trial
 
 
 def payoff(win: int | None, draw: int | None) -> float | None:
@@ -30,31 +29,3 @@ class Judgement(Sliders):
 
     def __str__(self) -> str:
         return str(self.trial)
-
-
-class QuizAnswer(models.Model):
-    participant = models.ForeignKey(Participant, models.CASCADE, related_name="quiz_answers")
-    attempt = models.PositiveSmallIntegerField()  # from 1
-    item = models.ForeignKey(QuizItem, models.CASCADE, related_name="+")
-    choice = models.PositiveSmallIntegerField()  # from 1
-    correct = models.BooleanField()
-    answered_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        unique_together = [("participant", "attempt", "item")]
-
-    def __str__(self) -> str:
-        return f"Attempt {self.attempt}"
-
-
-class SurveyAnswer(models.Model):
-    participant = models.ForeignKey(Participant, models.CASCADE, related_name="survey_answers")
-    question = models.CharField(max_length=50)  # a question's key
-    value = models.PositiveSmallIntegerField(null=True)
-    text = models.TextField(blank=True)
-
-    class Meta:
-        unique_together = [("participant", "question")]
-
-    def __str__(self) -> str:
-        return self.question

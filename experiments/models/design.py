@@ -1,85 +1,13 @@
-"""The rows that make up a study besides its settings."""
+"""The rows that make up a study besides its settings and its blocks."""
 
-from typing import Any
-
-from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
-from django.db.models.signals import m2m_changed
-from django.dispatch import receiver
 
-from experiments.models.choices import CONDITION_OR_BOTH, ExitReason
-from experiments.models.study import Study, between, money_field
+from experiments.models.block import FrozenWithStudy
+from experiments.models.choices import ExitReason
+from experiments.models.study import Study, money_field
 from games.models import Game
 from modeling.models import Pool
-
-
-class FrozenWithStudy(models.Model):
-    study: Any
-
-    class Meta:
-        abstract = True
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        self.study.require_unfrozen()
-        super().save(*args, **kwargs)
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        self.study.require_unfrozen()
-        return super().delete(*args, **kwargs)
-
-
-class Item(FrozenWithStudy):
-    """Something that is asked in one condition or in both."""
-
-    order = models.PositiveSmallIntegerField(default=0, validators=between(0, 10_000))
-    condition = models.CharField(max_length=20, choices=CONDITION_OR_BOTH, blank=True)
-    prompt = models.TextField(max_length=2000)
-
-    class Meta:
-        abstract = True
-        ordering = ["order", "pk"]
-
-    def __str__(self) -> str:
-        return self.prompt[:80]
-
-
-class QuizItem(Item):
-    study = models.ForeignKey(Study, models.CASCADE, related_name="quiz_items")
-    options = models.TextField(max_length=2000, help_text="One a line.")
-    answer = models.PositiveSmallIntegerField(help_text="The right option's number, from 1.")
-    explanation = models.TextField(max_length=2000, help_text="Shown after a wrong answer.")
-
-    @property
-    def choices(self) -> list[str]:
-        return [line.strip() for line in self.options.splitlines() if line.strip()]
-
-    def clean(self) -> None:
-        if len(self.choices) < 2:
-            raise ValidationError({"options": "Give at least two options, one a line."})
-        if self.answer is not None and not 1 <= self.answer <= len(self.choices):
-            raise ValidationError({"answer": f"Give a number from 1 to {len(self.choices)}."})
-
-
-class Question(Item):
-    class Kind(models.TextChoices):
-        SLIDER = "slider"
-        TEXT = "text"
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
-    key = models.SlugField(db_index=False, help_text="Its name in the export.")
-    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SLIDER)
-    low = models.CharField("label at 0", max_length=100, blank=True)
-    middle = models.CharField("label at 50", max_length=100, blank=True)
-    high = models.CharField("label at 100", max_length=100, blank=True)
-
-    class Meta(Item.Meta):
-        verbose_name = "survey question"
-        unique_together = [("study", "key")]
-
-    def clean(self) -> None:
-        if self.kind == self.Kind.SLIDER and not (self.low and self.middle and self.high):
-            raise ValidationError("A slider needs its three labels.")
 
 
 class RuleText(FrozenWithStudy):
@@ -95,38 +23,6 @@ class RuleText(FrozenWithStudy):
 
     def __str__(self) -> str:
         return str(self.game)
-
-
-class StudySet(FrozenWithStudy):
-    """Games that are given out together. A study has its own sets, which no other can change."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="sets")
-    name = models.CharField(max_length=100)
-    games = models.ManyToManyField(Game, related_name="+")
-
-    class Meta:
-        verbose_name = "set of games"
-        verbose_name_plural = "sets of games"
-        ordering = ["pk"]
-        unique_together = [("study", "name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def all_games(self) -> list[Game]:
-        """With those for everybody."""
-        return sorted({*self.games.all(), *self.study.anchors.all()}, key=lambda game: game.pk)
-
-
-@receiver(m2m_changed, sender=Study.games.through)
-@receiver(m2m_changed, sender=Study.anchors.through)
-@receiver(m2m_changed, sender=StudySet.games.through)
-def _keep_frozen_games(
-    instance: Study | StudySet, action: str, pk_set: set[int] | None, **_: Any
-) -> None:
-    if action.startswith("pre_") and pk_set != set():
-        (instance.study if isinstance(instance, StudySet) else instance).require_unfrozen()
 
 
 class Exit(models.Model):

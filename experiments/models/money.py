@@ -29,6 +29,8 @@ class LedgerEntry(models.Model):
     currency = models.CharField(max_length=3, choices=Currency)
     created_at = models.DateTimeField(auto_now_add=True, null=True)  # erasure removes it
 
+    survives_erasure = True
+
     class Meta:
         verbose_name_plural = "ledger"
         unique_together = [("participant", "reason")]
@@ -64,6 +66,8 @@ class Payment(models.Model):
     batch = models.ForeignKey(PaymentBatch, models.PROTECT, related_name="payments")
     participant = models.ForeignKey(Participant, models.PROTECT, related_name="payments")
     amount = models.IntegerField()
+
+    survives_erasure = True
 
     class Meta:
         unique_together = [("batch", "participant")]

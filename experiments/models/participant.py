@@ -1,17 +1,22 @@
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 
+from experiments.models.block import Block
 from experiments.models.choices import Condition, ExitReason
 from experiments.models.study import Study
-from games.models import Game
 
-IN_PROGRESS, DROPPED_OUT = "in_progress", "dropped_out"
+if TYPE_CHECKING:
+    from experiments.models.steps import Step
+
+IN_PROGRESS = "in_progress"
+DROPPED_OUT = "dropped_out"
 
 
 def new_token() -> str:
@@ -37,13 +42,16 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         stayed = self.filter(erased_at=None).exclude(exit=ExitReason.WITHDREW)
         return stayed.exclude(decision__verdict="exclude")
 
-    def with_a_place(self) -> models.QuerySet[Any]:
-        """Those who count towards the target. Whoever has judged all their games still does."""
-        trial_steps = Step.objects.filter(participant=OuterRef("pk"), trial__isnull=False)
-        judged_all = Exists(trial_steps) & ~Exists(trial_steps.filter(finished_at=None))
-        placed = Q(status__in=[IN_PROGRESS, ExitReason.COMPLETED])
-        placed |= Q(judged_all, status=DROPPED_OUT)
-        return self.usable().with_status().filter(placed, earned_exit="")
+    def with_a_place(self, blocks: Collection[Block]) -> models.QuerySet[Any]:
+        """Those who count towards the targets of these blocks.
+
+        They are still on their way through them, or have finished them all, whatever came after.
+        """
+        passages = Passage.objects.filter(participant=OuterRef("pk"), block__in=blocks)
+        finished_all = Exists(passages) & ~Exists(passages.exclude(state=Passage.State.FINISHED))
+        on_course = Q(status__in=[IN_PROGRESS, ExitReason.COMPLETED], earned_exit="")
+        cut_short = Exists(passages.exclude(cut_short=""))
+        return self.usable().with_status().filter(~cut_short, on_course | finished_all)
 
     def paid_as(self, reason: str) -> "ParticipantQuerySet":
         return self.filter(Q(earned_exit=reason) | Q(earned_exit="", exit=reason))
@@ -59,7 +67,8 @@ class Participant(models.Model):
     pseudonym = models.CharField(max_length=64)
     kind = models.CharField(max_length=20, choices=Kind)
     agent = models.CharField(max_length=200, blank=True)  # of a simulated participant
-    condition = models.CharField(max_length=20, choices=Condition)  # in live play, once paired
+    # Their arm of the study. It is empty until a block needs it.
+    condition = models.CharField(max_length=20, choices=Condition)
     token = models.CharField(max_length=64, unique=True, default=new_token)
     join_key = models.CharField(max_length=64, unique=True, default=new_token)
     consent_text = models.TextField(blank=True)
@@ -87,7 +96,20 @@ class Participant(models.Model):
 
     @property
     def current_step(self) -> "Step | None":
-        return None if self.exit else self.steps.filter(finished_at=None).first()
+        if self.exit:
+            return None
+        step = self.steps.filter(finished_at=None).select_related("block").first()
+        if step and step.block:
+            step.block.study = self.study  # which saves a query
+        return step
+
+    @property
+    def current_passage(self) -> "Passage | None":
+        """The block that they are in, or were in when they left. There is none at the debrief."""
+        passage = self.passages.filter(state=Passage.State.CURRENT).select_related("block").first()
+        if passage:
+            passage.block.study = self.study
+        return passage
 
     @property
     def paid_as(self) -> str:
@@ -100,6 +122,30 @@ class Participant(models.Model):
         self.held_until = max(until, self.held_until or until)
 
 
+class Passage(models.Model):
+    """One participant's way through one block. Consent gives them one for each block."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        CURRENT = "current"
+        FINISHED = "finished"
+        SKIPPED = "skipped"  # the block had no step for them
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="passages")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="passages")
+    number = models.PositiveSmallIntegerField()  # its place in their order, from 1
+    minutes = models.FloatField(default=1)  # expected, which is its share of the progress line
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    cut_short = models.CharField(max_length=20, choices=ExitReason, blank=True)  # why, if it was
+
+    class Meta:
+        ordering = ["number"]
+        unique_together = [("participant", "block")]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.block}"
+
+
 class Identity(models.Model):
     """Who a participant is to the recruiter. It is kept apart from everything that is exported."""
 
@@ -110,6 +156,8 @@ class Identity(models.Model):
     person_id = models.CharField(max_length=200)
     recruiter_study_id = models.CharField(max_length=200, blank=True)
     submission_id = models.CharField(max_length=200, blank=True)
+
+    survives_erasure = True  # as a hash, which bars a second visit
 
     class Meta:
         verbose_name_plural = "recruiter identity"
@@ -133,77 +181,6 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.participant}: {self.verdict}"
-
-
-class Trial(models.Model):
-    """One person meeting one game."""
-
-    participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
-    game = models.ForeignKey(Game, models.PROTECT, related_name="+")
-    number = models.PositiveSmallIntegerField(null=True)  # from 1; unknown in imported data
-    rule_text = models.TextField()
-
-    class Meta:
-        unique_together = [("participant", "game")]
-
-    def __str__(self) -> str:
-        return str(self.game)
-
-
-class Step(models.Model):
-    """One screen. A participant's steps are laid out at consent, and finished in order."""
-
-    participant = models.ForeignKey(Participant, models.CASCADE, related_name="steps")
-    number = models.PositiveSmallIntegerField()
-    name = models.CharField(max_length=20)
-    trial = models.ForeignKey(Trial, models.CASCADE, null=True, related_name="steps")
-    wait_seconds = models.PositiveIntegerField(default=0)
-    started_at = models.DateTimeField(null=True)
-    finished_at = models.DateTimeField(null=True)
-    response_ms = models.PositiveIntegerField(null=True)  # by the browser's clock
-
-    class Meta:
-        ordering = ["number"]
-        unique_together = [("participant", "number")]
-
-    def __str__(self) -> str:
-        return f"{self.number}. {self.name}"
-
-    @property
-    def seconds_to_wait(self) -> float:
-        waited = (timezone.now() - self.started_at).total_seconds() if self.started_at else 0
-        return max(0.0, self.wait_seconds - max(0.0, waited))
-
-
-class StepEvent(models.Model):
-    """Something that happened during a step. Its key makes sending it twice harmless."""
-
-    key = models.CharField(max_length=64)
-    elapsed_ms = models.PositiveIntegerField(null=True)  # since the browser first showed the step
-    received_at = models.DateTimeField(null=True)
-
-    class Meta:
-        abstract = True
-        ordering = ["pk"]
-        unique_together = [("step", "key")]
-
-    def __str__(self) -> str:
-        return self.key
-
-
-class Event(StepEvent):
-    class Kind(models.TextChoices):
-        HIDDEN = "hidden"
-        VISIBLE = "visible"
-        PASTE = "paste"
-        TRANSLATED = "translated"  # by the browser
-        RETURNED = "returned"  # by the recruiter's link
-        RETURN_REFUSED = "return_refused"
-
-    step = models.ForeignKey(Step, models.CASCADE, related_name="events")
-    kind = models.CharField(max_length=20, choices=Kind)
-    field = models.CharField(max_length=64, blank=True)
-    characters = models.PositiveIntegerField(null=True)
 
 
 class Demographic(models.Model):

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import Count, Q
 from django.urls import reverse
 
-from experiments.models.choices import CONDITION_OR_BOTH, Condition, Currency, ExitReason
+from experiments.models.choices import Currency, ExitReason
 from experiments.models.fields import DecimalField
 from games.models import Game
 from groundwork.errors import Refused
@@ -17,6 +17,7 @@ from groundwork.jobs.models import Job
 from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
+MIXED = "mixed"
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
 
@@ -69,7 +70,7 @@ class StudyQuerySet(models.QuerySet["Study"]):
 
 
 class Study(models.Model):
-    """The settings that all kinds of study share. Each kind is a subclass."""
+    """Consent, a list of blocks, a debrief and an exit. It owns what a person has once."""
 
     class Status(models.TextChoices):
         DRAFT = "draft"
@@ -85,12 +86,12 @@ class Study(models.Model):
         OTHER = "other", "Another recruiter"
 
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
-        *("slug", "condition", "games", "anchors", "seed", "texts", "quiz_attempts"),
-        *("idle_minutes", "currency"),
+        *("slug", "seed", "texts", "idle_minutes", "currency"),
         *("recruiter", "person_param", "study_param", "submission_param"),
     )
 
-    kind = models.CharField(max_length=20, editable=False)
+    # The task that all of its main blocks run, or MIXED. It follows from the blocks.
+    kind = models.CharField(max_length=40, editable=False)
     title = models.CharField(max_length=120, help_text="Participants see it.")
     slug = models.SlugField("short name", unique=True, help_text="Used in links and commands.")
     status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
@@ -107,20 +108,12 @@ class Study(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     frozen_at = models.DateTimeField(null=True, editable=False)
 
-    condition = models.CharField(
-        max_length=20,
-        choices=CONDITION_OR_BOTH,
+    people = models.PositiveIntegerField(
+        "people in each condition",
+        null=True,
         blank=True,
-        help_text="What people judge. With both, each person gets one of the two.",
-    )
-    games = models.ManyToManyField(Game, blank=True, related_name="+")
-    anchors = models.ManyToManyField(
-        Game, blank=True, related_name="+", verbose_name="games for everybody"
-    )
-    target = models.PositiveIntegerField(
-        default=20,
         validators=between(1, 10_000),
-        help_text="Judgements per game and condition. The study is full when all have this many.",
+        help_text="If this is empty, the study is full when its blocks have met their targets.",
     )
     spare_places = models.PositiveIntegerField(
         default=0,
@@ -132,7 +125,6 @@ class Study(models.Model):
         default=new_seed, validators=SEEDS, help_text="For the assignment of games."
     )
     texts = models.JSONField(default=dict, editable=False)
-    quiz_attempts = models.PositiveSmallIntegerField(default=3, validators=between(1, 20))
     idle_minutes = models.PositiveIntegerField(
         default=30,
         validators=between(5, 10_080),
@@ -188,10 +180,9 @@ class Study(models.Model):
         return self.slug
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if stored := type(self).objects.filter(pk=self.pk).exclude(frozen_at=None).first():
-            columns = [field.name for field in self._meta.fields]
-            frozen = [name for name in self.FROZEN_FIELDS if name in columns]
-            if any(getattr(self, name) != getattr(stored, name) for name in frozen):
+        stored = Study.objects.filter(pk=self.pk).exclude(frozen_at=None).first()
+        if stored:
+            if any(getattr(self, name) != getattr(stored, name) for name in self.FROZEN_FIELDS):
                 raise Refused(FROZEN_MESSAGE)
             self.frozen_at = stored.frozen_at
         super().save(*args, **kwargs)
@@ -214,24 +205,13 @@ class Study(models.Model):
         self.refresh_from_db()
 
     @property
-    def specific(self) -> "Study":
-        """This study as an instance of its kind's subclass."""
-        return getattr(self, f"{self.kind}study") if type(self) is Study else self
-
-    @property
-    def conditions(self) -> list[str]:
-        return [self.condition] if self.condition else Condition.values
-
-    @property
     def all_games(self) -> list[Game]:
-        in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
-        return sorted({*self.games.all(), *self.anchors.all(), *in_sets}, key=lambda game: game.pk)
-
-    @property
-    def games_each(self) -> int:
-        """In a study of sets, how many games a person meets."""
-        first_set = self.sets.first()
-        return len(first_set.all_games) if first_set else 0
+        """Those of the blocks that people go through."""
+        blocks = self.blocks.filter(skip=False)
+        used = Q()
+        for path in ("games", "anchors", "sets__games"):
+            used |= Q(pk__in=blocks.values(path))
+        return list(Game.objects.filter(used).order_by("pk"))
 
     @property
     def entry_path(self) -> str:
@@ -239,8 +219,4 @@ class Study(models.Model):
 
     @property
     def settings_url(self) -> str:
-        return reverse(f"admin:{self.kind}_{self.kind}study_change", args=[self.pk])
-
-    def placeholders(self) -> dict[str, object]:
-        """What `{name}` stands for in the study's texts."""
-        return {"contact": self.contact, "minutes": self.expected_minutes}
+        return reverse("admin:experiments_study_change", args=[self.pk])

@@ -12,19 +12,21 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, ticked_field
+from experiments.blocks.checks import require_runnable, require_runnable_block
+from experiments.blocks.registry import conditions_of
 from experiments.blocks.task import Json
 from experiments.blocks.texts import page_html, texts_of
-from experiments.design.lifecycle import require_runnable
-from experiments.models import ExitReason, Identity, Participant, Study, Turnaway
+from experiments.models import Block, ExitReason, Identity, Participant, Study, Turnaway
+from experiments.models.recruiter_ids import hashed
 from experiments.participation.exits import show_exit
-from experiments.participation.flow import lay_out_steps
+from experiments.participation.flow import follow
+from experiments.participation.passages import set_out
 from experiments.participation.places import has_room
 from experiments.participation.returning import come_back
 from experiments.recruiting.links import (
     KEY_IN_USE,
     Params,
     find_identity,
-    hashed,
     read_arrival,
     read_key,
     read_preview,
@@ -119,21 +121,40 @@ def _repeated(participant: Participant, study: Study, identity: Identity | None)
 
 
 def admit(study: Study, **fields: str) -> Participant:
-    """Create and assign a participant, in a study that the caller has locked."""
-    kind = fields["kind"]
+    """Create a participant and start them off, in a study that the caller has locked."""
     require_runnable(study)
+    participant = _start(study, list(study.blocks.filter(skip=False)), **fields)
+    if participant.kind == Participant.Kind.HUMAN and not study.frozen_at:
+        Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
+    return participant
+
+
+@transaction.atomic
+def preview_block(block: Block, condition: str = "") -> Participant:
+    """A preview that goes through this block alone, without consent."""
+    block.study.lock()
+    require_runnable_block(block)
+    return _start(block.study, [block], kind=Participant.Kind.PREVIEW, condition=condition)
+
+
+def _start(
+    study: Study, blocks: list[Block], *, kind: str, condition: str = "", **fields: str
+) -> Participant:
+    conditions = conditions_of(study)
+    earlier = study.participants.filter(kind=kind).count()
     participant = Participant(
         study=study,
+        kind=kind,
         pseudonym=f"{_PREFIXES[kind]}-{secrets.token_hex(6)}",
+        condition=conditions[0] if len(conditions) == 1 else condition,
         consent_text=_consent_text(study),
         started_at=timezone.now(),
         **fields,
     )
     participant.hold_place()
-    earlier = study.participants.filter(kind=kind).count()
-    lay_out_steps(participant, Random(f"{study.seed}|{kind}|{earlier}"))
-    if kind == Participant.Kind.HUMAN and not study.frozen_at:
-        Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
+    participant.save()
+    set_out(participant, blocks, Random(f"{study.seed}|{kind}|{earlier}"))
+    follow(participant)
     return participant
 
 

@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from django.utils import timezone
 
-from experiments.blocks.task import Json, kind_of
-from experiments.blocks.texts import fill, labels_of, to_html
+from experiments.blocks.registry import tasks_of
+from experiments.blocks.task import Json
+from experiments.blocks.texts import fill, labels_of, placeholders_of, to_html
 from experiments.models import Exit, Identity, Participant, Study
 from experiments.models.money import REWARD, money
 from experiments.recruiting.ledger import besides_the_reward, owe_for_exit
@@ -55,7 +56,7 @@ def show_own_exit(participant: Participant) -> Json:
     paid_as = study.exits.get(reason=participant.paid_as)
     html = (
         _message(study.exits.get(reason=participant.exit))
-        + kind_of(study).disclosure(participant)
+        + disclosures_to(participant)
         + _sentences(_earnings(participant))
         + _sentences(_what_to_do(paid_as))
     )
@@ -64,8 +65,14 @@ def show_own_exit(participant: Participant) -> Json:
     return {"reason": participant.exit, "html": html, **_receipt(paid_as, identity, real=real)}
 
 
+def disclosures_to(participant: Participant) -> str:
+    """HTML, such as that their opponent was a program."""
+    said = [task.disclosure(participant) for task in tasks_of(participant.study)]
+    return "".join(dict.fromkeys(said))
+
+
 def _message(way_out: Exit) -> str:
-    return to_html(fill(way_out.message, way_out.study.specific.placeholders()))
+    return to_html(fill(way_out.message, placeholders_of(way_out.study)))
 
 
 def _sentences(sentences: Iterator[str]) -> str:

@@ -1,9 +1,8 @@
 """A participant's way through their steps. Each action is one transaction, and safe to repeat."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from random import Random
 from typing import Any
 
 from django.db import transaction
@@ -11,56 +10,22 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from experiments.blocks.answers import milliseconds_field, read
-from experiments.blocks.task import Json, Screen, Verdict, kind_of
+from experiments.blocks.registry import task_class, task_of
+from experiments.blocks.task import Json, Screen, Verdict
 from experiments.blocks.texts import page_html
-from experiments.models import ExitReason, Participant, Step, Trial
-from experiments.participation.exits import leave, show_own_exit
-from experiments.participation.places import has_room
-from experiments.tasks.questionnaire import screens as survey
-from experiments.tasks.quiz import screens as quiz
+from experiments.models import ExitReason, Participant, Step
+from experiments.participation.exits import disclosures_to, leave, show_own_exit
+from experiments.participation.passages import progress_of, start_next_step
+from experiments.participation.places import has_room, placed_people
 from groundwork.errors import Refused, UnknownLink
 
 
 def _show_debrief(step: Step) -> Json:
-    study = step.participant.study
-    return {"html": kind_of(study).disclosure(step.participant) + page_html(study, "debrief")}
+    participant = step.participant
+    return {"html": disclosures_to(participant) + page_html(participant.study, "debrief")}
 
 
-_COMMON_SCREENS = {
-    "quiz": Screen(quiz.show, quiz.save),
-    "survey": Screen(survey.show, survey.save),
-    "debrief": Screen(_show_debrief),
-}
-
-
-def lay_out_steps(participant: Participant, rng: Random) -> None:
-    """Assign a new participant, and start their first step."""
-    trials = kind_of(participant.study).assign(participant, rng)
-    opening = [Step(name="instructions", started_at=timezone.now()), Step(name="quiz")]
-    _add_steps(participant, [*opening, *trials], first=1)
-
-
-def reroute(participant: Participant, steps: list[Step], *, keep: Iterable[Trial] = ()) -> None:
-    """Send a locked participant through `steps` instead, once they finish the trials in `keep`."""
-    now, left = timezone.now(), participant.steps.filter(finished_at=None).exclude(trial__in=keep)
-    left.filter(started_at=None).delete()
-    left.update(finished_at=now)
-    _add_steps(participant, steps, first=participant.steps.count() + 1)
-    if (step := participant.current_step) and not step.started_at:
-        step.started_at = now
-        step.save()
-        participant.version += 1
-
-
-def _add_steps(participant: Participant, steps: list[Step], *, first: int) -> None:
-    """The survey and the debrief come after them."""
-    asked = [Step(name="survey")] if survey.questions_for(participant) else []
-    steps = [*steps, *asked, Step(name="debrief")]
-    for number, step in enumerate(steps, first):
-        step.participant, step.number = participant, number
-        if participant.kind != Participant.Kind.HUMAN:
-            step.wait_seconds = 0
-    Step.objects.bulk_create(steps)
+_DEBRIEF = Screen(_show_debrief)
 
 
 def find_participant(token: str, *, lock: bool = False) -> Participant:
@@ -88,9 +53,16 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
                 return
             if _lost_place(participant):
                 leave(participant, ExitReason.INACTIVE)
-        kind_of(participant.study).follow(participant)
+        follow(participant)
         participant.hold_place()
         participant.save(update_fields=["held_until", "version"])
+
+
+def follow(participant: Participant) -> None:
+    """Let the block that a locked participant is in react to what they or others have done."""
+    passage = participant.current_passage
+    if passage:
+        task_of(passage.block).follow(participant)
 
 
 def _has_lapsed(participant: Participant) -> bool:
@@ -102,7 +74,7 @@ def _has_lapsed(participant: Participant) -> bool:
 def _lost_place(participant: Participant) -> bool:
     study = participant.study
     study.lock()  # a newcomer may be taking the last place right now
-    dropped_out = not study.participants.with_a_place().filter(pk=participant.pk).exists()
+    dropped_out = not placed_people(study).filter(pk=participant.pk).exists()
     return dropped_out and not has_room(study)
 
 
@@ -134,7 +106,7 @@ def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
     if seconds := step.seconds_to_wait:
         raise Refused(f"Please take {math.ceil(seconds)} more seconds before you continue.")
     participant = step.participant
-    verdict = _screens(participant)[step.name].save(step, answer)
+    verdict = _screen_of(step).save(step, answer)
     participant.version += 1
     if verdict == Verdict.AGAIN:
         return
@@ -142,8 +114,10 @@ def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
     step.save()
     if verdict == Verdict.FAILED:
         leave(participant, ExitReason.FAILED_QUIZ)
-    elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
+    elif step.block is None:
         leave(participant, participant.earned_exit or ExitReason.COMPLETED)
+    elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
+        start_next_step(participant)
 
 
 def withdraw(token: str) -> Json:
@@ -160,14 +134,15 @@ def snapshot(participant: Participant) -> Json:
         return {"version": participant.version, "step": None, "exit": show_own_exit(participant)}
     shown = {
         "number": step.number,
-        "count": participant.steps.count(),
+        "progress": progress_of(participant),
+        "block": step.block_id,
         "name": step.name,
         "full_wait_ms": step.wait_seconds * 1000,
         "wait_ms": math.ceil(step.seconds_to_wait * 1000),
-        **_screens(participant)[step.name].show(step),
+        **_screen_of(step).show(step),
     }
     return {"version": participant.version, "step": shown, "exit": None}
 
 
-def _screens(participant: Participant) -> Mapping[str, Screen]:
-    return {**_COMMON_SCREENS, **kind_of(participant.study).screens}
+def _screen_of(step: Step) -> Screen:
+    return task_class(step.block.task).screens[step.name] if step.block else _DEBRIEF

@@ -1,23 +1,51 @@
 """Whether a study has a place for one more person."""
 
-from experiments.blocks.task import kind_of
+from django.db.models import QuerySet
+
+from experiments.blocks.registry import conditions_of, tasks_of
+from experiments.blocks.task import Task
 from experiments.models import ExitReason, Participant, Study
 
 
 def has_room(study: Study) -> bool:
-    return kind_of(study).has_room(study) or _has_a_spare_place(study)
+    """With neither a number of people nor a block that has a target, it always has."""
+    if study.people:
+        is_short = placed_people(study).count() < places_in(study)
+    else:
+        tasks = _tasks_with_targets(study)
+        is_short = not tasks or any(task.has_room() for task in tasks)
+    return is_short or _has_a_spare_place(study)
 
 
 def is_full(study: Study) -> bool:
     return study.status == Study.Status.OPEN and not has_room(study)
 
 
+def places_in(study: Study) -> int:
+    """How many people must complete. It is 0 if there is no limit."""
+    if study.people:
+        return study.people * max(1, len(conditions_of(study)))
+    return max((task.places() for task in _tasks_with_targets(study)), default=0)
+
+
+def placed_people(study: Study) -> QuerySet[Participant]:
+    """The people who count towards the whole study."""
+    tasks = tasks_of(study)
+    main_blocks = [task.block for task in tasks if task.is_main]
+    people = study.participants.filter(kind=Participant.Kind.HUMAN)
+    return people.with_a_place(main_blocks)
+
+
+def _tasks_with_targets(study: Study) -> list[Task]:
+    return [task for task in tasks_of(study) if task.target()]
+
+
 def _has_a_spare_place(study: Study) -> bool:
     """Spare places stand in for people who may have left, so they end when the target is met."""
     if not study.spare_places:
         return False
-    needed = kind_of(study).places(study)
-    placed = study.participants.filter(kind=Participant.Kind.HUMAN).with_a_place()
+    needed = places_in(study)
+    placed = placed_people(study)
     held = placed.count()
     completed = placed.filter(exit=ExitReason.COMPLETED).count()
     return completed < min(held, needed) and held < needed + study.spare_places

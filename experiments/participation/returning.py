@@ -13,6 +13,7 @@ from experiments.blocks.task import Json
 from experiments.blocks.texts import labels_of
 from experiments.models import Event, ExitReason, Identity, Participant, Study
 from experiments.models.participant import new_token
+from experiments.models.recruiter_ids import simplified
 from experiments.participation.exits import show_exit
 from experiments.recruiting.links import (
     KEY_IN_USE,
@@ -20,7 +21,6 @@ from experiments.recruiting.links import (
     find_identity,
     read_arrival,
     read_key,
-    simplified,
     without_junk,
 )
 from groundwork.errors import Refused, TooOften, UnknownLink

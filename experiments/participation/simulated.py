@@ -4,23 +4,19 @@ from random import Random
 
 from django.db import transaction
 
-from experiments.blocks.task import Json, kind_of
-from experiments.design.lifecycle import require_runnable
-from experiments.models import Participant, Question, Step, Study
+from experiments.blocks.checks import require_runnable
+from experiments.blocks.registry import task_of, tasks_of
+from experiments.blocks.task import Json
+from experiments.models import Participant, Step, Study
 from experiments.models.participant import new_token
 from experiments.participation.entry import admit
 from experiments.participation.flow import take_answer
 from experiments.predictions.self_play import queue_predictions
-from experiments.tasks.questionnaire import screens as survey
-from experiments.tasks.quiz import screens as quiz
-from games import Rules
 from groundwork.errors import InputError
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job
-from modeling import Agent, simulate
-from modeling.funness import balance
+from modeling import Agent
 from modeling.mixtures import parse_mixture
-from modeling.reasoning import DEFAULT_K, estimate
 
 JOB_KIND = "simulate_participant"
 MAX_AT_ONCE = 10_000
@@ -34,7 +30,7 @@ def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
     require_runnable(study)
     predictions = queue_predictions(study)
     spec = str(parse_mixture(agent or study.agent))
-    size = kind_of(study).party_size
+    size = max(task.party_size for task in tasks_of(study))
     chunks = (
         {"study_id": study.pk, "agent": spec, "key": new_token(), "size": min(size, count - first)}
         for first in range(0, count, size)
@@ -47,20 +43,42 @@ def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
 def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     """Run again with the same key, this carries on where it was interrupted."""
     study = Study.objects.get(pk=study_id)
-    with transaction.atomic():
-        study.lock()
-        party = [
-            study.participants.filter(join_key=own).first()
-            or admit(study, kind=Participant.Kind.SIMULATED, join_key=own, agent=agent)
-            for own in (key + "+" * index for index in range(size))
-        ]
+    party = _admit_party(study, agent, key, size)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
-    earlier = {one.pk: simulated.filter(pk__lt=one.pk).count() for one in party}
-    while steps := [step for one in party if (step := _current_step(one))]:
+    earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
+    while steps := [step for step in map(_current_step, party) if step]:
         for step in steps:
             rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
-            if (answer := _answer(step, rng, party)) is not None:
-                take_answer(step.participant.token, step.number, {"answer": answer})
+            _take_step(step, rng, party)
+
+
+@transaction.atomic
+def _admit_party(study: Study, agent: str, key: str, size: int) -> list[Participant]:
+    """Its members share a condition, so that they can play each other."""
+    study.lock()
+    party: list[Participant] = []
+    for index in range(size):
+        join_key = key + "+" * index
+        member = study.participants.filter(join_key=join_key).first() or admit(
+            study,
+            kind=Participant.Kind.SIMULATED,
+            join_key=join_key,
+            agent=agent,
+            condition=party[0].condition if party else "",
+        )
+        party.append(member)
+    return party
+
+
+def _take_step(step: Step, rng: Random, party: list[Participant]) -> None:
+    answer: Json | None = {}
+    if step.block:
+        task = task_of(step.block)
+        answer = task.simulate(step, rng)
+        if answer is None:
+            task.gather(party)
+            return
+    take_answer(step.participant.token, step.number, {"answer": answer})
 
 
 def _current_step(participant: Participant) -> Step | None:
@@ -71,28 +89,3 @@ def _current_step(participant: Participant) -> Step | None:
 def draw_agent(step: Step, rng: Random) -> Agent:
     """The agent that makes this participant's next decision."""
     return parse_mixture(step.participant.agent).draw(rng)
-
-
-def judge(step: Step, rules: Rules, rng: Random) -> Json:
-    """The sliders of both conditions, from a few imagined games."""
-    games = simulate(rules, draw_agent(step, rng), n=DEFAULT_K, seed=rng.getrandbits(62))
-    reasoned = estimate(games)
-    # A rule of thumb that gives the pipeline varied numbers. It is no model of people's fun.
-    fun = (1 + balance(games)) / 2 + min(games.mean_length / 30, 1) / 2
-    values = {"win": reasoned.win, "draw": reasoned.draw, "fun": fun}
-    return {key: round(100 * value) for key, value in values.items()}
-
-
-def _answer(step: Step, rng: Random, party: list[Participant]) -> Json | None:
-    participant = step.participant
-    if step.name == "quiz":
-        right = {str(item.pk): item.answer for item in quiz.items_for(participant)}
-        return {"attempt": 1, "pledge": True, **right}
-    if step.name == "survey":
-        return {
-            question.key: (
-                rng.randint(0, 100) if question.kind == Question.Kind.SLIDER else "(simulated)"
-            )
-            for question in survey.questions_for(participant)
-        }
-    return {} if step.name == "debrief" else kind_of(participant.study).simulate(step, rng, party)

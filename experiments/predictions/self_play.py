@@ -1,26 +1,15 @@
-"""The model's predictions for a study's games."""
-
-from dataclasses import dataclass
+"""Queueing the model's predictions for a study."""
 
 from django.db import transaction
-from django.db.models import QuerySet
 
-from experiments.blocks.task import kind_of
-from experiments.models import Prediction, Study
+from experiments.blocks.registry import tasks_of
+from experiments.models import Study
+from experiments.predictions.stored import pinned_predictions
 from games import Position
-from games.models import Game
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job, settle
-from modeling import FunnessFeatures, RandomGamer, Simulations, parse_agent, pools
+from modeling import RandomGamer, parse_agent, pools
 from modeling.funness import GAMES_AGAINST_RANDOM
-from modeling.models import Pool
-
-
-@dataclass(frozen=True)
-class Predicted:
-    pool: Pool
-    games: Simulations
-    features: FunnessFeatures
 
 
 @transaction.atomic
@@ -30,7 +19,7 @@ def queue_predictions(study: Study) -> list[Job]:
     _pin(study)
     missing = {
         frozenset(batch.items()): batch
-        for prediction in _pinned(study)
+        for prediction in pinned_predictions(study)
         for pool, size in prediction.pools
         for batch in pools.missing_batches(pool, size)
     }
@@ -44,7 +33,8 @@ def queue_predictions(study: Study) -> list[Job]:
         settle(job)
     if missing:
         study.jobs.add(queue_job(pools.JOB_KIND, f"Predictions for {study.slug}", missing.values()))
-    return [*active, *kind_of(study).queue_predictions(study)]
+    of_tasks = [job for task in tasks_of(study) for job in task.queue_predictions()]
+    return list(dict.fromkeys([*active, *of_tasks]))
 
 
 def _pin(study: Study) -> None:
@@ -69,20 +59,3 @@ def _pin(study: Study) -> None:
                 as_second=pools.find_pool(start, random, agent, seed=study.model_seed),
                 size_against_random=GAMES_AGAINST_RANDOM,
             )
-
-
-def _pinned(study: Study) -> QuerySet[Prediction]:
-    roles = ("self_play", "as_first", "as_second")
-    pinned = study.predictions.select_related("game", *roles)
-    return pinned.prefetch_related(*(f"{role}__batches" for role in roles))
-
-
-def stored_predictions(study: Study) -> dict[Game, Predicted]:
-    """The games whose simulations are all there."""
-    predicted = {}
-    for prediction in _pinned(study):
-        own, first, second = (pools.stored_simulations(*pinned) for pinned in prediction.pools)
-        if own and first and second:
-            features = FunnessFeatures.of(own, first, second)
-            predicted[prediction.game] = Predicted(prediction.self_play, own, features)
-    return predicted

@@ -2,11 +2,11 @@ from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
 
+from experiments.design.presets import play_study
 from experiments.models import Judgement, Participant, Study, Trial
 from experiments.published.match_file import RecordedMatch, read_matches
 from experiments.published.studies import add_person, import_once
-from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player
-from experiments.tasks.play.presets import create_study
+from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player, Seating
 from games.models import Game
 
 SLUG = "collins2026-play"
@@ -15,7 +15,7 @@ SLUG = "collins2026-play"
 def import_matches(folder: Path) -> tuple[Study, bool]:
     """Return the study, and whether it is new. The files are checked either way."""
     store = partial(_store, recorded=read_matches(folder))
-    return import_once(SLUG, "live play", create_study, store)
+    return import_once(SLUG, "live play", play_study, store)
 
 
 def count_irregular(study: Study) -> Counter[str]:
@@ -25,13 +25,15 @@ def count_irregular(study: Study) -> Counter[str]:
 
 def _store(study: Study, recorded: list[RecordedMatch]) -> None:
     games = {game.code: game for game in study.all_games}
-    sets = {own: {game.code for game in own.games.all()} for own in study.sets.all()}
+    block = study.blocks.get(key="play")
+    sets = {own: {game.code for game in own.games.all()} for own in block.sets.all()}
     by_pair = defaultdict(list)
     for match in sorted(recorded, key=lambda match: games[match.game].pk):
         by_pair[match.pair].append(match)
     for name, own in sorted(by_pair.items()):
         played = {match.game for match in own}
         pair = study.pairs.create(
+            block=block,
             name=name,
             kind=Participant.Kind.HUMAN,
             condition=own[0].condition,
@@ -40,7 +42,7 @@ def _store(study: Study, recorded: list[RecordedMatch]) -> None:
         )
         players = {
             person: pair.players.create(
-                participant=add_person(study, person, pair.condition), side=side
+                block=block, participant=add_person(block, person, pair.condition), side=side
             )
             for side, person in enumerate(sorted(own[0].people), 1)
         }
@@ -70,10 +72,15 @@ def _store_match(pair: Pair, record: RecordedMatch, game: Game, seats: list[Play
         match.offers.create(
             number=number, seat=seat, fate=fate, pieces=pieces, pieces_when_offered=pieces
         )
-    for player, opponent, given in zip(seats, (2, 1), record.judgements, strict=True):
+    for player, seat, given in zip(seats, (1, 2), record.judgements, strict=True):
         trial = Trial.objects.create(
-            participant=player.participant, game=game, rule_text=record.rule_text
+            participant=player.participant,
+            block=pair.block,
+            condition=pair.condition,
+            game=game,
+            rule_text=record.rule_text,
         )
+        Seating.objects.create(trial=trial, match=match, seat=seat)
         if sliders := dict(given):
-            sliders[f"p{opponent}_skill"] = sliders.pop("skill")
+            sliders[f"p{3 - seat}_skill"] = sliders.pop("skill")
             Judgement.objects.create(trial=trial, **sliders)

@@ -2,11 +2,12 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from experiments.models import Judgement, Participant, Step, Study, SurveyAnswer, Trial
+from experiments.design.presets import rating_study
+from experiments.models import Block, Judgement, Participant, Step, Study, Trial
 from experiments.published.rating_file import Rating, read_ratings
 from experiments.published.studies import add_person, import_once
+from experiments.tasks.questionnaire.models import SurveyAnswer
 from experiments.tasks.rating.models import ScratchpadEvent
-from experiments.tasks.rating.presets import create_study
 from games.models import Game
 
 SLUG = "collins2026-rating"
@@ -16,30 +17,40 @@ _THINK_SECONDS = 60
 def import_ratings(folder: Path) -> tuple[Study, bool]:
     """Return the study, and whether it is new. The files are checked either way."""
     store = partial(_store, ratings=read_ratings(folder))
-    return import_once(SLUG, "zero-shot ratings", create_study, store)
+    return import_once(SLUG, "zero-shot ratings", rating_study, store)
 
 
 def _store(study: Study, ratings: list[Rating]) -> None:
     games = {game.code: game for game in study.all_games}
+    block = study.blocks.get(key="rating")
+    survey = study.blocks.get(key="survey")
     by_person = defaultdict(list)
     for rating in ratings:
         by_person[rating.person].append(rating)
     for pseudonym, own in sorted(by_person.items()):
-        person = add_person(study, pseudonym, own[0].condition)
+        person = add_person(block, pseudonym, own[0].condition)
         SurveyAnswer.objects.create(
-            participant=person, question="experience_sum", value=own[0].experience
+            participant=person, block=survey, question="experience_sum", value=own[0].experience
         )
-        _store_trials(person, sorted(own, key=lambda rating: games[rating.game].pk), games)
+        _store_trials(block, person, sorted(own, key=lambda rating: games[rating.game].pk), games)
 
 
-def _store_trials(person: Participant, ratings: list[Rating], games: dict[str, Game]) -> None:
+def _store_trials(
+    block: Block, person: Participant, ratings: list[Rating], games: dict[str, Game]
+) -> None:
     """The order of a person's games is not published, so the trials have no numbers."""
     trials, judgements, steps, events = [], [], list[Step](), []
     for rating in ratings:
-        trial = Trial(participant=person, game=games[rating.game], rule_text=rating.rule_text)
+        trial = Trial(
+            participant=person,
+            block=block,
+            condition=person.condition,
+            game=games[rating.game],
+            rule_text=rating.rule_text,
+        )
         trials.append(trial)
         judgements.append(Judgement(trial=trial, **rating.sliders))
-        step = partial(Step, participant=person, trial=trial)
+        step = partial(Step, participant=person, block=block, trial=trial)
         think = step(
             number=len(steps) + 1,
             name="think",

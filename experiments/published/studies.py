@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.models import ExitReason, Participant, Study
+from experiments.models import Block, ExitReason, Participant, Passage, Study
 from experiments.published.source import CITATION
 from groundwork.errors import Refused
 
@@ -26,10 +26,12 @@ def import_once(
     return study, True
 
 
-def add_person(study: Study, pseudonym: str, condition: str) -> Participant:
-    return study.participants.create(
+def add_person(block: Block, pseudonym: str, condition: str) -> Participant:
+    person = block.study.participants.create(
         pseudonym=pseudonym,
         kind=Participant.Kind.HUMAN,
         condition=condition,
         exit=ExitReason.COMPLETED,
     )
+    person.passages.create(block=block, number=1, state=Passage.State.FINISHED)
+    return person

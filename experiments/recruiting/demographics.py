@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from experiments.models import Demographic, Identity, Study
-from experiments.recruiting.links import simplified
+from experiments.models.recruiter_ids import simplified
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
 

@@ -1,23 +1,23 @@
-"""Erasing a participant at their request. It is here because stored exports and reports go too."""
+"""Erasing a participant at their request."""
 
 import logging
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.db.models.functions import TruncDay
+from django.dispatch import Signal
 from django.utils import timezone
 
-from analysis.models import Report
-from experiments.blocks.task import kind_of
+from experiments.blocks.registry import task_of, tasks_of
 from experiments.models import ExitReason, Identity, Participant, Study
 from experiments.models.participant import new_token
-from experiments.recruiting.links import hashed
+from experiments.models.recruiter_ids import hashed
 from experiments.researchers.history import history_of
 
 logger = logging.getLogger(__name__)
 
-# A partner's matches and the batches refer to these. Whatever else refers to the person goes.
-_KEPT = ("player", "ledger", "payments", "identity")
+# Sent with the `study`, inside the transaction, so that stored files of it can go too.
+erased = Signal()
 
 
 @transaction.atomic
@@ -28,25 +28,32 @@ def erase(participant: Participant) -> None:
         return
     study = participant.study
     study.lock()  # a batch, or demographics, may be being stored
-    for relation in Participant._meta.related_objects:
-        if relation.name not in _KEPT:
-            rows = relation.related_model._default_manager  # type: ignore[union-attr]
-            rows.filter(**{relation.field.name: participant}).delete()
+    participant.exit = participant.exit or ExitReason.WITHDREW
+    participant.save()
+    passage = participant.current_passage
+    if passage:
+        task_of(passage.block).follow(participant)  # a partner must hear that they have gone
+    _delete_rows_of(participant)
     for identity in Identity.objects.filter(participant=participant):
         identity.person_key = hashed(identity.person_key)
         identity.person_id = identity.recruiter_study_id = identity.submission_id = ""
         identity.save()
     participant.token, participant.join_key = new_token(), new_token()
-    participant.exit = participant.exit or ExitReason.WITHDREW
     participant.erased_at = timezone.now()
     participant.save()
-    kind_of(study).follow(participant)
     _forget_times(participant)
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)
     notes.update(change_message=f"A note on {participant} was erased.")
-    study.exports.all().delete()
-    Report.objects.filter(Q(study=study) | Q(others=study)).delete()
+    erased.send(Study, study=study)
     logger.info("%s was erased from %s", participant, study)
+
+
+def _delete_rows_of(participant: Participant) -> None:
+    """A model says `survives_erasure` if a partner's matches or the batches need its rows."""
+    for relation in Participant._meta.related_objects:
+        model: Any = relation.related_model
+        if not getattr(model, "survives_erasure", False):
+            model._default_manager.filter(**{relation.field.name: participant}).delete()
 
 
 def _forget_times(participant: Participant) -> None:
@@ -57,4 +64,5 @@ def _forget_times(participant: Participant) -> None:
     participant.started_at = participant.exited_at = participant.held_until = None
     participant.save()
     participant.ledger.update(created_at=None)
-    kind_of(study).forget_times(participant)
+    for task in tasks_of(study):
+        task.forget_times(participant)

@@ -7,12 +7,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.core import signing
-from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
 from experiments.models import Identity, Study
+from experiments.models.recruiter_ids import simplified
 from groundwork.errors import Forbidden, InputError, UnknownLink
 
 Params = Mapping[str, str]
@@ -36,15 +36,6 @@ def without_junk(recruiter_id: str) -> str:
     bare = _NEXT_PARAM.split(visible)[0].strip().rstrip(_CLOSING).lstrip(_OPENING)
     hexadecimal = _HEXADECIMAL_ID.match(bare)
     return hexadecimal[0] if hexadecimal else bare
-
-
-def simplified(recruiter_id: str) -> str:
-    return "".join(recruiter_id.split()).casefold()
-
-
-def hashed(person_key: str) -> str:
-    """What erasure leaves of an id. It holds a space, so that no link can pass for it."""
-    return f"erased {salted_hmac('firstplay.erased', person_key, algorithm='sha256').hexdigest()}"
 
 
 def read_key(data: Any) -> str:

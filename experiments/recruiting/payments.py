@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from experiments.models import LedgerEntry, Participant, Payment, PaymentBatch, Study
 from experiments.models.money import REWARD, major_units
+from experiments.models.recruiter_ids import simplified
 from experiments.recruiting.ledger import minor_units
-from experiments.recruiting.links import simplified, without_junk
+from experiments.recruiting.links import without_junk
 from experiments.recruiting.recruiters import OPEN, Recruiter, recruiter_of
 from groundwork.errors import Refused
 

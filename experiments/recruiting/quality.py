@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet
 
-from experiments.models import Event, ExitReason, Judgement, Participant, QuizAnswer, Study
+from experiments.models import Event, ExitReason, Judgement, Participant, Study
 from experiments.recruiting.recruiters import recruiter_of
 from modeling.statistics.exclusions import is_standard
 
@@ -50,7 +50,7 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
     timed = people.filter(steps__name="rate", steps__response_ms__isnull=False).annotate(
         rated=Count("steps"), quick=Count("steps", filter=Q(steps__response_ms__lt=2000))
     )
-    retries = QuizAnswer.objects.filter(participant__study=study, attempt__gt=1)
+    retried = people.filter(quiz_answers__attempt__gt=1)
     shape = recruiter_of(study).id_shape
     keys = study.identities.values_list("participant", "person_key").iterator()
     return {
@@ -60,7 +60,7 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
         "pasted": events_by.filter(kind=Event.Kind.PASTE).distinct(),
         "left_the_tab": hidden.annotate(times=Count("pk")).filter(times__gte=3),
         "translated": events_by.filter(kind=Event.Kind.TRANSLATED).distinct(),
-        "quiz_retries": retries.values_list("participant", flat=True).distinct(),
+        "quiz_retries": retried.values_list("pk", flat=True).distinct(),
         "other_submission": events_by.filter(kind=Event.Kind.RETURN_REFUSED).distinct(),
         "odd_id": (pk for pk, key in keys if not re.search(shape, key)),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from experiments.models import Study
+from experiments.models import Exit, Study
 from experiments.models.choices import CUT_SHORT
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without look-alikes
@@ -103,12 +103,16 @@ def use_recruiter(study: Study, recruiter: Recruiter) -> None:
 
 
 def renew_codes(study: Study) -> None:
-    """A code and a return URL for each exit; empty ones where the recruiter must supply them."""
-    url = recruiter_of(study).return_url
     for way_out in study.exits.all():
-        way_out.code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8)) if url else ""
-        way_out.return_url = url
-        way_out.save()
+        renew_code(way_out)
+
+
+def renew_code(way_out: Exit) -> None:
+    """Its code and its return URL stay empty where the recruiter must supply them."""
+    url = recruiter_of(way_out.study).return_url
+    way_out.code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(8)) if url else ""
+    way_out.return_url = url
+    way_out.save()
 
 
 def recruiter_named_by(person_param: object) -> str:

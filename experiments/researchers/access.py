@@ -6,13 +6,24 @@ from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
 from experiments.models import Study
+from experiments.models.study import StudyQuerySet
 
 RESEARCHERS = "Researchers"
 SEE_IDS = "experiments.see_recruiter_ids"
 
 
-def may(user: Any, verb: str, kind: str) -> bool:
-    return bool(user.has_perm(f"{kind}.{verb}_{kind}study"))
+def may(user: Any, verb: str, kind: str = "") -> bool:
+    """The right is for all studies, or only for those of one kind."""
+    if user.has_perm(f"experiments.{verb}_study"):
+        return True
+    return bool(kind and user.has_perm(f"experiments.{verb}_{kind}_study"))
+
+
+def readable_studies(user: Any) -> StudyQuerySet:
+    studies = Study.objects.visible_to(user)
+    kinds = set(studies.values_list("kind", flat=True))
+    allowed = [kind for kind in kinds if may(user, "view", kind) or may(user, "change", kind)]
+    return studies.filter(kind__in=allowed)
 
 
 def study_for(user: Any, slug: str, *, change: bool) -> Study:

@@ -8,34 +8,13 @@ from django.db import models
 from django.db.models import QuerySet
 
 from experiments.models import Participant
-from experiments.recruiting.links import simplified
+from experiments.models.recruiter_ids import simplified
 from experiments.researchers.access import SEE_IDS
 from groundwork import numbers
 
-
-class TextField(forms.CharField):
-    """Browsers send line ends as CRLF, which must not count as a change."""
-
-    def to_python(self, value: object) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
-class WholeNumberField(forms.IntegerField):
-    """In a text box, since a browser's number box drops a typed comma and makes 15 of 1,5."""
-
-    def __init__(self, **options: Any) -> None:
-        options["widget"] = forms.TextInput({"inputmode": "numeric", "size": 8})
-        super().__init__(**options)
-
-    def to_python(self, value: Any) -> Any:
-        if "." in str(value):  # Django would read 1.000 as 1
-            raise forms.ValidationError(self.error_messages["invalid"], "invalid")
-        return super().to_python(value)
-
-
 # For an admin's `formfield_overrides`.
 NUMBER_FIELDS: dict[Any, dict[str, Any]] = {
-    models.IntegerField: {"form_class": WholeNumberField},
+    models.IntegerField: {"form_class": numbers.WholeNumberField},
     models.DecimalField: {"form_class": numbers.DecimalField},
     models.FloatField: {"form_class": numbers.FloatField},
 }

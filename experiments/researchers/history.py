@@ -8,7 +8,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 
 from experiments.models import Study
-from experiments.recruiting.links import hashed, simplified
+from experiments.models.recruiter_ids import hashed, simplified
 from experiments.researchers.access import SEE_IDS
 
 HIDDEN_ID = "[recruiter id]"
@@ -17,9 +17,7 @@ _UNMISTAKABLE = 12  # an id this long is replaced even inside a word, as in a pa
 
 
 def record(user: Any, study: Study, message: str) -> None:
-    LogEntry.objects.log_actions(
-        user.pk, [study.specific], CHANGE, without_ids(user, study, message)
-    )
+    LogEntry.objects.log_actions(user.pk, [study], CHANGE, without_ids(user, study, message))
 
 
 def without_ids(user: Any, study: Study, note: str) -> str:
@@ -51,5 +49,5 @@ def _replace(note: str, recruiter_id: str, name: str) -> str:
 
 
 def history_of(study: Study) -> QuerySet[LogEntry]:
-    kind = ContentType.objects.get_for_model(study.specific)
+    kind = ContentType.objects.get_for_model(Study)
     return LogEntry.objects.filter(content_type=kind, object_id=str(study.pk)).order_by("pk")

@@ -3,7 +3,6 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from experiments.blocks.task import kind_of
 from experiments.models import Study
 from experiments.models.money import major_units
 from experiments.researchers.access import RESEARCHERS
@@ -36,7 +35,6 @@ def tabs(study: Study, user: Any) -> list[tuple[str, str]]:
         ("Settings", study.settings_url),
         *pages("study", "Texts"),
         *([] if study.citation else running),
-        *pages(study.kind, *kind_of(study).tabs),
         *lists,
         *pages("analysis", "Results", "Exclusions", "Reports", "Data"),
     ]

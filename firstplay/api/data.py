@@ -6,7 +6,7 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analysis.export.tables import TABLES, tables_of
+from analysis.export.tables import table_names, tables_of
 from analysis.export.tables.people import RECRUITER_IDS
 from analysis.export.tables.study import PREDICTIONS
 from experiments.blocks.tables import Table
@@ -42,7 +42,6 @@ _PAGING = [
     OpenApiParameter("limit", int, description=f"Rows a page, up to {Pages.max_limit:,}."),
     OpenApiParameter("offset", int, description="Rows to skip."),
 ]
-_NAMES = sorted({table.name for own in TABLES.values() for table in own})
 _paged = extend_schema(parameters=_PAGING, responses=RowsSerializer)
 
 
@@ -62,13 +61,13 @@ class Tables(views.APIView):
 
 
 class Rows(views.APIView):
-    @extend_schema(parameters=[OpenApiParameter("table", location="path", enum=_NAMES)])
+    @extend_schema(parameters=[OpenApiParameter("table", location="path", enum=table_names())])
     @_paged
     def get(self, request: Request, slug: str, table: str) -> Response:
         """While people take part, rows can shift between pages. An export is of one moment."""
         study = study_of(request, slug)
         if table not in tables_of(study):
-            raise Http404(f"A {study.kind} study has these tables: {', '.join(tables_of(study))}.")
+            raise Http404(f"This study has these tables: {', '.join(tables_of(study))}.")
         return _page_of(tables_of(study)[table], study, request)
 
 

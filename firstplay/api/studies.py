@@ -8,21 +8,28 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experiments.blocks.task import KINDS
+from experiments.blocks.registry import tasks_of
 from experiments.design import lifecycle
 from experiments.design.launch import missing_for_launch
-from experiments.models import Study
+from experiments.models import Block, Study
 from experiments.recruiting.recruiters import link_to_paste
 from experiments.researchers import history
-from experiments.researchers.access import may
+from experiments.researchers.access import readable_studies
 from experiments.researchers.pages import site_of
 from firstplay.api.base import study_of
+
+
+class BlockSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Block
+        fields = ["key", "task", "skip", "settings"]
 
 
 class StudySerializer(serializers.ModelSerializer):
     started = serializers.IntegerField(help_text="People who have consented.")
     completed = serializers.IntegerField()
     simulated = serializers.IntegerField()
+    target = serializers.SerializerMethodField(help_text="That of the first block that has one.")
 
     class Meta:
         model = Study
@@ -31,14 +38,19 @@ class StudySerializer(serializers.ModelSerializer):
             *("started", "completed", "simulated"),
         ]
 
+    def get_target(self, study: Study) -> int | None:
+        targets = [task.target() for task in tasks_of(study)]
+        return next(filter(None, targets), None)
+
 
 class StudyDetailSerializer(StudySerializer):
     games = serializers.ListField(child=serializers.CharField(), source="all_games")
+    blocks = BlockSerializer(many=True)
     link = serializers.SerializerMethodField(help_text="To paste at the recruiter.")
     missing = serializers.SerializerMethodField(help_text="The check before launch.")
 
     class Meta(StudySerializer.Meta):
-        fields = [*StudySerializer.Meta.fields, "games", "link", "missing"]
+        fields = [*StudySerializer.Meta.fields, "games", "blocks", "link", "missing"]
 
     def get_link(self, study: Study) -> str:
         return link_to_paste(study, site_of(self.context["request"]))
@@ -54,9 +66,7 @@ class Studies(viewsets.ReadOnlyModelViewSet):
     lookup_field, lookup_value_converter = "slug", "slug"
 
     def get_queryset(self) -> QuerySet[Study]:
-        user = self.request.user
-        kinds = [kind for kind in KINDS if may(user, "view", kind) or may(user, "change", kind)]
-        return Study.objects.visible_to(user).filter(kind__in=kinds).with_counts().order_by("pk")
+        return readable_studies(self.request.user).with_counts().order_by("pk")
 
     def get_serializer_class(self) -> Any:
         return StudySerializer if self.action == "list" else StudyDetailSerializer

@@ -1,12 +1,9 @@
-"""YAML that people read and edit. Every value comes back as text, for a form field to judge."""
+"""YAML that people read and edit. Every value comes back as text, for `schemas` to judge."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, BinaryIO
 
 import yaml
-from django import forms
-from django.db import models
 
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import read_bytes
@@ -71,50 +68,10 @@ def read_document(file: BinaryIO, name: str) -> Any:
         raise InputError(f"{name} holds a character that YAML does not allow.") from None
 
 
-def list_in(value: Any, where: str) -> list[Any]:
-    if not isinstance(value, list):
-        raise InputError(f"{where} must be a list.")
-    return value
-
-
-def mapping_in(value: Any, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
-    """With `keys`, it must have those and no others."""
-    if not isinstance(value, dict):
-        raise InputError(f"{where} must be names with values.")
-    expected = set(value if keys is None else keys)
-    if unknown := sorted(value.keys() - expected):
-        raise InputError(f"{where} has an unknown name, {quoted(unknown[0])}.")
-    if missing := sorted(expected - value.keys()):
-        raise InputError(f"{where} lacks {', '.join(missing)}.")
-    return value
-
-
-def value_in(value: Any, where: str, field: forms.Field | None = None) -> Any:
-    if not isinstance(value, str) or any("\ud800" <= letter <= "\udfff" for letter in value):
-        raise InputError(f"{where} must be one value.")
-    if isinstance(field, forms.BooleanField):  # which would take any text for a tick
-        if value.lower() not in ("true", "false", "yes", "no"):
-            raise InputError(f"{where} must be true or false, not {quoted(value)}.")
-        return value.lower() in ("true", "yes")
-    if isinstance(field, forms.ChoiceField):
-        spellings = {str(key).lower(): str(key) for key, _ in field.choices}  # type: ignore[union-attr,misc]
-        value = spellings.get(value.lower(), value)
-    try:
-        return (field or forms.CharField()).clean(value)
-    except forms.ValidationError as error:
-        raise InputError(f"{where}: {error.messages[0][:200]}") from None
-
-
-def fill_row(row: models.Model, values: dict[str, Any], where: str) -> None:
-    """Check and set the row's fields as its form in admin would, and save it."""
-    for name, value in values.items():
-        field: Any = row._meta.get_field(name)
-        setattr(row, name, value_in(value, f"{where}: {name}", field.formfield()))
-    try:
-        row.full_clean(exclude=[field.name for field in row._meta.fields if not field.editable])
-    except forms.ValidationError as error:
-        name, problems = next(iter(error.message_dict.items()))
-        raise InputError(
-            f"{where}: {'' if name == '__all__' else f'{name}: '}{problems[0]}"
-        ) from None
-    row.save()
+def as_read(content: Any) -> Any:
+    """What reading would give for the document that `content` is written as."""
+    if isinstance(content, dict):
+        return {name: as_read(value) for name, value in content.items()}
+    if isinstance(content, list):
+        return [as_read(value) for value in content]
+    return "null" if content is None else str(content)

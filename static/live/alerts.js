@@ -5,8 +5,11 @@ import { announce, label } from "../participant/page.js";
 import { confirming } from "../participant/parts.js";
 import { callAttention } from "./attention.js";
 
-/** @param {import("./connection.js").Connection} live */
-export function showAlerts(live) {
+/**
+ * @param {import("./connection.js").Connection} live
+ * @param {AbortSignal} signal removes the bars
+ */
+export function showAlerts(live, signal) {
   // A refusal here means that things have moved on, which the next status shows.
   const act = (/** @type {string} */ type) => () => live.act({ type }).catch(() => {});
   const reconnecting = bar();
@@ -17,7 +20,7 @@ export function showAlerts(live) {
   const slow = bar(stop);
   document.body.append(stopDialog);
 
-  live.addEventListener("change", () => {
+  const update = () => {
     const { partner, answer_ms: answerMs = null, may_end: mayEnd } = live.status ?? {};
     const left = (/** @type {number} */ ms) => ({
       seconds: Math.max(0, Math.ceil((ms - performance.now() + live.statusAt) / 1000)),
@@ -30,6 +33,11 @@ export function showAlerts(live) {
     const question = known && answerMs !== null && label("silence.question", left(answerMs));
     if (asked(question)) callAttention(label("silence.title"));
     hurried(known && !question && live.status?.hurried && label("partner.waiting"));
+  };
+  live.addEventListener("change", update, { signal });
+  signal.addEventListener("abort", () => {
+    byId("alerts").replaceChildren();
+    stopDialog.remove();
   });
 }
 

@@ -74,7 +74,7 @@ export class Connection extends EventTarget {
     if (status && status.version >= (this.status?.version ?? 0)) {
       [this.status, this.statusAt] = [status, performance.now()];
       this.reach(status.page_version);
-      if (status.over) this.#end();
+      if (status.over) this.end();
     }
     this.dispatchEvent(new Event("change"));
   }
@@ -159,13 +159,14 @@ export class Connection extends EventTarget {
     this.#polling = false;
     this.reconnecting = !reply && !this.#isOpen;
     if (reply?.status === 404) {
-      this.#end();
+      this.end();
       this.reach(Infinity); // another tab has taken over, and the page is to say so
     }
     this.take(reply?.status === 200 ? reply.data : {});
   }
 
-  #end() {
+  /** Stop for good. */
+  end() {
     [this.#connectAt, this.reconnecting] = [Infinity, false];
     this.#ticker.terminate();
     this.#drop();

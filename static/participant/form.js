@@ -21,6 +21,7 @@ import { announce, label } from "./page.js";
  * @property {(refresh: (step: any) => void) => void} onRefresh hears of changes from other tabs
  * @property {import("../lib/storage.js").Store} drafts what this step keeps across a reload
  * @property {AbortSignal} signal aborted when the screen goes
+ * @property {AbortSignal} blockSignal aborted when the participant leaves the block
  * @property {(path: string, body: object) => Promise<any>} send by the outbox
  * @property {(version: number) => void} reach draws the page afresh if it is older than that
  *

@@ -10,15 +10,23 @@ let announcementTimer;
 /** What the server put in the page. */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
 
+/** @type {Record<string, string>} */
+let labels = page.labels;
+
+/** @param {Record<string, string>} ofTheBlock */
+export function useLabels(ofTheBlock) {
+  labels = { ...page.labels, ...ofTheBlock };
+}
+
 /**
- * One of the study's labels, with its `{names}` filled in.
+ * One of the study's or the block's labels, with its `{names}` filled in.
  * @param {string} key
  * @param {Record<string, string | number>} [values]
  * @returns {string}
  */
 export function label(key, values = {}) {
   const fill = (/** @type {string} */ whole, /** @type {string} */ name) => values[name] ?? whole;
-  return page.labels[key].replace(/\{(\w+)\}/g, fill);
+  return labels[key].replace(/\{(\w+)\}/g, fill);
 }
 
 /**

@@ -1,4 +1,4 @@
-/** Pieces that the screens of several kinds of study are made of. */
+/** Pieces that the screens of several tasks are made of. */
 
 import { Board, colourOf } from "../board/board.js";
 import { replay } from "../board/replay.js";

@@ -3,27 +3,24 @@
 import { byId, h } from "../lib/dom.js";
 import { stopwatch } from "../lib/stopwatch.js";
 import { Store } from "../lib/storage.js";
-import * as common from "../screens/common.js";
-import * as play from "../screens/play.js";
-import * as rating from "../screens/rating.js";
-import * as watch from "../screens/watch.js";
 import { noteEvents } from "./events.js";
 import { stepForm } from "./form.js";
 import { Outbox } from "./outbox.js";
-import { label, page, show, showExit } from "./page.js";
+import { label, page, prose, show, showExit, useLabels } from "./page.js";
 import { confirming } from "./parts.js";
 import { request } from "./request.js";
 
-/** @type {Record<string, object>} */
-const KINDS = { rating, play, watch };
-/** @type {Record<string, import("./form.js").Draw>} */
-const SCREENS = { ...common, ...KINDS[page.kind] };
+/** @type {Record<string, Record<string, import("./form.js").Draw>>} by block id and step name */
+const screens = {};
 
 const outbox = new Outbox(page.api, page.participant, shutOut);
 const notes = new Store(`${page.participant}:step`);
 let version = -1;
 let waitEnds = 0;
 let onScreen = new AbortController();
+let inBlock = new AbortController();
+/** @type {number | null} */
+let blockId = null;
 /** @type {((step: any) => void)[]} */
 let refreshers = [];
 
@@ -37,6 +34,7 @@ function draw(snapshot) {
   if (snapshot.version === version) return refreshers.forEach((refresh) => refresh(step));
   version = snapshot.version;
   clearScreen();
+  enterBlock(step?.block ?? null);
   if (step) return drawStep(step);
   notes.clear();
   showExit(exit);
@@ -50,6 +48,20 @@ function draw(snapshot) {
 function drawReply(snapshot) {
   if (snapshot.step) notes.set(`${snapshot.step.number}:fullWait`, snapshot.step.full_wait_ms);
   draw(snapshot);
+}
+
+/** @param {number | null} id the debrief and the exit have none */
+function enterBlock(id) {
+  if (id === blockId) return;
+  blockId = id;
+  inBlock.abort();
+  inBlock = new AbortController();
+  useLabels(id === null ? {} : page.blocks[id].labels);
+}
+
+/** @type {import("./form.js").Draw} */
+function debrief({ html }) {
+  return { title: label("debrief.title"), content: [prose(html)], button: label("debrief.finish") };
 }
 
 function clearScreen() {
@@ -69,10 +81,12 @@ function drawStep(step) {
     outbox.log(path, { ...event, step: step.number, elapsed_ms: elapsed() });
   };
   const drafts = new Store(`${page.participant}:step:${step.number}:draft`);
-  const screen = SCREENS[step.name](step, {
+  const drawScreen = step.block === null ? debrief : screens[step.block][step.name];
+  const screen = drawScreen(step, {
     log,
     drafts,
     signal,
+    blockSignal: inBlock.signal,
     onRefresh: (refresh) => refreshers.push(refresh),
     send: (path, body) => outbox.send(path, body),
     reach: (wanted) => wanted > version && catchUp(),
@@ -85,7 +99,7 @@ function drawStep(step) {
     submit: (answer) =>
       outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(drawReply),
   });
-  const progress = { value: step.number, max: step.count, "aria-label": label("page.progress") };
+  const progress = { value: step.progress, max: 1, "aria-label": label("page.progress") };
   byId("progress").append(h("progress", progress));
   byId("withdraw").append(...confirming("withdraw", withdraw, { look: "quiet" }));
   show(screen.title, form, screen.after ?? null);
@@ -105,6 +119,7 @@ async function withdraw() {
 function shutOut(refusal) {
   version = Infinity;
   clearScreen();
+  enterBlock(null);
   show(page.title, h("p", {}, refusal.message));
 }
 
@@ -114,6 +129,15 @@ async function catchUp() {
   await request(page.api).then(draw, shutOut);
 }
 
-// Another tab or device may have moved on meanwhile.
-document.addEventListener("visibilitychange", () => (document.hidden ? outbox.flush() : catchUp()));
-catchUp();
+/** All at the start, so that a bad connection cannot leave a later block without its screens. */
+async function start() {
+  const loading = Object.entries(page.blocks).map(async ([id, { script }]) => {
+    screens[id] = await import(script);
+  });
+  await Promise.all(loading);
+  // Another tab or device may have moved on meanwhile.
+  document.addEventListener("visibilitychange", () => (document.hidden ? outbox.flush() : catchUp()));
+  await catchUp();
+}
+
+start();

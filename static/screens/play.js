@@ -1,11 +1,11 @@
-/** The screens of a play study. Each export is named after its step. */
+/** The screens of a play block. Each export is named after its step. */
 
 import { button, h } from "../lib/dom.js";
 import { reportActivity } from "../live/activity.js";
 import { showAlerts } from "../live/alerts.js";
 import { allowChime, callAttention } from "../live/attention.js";
 import { Connection } from "../live/connection.js";
-import { label, page, prose } from "../participant/page.js";
+import { label, prose } from "../participant/page.js";
 import {
   finishedMatch,
   foldedRules,
@@ -22,17 +22,21 @@ import { LiveMatch, resultText, seatLine } from "./match.js";
 let connection;
 let wasInLobby = false;
 
-if (page.kind === "play") document.addEventListener("click", allowChime, { capture: true });
+document.addEventListener("click", allowChime, { capture: true });
 
 /**
- * One connection lasts from the lobby to the last match.
+ * One connection lasts from a block's lobby to its last match.
  * @param {import("../participant/form.js").Context} context
  */
 function connect(context) {
   if (connection) return connection;
   connection = new Connection(context);
-  showAlerts(connection);
-  reportActivity(connection);
+  showAlerts(connection, context.blockSignal);
+  reportActivity(connection, context.blockSignal);
+  context.blockSignal.addEventListener("abort", () => {
+    connection?.end();
+    connection = undefined;
+  });
   allowChime(); // after a reload there may be no click, and some browsers need none
   return connection;
 }
@@ -118,7 +122,7 @@ export const review = (step, context) => {
 export { review as rate, review as skill };
 
 /** @type {Draw} */
-export const cut_short = (step) => ({
-  title: label("cut_short.title"),
-  content: [prose(step.html)],
-});
+export const cut_short = (step) => {
+  wasInLobby = false;
+  return { title: label("cut_short.title"), content: [prose(step.html)] };
+};

@@ -1,4 +1,4 @@
-/** The screens of a watch study. Each export is named after its step. */
+/** The screens of a watch block. Each export is named after its step. */
 
 import { h } from "../lib/dom.js";
 import { label, prose } from "../participant/page.js";

@@ -2,8 +2,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.crowd import multiply
-from experiments.models import Participant, QuizAnswer, Step
+from experiments.models import Participant, Step
 from experiments.participation.simulated import queue_participants
+from experiments.tasks.quiz.models import QuizAnswer
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 

@@ -5,7 +5,7 @@ import os
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Locator, expect
 
-from experiments.models import QuizItem
+from experiments.tasks.quiz.models import QuizItem
 from tests.support.people import Person
 
 PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}

@@ -2,8 +2,9 @@
 
 import pytest
 
-from experiments.models import QuizItem, Study
+from experiments.models import Study
 from experiments.tasks.play.models import Match
+from experiments.tasks.quiz.models import QuizItem
 from experiments.tasks.watch.models import Viewing
 from tests.browser import engines
 from tests.browser.visitor import Visitor

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from experiments.design.lifecycle import open_study
-from experiments.models import QuizItem, Study
+from experiments.models import Study
+from experiments.tasks.quiz.models import QuizItem
 from experiments.tasks.watch.models import Viewing
 from tests.browser.pages import (
     PHONE,

@@ -1,7 +1,7 @@
 import pytest
 
 from experiments.models import Trial
-from experiments.tasks.rating.models import CreatedGame
+from experiments.tasks.invent.models import CreatedGame
 from tests.support.people import Person
 
 

@@ -5,9 +5,10 @@ from functools import partial
 import pytest
 from django.db.models import F
 
-from experiments.models import Event, Judgement, LedgerEntry, QuizAnswer, Step
+from experiments.models import Event, Judgement, LedgerEntry, Step
 from experiments.participation.web.limits import PerLinkThrottle
 from experiments.participation.web.parsers import MAX_BODY_BYTES
+from experiments.tasks.quiz.models import QuizAnswer
 from tests.support.people import Person, at_once, good_answer
 
 

@@ -1,7 +1,7 @@
 """The admin pages that show what participants are doing, and what they did."""
 
-from experiments.models import QuizItem
 from experiments.tasks.play.models import Match, Pair
+from experiments.tasks.quiz.models import QuizItem
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
 

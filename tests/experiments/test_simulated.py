@@ -2,7 +2,8 @@ from django.core.management import call_command
 
 from experiments.models import Judgement, LedgerEntry, Participant, Study
 from experiments.participation.simulated import queue_participants, run_party
-from experiments.predictions.self_play import queue_predictions, stored_predictions
+from experiments.predictions.self_play import queue_predictions
+from experiments.predictions.stored import stored_predictions
 from groundwork.jobs.models import Job
 from modeling.models import Batch, Pool
 

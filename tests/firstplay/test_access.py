@@ -13,7 +13,7 @@ from knox.models import AuthToken
 
 from analysis.models import Report, Search
 from analysis.search.running import queue_search
-from experiments.tasks.rating.models import CreatedGame
+from experiments.tasks.invent.models import CreatedGame
 from firstplay.backup import write_backup
 from games.models import Game, GameSet
 from groundwork.jobs.queue import queue_job

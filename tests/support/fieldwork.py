@@ -3,10 +3,12 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.export.archives import queue_export
-from experiments.models import Decision, Question, QuizItem, Study, StudySet
+from experiments.models import Decision, Study, StudySet
 from experiments.recruiting.payments import make_batches
 from experiments.recruiting.recruiters import RECRUITERS, use_recruiter
 from experiments.tasks.play.predictions import queue_new_matches
+from experiments.tasks.questionnaire.models import Question
+from experiments.tasks.quiz.models import QuizItem
 from games.models import Game, GameSet
 from tests.support.people import Person, good_answer
 from tests.support.players import Rival, begin, play, tick

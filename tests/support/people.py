@@ -10,7 +10,8 @@ from django.db import connection
 from django.test import Client
 from django.utils.http import urlencode
 
-from experiments.models import Participant, QuizItem
+from experiments.models import Participant
+from experiments.tasks.quiz.models import QuizItem
 
 
 class Person:

@@ -6,6 +6,7 @@ import json
 from websockets.sync.client import connect
 
 from experiments.tasks.play import presence, uptime
+from experiments.tasks.play.actions import find_player
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.sweep import sweep
 from tests.support.people import Person
@@ -16,6 +17,10 @@ class Rival(Person):
     def live(self):
         """Asking is also how the page shows that it is there."""
         return self.client.get(f"{self.api}live/").json()
+
+    @property
+    def player(self):
+        return find_player(self.token)
 
     @property
     def bonuses(self):
@@ -83,7 +88,7 @@ def pair_up(study):
 def tick(*present):
     """One round of a web process's chores."""
     uptime.beat()
-    presence.mark_seen([person.row.player.pk for person in present])
+    presence.mark_seen([person.player.pk for person in present])
     sweep()
 
 
@@ -105,7 +110,7 @@ def play(match, people, cells):
 
 def wait(clock, seconds, *present):
     """Let time pass while a web process does its chores, and the `present` stay connected."""
-    players = [person.row.player.pk for person in present]
+    players = [person.player.pk for person in present]
     for elapsed in range(0, seconds, 4):
         clock.advance(min(4, seconds - elapsed))
         uptime.beat()

@@ -1,5 +1,5 @@
 from experiments.models import Judgement
-from experiments.predictions.self_play import stored_predictions
+from experiments.predictions.stored import stored_predictions
 from tests.support.services import wait_until
 
 RATED = [

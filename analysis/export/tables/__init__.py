@@ -1,56 +1,42 @@
-"""A study's data as tidy tables. Each declares its columns once, for the CSV and the codebook."""
+"""The tables of a study's export: those of its tasks, and those that every study has."""
 
 from analysis.export.tables import money, people
 from analysis.export.tables.exclusions import with_excluded, with_exclusions
+from analysis.export.tables.merging import merged, with_person_columns
 from analysis.export.tables.study import HISTORY, PREDICTIONS
+from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.tables import Table
 from experiments.models import Study
-from experiments.tasks.play import tables as play
-from experiments.tasks.rating import tables as ratings
-from experiments.tasks.watch import tables as watch
 
 _COMMON = (
+    people.PARTICIPANTS,
     PREDICTIONS,
-    with_excluded(people.QUIZ_ANSWERS),
+    people.PASSAGES,
     people.STEPS,
     people.EVENTS,
     people.QUALITY_FLAGS,
-    with_excluded(people.DEMOGRAPHICS),
+    people.DEMOGRAPHICS,
     money.LEDGER,
     money.PAYMENTS,
     HISTORY,
 )
-# For each kind of study.
-TABLES: dict[str, tuple[Table, ...]] = {
-    "rating": (
-        *with_exclusions(ratings.JUDGEMENTS),
-        with_excluded(ratings.SCRATCHPAD_EVENTS),
-        with_excluded(ratings.CREATED_GAMES),
-        with_excluded(people.PARTICIPANTS),
-        with_excluded(people.SURVEY_ANSWERS),
-        *_COMMON,
-    ),
-    "play": (
-        *with_exclusions(play.JUDGEMENTS),
-        with_excluded(play.MATCHES, ("player1", "player2")),
-        with_excluded(play.MOVES),
-        with_excluded(play.DRAW_OFFERS, ("receiver",)),
-        with_excluded(play.PARTICIPANTS),
-        with_excluded(play.SURVEY_ANSWERS),
-        *_COMMON,
-    ),
-    "watch": (
-        *with_exclusions(watch.JUDGEMENTS),
-        watch.STIMULI,
-        with_excluded(watch.SUGGESTIONS),
-        with_excluded(watch.CLICK_EVENTS),
-        with_excluded(people.PARTICIPANTS),
-        with_excluded(people.SURVEY_ANSWERS),
-        *_COMMON,
-    ),
-}
 
 
 def tables_of(study: Study) -> dict[str, Table]:
-    """Read their rows within `one_snapshot`, since most take several queries."""
-    return {table.name: table for table in TABLES[study.kind]}
+    """By name. Read their rows within `one_snapshot`, since most take several queries."""
+    tasks = [task_of(block) for block in study.blocks.all()]
+    main_first = sorted(tasks, key=lambda task: not task.is_main)
+    by_name = merged(main_first) | {table.name: table for table in _COMMON}
+    flagged_judgements, exclusions = with_exclusions(by_name.pop("judgements", None))
+    tables = [flagged_judgements, exclusions] if flagged_judgements else [exclusions]
+    for table in by_name.values():
+        if table.describes_people:
+            table = with_person_columns(table, tasks)
+        tables.append(with_excluded(table) if table.whose else table)
+    return {table.name: table for table in tables}
+
+
+def table_names() -> list[str]:
+    """Of all the tables that any study can have."""
+    of_tasks = [table for task in installed_tasks().values() for table in task.tables]
+    return sorted({"exclusions", *(table.name for table in [*of_tasks, *_COMMON])})

@@ -1,6 +1,6 @@
 """Exclusion flags, as a table of their own and as a column of every table of answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from analysis.export.tables import people
@@ -11,25 +11,28 @@ from modeling.statistics.exclusions import OF_ALL_DATA, REASONS, Flag, flag_excl
 _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 
 
-def _flags(study: Study, judgements: Iterable[Row]) -> list[Flag]:
-    settings = {"kind": study.kind, "citation": study.citation}
-    return flag_exclusions(people.PARTICIPANTS.rows(study), judgements, settings)
+def _flags(study: Study, judgements: Table | None) -> list[Flag]:
+    """Without judgements, only the flags that concern all of a person's data are found."""
+    blocks = list(study.blocks.values("key", "task"))
+    settings = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
+    judged = judgements.rows(study) if judgements else []
+    return flag_exclusions(people.PARTICIPANTS.rows(study), judged, settings)
 
 
-def with_exclusions(judgements: Table) -> tuple[Table, Table]:
-    """The judgements with the column `excluded`, and the table of all flags."""
+def with_exclusions(judgements: Table | None) -> tuple[Table | None, Table]:
+    """The judgements, if the study has any, with the column `excluded`; and the table of flags."""
 
     def flags(study: Study) -> Iterator[Row]:
-        return map(asdict, _flags(study, judgements.rows(study)))
+        return map(asdict, _flags(study, judgements))
 
     def flagged(study: Study) -> Iterator[Row]:
-        found = _flags(study, judgements.rows(study))
-        reasons = {(flag.participant, flag.game): flag.reason for flag in found if flag.applied}
+        assert judgements
+        applied = [flag for flag in _flags(study, judgements) if flag.applied]
+        reasons = {(flag.participant, flag.block, flag.game): flag.reason for flag in applied}
         for row in judgements.rows(study):
-            person = row["participant"]
-            yield row | {
-                "excluded": reasons.get((person, None)) or reasons.get((person, row["game"]))
-            }
+            of_the_person = reasons.get((row["participant"], None, None))
+            of_the_judgement = reasons.get((row["participant"], row["block"], row["game"]))
+            yield row | {"excluded": of_the_person or of_the_judgement}
 
     excluded = Column(
         "excluded", "string", "Why analyses leave it out, as in exclusions.csv; else empty."
@@ -40,19 +43,23 @@ def with_exclusions(judgements: Table) -> tuple[Table, Table]:
         Column("reason", "string", f"{_REASONS}."),
         Column("applied", "boolean", "FALSE if a researcher has overridden it."),
         free_text("note", "The researcher's, if there is a decision on this person."),
+        Column("block", "string", "The judgement's block; empty for a flag on the whole person."),
     )
-    return (
-        replace(judgements, rows=flagged, columns=(*judgements.columns, excluded)),
-        Table("exclusions", "One row per flag on a person or on a judgement.", flags, columns),
-    )
+    about = "One row per flag on a person or on a judgement."
+    table_of_flags = Table("exclusions", about, flags, columns)
+    if not judgements:
+        return None, table_of_flags
+    return replace(
+        judgements, rows=flagged, columns=(*judgements.columns, excluded)
+    ), table_of_flags
 
 
-def with_excluded(table: Table, whose: tuple[str, ...] = ("participant",)) -> Table:
-    """Add the column `excluded`, for the people named in the columns `whose`."""
+def with_excluded(table: Table) -> Table:
+    """Add the column `excluded`, for the people whose rows they are."""
+    whose = table.whose
 
     def rows(study: Study) -> Iterator[Row]:
-        # Without judgements, only the flags that concern all of a person's data are found.
-        reasons = {flag.participant: flag.reason for flag in _flags(study, []) if flag.applied}
+        reasons = {flag.participant: flag.reason for flag in _flags(study, None) if flag.applied}
         for row in table.rows(study):
             found = [reasons[row[column]] for column in whose if row[column] in reasons]
             yield row | {"excluded": found[0] if found else None}

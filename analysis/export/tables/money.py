@@ -34,8 +34,8 @@ _AMOUNT = (
     Column("currency", "string", "An ISO 4217 code."),
 )
 _REASONS = (
-    "reward, exit:NAME, exit:NAME:N for a later raise to N, bonus:N for match N, lobby:N for "
-    "step N, or adjustment:KEY."
+    "reward, exit:NAME, exit:NAME:N for a later raise to N, bonus:N for match N (bonus:N:BLOCK "
+    "after the first play block), lobby:N for step N, or adjustment:KEY."
 )
 LEDGER = Table(
     "ledger",
@@ -47,6 +47,7 @@ LEDGER = Table(
         *_AMOUNT,
         Column("created_at", "datetime", "When it was entered. Erasure removes it."),
     ),
+    whose=(),
 )
 PAYMENTS = Table(
     "payments",
@@ -60,4 +61,5 @@ PAYMENTS = Table(
         Column("erased_first", "boolean", "Erased before that, so perhaps missing from the list."),
         Column("by_hand", "boolean", "Paid without a list, and recorded as a batch of one."),
     ),
+    whose=(),
 )

@@ -1,11 +1,13 @@
-"""Participants, and what is recorded in every kind of study."""
+"""Participants, and what is recorded in every study."""
 
 from collections.abc import Iterator
 
 from experiments.blocks.tables import (
+    BLOCK,
     CONDITION,
     EVENT_TIMES,
     PERSON,
+    ROUND,
     STATUS,
     STEP,
     STEP_LOOKUPS,
@@ -17,20 +19,25 @@ from experiments.blocks.tables import (
     person_at,
     select,
 )
-from experiments.models import Demographic, Event, QuizAnswer, Step, Study, SurveyAnswer
+from experiments.models import Demographic, Event, Passage, Step, Study
 from experiments.recruiting.quality import SIGNS, signs_in
 
 
-def participants_of(study: Study, **more: str) -> Iterator[Row]:
+def _participants(study: Study) -> Iterator[Row]:
     return select(
         study.participants.with_status().order_by("pk"),
         *("agent", "condition", "status", "started_at", "exited_at", "erased_at", "consent_text"),
-        **more,
         participant="pseudonym",
         participant_kind="kind",
         decision="decision__verdict",
         decision_note="decision__note",
     )
+
+
+def _passages(study: Study) -> Iterator[Row]:
+    passages = Passage.objects.filter(participant__study=study).order_by("participant", "number")
+    fields = ("number", "state", "cut_short")
+    return select(passages, *fields, **person_at("participant"), block="block__key")
 
 
 def _steps(study: Study) -> Iterator[Row]:
@@ -39,9 +46,11 @@ def _steps(study: Study) -> Iterator[Row]:
         steps.exclude(started_at=None, response_ms=None),
         *("wait_seconds", "started_at", "finished_at", "response_ms"),
         **person_at("participant"),
+        block="block__key",
         step="number",
         step_name="name",
         game="trial__game__code",
+        round="trial__round",
     )
 
 
@@ -49,20 +58,6 @@ def _events(study: Study) -> Iterator[Row]:
     events = Event.objects.filter(step__participant__study=study).order_by("step_id", "pk")
     fields = ("field", "characters", "elapsed_ms", "received_at")
     return select(events, *fields, **STEP_LOOKUPS, event="kind")
-
-
-def _quiz_answers(study: Study) -> Iterator[Row]:
-    return select(
-        QuizAnswer.objects.filter(participant__study=study).order_by("participant", "pk"),
-        *("attempt", "choice", "correct", "answered_at"),
-        **person_at("participant"),
-        question="item__prompt",
-    )
-
-
-def survey_answers_of(study: Study, **more: str) -> Iterator[Row]:
-    answers = SurveyAnswer.objects.filter(participant__study=study).order_by("participant", "pk")
-    return select(answers, "question", "value", "text", **person_at("participant"), **more)
 
 
 def _demographics(study: Study) -> Iterator[Row]:
@@ -80,7 +75,7 @@ def _recruiter_ids(study: Study) -> Iterator[Row]:
 PARTICIPANTS = Table(
     "participants",
     "One row per participant who consented.",
-    participants_of,
+    _participants,
     (
         *PERSON,
         Column("agent", "string", "The model behind a simulated participant."),
@@ -93,7 +88,27 @@ PARTICIPANTS = Table(
         free_text("consent_text", "What they agreed to."),
         Column("erased_at", "datetime", "When their answers and ids were erased, if they were."),
     ),
+    key="participant",
+    describes_people=True,
 )
+PASSAGES = Table(
+    "passages",
+    "One row per participant and block: how far they got.",
+    _passages,
+    (
+        *PERSON,
+        BLOCK,
+        Column("number", "integer", "The block's place in this person's order, from 1."),
+        Column(
+            "state",
+            "string",
+            "waiting (not reached), current (they are in it, or left there), finished, or skipped "
+            "(it had nothing for them).",
+        ),
+        Column("cut_short", "string", "no_partner, partner_left or technical_fault; else empty."),
+    ),
+)
+
 STEPS = Table(
     "steps",
     "One row per screen that a participant reached. Imported steps are not in the order shown.",
@@ -105,7 +120,10 @@ STEPS = Table(
         Column("started_at", "datetime", "By the server's clock."),
         Column("finished_at", "datetime", "By the server's clock."),
         browser_time("response_ms", "From first shown to submitted"),
+        BLOCK,
+        ROUND,
     ),
+    whose=(),
 )
 EVENTS = Table(
     "events",
@@ -123,31 +141,9 @@ EVENTS = Table(
         free_text("field", "The field that was pasted into."),
         Column("characters", "integer", "The length of what was pasted."),
         *EVENT_TIMES,
+        BLOCK,
     ),
-)
-QUIZ_ANSWERS = Table(
-    "quiz_answers",
-    "One row per quiz item and attempt.",
-    _quiz_answers,
-    (
-        *PERSON,
-        Column("attempt", "integer", "From 1."),
-        free_text("question", "The item's prompt."),
-        Column("choice", "integer", "The chosen option, from 1."),
-        Column("correct", "boolean", "Whether it was the right one."),
-        Column("answered_at", "datetime", "By the server's clock."),
-    ),
-)
-SURVEY_ANSWERS = Table(
-    "survey_answers",
-    "One row per participant and survey question.",
-    survey_answers_of,
-    (
-        *PERSON,
-        Column("question", "string", "The question's key; its wording is in study.json."),
-        Column("value", "integer", "A slider, 0 to 100; the imported experience_sum is 0 to 300."),
-        free_text("text", "A free-text answer."),
-    ),
+    whose=(),
 )
 DEMOGRAPHICS = Table(
     "demographics",
@@ -163,6 +159,7 @@ QUALITY_FLAGS = Table(
         *PERSON,
         Column("sign", "string", "; ".join(f"{k}: {text}" for k, text in SIGNS.items()) + "."),
     ),
+    whose=(),
 )
 RECRUITER_IDS = Table(  # in no export
     "recruiter_ids",

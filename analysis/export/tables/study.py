@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from experiments.blocks.tables import GAME, Column, Row, Table, free_text, select
 from experiments.models import Study
-from experiments.predictions.self_play import stored_predictions
+from experiments.predictions.stored import stored_predictions
 from experiments.researchers.history import history_of
 
 _OF_THE_POOL = ("p1_wins", "draws", "p2_wins", "payoff", "mean_length")
@@ -54,6 +54,7 @@ PREDICTIONS = Table(
         Column("balance", "number", "-(|p1_wins/n - 0.5| + |p2_wins/n - 0.5|)."),
         Column("reward_for_thinking", "number", "Win rate against random; 120 games in each seat."),
     ),
+    whose=(),
 )
 HISTORY = Table(
     "history",
@@ -63,4 +64,5 @@ HISTORY = Table(
         Column("changed_at", "datetime", "By the server's clock."),
         free_text("change", "What changed, with old and new values."),
     ),
+    whose=(),
 )

@@ -6,13 +6,14 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.blocks.task import Json
 from experiments.blocks.texts import labels_of
-from experiments.models import Participant, Study
+from experiments.models import Block, Participant, Study
 from experiments.participation import entry, flow
 from experiments.participation.web.limits import EntryThrottle, status_of
 from groundwork.errors import InputError
@@ -41,9 +42,18 @@ def entry_page(request: HttpRequest, slug: str) -> HttpResponse:
 @participant_page
 def study_page(request: HttpRequest, token: str) -> HttpResponse:
     participant = flow.find_participant(token)
-    data = {"api": reverse("state", args=[token]), "participant": participant.pseudonym}
+    data = {
+        "api": reverse("state", args=[token]),
+        "participant": participant.pseudonym,
+        "blocks": {block.pk: _about(block) for block in participant.study.blocks.all()},
+    }
     preview = participant.kind != Participant.Kind.HUMAN
     return _render(request, participant.study, "study.js", data, preview=preview)
+
+
+def _about(block: Block) -> Json:
+    script = static(f"screens/{block.task}.js")
+    return {"script": script, "labels": labels_of(block)}
 
 
 def _render(
@@ -53,7 +63,7 @@ def _render(
     context = {
         "study": study,
         "script": f"participant/{script}",
-        "data": {**data, "title": study.title, "kind": study.kind, "labels": labels},
+        "data": {**data, "title": study.title, "labels": labels},
         "contact": study.contact and labels["page.contact"],
         "preview": preview,
     }

@@ -6,14 +6,17 @@ from datetime import datetime, timedelta
 from django.db.models import Max
 from django.utils import timezone
 
-from experiments.tasks.play.models import Match, Pair, Player, PlayStudy
+from experiments.models import Block
+from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.settings import PlaySettings, settings_of
 from experiments.tasks.play.uptime import reachable_since
 
 
 @dataclass(frozen=True)
 class Clocks:
     player: Player
-    design: PlayStudy
+    settings: PlaySettings
+    idle_minutes: int
     now: datetime
     seen_at: datetime
     awaited_since: datetime | None  # None unless the pair is waiting for this player
@@ -23,7 +26,7 @@ class Clocks:
     def answer_by(self) -> datetime | None:
         """The deadline of "still there?", once that is being asked."""
         asking = self._asked_at <= self.now
-        return _after(self._asked_at, self.design.answer_seconds) if asking else None
+        return _after(self._asked_at, self.settings.answer_seconds) if asking else None
 
     @property
     def tries_patience(self) -> bool:
@@ -40,46 +43,49 @@ class Clocks:
 
     @property
     def idle_at(self) -> datetime:
-        return _after(self.seen_at, 60 * self.design.idle_minutes)
+        return _after(self.seen_at, 60 * self.idle_minutes)
 
     @property
     def next_check(self) -> datetime:
-        """While a warning shows, that is now: a move takes it back without telling the pair."""
+        """A warning is checked at every sweep, because the move that answers it wakes no pair."""
         soonest = min(self._asked_at, self._hurried_at)
         return soonest if self.player.connected else min(soonest, self._grace_ends)
 
     @property
     def _asked_at(self) -> datetime:
         since = max(self.awaited_since or self.now, self.active_at)
-        return _after(since, self.design.silence_seconds)
+        return _after(since, self.settings.silence_seconds)
 
     @property
     def _patience_ends(self) -> datetime:
-        return _after(self.awaited_since or self.now, self.design.patience_seconds)
+        return _after(self.awaited_since or self.now, self.settings.patience_seconds)
 
     @property
     def _hurried_at(self) -> datetime:
-        warning = min(self.design.answer_seconds, self.design.patience_seconds / 2)
+        warning = min(self.settings.answer_seconds, self.settings.patience_seconds / 2)
         return _after(self._patience_ends, -warning)
 
     @property
     def _grace_ends(self) -> datetime:
-        return _after(self.seen_at, self.design.grace_seconds)
+        return _after(self.seen_at, self.settings.grace_seconds)
 
 
 def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     """For a pair whose current match is `match`."""
-    design, since = PlayStudy.objects.get(pk=pair.study_id), reachable_since(pair)
+    block = Block.objects.select_related("study").get(pk=pair.block_id)
+    idle_minutes = block.study.idle_minutes
+    since = reachable_since(pair)
     players = list(pair.players.select_related("participant").order_by("side"))
     clocks = []
     for player in players:
-        awaited = _awaited_since(player, players, match, design)
+        awaited = _awaited_since(player, players, match, idle_minutes)
         step = player.participant.current_step
         free_at = step and step.started_at and _after(step.started_at, step.wait_seconds)
         clocks.append(
             Clocks(
                 player,
-                design,
+                settings_of(block),
+                idle_minutes,
                 now=timezone.now(),
                 seen_at=max(player.seen_at or since, since),
                 awaited_since=awaited and max(awaited, since),
@@ -90,7 +96,7 @@ def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
 
 
 def _awaited_since(
-    player: Player, players: list[Player], match: Match, design: PlayStudy
+    player: Player, players: list[Player], match: Match, idle_minutes: int
 ) -> datetime | None:
     if match.started_at:
         return match.moved_at if match.player_id_at(match.seat_to_move) == player.pk else None
@@ -101,7 +107,7 @@ def _awaited_since(
             return other.ready_at
     # Nobody is kept waiting, but two forgotten tabs must not hold their places for ever.
     ended = match.pair.matches.aggregate(last=Max("ended_at"))["last"] or match.pair.formed_at
-    idle_at = _after(ended or timezone.now(), 60 * design.idle_minutes)
+    idle_at = _after(ended or timezone.now(), 60 * idle_minutes)
     return idle_at if idle_at <= timezone.now() else None
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from experiments.blocks.answers import MAX_MS
+from experiments.models import Passage
 from experiments.participation.flow import find_participant
 from experiments.tasks.play import lobby, pairs, referee
 from experiments.tasks.play.models import Player
@@ -26,9 +27,14 @@ _ACTIONS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
 
 
 def find_player(token: str) -> Player:
-    if player := Player.objects.filter(participant=find_participant(token)).first():
-        return player
-    raise Refused("This study has no live play.")
+    """Of the last play block that they have reached, or else of the first."""
+    participant = find_participant(token)
+    players = participant.players.order_by("pk")
+    reached = participant.passages.exclude(state=Passage.State.WAITING).values("block")
+    player = players.filter(block__in=reached).last() or players.first()
+    if not player:
+        raise Refused("This study has no live play.")
+    return player
 
 
 def perform(player_id: int, message: Any) -> None:

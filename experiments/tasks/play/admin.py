@@ -5,24 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from experiments.admin.inlines import SetInline
-from experiments.admin.participants import ReadOnlyAdmin
-from experiments.admin.studies import NewStudyOfSetsForm, StudyAdmin
-from experiments.models import Study
-from experiments.tasks.play.models import Match, PlayStudy
-from experiments.tasks.play.presets import PRESETS, create_study
+from experiments.researchers.records import ReadOnlyAdmin
+from experiments.tasks.play.models import Match
 from games.templatetags.boards import board
-
-
-@admin.register(PlayStudy)
-class PlayStudyAdmin(StudyAdmin):
-    add_form = NewStudyOfSetsForm.with_presets(PRESETS)
-    task_fields = PlayStudy.TASK_FIELDS
-    game_fields = ["anchors"]
-    own_inlines = [SetInline]
-
-    def create(self, preset: str, **fields: Any) -> Study:
-        return create_study(preset, **fields)
 
 
 @admin.register(Match)

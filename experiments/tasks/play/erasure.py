@@ -1,12 +1,14 @@
 from django.db.models import Q
 
-from experiments.models import Participant
+from experiments.models import Block, Participant
 from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player
 
 
-def forget_times(participant: Participant) -> None:
+def forget_times(block: Block, participant: Participant) -> None:
     """Their matches stay for their partner's sake, with how long each move took but not when."""
-    player = Player.objects.get(participant=participant)
+    player = block.players.filter(participant=participant).first()
+    if not player:  # a preview of another block
+        return
     matches = Match.objects.filter(Q(first=player) | Q(second=player))
     pairs = Pair.objects.filter(pk__in=matches.values("pair"))
     pairs.update(formed_at=None, resumed_at=None, ended_at=None)

@@ -9,17 +9,17 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.blocks.texts import page_html
-from experiments.blocks.trials import create_trials
-from experiments.models import ExitReason, Participant, Step
+from experiments.judging.task import BOTH
+from experiments.models import Block, ExitReason, Participant, Step
 from experiments.participation.exits import earn_exit, leave
-from experiments.participation.flow import reroute
+from experiments.participation.passages import cut_short, reroute
 from experiments.recruiting.ledger import owe
-from experiments.tasks.play.assignment import lobby_steps, match_steps
 from experiments.tasks.play.lobby import enter_lobby
-from experiments.tasks.play.models import Match, Pair, Player, PlayStudy
+from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.pairs import review_pair
 from experiments.tasks.play.push import update_players
+from experiments.tasks.play.settings import TO_THE_EXIT, settings_of
+from experiments.tasks.play.steps import match_steps
 
 _PAIRED_HOLD = timedelta(days=1)  # a pair has its own rules for absence
 _EXITS: dict[str, str] = {
@@ -28,74 +28,101 @@ _EXITS: dict[str, str] = {
 }
 
 
-def follow(participant: Participant) -> None:
+def follow(block: Block, participant: Participant) -> None:
     """The caller has locked the participant, and saves their version and their hold."""
-    own = Player.objects.filter(participant=participant)
-    if participant.exit and (pair_id := own.get().pair_id):
+    players = block.players.filter(participant=participant)
+    if participant.exit and (pair_id := players.get().pair_id):
         review_pair(pair_id)
-    player = own.select_for_update(no_key=True).get()
+    player = players.select_for_update(no_key=True).get()
+    player.participant = participant
     if player.due:
         if not participant.exit:
-            _go(participant, player)
+            _go(player)
         update_players([player], due="")
     step = participant.current_step
-    in_lobby = bool(step and step.name == "lobby")
-    if in_lobby != bool(player.lobby_until):
-        if in_lobby:
-            enter_lobby(player, participant.study.playstudy)
-        else:
-            _pay_for_waiting(participant, participant.study.playstudy)  # they have withdrawn
-            update_players([player], lobby_until=None)
+    in_lobby = bool(step and step.block == block and step.name == "lobby")
+    if in_lobby and not player.lobby_until:
+        enter_lobby(player)
+    elif player.lobby_until and not in_lobby:  # they have withdrawn
+        _pay_for_waiting(player)
+        update_players([player], lobby_until=None)
 
 
 @transaction.atomic
-def catch_up(participant_id: int) -> None:
+def catch_up(player_id: int) -> None:
     """Follow without a request, which is no sign of life."""
-    participant = Participant.objects.select_for_update(no_key=True).get(pk=participant_id)
-    follow(participant)
+    player = Player.objects.select_related("block").get(pk=player_id)
+    participant = Participant.objects.select_for_update(no_key=True).get(pk=player.participant_id)
+    follow(player.block, participant)
     participant.save(update_fields=["held_until", "version"])
 
 
-def disclosure(participant: Participant) -> str:
-    met_model = Pair.objects.filter(players__participant=participant).exclude(model_agent="")
-    return page_html(participant.study, "model_disclosure") if met_model.exists() else ""
-
-
-def _go(participant: Participant, player: Player) -> None:
-    design = participant.study.playstudy
-    if player.due != Player.Due.INACTIVE:
-        _pay_for_waiting(participant, design)
+def _go(player: Player) -> None:
+    if player.due == Player.Due.INACTIVE:
+        leave(player.participant, ExitReason.INACTIVE)
+        return
+    _pay_for_waiting(player)
     if player.due == Player.Due.MATCHES:
-        assert player.pair
-        participant.condition = player.pair.condition
-        participant.held_until = timezone.now() + _PAIRED_HOLD
-        participant.save(update_fields=["condition"])
-        matches = player.pair.matches.select_related("game").order_by("number")
-        trials = create_trials(participant, [match.game for match in matches])
-        reroute(participant, match_steps(design, trials))
+        _go_to_the_matches(player)
     elif player.due == Player.Due.LOBBY:
-        participant.condition, participant.held_until = design.condition, None
-        participant.hold_place()
-        participant.save(update_fields=["condition"])
-        reroute(participant, lobby_steps(design))
-        participant.steps.update(trial=None)
-        participant.trials.all().delete()
-    elif player.due == Player.Due.SURVEY:
+        _go_back_to_the_lobby(player)
+    elif player.due == Player.Due.CUT_SHORT:
         assert player.pair
-        earn_exit(participant, _EXITS[player.pair.ending])
-        participant.held_until = None  # so that the idle minutes apply again
-        participant.hold_place()
-        played = player.pair.matches.exclude(ending__in=["", Match.Ending.ABANDONMENT])
-        to_judge = participant.trials.filter(game__in=played.values("game"))
-        reroute(participant, [Step(name="cut_short")], keep=list(to_judge))
+        _end_early(player, _EXITS[player.pair.ending])
+    elif settings_of(player.block).if_cut_short == TO_THE_EXIT:
+        cut_short(player.participant, player.block, ExitReason.NO_PARTNER)
+        leave(player.participant, ExitReason.NO_PARTNER)
     else:
-        leave(participant, player.due)
+        _end_early(player, ExitReason.NO_PARTNER)
 
 
-def _pay_for_waiting(participant: Participant, design: PlayStudy) -> None:
-    step = participant.steps.filter(finished_at=None).first()
+def _go_to_the_matches(player: Player) -> None:
+    assert player.pair
+    participant = player.participant
+    _keep_condition(player, player.pair.condition)
+    participant.held_until = timezone.now() + _PAIRED_HOLD
+    reroute(participant, player.block, match_steps(player))
+
+
+def _go_back_to_the_lobby(player: Player) -> None:
+    """Their partner did not show up. The steps that they saw stay, but no longer have a game."""
+    participant = player.participant
+    _end_the_paired_hold(participant)
+    reroute(participant, player.block, [Step(name="lobby")])
+    participant.steps.filter(block=player.block).update(trial=None)
+    participant.trials.filter(block=player.block).delete()
+    if not participant.trials.exists():  # or else another block has a use for their condition
+        _keep_condition(player, "")
+
+
+def _end_early(player: Player, reason: str) -> None:
+    """They still judge the matches that were played out."""
+    participant = player.participant
+    cut_short(participant, player.block, reason)
+    if settings_of(player.block).if_cut_short == TO_THE_EXIT:
+        earn_exit(participant, reason)
+    _end_the_paired_hold(participant)
+    unplayed = ["", Match.Ending.ABANDONMENT]
+    played = participant.trials.filter(block=player.block)
+    played = played.exclude(seating__match__ending__in=unplayed)
+    reroute(participant, player.block, [Step(name="cut_short")], keep=list(played))
+
+
+def _keep_condition(player: Player, condition: str) -> None:
+    if settings_of(player.block).ask == BOTH:
+        player.participant.condition = condition
+        player.participant.save(update_fields=["condition"])
+
+
+def _end_the_paired_hold(participant: Participant) -> None:
+    participant.held_until = None
+    participant.hold_place()
+
+
+def _pay_for_waiting(player: Player) -> None:
+    settings = settings_of(player.block)
+    step = player.participant.steps.filter(finished_at=None).first()
     if step and step.name == "lobby" and step.started_at:
-        seconds = min(
-            round((timezone.now() - step.started_at).total_seconds()), design.lobby_seconds
-        )
-        owe(participant, f"lobby:{step.number}", design.lobby_pay * seconds / 3600)
+        waited = round((timezone.now() - step.started_at).total_seconds())
+        seconds = min(waited, settings.lobby_seconds)
+        owe(player.participant, f"lobby:{step.number}", settings.lobby_pay * seconds / 3600)

@@ -2,75 +2,110 @@
 
 from datetime import datetime, timedelta
 from random import Random
+from typing import cast
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiments.design.lifecycle import require_runnable
-from experiments.models import Participant, Study
+from experiments.blocks.checks import require_runnable_block
+from experiments.blocks.games import inherited_games
+from experiments.blocks.registry import task_of
+from experiments.judging.task import BOTH, JudgingTask
+from experiments.models import Block, Participant
 from experiments.tasks.play.assignment import choose_cell
-from experiments.tasks.play.models import Match, Pair, Player, PlayStudy
+from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.presence import GONE_AFTER
 from experiments.tasks.play.push import update_players
+from experiments.tasks.play.settings import Opponents, settings_of
 from experiments.tasks.play.uptime import up_since
+from games.models import Game
 from groundwork.errors import Refused
 
 _WAIT_FOR_MODEL = timedelta(seconds=4)  # no person would be found at once
 
 
-def waiting_in(study: Study) -> QuerySet[Player]:
-    waiting = Player.objects.filter(participant__study=study, lobby_until__isnull=False)
+def waiting_in(block: Block) -> QuerySet[Player]:
+    waiting = block.players.filter(lobby_until__isnull=False)
     return waiting.select_related("participant").order_by("queued_at", "pk")
 
 
-def enter_lobby(player: Player, study: PlayStudy) -> None:
+def enter_lobby(player: Player) -> None:
     now = timezone.now()
-    until = now + timedelta(seconds=study.lobby_seconds)
+    until = now + timedelta(seconds=settings_of(player.block).lobby_seconds)
     update_players([player], queued_at=player.queued_at or now, lobby_until=until)
 
 
-def run_lobby(study: PlayStudy) -> None:
+def run_lobby(block: Block) -> None:
     """Pair whoever can be paired, and let go of those who have waited long enough."""
-    while _settle_one(study):
+    while _settle_one(block):
         pass
 
 
 @transaction.atomic
-def _settle_one(study: PlayStudy) -> bool:
-    study.lock()
-    if not study.sets.exists():  # a draft has been emptied while a preview waits
+def _settle_one(block: Block) -> bool:
+    block.study.lock()
+    if not (block.games_from_id or block.sets.exists()):  # emptied while a preview waits
         return False
-    now, since = timezone.now(), up_since()
+    now = timezone.now()
     # Simulated participants pair up by themselves.
-    waiting = list(waiting_in(study).exclude(participant__kind=Participant.Kind.SIMULATED))
+    waiting = list(waiting_in(block).exclude(participant__kind=Participant.Kind.SIMULATED))
     present = [player for player in waiting if _is_present(player, now)]
-    for kind in Participant.Kind.values:
-        line = [one for one in present if one.participant.kind == kind and not one.meets_model]
-        if len(line) >= 2:
-            form_pair(study, line[:2])
-            return True
+    partners = first_partners([player for player in present if not player.meets_model])
+    if partners:
+        form_pair(block, partners)
+        return True
     for player in present:
         if player.meets_model and player.queued_at and player.queued_at + _WAIT_FOR_MODEL <= now:
-            form_pair(study, [player])
+            form_pair(block, [player])
             return True
-    # After downtime, everybody first gets a moment to reconnect.
-    for player in waiting if since + GONE_AFTER <= now else []:
+    since = up_since()
+    if now < since + GONE_AFTER:  # after downtime, everybody first gets a moment to reconnect
+        return False
+    for player in waiting:
         if player.lobby_until and player.lobby_until <= now:
-            _time_out(study, player, since=since)
+            _time_out(player, since=since)
             return True
     return False
+
+
+def first_partners(line: list[Player]) -> list[Player]:
+    """The first two who can play each other, or nobody."""
+    ahead: list[tuple[Player, list[Game]]] = []
+    for player in line:
+        games = _brought_games(player)
+        for earlier, earlier_games in ahead:
+            if games == earlier_games and _are_alike(earlier, player):
+                return [earlier, player]
+        ahead.append((player, games))
+    return []
+
+
+def _brought_games(player: Player) -> list[Game]:
+    block = player.block
+    return inherited_games(block, player.participant) if block.games_from_id else []
+
+
+def _are_alike(first: Player, second: Player) -> bool:
+    """Partners share a condition. Of two previews, the first one's holds."""
+    kind = first.participant.kind
+    if kind != second.participant.kind:
+        return False
+    if kind == Participant.Kind.PREVIEW or settings_of(first.block).ask != BOTH:
+        return True
+    return len({first.participant.condition, second.participant.condition} - {""}) <= 1
 
 
 def _is_present(player: Player, now: datetime) -> bool:
     return bool(player.connected and player.seen_at and player.seen_at > now - GONE_AFTER)
 
 
-def _time_out(study: PlayStudy, player: Player, *, since: datetime) -> None:
+def _time_out(player: Player, *, since: datetime) -> None:
+    settings = settings_of(player.block)
     away = timezone.now() - max(player.seen_at or since, since)
-    left = away.total_seconds() > study.grace_seconds  # only waiting is paid
-    if not left and study.opponents == PlayStudy.Opponents.FALLBACK:
-        form_pair(study, [player])
+    left = away.total_seconds() > settings.grace_seconds  # only waiting is paid
+    if not left and settings.opponents == Opponents.FALLBACK:
+        form_pair(player.block, [player])
         return
     due = Player.Due.INACTIVE if left else Player.Due.NO_PARTNER
     update_players([player], lobby_until=None, due=due)
@@ -78,36 +113,41 @@ def _time_out(study: PlayStudy, player: Player, *, since: datetime) -> None:
 
 @transaction.atomic
 def meet_model(player_id: int) -> None:
-    """Let a researcher preview the study alone."""
-    study = PlayStudy.objects.get(participants__player=player_id)
-    study.lock()
-    require_runnable(study)
-    previews = waiting_in(study).filter(participant__kind=Participant.Kind.PREVIEW)
-    if not (player := previews.filter(pk=player_id).first()):
+    """Let a researcher preview the block alone."""
+    block = Block.objects.get(players=player_id)
+    block.study.lock()
+    require_runnable_block(block)
+    previews = waiting_in(block).filter(participant__kind=Participant.Kind.PREVIEW)
+    player = previews.filter(pk=player_id).first()
+    if not player:
         raise Refused("Only a preview that is in the lobby can ask for the model.")
-    form_pair(study, [player])
+    form_pair(block, [player])
 
 
-def form_pair(study: PlayStudy, players: list[Player]) -> Pair:
+def form_pair(block: Block, players: list[Player]) -> Pair:
     """Pair two waiting players, or one with the model, in a study that the caller has locked."""
-    first, now, alone = players[0].participant, timezone.now(), len(players) == 1
-    earlier = study.pairs.filter(kind=first.kind).count()
-    rng = Random(f"{study.seed}|pair|{first.kind}|{earlier}")
-    condition, game_set = choose_cell(study, first, against_model=alone, rng=rng)
-    pair = study.pairs.create(
-        kind=first.kind,
-        model_agent=study.opponent_agent if alone else "",
+    study = block.study
+    people = [player.participant for player in players]
+    kind = people[0].kind
+    earlier = study.pairs.filter(kind=kind).count()
+    rng = Random(f"{study.seed}|pair|{kind}|{earlier}")
+    condition, game_set = choose_cell(cast(JudgingTask, task_of(block)), people, rng)
+    now = timezone.now()
+    pair = block.pairs.create(
+        study=study,
+        kind=kind,
+        model_agent=settings_of(block).opponent_agent if len(players) == 1 else "",
         condition=condition,
         game_set=game_set,
         formed_at=now,
-        check_at=None if first.kind == Participant.Kind.SIMULATED else now,
+        check_at=None if kind == Participant.Kind.SIMULATED else now,
     )
-    games = game_set.all_games
+    games = game_set.all_games if game_set else _brought_games(players[0])
     rng.shuffle(games)
     matches = []
     for number, game in enumerate(games, 1):
-        one, other = rng.sample([*players, None][:2], 2)
-        matches.append(Match(pair=pair, number=number, game=game, first=one, second=other))
+        first, second = rng.sample([*players, None][:2], 2)
+        matches.append(Match(pair=pair, number=number, game=game, first=first, second=second))
     Match.objects.bulk_create(matches)
     for side, player in enumerate(players, 1):
         update_players([player], pair=pair, side=side, lobby_until=None, due=Player.Due.MATCHES)

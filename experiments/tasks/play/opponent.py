@@ -8,9 +8,10 @@ from random import Random
 import numpy as np
 from django.utils import timezone
 
-from experiments.models import Participant, Study
+from experiments.models import Block, Participant, Study
 from experiments.tasks.play import referee
-from experiments.tasks.play.models import DrawOffer, Match, Pair, PlayStudy
+from experiments.tasks.play.models import DrawOffer, Match, Pair
+from experiments.tasks.play.settings import Opponents, settings_of
 from experiments.tasks.play.uptime import up_since
 from games import Position, parse_code
 from games.catalogue import TIC_TAC_TOE
@@ -25,10 +26,11 @@ TIME_LIMIT = timedelta(seconds=120)
 
 def ready_agents() -> None:
     """Compile the opponents of open studies in this process, before anybody waits for a move."""
-    opened = Study.objects.filter(kind="play", status__in=[Study.Status.OPEN, Study.Status.PAUSED])
-    with_a_model = opened.exclude(playstudy__opponents=PlayStudy.Opponents.PEOPLE)
-    for spec in with_a_model.values_list("playstudy__opponent_agent", flat=True):
-        _rehearse(spec)
+    running = [Study.Status.OPEN, Study.Status.PAUSED]
+    for block in Block.objects.filter(task="play", skip=False, study__status__in=running):
+        settings = settings_of(block)
+        if settings.opponents != Opponents.PEOPLE:
+            _rehearse(settings.opponent_agent)
 
 
 @cache
@@ -53,7 +55,7 @@ def due_matches() -> list[int]:
         pair__check_at__isnull=False, ending="", started_at__isnull=False
     )
     own = running.exclude(pair__model_agent="").exclude(pair__kind=Participant.Kind.SIMULATED)
-    matches = own.select_related("game", "pair__study__playstudy")
+    matches = own.select_related("game", "pair__block")
     return [match.pk for match in matches if _is_due(match)]
 
 
@@ -96,7 +98,7 @@ def _is_due(match: Match) -> bool:
     since = offer.offered_at if offer else match.moved_at
     if not since or not (offer or match.seat_to_move == seat):
         return False
-    median = match.pair.study.playstudy.model_move_seconds
+    median = settings_of(match.pair.block).model_move_seconds
     if match.pair.kind == Participant.Kind.PREVIEW:  # which skips the waits
         median = 0
     seconds = median * Random(f"{match.pk}|{match.version}").lognormvariate(0, _SPREAD)

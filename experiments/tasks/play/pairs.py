@@ -129,7 +129,7 @@ def _warn(own: Clocks, *, may_end: bool) -> None:
 def _stop(pair: Pair, match: Match, *, cause: str = "") -> None:
     pair.cause = cause
     referee.abandon(match)
-    _close(pair, Pair.Ending.STOPPED, due=Player.Due.SURVEY)
+    _close(pair, Pair.Ending.STOPPED, due=Player.Due.CUT_SHORT)
 
 
 def _abandon(pair: Pair, match: Match, absent: list[Player], *, cause: str = "") -> None:
@@ -140,7 +140,7 @@ def _abandon(pair: Pair, match: Match, absent: list[Player], *, cause: str = "")
         update_players(stayed, pair=None, due=Player.Due.LOBBY, **_AFRESH)
     else:
         referee.abandon(match)
-        _close(pair, Pair.Ending.ABANDONED, due=Player.Due.SURVEY)
+        _close(pair, Pair.Ending.ABANDONED, due=Player.Due.CUT_SHORT)
         for player in stayed:
             referee.pay_bonus(match, player.pk)
     update_players(absent, due=Player.Due.INACTIVE)

@@ -8,11 +8,12 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.models import Participant
+from experiments.models import Block, Participant
 from experiments.recruiting.ledger import owe
-from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, PlayStudy
+from experiments.tasks.play.models import DrawOffer, Match, Move, Pair
 from experiments.tasks.play.push import push
 from experiments.tasks.play.queries import insert_move, lock_match, save_progress
+from experiments.tasks.play.settings import settings_of
 from experiments.tasks.play.snapshots import match_snapshot
 from groundwork.errors import Forbidden, Refused
 
@@ -95,8 +96,14 @@ def abandon(locked: Match) -> None:
 
 
 def pay_bonus(match: Match, player: int | None) -> None:
-    if person := Participant.objects.filter(player=player or 0).first():
-        owe(person, f"bonus:{match.number}", _design(match).win_bonus)
+    person = Participant.objects.filter(players=player or 0).first()
+    if not person:
+        return
+    block = _block_of(match)
+    reason = f"bonus:{match.number}"
+    if person.players.filter(pk__lt=player or 0).exists():  # an earlier block has that reason
+        reason += f":{block.key}"
+    owe(person, reason, settings_of(block).win_bonus)
 
 
 @contextmanager
@@ -148,8 +155,9 @@ def _cooling_down(match: Match, seat: int, now: datetime) -> float:
     last = match.offers.filter(seat=seat).last()
     if not last or not last.closed_at:
         return 0
-    return _design(match).offer_cooldown_seconds - (now - last.closed_at).total_seconds()
+    cooldown = settings_of(_block_of(match)).offer_cooldown_seconds
+    return cooldown - (now - last.closed_at).total_seconds()
 
 
-def _design(match: Match) -> PlayStudy:
-    return PlayStudy.objects.get(pairs=match.pair_id)
+def _block_of(match: Match) -> Block:
+    return Block.objects.get(pairs=match.pair_id)

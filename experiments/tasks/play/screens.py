@@ -1,38 +1,36 @@
-from django.db.models import Q
 from django.utils import timezone
 
 from experiments.blocks.answers import read_sliders, show_sliders
-from experiments.blocks.task import Json, Screen, Verdict
-from experiments.blocks.texts import instructions_html, page_html
-from experiments.blocks.trials import ask_judgement, save_judgement, show_trial
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json, Screen, Verdict, block_of
+from experiments.blocks.texts import page_html
+from experiments.judging.screens import ask_judgement, save_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
-from experiments.tasks.play.models import Match, Pair
 from experiments.tasks.play.pairs import get_ready
+from experiments.tasks.play.settings import settings_of
 from experiments.tasks.play.snapshots import match_snapshot
+from experiments.tasks.play.steps import match_at
 from groundwork.errors import Refused
 
 
-def match_at(step: Step) -> tuple[Match, int]:
-    """The step's match, and the participant's seat in it."""
-    assert step.trial
-    player = step.participant.player
-    own = Match.objects.filter(Q(first=player) | Q(second=player), game=step.trial.game_id)
-    match = own.select_related("game").latest("pk")  # a pair that never met may have had it too
-    return match, match.seat_of(player.pk)
-
-
 def _page(step: Step, key: str) -> Json:
-    return {"html": page_html(step.participant.study, key)}
+    return {"html": page_html(block_of(step), key)}
+
+
+def _show_instructions(step: Step) -> Json:
+    return {"html": task_of(block_of(step)).instructions_html(step.participant)}
 
 
 def _show_lobby(step: Step) -> Json:
     participant = step.participant
-    again = participant.steps.filter(name="lobby", number__lt=step.number).exists()
+    again = participant.steps.filter(
+        block=step.block_id, name="lobby", number__lt=step.number
+    ).exists()
     waited = timezone.now() - (step.started_at or timezone.now())
     return _page(step, "lobby") | {
-        "note": page_html(participant.study, "lobby.again") if again else None,
+        "note": page_html(block_of(step), "lobby.again") if again else None,
         "waited_ms": round(waited.total_seconds() * 1000),
-        "limit_ms": participant.study.playstudy.lobby_seconds * 1000,
+        "limit_ms": settings_of(block_of(step)).lobby_seconds * 1000,
         "offer_model": participant.kind == Participant.Kind.PREVIEW,
     }
 
@@ -55,8 +53,8 @@ def _show_match(step: Step) -> Json:
 
 
 def _save_ready(step: Step, answer: Json) -> Verdict:
-    assert step.trial
-    get_ready(step.participant.player.pk, step.trial.number or 0)
+    match, seat = match_at(step)
+    get_ready(match.player_id_at(seat) or 0, match.number or 0)
     return Verdict.NEXT
 
 
@@ -71,23 +69,26 @@ def _show_rate(step: Step) -> Json:
 
 
 def _show_skill(step: Step) -> Json:
-    return _show_match(step) | {"sliders": show_sliders(step.participant.study, ["skill"])}
+    return _show_match(step) | {"sliders": show_sliders(block_of(step), ["skill"])}
 
 
 def _save_skill(step: Step, answer: Json) -> Verdict:
-    skill = read_sliders(answer, step.participant.study, ["skill"])["skill"]
+    skill = read_sliders(answer, block_of(step), ["skill"])["skill"]
     opponent = 3 - match_at(step)[1]
     Judgement.objects.filter(trial=step.trial).update(**{f"p{opponent}_skill": skill})
     return Verdict.NEXT
 
 
 def _show_cut_short(step: Step) -> Json:
-    pair = Pair.objects.get(players__participant=step.participant)
-    return _page(step, f"cut_short.{pair.cause or step.participant.earned_exit}")
+    participant = step.participant
+    if not participant.earned_exit:
+        return _page(step, f"go_on.{participant.passages.get(block=step.block_id).cut_short}")
+    pair = block_of(step).pairs.get(players__participant=participant)
+    return _page(step, f"cut_short.{pair.cause or participant.earned_exit}")
 
 
 SCREENS = {
-    "instructions": Screen(lambda step: {"html": instructions_html(step.participant)}),
+    "instructions": Screen(_show_instructions),
     "lobby": Screen(_show_lobby, _stay),
     "read": Screen(_show_match, _save_ready),
     "play": Screen(_show_match, _leave_match),

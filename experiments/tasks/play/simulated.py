@@ -1,28 +1,29 @@
-"""What a simulated participant does in a play study."""
+"""What a simulated participant does in a play block."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
 from django.db import transaction
 
 from experiments.blocks.task import Json
-from experiments.models import Participant, Step
-from experiments.participation.simulated import draw_agent, judge
+from experiments.judging.simulated import judge
+from experiments.models import Block, Participant, Passage, Step
+from experiments.participation.simulated import draw_agent
 from experiments.tasks.play import opponent, referee
 from experiments.tasks.play.following import catch_up
-from experiments.tasks.play.lobby import form_pair, waiting_in
+from experiments.tasks.play.lobby import first_partners, form_pair, waiting_in
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.pairs import review_pair
-from experiments.tasks.play.screens import match_at
+from experiments.tasks.play.steps import match_at
 from groundwork.errors import Refused
 
 # Chances at each turn, so that the pipeline sees every ending. They are no model of people.
 _OFFER, _SURRENDER = 0.03, 0.005
 
 
-def answer(step: Step, rng: Random, party: list[Participant]) -> Json | None:
+def answer(step: Step, rng: Random) -> Json | None:
     if step.name == "lobby":
-        _pair_up(party)
         return None
     if step.name == "play":
         return _play(step)
@@ -31,16 +32,19 @@ def answer(step: Step, rng: Random, party: list[Participant]) -> Json | None:
     return {"skill": rng.randint(0, 100)} if step.name == "skill" else {}
 
 
-def _pair_up(party: list[Participant]) -> None:
-    """A party of one meets the model."""
-    study = party[0].study.playstudy
+def pair_up(block: Block, party: Sequence[Participant]) -> None:
+    """Once all who are coming are in the lobby. Whoever has no fitting partner meets the model."""
+    states = [Passage.State.WAITING, Passage.State.CURRENT]
+    coming = block.passages.filter(participant__in=party, state__in=states)
     with transaction.atomic():
-        study.lock()
-        waiting = list(waiting_in(study).filter(participant__in=party))
-        if len(waiting) == len(party):
-            form_pair(study, waiting)
-    for participant in party:
-        catch_up(participant.pk)
+        block.study.lock()
+        waiting = list(waiting_in(block).filter(participant__in=party))
+        if len(waiting) == coming.count():
+            partners = first_partners(waiting)
+            for players in [partners] if partners else [[player] for player in waiting]:
+                form_pair(block, players)
+    for player in block.players.filter(participant__in=party).exclude(due=""):
+        catch_up(player.pk)
 
 
 def _play(step: Step) -> Json | None:

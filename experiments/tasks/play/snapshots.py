@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.settings import settings_of
 from experiments.tasks.play.uptime import reachable_since
 
 
@@ -54,7 +55,7 @@ def _partner(player: Player, pair: Pair) -> Json:
     partner = Player.objects.filter(pair=pair).exclude(pk=player.pk).first()
     if not partner or partner.connected:
         return {"connected": True}
-    grace = timedelta(seconds=player.participant.study.playstudy.grace_seconds)
+    grace = timedelta(seconds=settings_of(player.block).grace_seconds)
     since = reachable_since(pair)
     return {"connected": False, "grace_ms": ms_until(max(partner.seen_at or since, since) + grace)}
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from experiments.models import Study
+from experiments.models import Block
 from experiments.tasks.play.following import catch_up
 from experiments.tasks.play.lobby import run_lobby
 from experiments.tasks.play.models import Pair, Player
@@ -21,9 +21,8 @@ def sweep() -> None:
     overdue = Pair.objects.filter(check_at__lte=timezone.now())
     _each(review_pair, overdue.values_list("pk", flat=True))
     waiting = Player.objects.filter(lobby_until__isnull=False)
-    studies = Study.objects.filter(pk__in=waiting.values("participant__study"))
-    _each(run_lobby, (study.playstudy for study in studies))
-    _each(catch_up, Player.objects.exclude(due="").values_list("participant", flat=True))
+    _each(run_lobby, Block.objects.filter(pk__in=waiting.values("block")))
+    _each(catch_up, Player.objects.exclude(due="").values_list("pk", flat=True))
 
 
 def _each(action: Callable[[Item], None], items: Iterable[Item]) -> None:

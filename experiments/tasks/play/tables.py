@@ -1,15 +1,15 @@
 """Matches, their moves and draw offers, and what their players judged afterwards."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Q, QuerySet
 
-from analysis.export.tables import people
 from experiments.blocks.tables import (
+    BLOCK,
     CHUNK,
     CONDITION,
     GAME,
+    ROUND,
     Column,
     Row,
     Table,
@@ -17,14 +17,14 @@ from experiments.blocks.tables import (
     free_text,
     select,
 )
-from experiments.models import Study
+from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of
+from experiments.models import Block, Study
 from experiments.tasks.play.models import DrawOffer, Match, Move
 from experiments.tasks.play.models.pair import played_by
 from experiments.tasks.play.predictions import GAMES_FROM_AN_OFFER
-from experiments.tasks.rating import tables as ratings
 from modeling.pools import stored_simulations
 
-_RELATED = ("game", "pair__game_set", "first__participant", "second__participant")
+_RELATED = ("game", "pair__block", "pair__game_set", "first__participant", "second__participant")
 
 
 def _matches_of(study: Study) -> QuerySet[Match]:
@@ -33,7 +33,13 @@ def _matches_of(study: Study) -> QuerySet[Match]:
 
 
 def _about(match: Match) -> Row:
-    return {"match": match.pk, "played_by": match.pair.played_by, "game": match.game.code}
+    return {
+        "match": match.pk,
+        "played_by": match.pair.played_by,
+        "game": match.game.code,
+        "block": match.pair.block.key,
+        "round": match.round,
+    }
 
 
 def _name_at(match: Match, seat: int) -> str | None:
@@ -97,40 +103,30 @@ def _draw_offers(study: Study) -> Iterator[Row]:
 
 
 def _judgements(study: Study) -> Iterator[Row]:
-    pair = "trial__participant__player__pair"
-    match = Match.objects.filter(pair=OuterRef(pair), game=OuterRef("trial__game"))
-    for row in ratings.judgements_of(
+    for row in judgements_of(
         study,
-        match=Subquery(match.values("pk")),
-        moved_first=Exists(match.filter(first=OuterRef("trial__participant__player"))),
-        opponent=F(f"{pair}__model_agent"),
+        Q(trial__seating__isnull=False),
+        match=F("trial__seating__match"),
+        seat=F("trial__seating__seat"),
+        opponent=F("trial__seating__match__pair__model_agent"),
     ):
-        seat, players = 2 - row["moved_first"], played_by(row["participant_kind"], row["opponent"])
         yield row | {
-            "played_by": players,
-            "seat": seat,
-            "opponent_skill": row[f"p{3 - seat}_skill"],
+            "played_by": played_by(row["participant_kind"], row["opponent"]),
+            "opponent_skill": row[f"p{3 - row['seat']}_skill"],
         }
 
 
-def _with_opponents(table: Table, rows_of: Callable[..., Iterator[Row]], player: str) -> Table:
+def person_rows(block: Block) -> dict[str, Row]:
     """What somebody says of their opponent means something else if that was a model."""
-
-    def rows(study: Study) -> Iterator[Row]:
-        for row in rows_of(
-            study,
-            pair=f"{player}__pair__name",
-            opponent=f"{player}__pair__model_agent",
-            assigned_model=f"{player}__meets_model",
-        ):
-            yield row | {
-                "played_by": row["pair"] and played_by(row["participant_kind"], row["opponent"])
-            }
-
-    assigned = Column(
-        "assigned_model", "boolean", "Whether the model opponent was their condition."
-    )
-    return replace(table, rows=rows, columns=(*table.columns, PAIR, PLAYED_BY, assigned))
+    players = block.players.select_related("participant", "pair").defer("participant__consent_text")
+    return {
+        player.participant.pseudonym: {
+            "pair": player.pair and player.pair.name,
+            "played_by": player.pair and player.pair.played_by,
+            "assigned_model": player.meets_model,
+        }
+        for player in players.iterator(CHUNK)
+    }
 
 
 _COUNTS = ("p1_wins", "draws", "p2_wins")
@@ -177,7 +173,12 @@ MATCHES = Table(
             "late); empty while it plays.",
         ),
         Column("irregular", "string", "What is odd about an imported match; see the data docs."),
+        BLOCK,
+        ROUND,
     ),
+    whose=("player1", "player2"),
+    key="match",
+    references={"player1": "participants", "player2": "participants"},
 )
 MOVES = Table(
     "moves",
@@ -203,7 +204,10 @@ MOVES = Table(
         Column("played_at", "datetime", "By the server's clock."),
         Column("model_probability", "number", "Of this cell; empty until the model has run."),
         Column("model_agent", "string", "The agent that gives it."),
+        BLOCK,
+        ROUND,
     ),
+    references={"match": "matches"},
 )
 DRAW_OFFERS = Table(
     "draw_offers",
@@ -233,21 +237,29 @@ DRAW_OFFERS = Table(
         Column("model_draws", "integer", "Games drawn."),
         Column("model_p2_wins", "integer", "Games that player 2 won."),
         Column("model_moves_left", "number", "The mean number of further pieces."),
+        BLOCK,
+        ROUND,
     ),
+    whose=("receiver",),
+    references={"match": "matches", "sender": "participants", "receiver": "participants"},
 )
 JUDGEMENTS = Table(
     "judgements",
     "One row per participant and match: their judgement afterwards, beside the model's.",
     _judgements,
     (
-        *ratings.JUDGEMENTS.columns,
+        *JUDGEMENT_COLUMNS,
         MATCH,
         PLAYED_BY,
         Column("seat", "integer", "The participant's: 1 or 2."),
         Column("opponent_skill", "integer", "The opponent's rank among 100 newcomers, 0 to 100."),
+        BLOCK,
+        ROUND,
     ),
+    references={"match": "matches"},
 )
-PARTICIPANTS = _with_opponents(people.PARTICIPANTS, people.participants_of, "player")
-SURVEY_ANSWERS = _with_opponents(
-    people.SURVEY_ANSWERS, people.survey_answers_of, "participant__player"
+PERSON_COLUMNS = (
+    PAIR,
+    PLAYED_BY,
+    Column("assigned_model", "boolean", "Whether the model opponent was their condition."),
 )

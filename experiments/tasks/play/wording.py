@@ -1,20 +1,9 @@
-"""The default words of a play study."""
+"""The default words of a play block."""
 
-from experiments.blocks.wording import MATCH_LABELS, RULES_CHANGE
-from experiments.design.presets import Quiz, Survey
+from experiments.blocks.wording import MATCH_LABELS, RULES_CHANGE, Quiz, Survey
 from experiments.models import ExitReason
 
 PAGES = {
-    "consent": """\
-We invite you to take part in a study of how people play new games. It takes about {minutes} \
-minutes, without a break. You will play simple board games against an opponent, live, and answer \
-questions about them.
-
-We record your moves and answers, their timing, when you leave or return to this tab, when you \
-paste text, and whether your browser translates the pages. We do not store your IP address. Your \
-data may be shared and published without anything that identifies you.
-
-Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
     "instructions": """\
 You will play **{games} board games**, one match of each, all against the same opponent. In each, \
 two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
@@ -45,11 +34,12 @@ study ends for both of you.""",
     "matches. The unfinished match is not a loss: you get its bonus. A few questions remain.",
     "cut_short.model_late": "A technical fault on our side has stopped your matches. The "
     "unfinished match is not a loss. A few questions remain.",
-    "debrief": """\
-Thank you. This study asks how people play and size up a game that is new to them. We compare \
-moves and answers like yours with computer models that look only a little way ahead.
-
-Press **Finish** to complete the study.""",
+    "go_on.no_partner": "We could not find an opponent for you in time, so there are no matches. "
+    "The study goes on.",
+    "go_on.partner_left": "Your opponent has left or kept you waiting, so there are no more "
+    "matches. The unfinished match is not a loss: you get its bonus. The study goes on.",
+    "go_on.technical_fault": "We have had to stop your matches. The unfinished match is not a "
+    "loss. The study goes on.",
     "model_disclosure": "**Your opponent was a computer program, not a person.**",
 }
 
@@ -115,6 +105,35 @@ LABELS = {
     "cut_short.title": "The matches end here",
 }
 
+EXIT_MESSAGES: dict[str, str] = {
+    ExitReason.NO_PARTNER: "We could not find an opponent for you in time. Thank you for waiting.",
+    ExitReason.PARTNER_LEFT: "Your matches ended early, because your opponent left or kept you "
+    "waiting. Your answers are saved.",
+    ExitReason.TECHNICAL_FAULT: "Your matches were stopped through no fault of yours. Your "
+    "answers are saved.",
+    ExitReason.INACTIVE: "You were away, or kept your opponent waiting, for too long, so the study "
+    "has ended for you.",
+}
+
+# What follows is for the preset.
+STUDY_PAGES = {
+    "consent": """\
+We invite you to take part in a study of how people play new games. It takes about {minutes} \
+minutes, without a break. You will play simple board games against an opponent, live, and answer \
+questions about them.
+
+We record your moves and answers, their timing, when you leave or return to this tab, when you \
+paste text, and whether your browser translates the pages. We do not store your IP address. Your \
+data may be shared and published without anything that identifies you.
+
+Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
+    "debrief": """\
+Thank you. This study asks how people play and size up a game that is new to them. We compare \
+moves and answers like yours with computer models that look only a little way ahead.
+
+Press **Finish** to complete the study.""",
+}
+
 QUIZ: Quiz = [
     RULES_CHANGE,
     (
@@ -150,13 +169,3 @@ SURVEY: Survey = [
     ("looking_ahead", "", "Did you think ahead to later moves? If so, how far?", ()),
     ("what_is_fun", "", "What makes a game fun, for you?", ()),
 ]
-
-EXIT_MESSAGES: dict[str, str] = {
-    ExitReason.NO_PARTNER: "We could not find an opponent for you in time. Thank you for waiting.",
-    ExitReason.PARTNER_LEFT: "Your matches ended early, because your opponent left or kept you "
-    "waiting. Your answers are saved.",
-    ExitReason.TECHNICAL_FAULT: "Your matches were stopped through no fault of yours. Your "
-    "answers are saved.",
-    ExitReason.INACTIVE: "You were away, or kept your opponent waiting, for too long, so the study "
-    "has ended for you.",
-}

@@ -1,31 +1,47 @@
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, ticked_field
-from experiments.blocks.task import Json, Verdict
-from experiments.blocks.texts import instructions_html, page_html, texts_of, to_inline_html
-from experiments.models import Participant, QuizAnswer, QuizItem, Step
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json, Task, Verdict, block_of
+from experiments.blocks.texts import page_html, texts_of, to_inline_html
+from experiments.models import Block, Participant, Step
+from experiments.tasks.quiz.models import QuizAnswer, QuizItem
 
 
-def items_for(participant: Participant) -> list[QuizItem]:
-    return list(participant.study.quiz_items.filter(condition__in=["", participant.condition]))
+def items_for(block: Block, participant: Participant) -> list[QuizItem]:
+    return list(block.quiz_items.filter(condition__in=["", participant.condition]))
 
 
-def attempts_made(participant: Participant) -> int:
-    return participant.quiz_answers.aggregate(last=Max("attempt"))["last"] or 0
+def instructing_task(block: Block) -> Task | None:
+    """The next block's that is a main one, if the quiz is about its instructions."""
+    if not task_of(block).settings.with_instructions:
+        return None
+    later = map(task_of, block.study.blocks.filter(skip=False, order__gt=block.order))
+    return next((task for task in later if task.is_main), None)
+
+
+def _answers_at(step: Step) -> QuerySet[QuizAnswer]:
+    return step.participant.quiz_answers.filter(item__block=step.block_id)
+
+
+def _attempts_made(step: Step) -> int:
+    return _answers_at(step).aggregate(last=Max("attempt"))["last"] or 0
 
 
 def show(step: Step) -> Json:
     """The right answers stay here. An item's explanation is sent once it has been got wrong."""
-    participant, study = step.participant, step.participant.study
-    made = attempts_made(participant)
-    last = {answer.item_id: answer for answer in participant.quiz_answers.filter(attempt=made)}
+    block = block_of(step)
+    made = _attempts_made(step)
+    last = {answer.item_id: answer for answer in _answers_at(step).filter(attempt=made)}
+    instructing = instructing_task(block)
+    items = items_for(block, step.participant)
     return {
-        "html": page_html(study, "quiz"),
-        "instructions": instructions_html(participant),
+        "html": page_html(block, "quiz"),
+        "instructions": instructing.instructions_html(step.participant) if instructing else "",
         "attempt": made + 1,
-        "attempts": study.quiz_attempts,
-        "items": [_show_item(item, last.get(item.pk)) for item in items_for(participant)],
+        "attempts": task_of(block).settings.quiz_attempts,
+        "items": [_show_item(item, last.get(item.pk)) for item in items],
     }
 
 
@@ -40,19 +56,20 @@ def _show_item(item: QuizItem, last: QuizAnswer | None) -> Json:
 
 
 def save(step: Step, answer: Json) -> Verdict:
-    participant, items = step.participant, items_for(step.participant)
-    pledge = texts_of(participant.study, ["quiz.pledge"])["quiz.pledge"]
+    block = block_of(step)
+    items = items_for(block, step.participant)
+    pledge = texts_of(block, ["quiz.pledge"])["quiz.pledge"]
     fields = {"attempt": serializers.IntegerField(), "pledge": ticked_field(pledge)}
     for item in items:
         fields[str(item.pk)] = serializers.IntegerField(
             label=item.prompt, min_value=1, max_value=len(item.choices)
         )
     given = read(answer, fields)
-    if given["attempt"] != attempts_made(participant) + 1:
+    if given["attempt"] != _attempts_made(step) + 1:
         return Verdict.AGAIN  # a repeat of an attempt that is already marked
     marked = QuizAnswer.objects.bulk_create(
         QuizAnswer(
-            participant=participant,
+            participant=step.participant,
             attempt=given["attempt"],
             item=item,
             choice=given[str(item.pk)],
@@ -60,6 +77,7 @@ def save(step: Step, answer: Json) -> Verdict:
         )
         for item in items
     )
-    if all(one.correct for one in marked):
+    if all(marked_answer.correct for marked_answer in marked):
         return Verdict.NEXT
-    return Verdict.AGAIN if given["attempt"] < participant.study.quiz_attempts else Verdict.FAILED
+    has_attempts_left = given["attempt"] < task_of(block).settings.quiz_attempts
+    return Verdict.AGAIN if has_attempts_left else Verdict.FAILED

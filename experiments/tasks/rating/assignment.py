@@ -1,78 +1,54 @@
 """Who rates which games: always those that are furthest from the target."""
 
-import math
 from collections import Counter, defaultdict
 from random import Random
 
 from django.db.models import Count
 
-from experiments.blocks.trials import create_trials
-from experiments.models import Participant, Step, Study, Trial
+from experiments.blocks.games import create_trials
+from experiments.judging.task import JudgingTask
+from experiments.models import Block, Participant
 from games.models import Game
 
-
-def problems(study: Study) -> list[str]:
-    wanted, pool = study.ratingstudy.games_per_person, _pool(study)
-    if wanted > len(pool):
-        return [f"Each person is to get {wanted} games, but there are {len(pool)} to choose from."]
-    if pool and not wanted:
-        return ["Nobody would rate the chosen games: set games per person to at least 1."]
-    return [] if pool or study.anchors.exists() else ["It has no games."]
+Coverage = dict[str, Counter[int]]  # by condition and game id, the judgements given or promised
 
 
-def has_room(study: Study) -> bool:
-    return bool(_conditions_with_room(study, _coverage(study, Participant.Kind.HUMAN)))
+def pool_of(block: Block) -> list[Game]:
+    """The games that are shared out, which those for everybody are not."""
+    return list(block.games.exclude(pk__in=block.anchors.all()))
 
 
-def places(study: Study) -> int:
-    judgements = study.target * len(_pool(study))
-    for_the_pool = math.ceil(judgements / (study.ratingstudy.games_per_person or 1))
-    return max(study.target, for_the_pool) * len(study.conditions)
+def has_room(task: JudgingTask) -> bool:
+    return bool(_conditions_with_room(task, _coverage(task, Participant.Kind.HUMAN)))
 
 
-def assign(participant: Participant, rng: Random) -> list[Step]:
-    study, design = participant.study, participant.study.ratingstudy
-    coverage = _coverage(study, participant.kind)
-    if not participant.condition:
-        conditions = _conditions_with_room(study, coverage) or study.conditions
-        participant.condition = min(conditions, key=lambda c: (coverage[c].total(), rng.random()))
-    participant.save()
-
-    judged = coverage[participant.condition]
-    neediest = sorted(_pool(study), key=lambda game: (judged[game.pk], rng.random()))
-    games = [*neediest[: design.games_per_person], *study.anchors.all()]
+def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
+    coverage = _coverage(task, participant.kind)
+    conditions = task.open_conditions(participant)
+    with_room = _conditions_with_room(task, coverage)
+    candidates = [condition for condition in conditions if condition in with_room] or conditions
+    condition = min(candidates, key=lambda candidate: (coverage[candidate].total(), rng.random()))
+    task.keep_condition(participant, condition)
+    judged = coverage[condition]
+    neediest = sorted(pool_of(task.block), key=lambda game: (judged[game.pk], rng.random()))
+    games = [*neediest[: task.settings.games_per_person], *task.block.anchors.all()]
     rng.shuffle(games)
-    steps = []
-    for trial in create_trials(participant, games):
-        steps += [
-            Step(name="think", trial=trial, wait_seconds=design.think_seconds),
-            Step(name="rate", trial=trial),
-        ]
-    if design.create_game:
-        steps += [Step(name="create", wait_seconds=design.create_seconds), Step(name="rate_own")]
-    return steps
+    create_trials(task.block, participant, games, condition)
 
 
-def _pool(study: Study) -> list[Game]:
-    return list(study.games.exclude(pk__in=study.anchors.all()))
-
-
-def _coverage(study: Study, kind: str) -> dict[str, Counter[int]]:
-    """Per condition and game id, the judgements given or promised by one kind of participant."""
-    people = study.participants.filter(kind=kind).with_a_place()
-    trials = Trial.objects.filter(participant__in=people.values("pk"))
-    coverage: dict[str, Counter[int]] = defaultdict(Counter)
-    for condition, game, count in trials.values_list("participant__condition", "game").annotate(
-        Count("pk")
-    ):
-        coverage[condition][game] = count
+def _coverage(task: JudgingTask, kind: str) -> Coverage:
+    people = task.study.participants.filter(kind=kind).with_a_place([task.block])
+    trials = task.block.trials.filter(participant__in=people.values("pk"))
+    coverage: Coverage = defaultdict(Counter)
+    for condition, game_id, count in trials.values_list("condition", "game").annotate(Count("pk")):
+        coverage[condition][game_id] = count
     return coverage
 
 
-def _conditions_with_room(study: Study, coverage: dict[str, Counter[int]]) -> list[str]:
-    games = study.all_games
+def _conditions_with_room(task: JudgingTask, coverage: Coverage) -> list[str]:
+    games = task.block.all_games
     return [
         condition
-        for condition in study.conditions
-        if any(coverage[condition][game.pk] < study.target for game in games)
+        for condition in task.conditions
+        if any(coverage[condition][game.pk] < task.settings.target for game in games)
     ]

@@ -1,22 +1,29 @@
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
-from experiments.blocks.task import Json
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json, Task, block_of
 from experiments.models import Step
 from experiments.participation.events import record_batch
 from experiments.tasks.rating.models import ScratchpadEvent
 from games.rules import MAX_SIDE
 from groundwork.errors import InputError
 
-_STEPS = ("instructions", "think", "create")
+
+class ScratchpadTask(Task):
+    """Its settings include `practice_side`, for the scratchpads that belong to no game."""
+
+    scratchpad_steps: ClassVar[Sequence[str]]
+    is_resizable: ClassVar[bool] = False
 
 
 def first_size(step: Step) -> tuple[int, int]:
     if step.trial:
         return step.trial.game.rules.shown_size
-    side = step.participant.study.ratingstudy.practice_side
+    side = task_of(block_of(step)).settings.practice_side
     return side, side
 
 
@@ -44,9 +51,10 @@ def _build(step: Step, sent: Json) -> ScratchpadEvent:
         "cols": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
     }
     event = ScratchpadEvent(step=step, **read(sent, fields))
-    if step.name not in _STEPS:
+    task = task_of(step.block) if step.block else None
+    if not isinstance(task, ScratchpadTask) or step.name not in task.scratchpad_steps:
         raise InputError(f"Step {step.number} has no scratchpad.")
-    if step.name != "create" and (event.rows, event.cols) != first_size(step):
+    if not task.is_resizable and (event.rows, event.cols) != first_size(step):
         raise InputError(f"The scratchpad of step {step.number} has another size.")
     if event.action == ScratchpadEvent.Action.PLACE and (event.cell is None or not event.colour):
         raise InputError("A placed piece needs a cell and a colour.")

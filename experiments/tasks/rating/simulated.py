@@ -1,26 +1,26 @@
-"""What a simulated participant does in a rating study."""
+"""What a simulated participant does in a rating block."""
 
 from random import Random
 
 import numpy as np
 
 from experiments.blocks.task import Json
-from experiments.models import Participant, Step
-from experiments.participation.simulated import draw_agent, judge
+from experiments.judging.simulated import judge
+from experiments.models import Step
+from experiments.participation.simulated import draw_agent
 from experiments.tasks.rating.scratchpad import record_scratchpad
-from games import Position, Rules, parse_code, rule_text
+from games import Position, Rules
 
-_INVENTED = "6x6, 4"
 _MOST_PIECES = 12
 
 
-def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
-    rules = step.trial.game.rules if step.trial else parse_code(_INVENTED)
+def answer(step: Step, rng: Random) -> Json:
+    if not step.trial:
+        return {}
     if step.name == "think":
-        _try_moves(step, rules, rng)
-    if step.name == "create":
-        return {"board_size": "6 x 6", "rules": f"(simulated) {rule_text(rules)}"}
-    return judge(step, rules, rng) if step.name in ("rate", "rate_own") else {}
+        _try_moves(step, step.trial.game.rules, rng)
+        return {}
+    return judge(step, step.trial.game.rules, rng)
 
 
 def _try_moves(step: Step, rules: Rules, rng: Random) -> None:

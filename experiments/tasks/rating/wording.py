@@ -1,7 +1,6 @@
-"""The default words of a rating study."""
+"""The default words of a rating block."""
 
-from experiments.blocks.wording import ENJOYMENT_AND_DIFFICULTY, RULES_CHANGE
-from experiments.design.presets import Quiz, Survey
+from experiments.blocks.wording import ENJOYMENT_AND_DIFFICULTY, RULES_CHANGE, Quiz, Survey
 from experiments.models import Condition
 
 _INSTRUCTIONS = """\
@@ -27,12 +26,9 @@ PAGES = {
     % "**how fun each game is**, compared with other grid games like it. You decide what fun is.",
     "think.outcome": "Think about who is likely to win this game, and how likely a draw is.",
     "think.fun": "Think about how fun this game is.",
-    "create": "Now invent a game of your own, for two players who place pieces on a grid. "
-    "Take at least {create_seconds} seconds. Afterwards you will rate it like the others.",
 }
 
-LABELS = {
-    "trial.title": "Game {number} of {count}",
+SCRATCHPAD_LABELS = {
     "scratchpad.title": "Scratchpad",
     "scratchpad.help": "The scratchpad is optional. Swap the colour (or press the space bar) to "
     "let one player move twice. With a keyboard, use the arrow keys and Enter.",
@@ -42,14 +38,11 @@ LABELS = {
     "scratchpad.clear": "Clear",
     "scratchpad.cleared": "The board is empty.",
     "scratchpad.infinite": "This is only a part of the board, which has no edges.",
-    "create.title": "Invent a game",
-    "create.size": "Board size",
-    "create.size_help": "Rows by columns, such as 6 x 7, or “infinite”.",
-    "create.size_unclear": "The scratchpad keeps its size: it needs numbers from 1 to 25.",
-    "create.rules": "Rules: how does a player win?",
-    "create.rate_title": "Rate your own game",
 }
 
+LABELS = {"trial.title": "Game {number} of {count}", **SCRATCHPAD_LABELS}
+
+# What follows is for the preset.
 QUIZ: Quiz = [
     RULES_CHANGE,
     (

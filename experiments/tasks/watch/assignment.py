@@ -1,92 +1,69 @@
 """Who watches what: the set, the condition and the matches that have the fewest watchers."""
 
-import math
 from collections import Counter
 from random import Random
 
 from django.db.models import Count, QuerySet
 
-from experiments.blocks.games import set_problems
-from experiments.blocks.trials import create_trials
-from experiments.models import Participant, Step, Study, StudySet, Trial
-from experiments.tasks.play.models.pair import BY_PEOPLE
-from experiments.tasks.watch.models import Stimulus, Viewing, WatchStudy
-from experiments.tasks.watch.sampling import is_sampling, shortages, stopped_self_play, why_no_match
-from experiments.tasks.watch.sources import spoilt_pairs
-from experiments.tasks.watch.steps import stretches
+from experiments.blocks.games import create_trials
+from experiments.judging.task import JudgingTask
+from experiments.models import Participant, StudySet, Trial
+from experiments.tasks.watch.models import Viewing
 
 
-def problems(study: Study) -> list[str]:
-    found = set_problems(study)
-    design = WatchStudy.objects.get(pk=study.pk)
-    if lacking := [game.code for game, count in shortages(design).items() if not count]:
-        found.append(why_no_match(design, lacking))
-    elif is_sampling(study) and study.status != Study.Status.OPEN:
-        found.append("A worker is still playing its matches.")
-    return found
+def has_room(task: JudgingTask) -> bool:
+    watchers = _watchers(task, Participant.Kind.HUMAN, task.cell_conditions)
+    return any(count < task.settings.target for count in watchers.values())
 
 
-def warnings(study: Study) -> list[str]:
-    design, found = WatchStudy.objects.get(pk=study.pk), []
-    few = [f"{game} has {count}" for game, count in shortages(design).items() if count]
-    if few and not is_sampling(study) and not stopped_self_play(design):
-        asked = design.matches_per_game
-        found.append(f"Some games have fewer than {asked} eligible matches: {'; '.join(few)}.")
-    if spoilt := study.stimuli.filter(match__pair__in=spoilt_pairs(design)):
-        names = ", ".join(map(str, spoilt))
-        found.append(f"A player has since withdrawn or been excluded, in: {names}.")
-    if study.stimuli.exclude(played_by=BY_PEOPLE).exists():
-        found.append("It shows matches that were not played by people, and tells watchers so.")
-    return found
-
-
-def has_room(study: Study) -> bool:
-    watchers = _watchers(study, Participant.Kind.HUMAN, study.conditions)
-    return min(watchers.values(), default=study.target) < study.target
-
-
-def places(study: Study) -> int:
-    return study.target * len(study.conditions) * study.sets.count()
-
-
-def assign(participant: Participant, rng: Random) -> list[Step]:
-    """A preview keeps the condition that it asked for."""
-    study, kind = participant.study, participant.kind
-    conditions = [participant.condition] if participant.condition else study.conditions
-    watchers = _watchers(study, kind, conditions)
-    participant.condition, game_set = min(watchers, key=lambda cell: (watchers[cell], rng.random()))
-    participant.save()
-
-    own = _viewings(study, kind).filter(trial__participant__condition=participant.condition)
-    views = Counter(dict(own.values_list("stimulus").annotate(Count("pk"))))
-    games, steps = game_set.all_games, []
+def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
+    watchers = _watchers(task, participant.kind, task.open_conditions(participant))
+    condition, game_set = min(watchers, key=lambda cell: (watchers[cell], rng.random()))
+    task.keep_condition(participant, condition)
+    games = game_set.all_games
     rng.shuffle(games)
-    for trial in create_trials(participant, games):
-        pool = study.stimuli.filter(game=trial.game)
-        stimulus = min(pool, key=lambda one: (views[one.pk], rng.random()))
+    trials = create_trials(task.block, participant, games, condition)
+    _choose_matches(task, trials, game_set, rng)
+
+
+def assign_inherited(task: JudgingTask, participant: Participant) -> None:
+    """When they reach a block that takes its games from an earlier one."""
+    games = task.shuffled_inheritance(participant)
+    trials = create_trials(task.block, participant, games, task.condition_for(participant))
+    _choose_matches(task, trials, None, task.rng_for(participant))
+
+
+def _choose_matches(
+    task: JudgingTask, trials: list[Trial], game_set: StudySet | None, rng: Random
+) -> None:
+    if not trials:
+        return
+    viewings = _viewings(task, trials[0].participant.kind)
+    alike = viewings.filter(trial__condition=trials[0].condition)
+    views = Counter(dict(alike.values_list("stimulus").annotate(Count("pk"))))
+    for trial in trials:
+        stimuli = task.block.stimuli.filter(game=trial.game)
+        stimulus = min(stimuli, key=lambda candidate: (views[candidate.pk], rng.random()))
         Viewing.objects.create(trial=trial, stimulus=stimulus, game_set=game_set)
-        steps += _steps(study.watchstudy, trial, stimulus)
-    return steps
 
 
-def _steps(design: WatchStudy, trial: Trial, stimulus: Stimulus) -> list[Step]:
-    """A stretch's wait is how the server holds the pace."""
-    waits = [("read", design.read_seconds)]
-    for start, end in stretches(stimulus):
-        waits += [("watch", math.ceil((end - start) * design.move_seconds))]
-        waits += [("suggest", design.suggest_seconds) if end < len(stimulus.cells) else ("rate", 0)]
-    return [Step(name=name, trial=trial, wait_seconds=seconds) for name, seconds in waits]
-
-
-def _viewings(study: Study, kind: str) -> QuerySet[Viewing]:
+def _viewings(task: JudgingTask, kind: str) -> QuerySet[Viewing]:
     """Of those who have a place: the others' are given out again."""
-    people = study.participants.filter(kind=kind).with_a_place()
-    return Viewing.objects.filter(trial__participant__in=people.values("pk"))
+    people = task.study.participants.filter(kind=kind).with_a_place([task.block])
+    return Viewing.objects.filter(
+        trial__block=task.block, trial__participant__in=people.values("pk")
+    )
 
 
-def _watchers(study: Study, kind: str, conditions: list[str]) -> dict[tuple[str, StudySet], int]:
-    firsts = _viewings(study, kind).filter(trial__number=1)
-    counted = firsts.values_list("trial__participant__condition", "game_set").annotate(Count("pk"))
-    counts = {(condition, game_set): count for condition, game_set, count in counted}
-    sets = list(study.sets.all())
-    return {(one, own): counts.get((one, own.pk), 0) for one in conditions for own in sets}
+def _watchers(
+    task: JudgingTask, kind: str, conditions: list[str]
+) -> dict[tuple[str, StudySet], int]:
+    firsts = _viewings(task, kind).filter(trial__number=1)
+    counted = firsts.values_list("trial__condition", "game_set").annotate(Count("pk"))
+    counts = Counter({(condition, set_id): count for condition, set_id, count in counted})
+    game_sets = list(task.block.sets.all())
+    return {
+        (condition, game_set): counts[condition, game_set.pk]
+        for condition in conditions
+        for game_set in game_sets
+    }

@@ -6,10 +6,11 @@ from typing import Any
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
-from experiments.blocks.task import Json
+from experiments.blocks.task import Json, block_of
 from experiments.models import Step
 from experiments.participation.events import record_batch
 from experiments.tasks.watch.models import ClickEvent
+from experiments.tasks.watch.settings import settings_of
 from experiments.tasks.watch.steps import stop_at
 from games import Position, parse_code
 from groundwork.errors import InputError, quoted
@@ -18,7 +19,7 @@ _PRACTICE = Position.start(parse_code("4x5, 4"), [7, 12, 8, 6])  # a game that i
 
 
 def position_at(step: Step) -> Position:
-    if step.name not in ("instructions", "suggest") or step.participant.study.kind != "watch":
+    if step.name not in ("instructions", "suggest") or block_of(step).task != "watch":
         raise InputError(f"Step {step.number} takes no clicks.")
     return stop_at(step).position if step.trial else _PRACTICE
 
@@ -31,7 +32,8 @@ def require_empty(position: Position, cells: Iterable[int | None]) -> None:
 
 def show_clicks(step: Step) -> Json:
     """With the clicks since the last reset, so that a reload or another device shows them."""
-    count, clicked = step.participant.study.watchstudy.clicks, list[int]()
+    count = settings_of(block_of(step)).clicks
+    clicked: list[int] = []
     for cell in step.clicks.values_list("cell", flat=True):
         clicked = [] if cell is None else [*clicked, cell][:count]
     return {"clicks": count, "clicked": clicked}

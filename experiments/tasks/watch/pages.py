@@ -9,20 +9,19 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from experiments.blocks.task import kind_of
 from experiments.models import Study
 from experiments.researchers import history
 from experiments.researchers.downloads import gif_file, svg_file
 from experiments.researchers.pages import choose_kind, render_page, study_page
 from experiments.tasks.watch import sampling
-from experiments.tasks.watch.models import Stimulus, Stop, WatchStudy
+from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.panels import panels_of
 from games.drawing import Marks
 from groundwork.errors import InputError
 
 
-def _design(study: Study) -> WatchStudy:
-    return get_object_or_404(WatchStudy, pk=study.pk)
+def _design(study: Study) -> Study:
+    return get_object_or_404(Study, pk=study.pk)
 
 
 @study_page

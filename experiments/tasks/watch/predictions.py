@@ -19,7 +19,7 @@ def queue_stops(study: Study) -> list[Job]:
     study.lock()
     run = run_of(parse_agent(study.agent), study.model_seed)
     done = Stop.objects.filter(distribution__agent=study.agent, distribution__seed=run)
-    stops = Stop.objects.filter(stimulus__study=study).exclude(pk__in=done)
+    stops = Stop.objects.filter(stimulus__block__study=study).exclude(pk__in=done)
     stimuli = sorted(set(stops.values_list("stimulus", flat=True)))
     return queue_unqueued(study, JOB_KIND, "Move predictions", "stimulus_id", stimuli)
 

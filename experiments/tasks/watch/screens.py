@@ -2,13 +2,15 @@
 
 from rest_framework import serializers
 
-from experiments.blocks.answers import SLIDERS, read, read_sliders, show_sliders
-from experiments.blocks.task import Json, Screen, Verdict
-from experiments.blocks.texts import instructions_html, page_html, texts_of
-from experiments.blocks.trials import read_judgement, show_trial
+from experiments.blocks.answers import read, read_sliders, show_sliders
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json, Screen, Verdict, block_of
+from experiments.blocks.texts import page_html, texts_of
+from experiments.judging.screens import ask_judgement, read_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
 from experiments.tasks.watch.clicks import position_at, require_empty, show_clicks
 from experiments.tasks.watch.models import Suggestion
+from experiments.tasks.watch.settings import settings_of
 from experiments.tasks.watch.steps import index_of, stimulus_at, stop_at, stretches
 from games import Position, rule_text
 
@@ -23,10 +25,11 @@ def _show_board(position: Position) -> Json:
 
 def _show_instructions(step: Step) -> Json:
     practice = position_at(step)
+    html = task_of(block_of(step)).instructions_html(step.participant)
     return (
         _show_board(practice)
         | show_clicks(step)
-        | {"html": instructions_html(step.participant), "practice_rules": rule_text(practice.rules)}
+        | {"html": html, "practice_rules": rule_text(practice.rules)}
     )
 
 
@@ -40,17 +43,18 @@ def _show_watch(step: Step) -> Json:
     start, end = stretches(stimulus_at(step))[index_of(step)]
     return _show_match(step, end) | {
         "start": start,
-        "move_ms": round(1000 * step.participant.study.watchstudy.move_seconds),
+        "move_ms": round(1000 * settings_of(block_of(step)).move_seconds),
         "may_skip": step.participant.kind != Participant.Kind.HUMAN,
     }
 
 
 def _save_suggestion(step: Step, answer: Json) -> Verdict:
-    count, stop = step.participant.study.watchstudy.clicks, stop_at(step)
+    count = settings_of(block_of(step)).clicks
+    stop = stop_at(step)
     wrong_count = dict.fromkeys(("min_length", "max_length"), f"Give exactly {count} clicks.")
     question = f"suggest.seat{stop.position.seat}"
     field = serializers.ListField(
-        label=texts_of(step.participant.study, [question])[question],
+        label=texts_of(block_of(step), [question])[question],
         child=serializers.IntegerField(),
         min_length=count,
         max_length=count,
@@ -63,21 +67,21 @@ def _save_suggestion(step: Step, answer: Json) -> Verdict:
 
 
 def _show_rate(step: Step) -> Json:
-    participant, final = step.participant, stimulus_at(step).position
+    final = stimulus_at(step).position
     assert final.outcome
     return _show_match(step, len(final.moves)) | {
         "winner": final.outcome.winner,
         "line": final.outcome.line,
         "misere": final.rules.misere,
-        "skills": show_sliders(participant.study, _SKILLS),
-        "html": page_html(participant.study, "rate"),
-        "sliders": show_sliders(participant.study, SLIDERS[participant.condition]),
+        "skills": show_sliders(block_of(step), _SKILLS),
+        "html": page_html(block_of(step), "rate"),
+        **ask_judgement(step),
     }
 
 
 def _save_rate(step: Step, answer: Json) -> Verdict:
     assert step.trial
-    skills = read_sliders(answer, step.participant.study, _SKILLS)
+    skills = read_sliders(answer, block_of(step), _SKILLS)
     sliders = read_judgement(step, answer)
     Judgement.objects.create(trial=step.trial, **skills, **sliders)
     return Verdict.NEXT

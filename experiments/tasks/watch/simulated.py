@@ -1,17 +1,19 @@
-"""What a simulated participant does in a watch study."""
+"""What a simulated participant does in a watch block."""
 
 from functools import cache
 from random import Random
 
 import numpy as np
 
-from experiments.blocks.task import Json
-from experiments.models import Participant, Step
-from experiments.participation.simulated import draw_agent, judge
+from experiments.blocks.task import Json, block_of
+from experiments.judging.simulated import judge
+from experiments.models import Step
+from experiments.participation.simulated import draw_agent
 from experiments.tasks.watch.clicks import position_at, record_clicks
+from experiments.tasks.watch.settings import settings_of
 
 
-def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
+def answer(step: Step, rng: Random) -> Json:
     if step.name == "suggest":
         return {"cells": _click(step, rng)}
     if step.name == "rate" and step.trial:
@@ -23,9 +25,10 @@ def answer(step: Step, rng: Random, party: list[Participant]) -> Json:
 def _click(step: Step, rng: Random) -> list[int]:
     """Each click is an independent draw from the participant's mixture."""
     position, generator = position_at(step), np.random.default_rng(rng.getrandbits(62))
-    design = step.participant.study.watchstudy
-    view_of = cache(lambda agent: agent.evaluate(position, seed=design.model_seed))
-    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(design.clicks)]
+    model_seed = step.participant.study.model_seed
+    clicks = settings_of(block_of(step)).clicks
+    view_of = cache(lambda agent: agent.evaluate(position, seed=model_seed))
+    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(clicks)]
     events = [
         {"step": step.number, "key": str(index), "action": "click", "cell": cell}
         for index, cell in enumerate(cells)

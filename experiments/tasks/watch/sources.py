@@ -1,4 +1,4 @@
-"""A game's eligible matches, in an order that the study's seed fixes."""
+"""A game's eligible matches, in an order that the block's seed fixes."""
 
 from collections.abc import Iterator
 from random import Random
@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 from django.db.models import QuerySet
 
-from experiments.models import Participant
+from experiments.models import Block, Participant
 from experiments.tasks.play.models import Match, Pair
-from experiments.tasks.watch.models import Stimulus, WatchStudy
+from experiments.tasks.watch.models import Stimulus
 from experiments.tasks.watch.models.stimulus import SELF_PLAY
+from experiments.tasks.watch.settings import settings_of
 from games import Position
 from games.models import Game
 from modeling import parse_agent
@@ -17,47 +18,55 @@ from modeling import parse_agent
 SELF_PLAY_TRIES = 500  # in some games a long match is rare, and in some impossible
 
 
-def eligible(study: WatchStudy, game: Game, *, after: int) -> Iterator[Stimulus]:
+def eligible(block: Block, game: Game, *, after: int) -> Iterator[Stimulus]:
     """Unsaved stimuli: first those whose rank is above `after`, then round to the rest."""
-    found = _recorded(study, game, after) if study.source_id else _self_play(study, game, after)
-    return (one for one in found if len(one.cells) >= study.fewest_moves)
+    found = _recorded(block, game, after) if block.source_id else _self_play(block, game, after)
+    fewest_moves = settings_of(block).fewest_moves
+    return (stimulus for stimulus in found if len(stimulus.cells) >= fewest_moves)
 
 
-def spoilt_pairs(study: WatchStudy) -> QuerySet[Pair]:
+def spoilt_pairs(block: Block) -> QuerySet[Pair]:
     """The source's pairs in which somebody has withdrawn or has been excluded."""
-    people = Participant.objects.filter(study=study.source_id or 0)
+    people = Participant.objects.filter(study=block.source_id or 0)
     return Pair.objects.filter(players__participant__in=people.exclude(pk__in=people.usable()))
 
 
-def _recorded(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
+def rank_of(block: Block, match: Match) -> int:
+    """By the pair's name, so that every installation samples the published data alike."""
+    seed = settings_of(block).sample_seed
+    return Random(f"{seed}|{match.game}|{match.pair.name}").getrandbits(62)
+
+
+def _recorded(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
+    settings = settings_of(block)
     endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
-    matches = Match.objects.filter(pair__study=study.source_id, game=game, ending__in=endings)
-    matches = matches.exclude(pair__in=spoilt_pairs(study))
-    if study.people_only:
+    matches = Match.objects.filter(pair__study=block.source_id, game=game, ending__in=endings)
+    matches = matches.exclude(pair__in=spoilt_pairs(block))
+    if settings.people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
     found = [
         Stimulus(
-            study=study,
+            block=block,
             game=game,
             cells=match.cells,
-            # By the pair's name, so that every installation samples the published data alike.
-            rank=Random(f"{study.sample_seed}|{game}|{match.pair.name}").getrandbits(62),
+            rank=rank_of(block, match),
             match=match,
             played_by=match.pair.played_by,
         )
-        for match in matches.select_related("pair")
+        for match in matches.select_related("pair", "game")
     ]
-    yield from sorted(found, key=lambda one: (one.rank <= after, one.rank))
+    yield from sorted(found, key=lambda stimulus: (stimulus.rank <= after, stimulus.rank))
 
 
-def _self_play(study: WatchStudy, game: Game, after: int) -> Iterator[Stimulus]:
-    agent = parse_agent(study.self_play_agent)
+def _self_play(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
+    settings = settings_of(block)
+    agent = parse_agent(settings.self_play_agent)
     for rank in sorted(range(SELF_PLAY_TRIES), key=lambda rank: rank <= after):
-        rng = np.random.default_rng(Random(f"{study.sample_seed}|{game}|{rank}").getrandbits(62))
+        rng = np.random.default_rng(Random(f"{settings.sample_seed}|{game}|{rank}").getrandbits(62))
         position = Position.start(game.rules)
         while not position.outcome:
             position = position.play(agent.choose(position, rng)[0])
         cells = list(position.moves)
         yield Stimulus(
-            study=study, game=game, cells=cells, rank=rank, played_by=SELF_PLAY, agent=str(agent)
+            block=block, game=game, cells=cells, rank=rank, played_by=SELF_PLAY, agent=str(agent)
         )

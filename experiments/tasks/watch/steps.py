@@ -1,7 +1,23 @@
-"""Where in its match a step is."""
+"""The steps of a trial, and where in its match a step is."""
 
-from experiments.models import Step
+import math
+
+from experiments.models import Step, Trial
 from experiments.tasks.watch.models import Stimulus, Stop
+from experiments.tasks.watch.settings import WatchSettings
+
+
+def trial_steps(trial: Trial, settings: WatchSettings) -> list[Step]:
+    """A stretch's wait is how the server holds the pace."""
+    stimulus = trial.viewing.stimulus
+    waits = [("read", settings.read_seconds)]
+    for start, end in stretches(stimulus):
+        waits.append(("watch", math.ceil((end - start) * settings.move_seconds)))
+        if end < len(stimulus.cells):
+            waits.append(("suggest", settings.suggest_seconds))
+    if trial.condition:
+        waits.append(("rate", 0))
+    return [Step(name=name, trial=trial, wait_seconds=seconds) for name, seconds in waits]
 
 
 def stimulus_at(step: Step) -> Stimulus:

@@ -7,10 +7,12 @@ from itertools import groupby
 from django.db.models import Count, F, OuterRef, Q, Subquery
 
 from experiments.blocks.tables import (
+    BLOCK,
     CONDITION,
     EVENT_TIMES,
     GAME,
     PERSON,
+    ROUND,
     STATUS,
     STEP,
     STEP_LOOKUPS,
@@ -23,21 +25,24 @@ from experiments.blocks.tables import (
     select,
     statuses_in,
 )
+from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of
 from experiments.models import Step, Study
-from experiments.tasks.rating import tables as ratings
 from experiments.tasks.watch.models import ClickEvent, Stop, Suggestion
 
 
 def _stops_of(study: Study) -> dict[int, Stop]:
-    stops = Stop.objects.filter(stimulus__study=study).order_by("pk")
-    return {stop.pk: stop for stop in stops.select_related("stimulus__game", "distribution")}
+    stops = Stop.objects.filter(stimulus__block__study=study).order_by("pk")
+    return {
+        stop.pk: stop
+        for stop in stops.select_related("stimulus__game", "stimulus__block", "distribution")
+    }
 
 
 def _about(stop: Stop) -> Row:
     stimulus = stop.stimulus
     return (
         {"board": stop.pk, "stimulus": stimulus.pk, "game": stimulus.game.code}
-        | {"stage": stop.stage, "played_by": stimulus.played_by}
+        | {"stage": stop.stage, "played_by": stimulus.played_by, "block": stimulus.block.key}
         | {"empty_cells": stimulus.game.rules.cells - stop.move + 1}
         | {"model_agent": stop.distribution and stop.distribution.agent}
     )
@@ -69,7 +74,8 @@ def _suggestions(study: Study) -> Iterator[Row]:
         given.order_by("step_id"),
         *("stop", "cells", "resets"),
         **person_at("step__participant"),
-        condition="step__participant__condition",
+        condition="step__trial__condition",
+        round="step__trial__round",
         step_number="step__number",
         response_ms="step__response_ms",
         answered_at="step__finished_at",
@@ -109,8 +115,9 @@ def _click_events(study: Study) -> Iterator[Row]:
 
 
 def _judgements(study: Study) -> Iterator[Row]:
-    return ratings.judgements_of(
+    return judgements_of(
         study,
+        Q(trial__viewing__isnull=False),
         stimulus=F("trial__viewing__stimulus"),
         match=F("trial__viewing__stimulus__match"),
         played_by=F("trial__viewing__stimulus__played_by"),
@@ -153,7 +160,10 @@ STIMULI = Table(
         Column("pieces", "integer", "The whole match's length."),
         Column("cells", "string", "The whole match's cells, in order, with spaces."),
         Column("winner", "integer", "1 or 2; empty for a draw."),
+        BLOCK,
     ),
+    whose=(),
+    key="board",
 )
 SUGGESTIONS = Table(
     "suggestions",
@@ -176,7 +186,10 @@ SUGGESTIONS = Table(
         Column("resets", "integer", "How often this person pressed Reset at this board."),
         browser_time("response_ms", "Their time at this board"),
         Column("answered_at", "datetime", "By the server's clock."),
+        BLOCK,
+        ROUND,
     ),
+    references={"board": "stimuli"},
 )
 CLICK_EVENTS = Table(
     "click_events",
@@ -190,19 +203,23 @@ CLICK_EVENTS = Table(
         Column("action", "string", "click or reset."),
         Column("cell", "integer", "row * columns + column; empty for a reset."),
         *EVENT_TIMES,
+        BLOCK,
     ),
+    references={"board": "stimuli"},
 )
 JUDGEMENTS = Table(
     "judgements",
     "One row per participant and match watched: their judgement afterwards, beside the model's.",
     _judgements,
     (
-        *(column for column in ratings.JUDGEMENTS.columns if column.name != "think_ms"),
+        *(column for column in JUDGEMENT_COLUMNS if column.name != "think_ms"),
         free_text("set", "The participant's set of games, as in study.json."),
         STIMULUS,
         MATCH,
         PLAYED_BY,
         Column("p1_skill", "integer", f"Player 1's {_SKILL}"),
         Column("p2_skill", "integer", f"Player 2's {_SKILL}"),
+        BLOCK,
+        ROUND,
     ),
 )

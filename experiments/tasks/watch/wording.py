@@ -1,7 +1,12 @@
-"""The default words of a watch study."""
+"""The default words of a watch block."""
 
-from experiments.blocks.wording import ENJOYMENT_AND_DIFFICULTY, MATCH_LABELS, RULES_CHANGE
-from experiments.design.presets import Quiz, Survey
+from experiments.blocks.wording import (
+    ENJOYMENT_AND_DIFFICULTY,
+    MATCH_LABELS,
+    RULES_CHANGE,
+    Quiz,
+    Survey,
+)
 
 _INSTRUCTIONS = """\
 You will watch recorded matches of **{games} board games**. In each, two players take turns to \
@@ -13,29 +18,15 @@ Each match stops three times. Tell us where the player whose turn it is **should
 think is best, which need not be where they will move.
 
 You answer with **{clicks} clicks**. If you are sure, put them all on one cell. If several cells \
-seem good, spread them out, with more on the better ones.
-
-After each match you judge the skill of both players, and %s"""
+seem good, spread them out, with more on the better ones."""
+_THEN = "\n\nAfter each match you judge the skill of both players, and "
 
 PAGES = {
-    "consent": """\
-We invite you to take part in a study of how people think about games. It takes about {minutes} \
-minutes. You will watch matches of some simple board games, suggest moves, and answer questions.
-
-We record your clicks and answers, their timing, when you leave or return to this tab, when you \
-paste text, and whether your browser translates the pages. We do not store your IP address. Your \
-data may be shared and published without anything that identifies you.
-
-Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
-    "instructions.outcome": _INSTRUCTIONS % "how the game is likely to end in general.",
-    "instructions.fun": _INSTRUCTIONS % "how fun the game is.",
+    "instructions.outcome": _INSTRUCTIONS + _THEN + "how the game is likely to end in general.",
+    "instructions.fun": _INSTRUCTIONS + _THEN + "how fun the game is.",
+    "instructions.nothing": _INSTRUCTIONS,
     "rate": "Now answer for this **game in general**, as played by two people who are new to it, "
     "and not for the match that you have just watched.",
-    "debrief": """\
-Thank you. This study asks how people judge moves in a game that is new to them. We compare \
-answers like yours with computer models that look only a little way ahead.
-
-Press **Finish** to complete the study.""",
 }
 
 
@@ -71,6 +62,24 @@ LABELS = {
     "result.full_board": "It is a draw. The board is full.",
     **_skill("p1_skill", "blue, the first player,"),
     **_skill("p2_skill", "red, the second player,"),
+}
+
+# What follows is for the preset.
+STUDY_PAGES = {
+    "consent": """\
+We invite you to take part in a study of how people think about games. It takes about {minutes} \
+minutes. You will watch matches of some simple board games, suggest moves, and answer questions.
+
+We record your clicks and answers, their timing, when you leave or return to this tab, when you \
+paste text, and whether your browser translates the pages. We do not store your IP address. Your \
+data may be shared and published without anything that identifies you.
+
+Taking part is voluntary. You can stop at any time with the **Withdraw** button.""",
+    "debrief": """\
+Thank you. This study asks how people judge moves in a game that is new to them. We compare \
+answers like yours with computer models that look only a little way ahead.
+
+Press **Finish** to complete the study.""",
 }
 
 QUIZ: Quiz = [

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.export.folder import WORKBOOK, write_export, write_recruiter_ids
-from analysis.export.tables import TABLES
+from analysis.export.tables import table_names
 from experiments.models import Participant, Study
 from experiments.predictions.self_play import queue_predictions
 from firstplay.management.base import FirstplayCommand
@@ -48,5 +48,5 @@ def _write_ids(study: Study, folder: Path) -> int:
 
 
 def _files_of_any_export() -> set[str]:
-    tables = {f"{table.name}.csv" for of_kind in TABLES.values() for table in of_kind}
+    tables = {f"{name}.csv" for name in table_names()}
     return tables | {WORKBOOK, _IDS}

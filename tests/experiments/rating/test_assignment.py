@@ -3,13 +3,13 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from experiments.tasks.rating.presets import create_study
 
 from experiments.blocks.task import kind_of
 from experiments.design.lifecycle import open_study
 from experiments.models import Judgement, Participant, Trial
 from experiments.participation.entry import admit
 from experiments.participation.simulated import queue_participants
-from experiments.tasks.rating.presets import create_study
 from games.models import Game
 from groundwork.errors import Refused
 from tests.support.people import Person

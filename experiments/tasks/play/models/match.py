@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from experiments.models import Trial
 from experiments.tasks.play.models.pair import Pair, Player
 from games import Position
 from games.models import Game
@@ -25,6 +26,7 @@ class Match(models.Model):
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="matches")
     number = models.PositiveSmallIntegerField(null=True)  # from 1; unknown in imported data
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    round = models.PositiveSmallIntegerField(default=1)  # of this game for this pair
     # The seats. A model's is empty.
     first = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     second = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
@@ -47,7 +49,7 @@ class Match(models.Model):
 
     class Meta:
         verbose_name_plural = "matches"
-        unique_together = [("pair", "game"), ("pair", "number")]
+        unique_together = [("pair", "game", "round"), ("pair", "number")]
         indexes = [
             models.Index(name="unqueued_matches", fields=["pair"], condition=Q(needs_job=True))
         ]
@@ -91,6 +93,17 @@ class Match(models.Model):
     @property
     def last_offer(self) -> "DrawOffer | None":
         return self.offers.filter(number=self.offer_count).first() if self.offer_count else None
+
+
+class Seating(models.Model):
+    """The match that a trial is about, and the participant's seat in it."""
+
+    trial = models.OneToOneField(Trial, models.CASCADE, related_name="seating")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    seat = models.PositiveSmallIntegerField()  # 1 or 2
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} in {self.match}"
 
 
 class Move(models.Model):

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from experiments.models import Condition, Participant, Study, StudySet
+from experiments.models import Block, Condition, Participant, Study, StudySet
 
 
 def new_pair_name() -> str:
@@ -36,6 +36,7 @@ class Pair(models.Model):
         MODEL_LATE = "model_late"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="pairs")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="pairs")
     name = models.CharField(max_length=64, default=new_pair_name)
     kind = models.CharField(max_length=20, choices=Participant.Kind)
     model_agent = models.CharField(max_length=200, blank=True)  # if a model takes a seat
@@ -61,18 +62,19 @@ class Pair(models.Model):
 
 
 class Player(models.Model):
-    """A participant's place in the lobby or in a pair. One row a person: nobody is in two pairs."""
+    """A place in the lobby or in a pair. One a person and block: nobody is in two pairs."""
 
     class Due(models.TextChoices):
         """Where the lobby or the pair has sent the participant, until their steps have followed."""
 
         MATCHES = "matches"
         LOBBY = "lobby"
-        SURVEY = "survey"
+        CUT_SHORT = "cut_short"
         NO_PARTNER = "no_partner"
         INACTIVE = "inactive"
 
-    participant = models.OneToOneField(Participant, models.CASCADE, related_name="player")
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="players")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="players")
     version = models.PositiveIntegerField(default=0)  # of the status; browsers ignore older ones
     due = models.CharField(max_length=20, choices=Due, blank=True)
 
@@ -92,7 +94,10 @@ class Player(models.Model):
     hurried = models.BooleanField(default=False)  # their partner may soon end the pair
     may_end = models.BooleanField(default=False)  # they have been kept waiting for long enough
 
+    survives_erasure = True  # their partner's matches refer to it
+
     class Meta:
+        unique_together = [("participant", "block")]
         indexes = [
             models.Index(name="players_due", fields=["due"], condition=~Q(due="")),
             models.Index(name="players_online", fields=["connected"], condition=Q(connected=True)),

@@ -1,5 +1,4 @@
 from experiments.tasks.watch.models.answers import ClickEvent, Suggestion, Viewing
 from experiments.tasks.watch.models.stimulus import Stimulus, Stop
-from experiments.tasks.watch.models.study import WatchStudy
 
-__all__ = ["ClickEvent", "Stimulus", "Stop", "Suggestion", "Viewing", "WatchStudy"]
+__all__ = ["ClickEvent", "Stimulus", "Stop", "Suggestion", "Viewing"]

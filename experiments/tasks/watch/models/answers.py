@@ -1,7 +1,6 @@
 from django.db import models
 
-from experiments.models import Step, StudySet, Trial
-from experiments.models.participant import StepEvent
+from experiments.models import Step, StepEvent, StudySet, Trial
 from experiments.tasks.watch.models.stimulus import Stimulus, Stop
 
 

@@ -1,7 +1,6 @@
 from django.db import models
 
-from experiments.models import Study
-from experiments.models.design import FrozenWithStudy
+from experiments.models import Block, BlockPart
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.models.pair import BY_PEOPLE
 from games import Position
@@ -11,10 +10,10 @@ from modeling.models import Distribution
 SELF_PLAY = "model-model"
 
 
-class Stimulus(FrozenWithStudy):
+class Stimulus(BlockPart):
     """A match to watch. It has its own copy of the moves, whatever becomes of its source."""
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="stimuli")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="stimuli")
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
     cells = models.JSONField()
     rank = models.BigIntegerField()  # its place in the seeded order of the game's eligible matches

@@ -1,0 +1,50 @@
+"""For the tasks whose blocks are a list of items."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from experiments.blocks.registry import conditions_of, tasks_of
+from experiments.blocks.task import Json, Task
+from groundwork.uploads.schemas import Names, columns_of, list_of, save_row
+
+MAX_ITEMS = 200
+
+
+class ItemsTask(Task):
+    item_fields: ClassVar[Sequence[str]]  # of its `item_model`, as a design file gives them
+    is_main = False
+
+    @property
+    def items(self) -> QuerySet[Any]:
+        items: QuerySet[Any] = self.item_model.objects.filter(block=self.block)
+        return items
+
+    def part_fields(self) -> dict[str, serializers.Field]:
+        item = Names(columns_of(self.item_model, self.item_fields, as_lines=["options"]))
+        return {"items": list_of(item, most=MAX_ITEMS)}
+
+    def describe_parts(self) -> Json:
+        return {"items": list(self.items.values(*self.item_fields))}
+
+    def restore_parts(self, parts: Json) -> None:
+        for order, values in enumerate(parts.get("items", []), 1):
+            item = self.item_model(block=self.block, order=order, **values)
+            save_row(item, f"items, item {order}")
+
+    def problems(self) -> list[str]:
+        if self.items.exclude(condition="").exists() and not self._people_have_a_condition():
+            return ["It comes before people have a condition: set every item to Both."]
+        return []
+
+    def _people_have_a_condition(self) -> bool:
+        if len(conditions_of(self.study)) < 2:
+            return bool(conditions_of(self.study))
+        for task in tasks_of(self.study):
+            is_earlier = task.block.order < self.block.order
+            draws_at_consent = not (task.draws_condition_late or task.block.games_from_id)
+            if len(task.conditions) > 1 and (is_earlier or draws_at_consent):
+                return True
+        return False

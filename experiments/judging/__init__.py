@@ -1,0 +1,1 @@
+"""What the tasks in which people judge games have in common."""

@@ -1,0 +1,36 @@
+"""What the screens of a trial share: its rules, and the sliders for a judgement."""
+
+from experiments.blocks.answers import SLIDERS, read_sliders, show_sliders
+from experiments.blocks.task import Json, Verdict, block_of
+from experiments.blocks.texts import to_html
+from experiments.models import Judgement, Step, Trial
+from games import rule_text
+
+
+def show_trial(step: Step) -> Json:
+    assert step.trial
+    count = step.participant.trials.filter(block=step.trial.block_id).count()
+    return {"trial": step.trial.number, "trials": count, "rules": _rules_html(step.trial)}
+
+
+def _rules_html(trial: Trial) -> str:
+    if trial.rule_text != rule_text(trial.game.rules):
+        return to_html(trial.rule_text)  # a researcher's Markdown, as written
+    # A sentence a line: in one block, people skim past the rule that makes this game different.
+    return to_html(trial.rule_text.replace(". ", ".\n\n"))
+
+
+def ask_judgement(step: Step) -> Json:
+    assert step.trial
+    return {"sliders": show_sliders(block_of(step), SLIDERS[step.trial.condition])}
+
+
+def read_judgement(step: Step, answer: Json) -> Json:
+    assert step.trial
+    return read_sliders(answer, block_of(step), SLIDERS[step.trial.condition])
+
+
+def save_judgement(step: Step, answer: Json) -> Verdict:
+    assert step.trial
+    Judgement.objects.create(trial=step.trial, **read_judgement(step, answer))
+    return Verdict.NEXT

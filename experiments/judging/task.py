@@ -1,0 +1,104 @@
+"""Instructions, a condition and a target."""
+
+from collections import Counter
+from random import Random
+from typing import Any
+
+from experiments.blocks import settings
+from experiments.blocks.games import games_each, inherited_games
+from experiments.blocks.task import Task
+from experiments.blocks.texts import page_html
+from experiments.models import Condition, Participant, Step
+from games.models import Game
+
+BOTH = "both"
+NOTHING = "nothing"
+_ASKS = {
+    Condition.OUTCOME.value: "Who is likely to win, and how likely a draw is",
+    Condition.FUN.value: "How fun the game is",
+    BOTH: "Half of the people judge the outcome, and half the fun",
+}
+
+
+def ask_setting(*, after_a_match: bool) -> Any:
+    options = _ASKS | {NOTHING: "Nothing"} if after_a_match else _ASKS
+    return settings.choice("What people judge", Condition.OUTCOME.value, options)
+
+
+def target_setting() -> Any:
+    hint = "It does not apply to a block that takes its games from another."
+    label = "Judgements wanted for each game and condition"
+    return settings.whole_number(label, 20, least=1, most=10_000, hint=hint)
+
+
+def instructions_setting() -> Any:
+    return settings.switch("Begin with the instructions", True, common=False)
+
+
+class JudgingTask(Task):
+    """Its settings include `ask`, `target` and `instructions`."""
+
+    @property
+    def conditions(self) -> list[str]:
+        if self.settings.ask == BOTH:
+            return Condition.values
+        return [] if self.settings.ask == NOTHING else [self.settings.ask]
+
+    @property
+    def cell_conditions(self) -> list[str]:
+        """Those that each have the target. If nothing is judged, one empty condition has it."""
+        return self.conditions or [""]
+
+    def target(self) -> int | None:
+        return None if self.block.games_from_id else int(self.settings.target)
+
+    def placeholders(self) -> dict[str, object]:
+        return {"games": games_each(self.block)}
+
+    def open_conditions(self, participant: Participant) -> list[str]:
+        """Those that this person may get. They keep one that an earlier block has drawn."""
+        if self.settings.ask == BOTH and participant.condition:
+            return [participant.condition]
+        return self.cell_conditions
+
+    def keep_condition(self, participant: Participant, condition: str) -> None:
+        if self.settings.ask == BOTH:
+            participant.condition = condition
+            participant.save(update_fields=["condition"])
+
+    def condition_for(self, participant: Participant) -> str:
+        """If no target has decided it, they join the condition that has the fewest people."""
+        conditions = self.open_conditions(participant)
+        if len(conditions) == 1:
+            return conditions[0]
+        people = self.study.participants.filter(kind=participant.kind).with_a_place([self.block])
+        counts = Counter(people.values_list("condition", flat=True))
+        rng = self.rng_for(participant)
+        condition = min(conditions, key=lambda candidate: (counts[candidate], rng.random()))
+        self.keep_condition(participant, condition)
+        return condition
+
+    def shuffled_inheritance(self, participant: Participant) -> list[Game]:
+        games = inherited_games(self.block, participant)
+        self.rng_for(participant).shuffle(games)
+        return games
+
+    def rng_for(self, participant: Participant) -> Random:
+        """For what is drawn when the block is reached."""
+        earlier = self.study.participants.filter(kind=participant.kind, pk__lt=participant.pk)
+        return Random(f"{self.study.seed}|{self.block.key}|{participant.kind}|{earlier.count()}")
+
+    def instructions_html(self, participant: Participant) -> str:
+        if not self.settings.instructions:
+            return ""
+        if self.draws_condition_late:
+            return page_html(self.block, "instructions")
+        return page_html(self.block, f"instructions.{self.condition_for(participant) or NOTHING}")
+
+    def instruction_steps(self, participant: Participant) -> list[Step]:
+        already_shown = participant.steps.filter(block=self.block, name="instructions").exists()
+        if already_shown or not self.settings.instructions:
+            return []
+        if not self.draws_condition_late:
+            self.condition_for(participant)  # now, while the participant is locked
+        return [Step(block=self.block, name="instructions")]

@@ -1,0 +1,135 @@
+"""A block, and the rows that belong to one."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models.signals import m2m_changed
+from django.dispatch import receiver
+
+from experiments.models.choices import CONDITION_OR_BOTH
+from experiments.models.study import Study, between
+from games.models import Game
+
+MAX_BLOCKS = 50
+
+
+class FrozenWithStudy(models.Model):
+    study: Any
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.study.require_unfrozen()
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        self.study.require_unfrozen()
+        return super().delete(*args, **kwargs)
+
+
+class Block(FrozenWithStudy):
+    """One task with its settings, texts and games. `task_of` gives its behaviour."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="blocks")
+    key = models.SlugField(
+        "short name", max_length=40, db_index=False, help_text="Its name in the export."
+    )
+    order = models.PositiveSmallIntegerField(editable=False)
+    task = models.CharField(max_length=40, editable=False)
+    skip = models.BooleanField("leave this block out", default=False)
+    settings = models.JSONField(default=dict, editable=False)  # as its task describes them
+    texts = models.JSONField(default=dict, editable=False)
+    games = models.ManyToManyField(Game, blank=True, related_name="+")
+    anchors = models.ManyToManyField(
+        Game, blank=True, related_name="+", verbose_name="games for everybody"
+    )
+    games_from = models.ForeignKey(
+        "self",
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="heirs",
+        verbose_name="same games as in",
+        help_text="Each person gets the games that they had in that earlier block.",
+    )
+    # Another study, whose recorded data this block shows.
+    source = models.ForeignKey(
+        Study, models.PROTECT, null=True, blank=True, related_name="borrowers"
+    )
+
+    class Meta:
+        ordering = ["order", "pk"]
+        unique_together = [("study", "key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def all_games(self) -> list[Game]:
+        """Every game that somebody may meet here."""
+        if self.games_from:
+            return self.games_from.all_games
+        in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
+        return sorted({*self.games.all(), *self.anchors.all(), *in_sets}, key=lambda game: game.pk)
+
+
+class BlockPart(FrozenWithStudy):
+    """A row of a block's design. It has a foreign key named `block`."""
+
+    block: Any
+
+    class Meta:
+        abstract = True
+
+    @property
+    def study(self) -> Study:
+        study: Study = self.block.study
+        return study
+
+
+class Item(BlockPart):
+    """Something that is asked in one condition or in both."""
+
+    order = models.PositiveSmallIntegerField(default=0, validators=between(0, 10_000))
+    condition = models.CharField(max_length=20, choices=CONDITION_OR_BOTH, blank=True)
+    prompt = models.TextField(max_length=2000)
+
+    class Meta:
+        abstract = True
+        ordering = ["order", "pk"]
+
+    def __str__(self) -> str:
+        return self.prompt[:80]
+
+
+class StudySet(BlockPart):
+    """Games that are given out together. A block has its own sets, which no other can change."""
+
+    block = models.ForeignKey(Block, models.CASCADE, related_name="sets")
+    name = models.CharField(max_length=100)
+    games = models.ManyToManyField(Game, related_name="+")
+
+    class Meta:
+        verbose_name = "set of games"
+        verbose_name_plural = "sets of games"
+        ordering = ["pk"]
+        unique_together = [("block", "name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def all_games(self) -> list[Game]:
+        """With those for everybody."""
+        return sorted({*self.games.all(), *self.block.anchors.all()}, key=lambda game: game.pk)
+
+
+@receiver(m2m_changed, sender=Block.games.through)
+@receiver(m2m_changed, sender=Block.anchors.through)
+@receiver(m2m_changed, sender=StudySet.games.through)
+def _keep_frozen_games(
+    instance: Block | StudySet, action: str, pk_set: set[int] | None, **_: Any
+) -> None:
+    if action.startswith("pre_") and pk_set != set():
+        instance.study.require_unfrozen()

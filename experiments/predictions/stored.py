@@ -1,0 +1,34 @@
+"""Reading the model's self-play of a study's games."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from experiments.models import Prediction, Study
+from games.models import Game
+from modeling import FunnessFeatures, Simulations, pools
+from modeling.models import Pool
+
+
+@dataclass(frozen=True)
+class Predicted:
+    pool: Pool
+    games: Simulations
+    features: FunnessFeatures
+
+
+def pinned_predictions(study: Study) -> QuerySet[Prediction]:
+    roles = ("self_play", "as_first", "as_second")
+    pinned = study.predictions.select_related("game", *roles)
+    return pinned.prefetch_related(*(f"{role}__batches" for role in roles))
+
+
+def stored_predictions(study: Study) -> dict[Game, Predicted]:
+    """The games whose simulations are all there."""
+    predicted = {}
+    for prediction in pinned_predictions(study):
+        own, first, second = (pools.stored_simulations(*pinned) for pinned in prediction.pools)
+        if own and first and second:
+            features = FunnessFeatures.of(own, first, second)
+            predicted[prediction.game] = Predicted(prediction.self_play, own, features)
+    return predicted

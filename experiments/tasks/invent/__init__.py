@@ -1,0 +1,1 @@
+"""People invent a game of their own, and rate it."""

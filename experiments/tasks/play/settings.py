@@ -1,0 +1,71 @@
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from django.db import models
+
+from experiments.blocks import settings
+from experiments.judging.task import ask_setting, instructions_setting, target_setting
+from experiments.models import Block
+
+TO_THE_EXIT = "exit"
+TO_THE_NEXT_BLOCK = "next_block"
+
+
+class Opponents(models.TextChoices):
+    PEOPLE = "people", "People only"
+    FALLBACK = "fallback", "People; the model if nobody comes in time"
+    MODEL = "model", "The model only"
+    BOTH = "both", "People or the model, as two conditions"
+
+
+def _deadline(label: str, default: int, *, least: int = 5, hint: str = "") -> Any:
+    return settings.whole_number(label, default, least=least, most=3600, hint=hint, common=False)
+
+
+@dataclass(frozen=True)
+class PlaySettings:
+    ask: str = ask_setting(after_a_match=True)
+    opponents: str = settings.choice("Opponents", "people", dict(Opponents.choices))
+    opponent_agent: str = settings.agent("Model opponent", hint="Any agent.")
+    win_bonus: Decimal = settings.amount("Bonus for each win", "0.50", hint="Paid by batch.")
+    if_cut_short: str = settings.choice(
+        "If no partner comes, or the partner leaves",
+        TO_THE_NEXT_BLOCK,
+        {TO_THE_NEXT_BLOCK: "Go on to the next block", TO_THE_EXIT: "End the study, with its exit"},
+    )
+    target: int = target_setting()
+    instructions: bool = instructions_setting()
+    read_seconds: int = settings.whole_number(
+        "Least seconds to read each game's rules", 5, least=0, most=240, common=False
+    )
+    review_seconds: int = settings.whole_number(
+        "Least seconds to look back over a match", 30, least=0, most=240, common=False
+    )
+    offer_cooldown_seconds: int = settings.whole_number(
+        "Seconds between a player's offers of a draw", 10, least=0, most=600, common=False
+    )
+    model_move_seconds: float = settings.number(
+        "Median seconds that the model takes to move", 4.6, least=0, most=30, common=False
+    )
+    lobby_pay: Decimal = settings.amount(
+        "Pay for an hour in the lobby",
+        "0",
+        hint="Paid by batch, for the time waited.",
+        common=False,
+    )
+    lobby_seconds: int = _deadline("Most seconds in the lobby", 300)
+    grace_seconds: int = _deadline(
+        "Seconds that a disconnected player has to come back",
+        90,
+        least=15,
+        hint="Keep it over 60: a hidden tab may call only once a minute.",
+    )
+    silence_seconds: int = _deadline("Seconds before a silent player is asked “still there?”", 120)
+    answer_seconds: int = _deadline("Seconds to answer “still there?”", 60)
+    patience_seconds: int = _deadline("Seconds before a waiting player may end the pair", 300)
+
+
+def settings_of(block: Block) -> PlaySettings:
+    play_settings: PlaySettings = settings.from_json(PlaySettings, block.settings)
+    return play_settings

@@ -1,0 +1,34 @@
+"""The steps of a pair's matches, and the match that a step is about."""
+
+from experiments.blocks.games import create_trials
+from experiments.models import Step
+from experiments.tasks.play.models import Match, Player, Seating
+from experiments.tasks.play.settings import settings_of
+
+
+def match_steps(player: Player) -> list[Step]:
+    """For a player who has just been paired. It gives them a trial for each match."""
+    assert player.pair
+    settings = settings_of(player.block)
+    condition = player.pair.condition
+    matches = list(player.pair.matches.select_related("game").order_by("number"))
+    games = [match.game for match in matches]
+    trials = create_trials(player.block, player.participant, games, condition)
+    Seating.objects.bulk_create(
+        Seating(trial=trial, match=match, seat=match.seat_of(player.pk))
+        for trial, match in zip(trials, matches, strict=True)
+    )
+    waits = {"read": settings.read_seconds, "play": 0}
+    if condition:
+        waits |= {"review": settings.review_seconds, "rate": 0, "skill": 0}
+    return [
+        Step(name=name, trial=trial, wait_seconds=seconds)
+        for trial in trials
+        for name, seconds in waits.items()
+    ]
+
+
+def match_at(step: Step) -> tuple[Match, int]:
+    """The step's match, and the participant's seat in it."""
+    seating = Seating.objects.select_related("match__game").get(trial=step.trial_id)
+    return seating.match, seating.seat

@@ -1,0 +1,150 @@
+from collections.abc import Sequence
+from decimal import Decimal
+from random import Random
+
+from django.urls import reverse
+
+from experiments.blocks.games import games_each, inherited_games, set_problems
+from experiments.blocks.tables import Row
+from experiments.blocks.task import Games, Json, Tab
+from experiments.blocks.texts import page_html
+from experiments.judging.task import JudgingTask
+from experiments.models import Participant, Step, Study
+from experiments.models.choices import CUT_SHORT
+from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from experiments.tasks.play import (
+    assignment,
+    erasure,
+    following,
+    predictions,
+    simulated,
+    tables,
+    wording,
+)
+from experiments.tasks.play.screens import SCREENS
+from experiments.tasks.play.settings import TO_THE_EXIT, Opponents, PlaySettings
+from experiments.tasks.play.tables import PERSON_COLUMNS
+from groundwork.jobs.models import Job
+
+_MINUTES_FOR_INSTRUCTIONS_AND_LOBBY = 2
+_SECONDS_FOR_A_MATCH = 150
+_SECONDS_FOR_SLIDERS = 30
+
+
+def _live_page(study: Study) -> str:
+    return reverse("play:live", args=[study.slug])
+
+
+def _list_of_matches(study: Study) -> str:
+    return f"{reverse('admin:play_match_changelist')}?study={study.slug}"
+
+
+class Play(JudgingTask):
+    title = "Play live"
+    about = "People meet in a lobby, play one match of each game, and judge it afterwards."
+    settings_class = PlaySettings
+    settings: PlaySettings
+    games = Games.SETS
+    pages = wording.PAGES
+    labels = wording.LABELS
+    screens = SCREENS
+    tables = [tables.JUDGEMENTS, tables.MATCHES, tables.MOVES, tables.DRAW_OFFERS]
+    exits = wording.EXIT_MESSAGES
+    jobs = {predictions.JOB_KIND: predictions.predict_match}
+    tabs = [
+        Tab("Live", "run", _live_page),
+        Tab("Matches", "analyse", _list_of_matches, "play.view_match"),
+    ]
+    party_size = 2
+    person_columns = PERSON_COLUMNS
+    draws_condition_late = True
+
+    def assign(self, participant: Participant, rng: Random) -> None:
+        assignment.assign(self, participant, rng)
+
+    def steps(self, participant: Participant) -> list[Step]:
+        """The matches' steps come with the partner."""
+        if self.block.games_from_id and not inherited_games(self.block, participant):
+            return []
+        return [*self.instruction_steps(participant), Step(name="lobby")]
+
+    def follow(self, participant: Participant) -> None:
+        following.follow(self.block, participant)
+
+    def simulate(self, step: Step, rng: Random) -> Json | None:
+        return simulated.answer(step, rng)
+
+    def gather(self, party: Sequence[Participant]) -> None:
+        simulated.pair_up(self.block, party)
+
+    def minutes(self) -> float:
+        seconds = self.settings.read_seconds + _SECONDS_FOR_A_MATCH
+        if self.conditions:
+            seconds += self.settings.review_seconds + _SECONDS_FOR_SLIDERS
+        return _MINUTES_FOR_INSTRUCTIONS_AND_LOBBY + games_each(self.block) * seconds / 60
+
+    def placeholders(self) -> dict[str, object]:
+        return super().placeholders() | {
+            "bonus": f"{self.settings.win_bonus:.2f} {self.study.currency}",
+            "review_seconds": self.settings.review_seconds,
+        }
+
+    def problems(self) -> list[str]:
+        found = set_problems(self.block)
+        if self.settings.lobby_seconds > 60 * self.study.idle_minutes:
+            found.append("The time in the lobby must not be longer than the idle minutes.")
+        return found
+
+    def warnings(self) -> list[str]:
+        found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []
+        opponents = self.settings.opponents
+        if recruiter_of(self.study) == PROLIFIC and opponents != Opponents.PEOPLE:
+            found.append(
+                "A concealed model opponent is deception. Prolific allows that only with its "
+                "prescreener for people who agree to it."
+            )
+        games_differ = games_each(self.block) < len(self.block.all_games)
+        if self.block.games_from and games_differ and opponents != Opponents.MODEL:
+            found.append(
+                f"People get different games in “{self.block.games_from}”, and only those who "
+                "had the same games are paired. Many may find no partner."
+            )
+        return found
+
+    def _unfair_exits(self) -> list[str]:
+        found = []
+        for way_out in self.study.exits.filter(reason__in=CUT_SHORT, earns_reward=False):
+            if recruiter_of(self.study).gives_credit:
+                found.append(
+                    f"The exit “{way_out}” earns no credit, though the person did no wrong."
+                )
+            elif way_out.amount < self.study.reward:
+                found.append(
+                    f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
+                )
+        return found
+
+    def most_earned(self) -> Decimal:
+        for_waiting = self.settings.lobby_pay * self.settings.lobby_seconds / 3600
+        return for_waiting + self.settings.win_bonus * games_each(self.block)
+
+    def places(self) -> int:
+        return assignment.places(self)
+
+    def has_room(self) -> bool:
+        return assignment.has_room(self)
+
+    def disclosure(self, participant: Participant) -> str:
+        met_model = self.block.pairs.filter(players__participant=participant).exclude(
+            model_agent=""
+        )
+        return page_html(self.block, "model_disclosure") if met_model.exists() else ""
+
+    def forget_times(self, participant: Participant) -> None:
+        erasure.forget_times(self.block, participant)
+
+    def person_rows(self) -> dict[str, Row]:
+        return tables.person_rows(self.block)
+
+    def queue_predictions(self) -> list[Job]:
+        return predictions.queue_matches(self.study)

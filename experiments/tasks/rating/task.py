@@ -1,0 +1,103 @@
+import math
+from dataclasses import dataclass
+from random import Random
+
+from experiments.blocks import settings
+from experiments.blocks.games import create_trials, games_each, trials_in
+from experiments.blocks.task import Games, Json
+from experiments.judging.task import JudgingTask, ask_setting, instructions_setting, target_setting
+from experiments.models import Participant, Step
+from experiments.tasks.rating import assignment, simulated, tables, wording
+from experiments.tasks.rating.scratchpad import ScratchpadTask
+from experiments.tasks.rating.screens import SCREENS
+from games.rules import MAX_SIDE
+
+_MINUTES_FOR_INSTRUCTIONS = 2
+_SECONDS_FOR_SLIDERS = 30
+
+
+@dataclass(frozen=True)
+class RatingSettings:
+    ask: str = ask_setting(after_a_match=False)
+    games_per_person: int | None = settings.whole_number(
+        "Games for each person",
+        None,
+        least=0,
+        most=200,
+        hint="Besides the games for everybody. If this is empty, each person gets them all.",
+    )
+    think_seconds: int = settings.whole_number(
+        "Least seconds to think about each game", 60, least=0, most=240
+    )
+    target: int = target_setting()
+    instructions: bool = instructions_setting()
+    practice_side: int = settings.whole_number(
+        "Rows and columns of the practice board", 5, least=1, most=MAX_SIDE, common=False
+    )
+
+
+class Rating(JudgingTask, ScratchpadTask):
+    title = "Rate games"
+    about = "People judge games from their rules, with a scratchpad to try moves on."
+    settings_class = RatingSettings
+    settings: RatingSettings
+    games = Games.LIST
+    pages = wording.PAGES
+    labels = wording.LABELS
+    screens = SCREENS
+    tables = [tables.JUDGEMENTS, tables.SCRATCHPAD_EVENTS]
+    scratchpad_steps = ("instructions", "think")
+
+    def assign(self, participant: Participant, rng: Random) -> None:
+        if not self.block.games_from_id:
+            assignment.assign(self, participant, rng)
+
+    def steps(self, participant: Participant) -> list[Step]:
+        if self.block.games_from_id:
+            games = self.shuffled_inheritance(participant)
+            create_trials(self.block, participant, games, self.condition_for(participant))
+        steps = []
+        for trial in trials_in(self.block, participant):
+            steps.append(Step(name="think", trial=trial, wait_seconds=self.settings.think_seconds))
+            steps.append(Step(name="rate", trial=trial))
+        return self.instruction_steps(participant) + steps if steps else []
+
+    def simulate(self, step: Step, rng: Random) -> Json:
+        return simulated.answer(step, rng)
+
+    def minutes(self) -> float:
+        a_game = (self.settings.think_seconds + _SECONDS_FOR_SLIDERS) / 60
+        return _MINUTES_FOR_INSTRUCTIONS * self.settings.instructions + a_game * games_each(
+            self.block
+        )
+
+    def placeholders(self) -> dict[str, object]:
+        return super().placeholders() | {"think_seconds": self.settings.think_seconds}
+
+    def problems(self) -> list[str]:
+        if self.block.games_from_id:
+            return []
+        wanted = self._from_the_pool()
+        pool = assignment.pool_of(self.block)
+        if wanted > len(pool):
+            return [
+                f"Each person is to get {wanted} games, but there are {len(pool)} to choose from."
+            ]
+        if pool and not wanted:
+            return ["Nobody would rate the chosen games: give each person at least 1."]
+        return [] if pool or self.block.anchors.exists() else ["It has no games."]
+
+    def games_each(self) -> int:
+        return self._from_the_pool() + self.block.anchors.count()
+
+    def places(self) -> int:
+        judgements = self.settings.target * len(assignment.pool_of(self.block))
+        for_the_pool = math.ceil(judgements / (self._from_the_pool() or 1))
+        return max(self.settings.target, for_the_pool) * len(self.conditions)
+
+    def has_room(self) -> bool:
+        return assignment.has_room(self)
+
+    def _from_the_pool(self) -> int:
+        wanted = self.settings.games_per_person
+        return len(assignment.pool_of(self.block)) if wanted is None else wanted
