@@ -107,4 +107,6 @@ def to_json(settings: Any) -> dict[str, Any]:
     for field in dataclasses.fields(settings):
         if isinstance(field.default, Decimal):
             values[field.name] = f"{values[field.name]:.2f}"
+        elif isinstance(field.default, float):
+            values[field.name] = float(values[field.name])
     return values
