@@ -111,9 +111,8 @@ class StudyAdmin(admin.ModelAdmin):
                 (None, {"fields": ["preset", "title", "slug", *self.add_fields, *own, "contact"]})
             ]
         may_hand_over = owns(request.user, obj) and self.has_change_permission(request, obj)
-        task = ["condition", "target", "spare_places", *self.task_fields, "quiz_attempts", "seed"]
+        task = ["people", "spare_places", "seed"]
         sections = {
-            "Games": self.game_fields,
             "Pay and time": ["currency", "reward", "bonus_cap", "expected_minutes", "idle_minutes"],
             "Model": ["agent", "pool_size", "model_seed"],
             "Researchers": ["owner" if may_hand_over else "owned_by", "members"],
