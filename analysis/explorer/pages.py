@@ -23,6 +23,7 @@ from modeling import Agent, parse_agent, proofs
 from modeling.agents.specs import agent_names
 
 PROOF_SECONDS = 3
+_EACH_BLOCK = ("trial__participant__study__slug", "trial__block__order", "trial__block__key")
 explorer_page = staff_page("games.view_game")
 
 
@@ -99,7 +100,7 @@ def _facts(request: HttpRequest, rules: Rules) -> Json:
         "no_fit": NO_FIT,
         "proof": proofs.stored_proofs().get(code),
         "proof_seconds": PROOF_SECONDS,
-        "judged": facts.mean_judgements(studies, [code], "trial__participant__study__slug"),
+        "judged": facts.mean_judgements(studies, [code], *_EACH_BLOCK),
         "is_saved": Game.objects.filter(code=code).exists(),
     }
 
