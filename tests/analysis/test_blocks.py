@@ -1,11 +1,14 @@
 """Analyses of export folders that hold several blocks."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
 import pytest
+from django.core.management import call_command
 
+from analysis.export.folder import write_export
 from analysis.report.writing import write_report
 from groundwork.errors import InputError
 from modeling import RandomGamer
@@ -15,6 +18,7 @@ from modeling.statistics.exclusions import flag_exclusions
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.suite import analyse
 from tests.release.comparing import FROZEN
+from tests.support import blocks as designs
 
 RELEASED = {"rating": "rating-prolific", "play": "play-prolific", "watch": "watch-other"}
 FOUR_BLOCKS = {"before": "rating", "matches": "play", "films": "watch", "after": "rating"}
@@ -81,7 +85,7 @@ def test_each_block_gives_the_results_that_it_would_as_a_study(
     page = (tmp_path / "report/report.html").read_text()
     assert "Expected payoff, zero-shot (block “before”)" in page
     assert "Expected payoff, after playing and watching (block “after”)" in page
-    assert "“matches”: a play block. Games are judged after playing." in page
+    assert "“matches”: a play block. Judgements: after playing." in page
 
 
 def test_ratings_after_play_are_never_taken_for_zero_shot(export, released):
@@ -140,3 +144,39 @@ def test_an_outlier_is_found_and_left_out_within_its_block(export):
     judgements = read_export(folder).judgements
     assert list(judgements["rating"].win) == [20] * 9
     assert list(judgements["rating_after"].win) == [80] * 9
+
+
+@pytest.mark.slow
+def test_one_report_covers_simulated_participants_in_four_blocks(
+    transactional_db, run_jobs, tmp_path
+):
+    games = '"3x3, 3", "3x4, 3", "4x4, 3", "3x3, 3 L"'
+    study = designs.study_from(designs.FOUR_BLOCKS.replace('"3x3, 3", "3x4, 3"', games))
+    run_jobs()
+    call_command("simulate_participants", study.slug, n=4)
+    call_command("analyze", study.slug, "--agent", "random", "--out", tmp_path / "report")
+
+    write_export(study, tmp_path / "export")
+    exported = pd.read_csv(tmp_path / "export/judgements.csv")
+    analyses = {
+        "before": "payoff",
+        "matches": "payoff_after_play",
+        "watching": "payoff_after_watching",
+        "after": "payoff_in_rating_after",
+    }
+    for block, analysis in analyses.items():
+        given = exported[(exported.block == block) & exported.excluded.isna()]
+        drawn = pd.read_csv(tmp_path / f"report/figures/{analysis}-games.csv")
+        means = dict(zip(drawn.game, drawn.people, strict=True))
+        assert len(means) == 4
+        assert means == pytest.approx(given.groupby("game").payoff.mean().to_dict()), block
+
+    page = (tmp_path / "report/report.html").read_text()
+    titles = re.findall(r"<h2[^>]*>(.*?)</h2>", page)
+    assert titles[:4] == [
+        "Expected payoff, zero-shot (block “before”)",
+        "Expected payoff, after playing (block “matches”)",
+        "Expected payoff, after playing and watching (block “watching”)",
+        "Expected payoff, after playing and watching (block “after”)",
+    ]
+    assert {"Moves", "Watchers", "Against real matches"} <= set(titles)
