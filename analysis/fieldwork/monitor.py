@@ -1,3 +1,5 @@
+"""The Monitor tab."""
+
 from collections import Counter, defaultdict
 
 from django.core.paginator import Paginator

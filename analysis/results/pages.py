@@ -1,3 +1,5 @@
+"""The Results tab."""
+
 from django.http import HttpRequest, HttpResponse
 
 from analysis.results.by_game import payoff_pairs, r_squared, results_by_game

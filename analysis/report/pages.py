@@ -1,3 +1,5 @@
+"""The Reports tab: asking for a report, and reading it."""
+
 import io
 import math
 import zipfile

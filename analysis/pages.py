@@ -1,8 +1,11 @@
-"""The admin pages that `analysis` adds to a study."""
+"""The pages that `analysis` adds to a study. Each view is in its subject's folder."""
 
 from django.urls import path
 
-from analysis.pages import data, exclusions, monitor, reports, results
+from analysis.export import pages as data
+from analysis.fieldwork import erasure, exclusions, monitor
+from analysis.report import pages as reports
+from analysis.results import pages as results
 
 app_name = "analysis"
 urlpatterns = [
@@ -11,7 +14,7 @@ urlpatterns = [
     path("data/", data.data, name="data"),
     path("data/<int:export>/export.zip", data.archive, name="export"),
     path("data/recruiter_ids.csv", data.recruiter_ids, name="recruiter_ids"),
-    path("data/erase/", data.erase, name="erase"),
+    path("data/erase/", erasure.erase, name="erase"),
     path("exclusions/", exclusions.exclusions, name="exclusions"),
     path("reports/", reports.reports, name="reports"),
     path("reports/<int:report>/report.html", reports.page, name="report"),

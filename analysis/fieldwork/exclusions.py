@@ -1,3 +1,5 @@
+"""The Exclusions tab: automatic flags, and researchers' decisions."""
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator

@@ -1,1 +1,0 @@
-from analysis.admin import jobs, searches  # noqa: F401  (they register their pages)

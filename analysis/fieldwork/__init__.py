@@ -1,0 +1,1 @@
+"""The pages on which a researcher follows people, and excludes or erases them."""
