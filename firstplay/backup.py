@@ -100,7 +100,8 @@ def _dump(archive: zipfile.ZipFile) -> int:
 def _models(loader: MigrationLoader, migrations: Migrations) -> dict[str, Any]:
     if unknown := [name for name in migrations if name not in loader.graph.nodes]:
         raise InputError(
-            f"These data need a newer Firstplay: this one lacks {'.'.join(unknown[0])}."
+            f"These data need a newer Firstplay, or the package of a task: this installation "
+            f"lacks the migration {'.'.join(unknown[0])}."
         )
     models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     tables = {model._meta.db_table: model for model in models if not model._meta.proxy}

@@ -12,12 +12,16 @@ from django.core.management import call_command, get_commands
 from knox.models import AuthToken
 
 from analysis.export.folder import write_export
-from analysis.export.tables import TABLES
+from analysis.export.tables import table_names
 from benchmarks.crowd import multiply
 from experiments.blocks import wording
+from experiments.blocks.registry import installed_tasks
+from experiments.design.files import write_design
+from experiments.models import Study
+from experiments.predictions.stored import stored_predictions
 from experiments.tasks.invent.models import CreatedGame
 from games.models import GameSet
-from tests.support.docs import blocks, page
+from tests.support.docs import blocks, page, settings_table
 from tests.support.fieldwork import TEXT, finish_with_text
 from tests.support.installation import ROOT
 from tests.support.people import Person
@@ -90,10 +94,25 @@ def test_every_setting_command_table_and_question_is_documented():
     commands = [name for name, app in get_commands().items() if app == "firstplay"]
     assert min(len(variables), len(commands)) > 5
     assert [name for name in variables + commands if f"| `{name}" not in page("running.md")] == []
-    tables = {table.name for own in TABLES.values() for table in own}
-    assert [name for name in tables if f"`{name}.csv`" not in page("data.md")] == []
+    assert [name for name in table_names() if f"`{name}.csv`" not in page("data.md")] == []
     asked = [text for key, text in wording.LABELS.items() if re.match(r"(win|draw|fun)\.", key)]
     assert [text for text in asked if text not in page("studies.md")] == []
+
+
+@pytest.mark.parametrize("name", installed_tasks())
+def test_the_manual_has_each_tasks_settings(name):
+    table = settings_table(installed_tasks()[name])
+    assert f"### {name}\n\n{table}\n" in page("designs.md"), f"It should be:\n{table}"
+
+
+def test_the_example_design_opens_and_is_written_back(prepared, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "learning.yaml").write_text(blocks("designs.md", "yaml")[0])
+    for line in blocks("designs.md", "sh")[0].splitlines():
+        run_commands(line)
+    study = Study.objects.get(slug="learning")
+    assert (study.status, study.kind, len(stored_predictions(study))) == ("open", "mixed", 2)
+    assert capsys.readouterr().out.endswith(write_design(study))
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

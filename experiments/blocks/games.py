@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from experiments.blocks.registry import task_of
+from experiments.blocks.task import Task
 from experiments.models import Block, Participant, Trial
 from games import rule_text
 from games.models import Game
@@ -22,6 +23,20 @@ def inherited_games(block: Block, participant: Participant) -> list[Game]:
         return _example_games(_origin(block))
     shown = source.trials.filter(participant=participant, steps__started_at__isnull=False)
     return list(Game.objects.filter(pk__in=shown.values("game")).order_by("pk"))
+
+
+def deal_trials(task: Task, participant: Participant) -> list[Trial]:
+    """A trial for each of the block's games, or of one of its sets, in an order of their own."""
+    block = task.block
+    rng = task.rng_for(participant)
+    if block.games_from:
+        games = inherited_games(block, participant)
+    elif block.sets.exists():
+        games = rng.choice(list(block.sets.all())).all_games
+    else:
+        games = block.all_games
+    rng.shuffle(games)
+    return create_trials(block, participant, games)
 
 
 def create_trials(

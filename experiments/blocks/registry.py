@@ -3,16 +3,40 @@
 from functools import cache
 
 from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 
+from experiments.blocks.settings import settings_in
 from experiments.blocks.task import Task
 from experiments.models import Block, Study
+from experiments.models.steps import MAX_STEP_NAME
 from groundwork.errors import Refused, quoted
+
+_NAMES_IN_EVERY_BLOCK = ("key", "task", "skip", "games", "anchors", "sets", "games_from", "texts")
 
 
 @cache
 def installed_tasks() -> dict[str, type[Task]]:
-    return {name: import_string(path) for name, path in settings.TASKS.items()}
+    tasks = {name: import_string(path) for name, path in settings.TASKS.items()}
+    for name, task in tasks.items():
+        _check(name, task)
+    return tasks
+
+
+def _check(name: str, task: type[Task]) -> None:
+    """A fault of another package shows at the start, and not in front of a participant."""
+    faults = [f"it has no {part}" for part in ("title", "screens") if not hasattr(task, part)]
+    for setting in settings_in(task.settings_class):
+        if setting.name in _NAMES_IN_EVERY_BLOCK:
+            faults.append(f"a setting cannot be named {setting.name}")
+    for step_name in getattr(task, "screens", ()):
+        if len(step_name) > MAX_STEP_NAME:
+            faults.append(f"the step's name {step_name} is too long")
+    if not finders.find(f"screens/{name}.js"):
+        faults.append(f"its package has no static/screens/{name}.js")
+    if faults:
+        raise ImproperlyConfigured(f"The task {name} cannot be used: {'; '.join(faults)}.")
 
 
 def task_class(name: str) -> type[Task]:

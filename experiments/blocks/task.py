@@ -89,6 +89,11 @@ class Task:
     def study(self) -> Study:
         return self.block.study
 
+    def rng_for(self, participant: Participant) -> Random:
+        """Seeded by the study, the block and the person's place in the order of arrival."""
+        earlier = self.study.participants.filter(kind=participant.kind, pk__lt=participant.pk)
+        return Random(f"{self.study.seed}|{self.block.key}|{participant.kind}|{earlier.count()}")
+
     def steps(self, participant: Participant) -> list[Step]:
         """Unsaved steps, for somebody who has just reached the block. With none, they skip it."""
         raise NotImplementedError
@@ -103,7 +108,8 @@ class Task:
 
     def problems(self) -> list[str]:
         """Why the block cannot run as it is set up, in sentences."""
-        return []
+        lacks_games = self.games != Games.NONE and not self.block.all_games
+        return ["It has no games."] if lacks_games else []
 
     def warnings(self) -> list[str]:
         """What does not stop it from running, but should be looked at before launch."""

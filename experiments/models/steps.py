@@ -8,6 +8,8 @@ from experiments.models.choices import Condition
 from experiments.models.participant import Participant
 from games.models import Game
 
+MAX_STEP_NAME = 20
+
 
 class Trial(models.Model):
     """One person meeting one game in one block."""
@@ -34,7 +36,7 @@ class Step(models.Model):
     # The block whose task draws it. The debrief has none.
     block = models.ForeignKey(Block, models.CASCADE, null=True, related_name="steps")
     number = models.PositiveSmallIntegerField()
-    name = models.CharField(max_length=20)
+    name = models.CharField(max_length=MAX_STEP_NAME)
     trial = models.ForeignKey(Trial, models.CASCADE, null=True, related_name="steps")
     wait_seconds = models.PositiveIntegerField(default=0)
     started_at = models.DateTimeField(null=True)

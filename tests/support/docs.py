@@ -1,5 +1,6 @@
 import re
 
+from experiments.blocks.settings import settings_in
 from tests.support.installation import ROOT
 
 
@@ -30,3 +31,17 @@ def _rounds_to(value, shown):
         return float(f"{value:.3g}") == int(shown.replace(",", ""))
     decimals = len(shown.partition(".")[2])
     return abs(value - float(shown.replace(",", ""))) <= 0.5 * 10**-decimals + 1e-9
+
+
+def settings_table(task):
+    """The manual's table of a task's settings."""
+    lines = ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+    for setting in settings_in(task.settings_class):
+        field = setting.form_field
+        default = "" if setting.default in (None, "") else f"`{str(setting.default).lower()}`"
+        values = ", ".join(f"`{key}`" for key, _ in getattr(field, "choices", ()))
+        if getattr(field, "max_value", None):
+            values = f"{field.min_value:,} to {field.max_value:,}"
+        meaning = f"{field.label}. {field.help_text}".strip(". ")
+        lines.append(f"| `{setting.name}` | {default} | {values} | {meaning} |")
+    return "\n".join(lines)
