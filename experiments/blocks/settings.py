@@ -21,6 +21,7 @@ class Setting:
     default: Any
     form_field: forms.Field
     common: bool  # the form shows these first
+    stays_editable: bool  # after the first participant has frozen the design
 
 
 class AgentField(forms.CharField):
@@ -79,6 +80,12 @@ def agent(label: str, *, hint: str = "", common: bool = True) -> Any:
     return setting("intuitive", form_field, common=common)
 
 
+def staying_editable(described: Any) -> Any:
+    """For a setting that changes nothing of what a participant sees, such as a target."""
+    metadata = {**described.metadata, "stays_editable": True}
+    return dataclasses.field(default=described.default, metadata=metadata)
+
+
 def settings_in(settings_class: Any) -> list[Setting]:
     """Each has its own copy of the form field, for the caller to change."""
     return [
@@ -87,6 +94,7 @@ def settings_in(settings_class: Any) -> list[Setting]:
             field.default,
             copy.deepcopy(field.metadata["form_field"]),
             field.metadata["common"],
+            field.metadata.get("stays_editable", False),
         )
         for field in dataclasses.fields(settings_class)
     ]

@@ -9,9 +9,11 @@ from typing import Any, ClassVar
 
 from rest_framework import serializers
 
-from experiments.blocks.settings import from_json, to_json
+from experiments.blocks.settings import from_json, settings_in, to_json
 from experiments.blocks.tables import Column, Row, Table
 from experiments.models import Block, Participant, Step, Study
+from experiments.models.study import FROZEN_MESSAGE
+from groundwork.errors import Refused
 from groundwork.jobs.models import Job
 
 Json = dict[str, Any]
@@ -130,6 +132,17 @@ class Task:
     draws_condition_late: ClassVar[bool] = False  # not before the block's own steps have begun
     item_model: ClassVar[Any] = None  # the rows that a researcher lists on the block's form
     source_label: ClassVar[str] = ""  # if the block can show another study's data
+
+    def change_editable_settings(self, **changes: Any) -> None:
+        """Those that stay editable in a frozen study, which the caller has locked."""
+        editable = [
+            setting.name for setting in settings_in(self.settings_class) if setting.stays_editable
+        ]
+        if changes.keys() - editable:
+            raise Refused(FROZEN_MESSAGE)
+        self.settings = dataclasses.replace(self.settings, **changes)
+        self.block.settings = to_json(self.settings)
+        Block.objects.filter(pk=self.block.pk).update(settings=self.block.settings)
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = dataclasses.replace(self.settings, **changes)

@@ -28,7 +28,8 @@ def ask_setting(*, after_a_match: bool) -> Any:
 def target_setting() -> Any:
     hint = "It does not apply to a block that takes its games from another."
     label = "Judgements wanted for each game and condition"
-    return settings.whole_number(label, 20, least=1, most=10_000, hint=hint)
+    target = settings.whole_number(label, 20, least=1, most=10_000, hint=hint)
+    return settings.staying_editable(target)
 
 
 def instructions_setting() -> Any:

@@ -4,6 +4,10 @@ from decimal import Decimal
 from typing import Any, BinaryIO
 
 import yaml
+from yaml.composer import Composer
+from yaml.constructor import BaseConstructor
+from yaml.cyaml import CParser
+from yaml.resolver import BaseResolver
 
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import read_bytes
@@ -26,13 +30,20 @@ _Dumper.add_representer(str, _as_text)
 _Dumper.add_representer(Decimal, _as_text)
 
 
-class _Loader(yaml.BaseLoader):
-    depth = 0
+class _Loader(Composer, CParser, BaseConstructor, BaseResolver):  # type: ignore[misc]
+    """PyYAML's own parser refuses {prompt: How old are you?}, which libyaml's reads."""
+
+    def __init__(self, data: bytes) -> None:
+        CParser.__init__(self, data)
+        Composer.__init__(self)
+        BaseConstructor.__init__(self)
+        BaseResolver.__init__(self)
+        self.depth = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.depth >= MAX_DEPTH or self.check_event(yaml.AliasEvent):
             problem = f"it uses an alias, or is nested over {MAX_DEPTH} deep"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.peek_event().start_mark)
         self.depth += 1
         node = super().compose_node(parent, index)
         self.depth -= 1
@@ -55,7 +66,7 @@ def write_document(content: dict[str, Any]) -> str:
 def read_document(file: BinaryIO, name: str) -> Any:
     data = read_bytes(file, name, MAX_BYTES)
     try:
-        return yaml.load(data, _Loader)
+        return yaml.load(data, _Loader)  # type: ignore[arg-type]
     except yaml.reader.ReaderError as error:
         raise InputError(
             f"{name} is not plain text in UTF-8 or UTF-16 ({error.reason}, at position "
