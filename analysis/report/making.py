@@ -1,7 +1,6 @@
 """From studies to a report. The statistics are imported late, since they take seconds to load."""
 
 import io
-import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -120,9 +119,11 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
 def _remove_old_figures(folder: Path) -> None:
     """One of an analysis that is now skipped must not pass for a new one. Other files stay."""
     from analysis.report.sections import SECTIONS
+    from modeling.statistics.suite import base_name
 
     for path in folder.glob("*-*.*"):
-        if re.split("-|_after_", path.name)[0] in SECTIONS:
+        analysis = path.name.partition("-")[0]
+        if base_name(analysis) in SECTIONS:
             path.unlink()
 
 

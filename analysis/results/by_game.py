@@ -1,16 +1,18 @@
-"""Judgements beside predictions, per game."""
+"""One block's judgements beside the predictions, per game."""
 
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from experiments.models import Judgement, Participant, Study
+from experiments.models import Block, Judgement, Participant, Study
 from experiments.models.answers import payoff
 from experiments.predictions.stored import Predicted, stored_predictions
 from games.models import Game
+
+_AGAINST_A_MODEL = Q(trial__seating__match__pair__model_agent__gt="")
 
 
 @dataclass(frozen=True)
@@ -22,22 +24,33 @@ class GameResult:
 
 
 def judgements_by(kind: str, studies: Iterable[Study]) -> QuerySet[Judgement]:
-    """Without those who withdrew, met a model or were excluded; automatic flags do not count."""
+    """Without those of matches against a model, or by people who withdrew or were excluded.
+
+    Automatic flags do not count here.
+    """
+    return _by_usable_people(kind, studies).exclude(_AGAINST_A_MODEL)
+
+
+def count_against_a_model(block: Block, kind: str) -> int:
+    """How many judgements are left out for that reason alone."""
+    judgements = _by_usable_people(kind, [block.study])
+    return judgements.filter(_AGAINST_A_MODEL, trial__block=block).count()
+
+
+def _by_usable_people(kind: str, studies: Iterable[Study]) -> QuerySet[Judgement]:
     people = Participant.objects.usable().filter(kind=kind, study__in=studies)
-    return Judgement.objects.filter(
-        trial__participant__in=people.exclude(player__pair__model_agent__gt="")
-    )
+    return Judgement.objects.filter(trial__participant__in=people)
 
 
-def results_by_game(study: Study, kind: str) -> list[GameResult]:
-    judgements = judgements_by(kind, [study])
+def results_by_game(block: Block, kind: str) -> list[GameResult]:
+    judgements = judgements_by(kind, [block.study]).filter(trial__block=block)
     given: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for game, win, draw, fun in judgements.values_list("trial__game", "win", "draw", "fun"):
         sliders = {"win": win, "draw": draw, "fun": fun, "payoff": payoff(win, draw)}
         for name, value in sliders.items():
             if value is not None:
                 given[game][name].append(value)
-    predictions = stored_predictions(study)
+    predictions = stored_predictions(block.study)
     return [
         GameResult(
             game,
@@ -45,7 +58,7 @@ def results_by_game(study: Study, kind: str) -> list[GameResult]:
             {name: len(values) for name, values in given[game.pk].items()},
             predictions.get(game),
         )
-        for game in study.all_games
+        for game in block.all_games
     ]
 
 

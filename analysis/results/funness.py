@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.results.by_game import judgements_by, r_squared, results_by_game
-from experiments.models import Participant, Study
+from experiments.blocks.registry import tasks_of
+from experiments.blocks.task import Games
+from experiments.models import Block, Participant, Study
 from modeling import IntuitiveGamer
 from modeling.funness import FEWEST_GAMES, FunnessModel
 
@@ -27,27 +29,39 @@ class FunnessFit:
 
 
 def best_fit(studies: QuerySet[Study]) -> FunnessFit | None:
-    """Zero-shot ratings before others, and then the study that has the most games."""
-    fits = map(_remembered_fit, studies.filter(agent=str(IntuitiveGamer())).order_by("pk"))
-    return max(filter(None, fits), key=lambda fit: (fit.zero_shot, fit.games), default=None)
+    """Of one block: zero-shot ratings before others, and then the block that has the most games."""
+    suitable = studies.filter(agent=str(IntuitiveGamer()))
+    fun_ratings = judgements_by(Participant.Kind.HUMAN, suitable).exclude(fun=None)
+    is_rated = Exists(fun_ratings.filter(trial__block=OuterRef("pk")))
+    blocks = Block.objects.filter(is_rated, study__in=suitable).order_by("study_id", "order")
+    fits = filter(None, map(_remembered_fit, blocks))
+    return max(fits, key=lambda fit: (fit.zero_shot, fit.games), default=None)
 
 
-def _remembered_fit(study: Study) -> FunnessFit | None:
-    fit: FunnessFit | None = cache.get(key := f"funness:{study.pk}")
-    rated = judgements_by(Participant.Kind.HUMAN, [study]).exclude(fun=None)
-    if not fit and rated.exists() and (fit := _fit(study)):
+def _remembered_fit(block: Block) -> FunnessFit | None:
+    key = f"funness:{block.pk}"
+    fit: FunnessFit | None = cache.get(key)
+    if not fit:
+        fit = _fit(block)
         cache.set(key, fit, _REMEMBERED_SECONDS)
     return fit
 
 
-def _fit(study: Study) -> FunnessFit | None:
-    rated = [
-        (result.predicted.features, result.means["fun"])
-        for result in results_by_game(study, Participant.Kind.HUMAN)
-        if result.predicted and "fun" in result.means and not result.game.rules.infinite
-    ]
-    if len(rated) < FEWEST_GAMES:
+def _fit(block: Block) -> FunnessFit | None:
+    features = []
+    mean_fun = []
+    for result in results_by_game(block, Participant.Kind.HUMAN):
+        if result.predicted and "fun" in result.means and not result.game.rules.infinite:
+            features.append(result.predicted.features)
+            mean_fun.append(result.means["fun"])
+    if len(features) < FEWEST_GAMES:
         return None
-    model = FunnessModel.fit([own for own, _ in rated], [fun for _, fun in rated])
-    explained = r_squared([(model.predict(own), fun) for own, fun in rated])
-    return FunnessFit(model, study.slug, study.kind == "rating", len(rated), explained or 0)
+    model = FunnessModel.fit(features, mean_fun)
+    explained = r_squared(list(zip(map(model.predict, features), mean_fun, strict=True)))
+    return FunnessFit(model, block.study.slug, _is_zero_shot(block), len(features), explained or 0)
+
+
+def _is_zero_shot(block: Block) -> bool:
+    """Whether people rate games there before they have met any in the study."""
+    with_games = [task.block for task in tasks_of(block.study) if task.games != Games.NONE]
+    return block.task == "rating" and with_games[:1] == [block]

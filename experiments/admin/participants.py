@@ -1,20 +1,18 @@
 """What participants did. It can be read here, but never edited or deleted."""
 
-from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, cast
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from experiments.models import Demographic, Identity, LedgerEntry, Participant, Step, Trial
+from experiments.blocks.registry import task_of
+from experiments.models import Block, Demographic, Identity, LedgerEntry, Participant, Passage, Step
 from experiments.models.participant import ParticipantQuerySet
 from experiments.researchers.access import SEE_IDS
-from experiments.researchers.records import ReadOnlyAdmin, Rows
-from experiments.tasks.invent.models import CreatedGame
-from experiments.tasks.questionnaire.models import SurveyAnswer
-from experiments.tasks.quiz.models import QuizAnswer
-from experiments.tasks.rating.models import ScratchpadEvent
+from experiments.researchers.records import RECORDS, Cells, ReadOnlyAdmin, Record, Rows
 from games.templatetags.boards import board
 
 
@@ -31,60 +29,6 @@ class DemographicRows(Rows):
     fields = ["name", "value"]
 
 
-class TrialRows(Rows):
-    model = Trial
-    fields = ["number", "board", "game", "win", "draw", "fun"]
-    ordering = ["number", "game"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).select_related("game", "judgement")
-
-    def board(self, trial: Trial) -> str:
-        return board(trial.game.rules)
-
-    def win(self, trial: Trial) -> object:
-        return _slider(trial, "win")
-
-    def draw(self, trial: Trial) -> object:
-        return _slider(trial, "draw")
-
-    def fun(self, trial: Trial) -> object:
-        return _slider(trial, "fun")
-
-
-def _slider(trial: Trial, name: str) -> object:
-    value = getattr(getattr(trial, "judgement", None), name, None)
-    return "-" if value is None else value
-
-
-class SurveyRows(Rows):
-    model = SurveyAnswer
-    fields = ["question", "value", "text"]
-
-
-class QuizRows(Rows):
-    model = QuizAnswer
-    fields = ["attempt", "question", "answer", "correct"]
-    ordering = ["attempt", "item"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).select_related("item")
-
-    def question(self, given: QuizAnswer) -> str:
-        return given.item.prompt
-
-    def answer(self, given: QuizAnswer) -> str:
-        """The quiz may have been edited since a preview answered it."""
-        options = dict(enumerate(given.item.choices, 1))
-        return options.get(given.choice, f"Option {given.choice}")
-
-
-class CreatedGameRows(Rows):
-    model = CreatedGame
-    verbose_name = "invented game"
-    fields = ["board_size", "rules", "win", "draw", "fun"]
-
-
 class LedgerRows(Rows):
     model = LedgerEntry
     fields = ["reason", "owed", "created_at"]
@@ -97,7 +41,14 @@ class LedgerRows(Rows):
 class StepRows(Rows):
     model = Step
     classes = ["collapse"]
-    fields = ["number", "name", "started_at", "finished_at", "response_ms"]
+    fields = ["number", "in_block", "name", "started_at", "finished_at", "response_ms"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return super().get_queryset(request).select_related("block")
+
+    @admin.display(description="Block")
+    def in_block(self, step: Step) -> str:
+        return step.block.key if step.block else "-"
 
 
 @admin.register(Participant)
@@ -108,26 +59,13 @@ class ParticipantAdmin(ReadOnlyAdmin):
     list_select_related = ["study"]
     exclude = ["token", "join_key", "version", "held_until", "exit"]
     readonly_fields = ["status"]
-    inlines = [
-        IdentityRows,
-        QuizRows,
-        TrialRows,
-        CreatedGameRows,
-        SurveyRows,
-        DemographicRows,
-        LedgerRows,
-        StepRows,
-    ]
+    inlines = [IdentityRows, DemographicRows, LedgerRows, StepRows]
     change_form_template = "admin/participant.html"
-
-    def get_inlines(self, request: HttpRequest, obj: Any) -> Any:
-        has_invented = hasattr(obj, "created_game")
-        return [rows for rows in self.inlines if rows is not CreatedGameRows or has_invented]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context["scratchpads"] = _scratchpads(context["original"])
+        context["sections"] = list(_sections(context["original"], request.user))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_search_fields(self, request: HttpRequest) -> list[str]:
@@ -141,11 +79,58 @@ class ParticipantAdmin(ReadOnlyAdmin):
         return str(participant.status).replace("_", " ")
 
 
-def _scratchpads(participant: Participant) -> list[tuple[Step, list[dict[str, Any]]]]:
-    """Each step at which they used the scratchpad, with their actions in order."""
-    events = ScratchpadEvent.objects.filter(step__participant=participant).order_by("pk")
-    by_step = defaultdict(list)
-    for event in events.values("step", "action", "cell", "colour", "rows", "cols", "elapsed_ms"):
-        by_step[event["step"]].append(dict(event))
-    steps = participant.steps.filter(pk__in=by_step).select_related("trial__game")
-    return [(step, by_step[step.pk]) for step in steps]
+@dataclass(frozen=True)
+class Section:
+    """What somebody did in one block."""
+
+    block: Block
+    passage: Passage | None
+    records: list[tuple[Record, list[Cells]]]
+
+    @property
+    def title(self) -> str:
+        return task_of(self.block).title
+
+    @property
+    def state(self) -> str:
+        assert self.passage
+        if self.passage.state == Passage.State.WAITING:
+            return "not reached"
+        if self.passage.state == Passage.State.CURRENT:
+            return "left here" if self.passage.participant.exit else "last seen here"
+        return self.passage.state
+
+
+def _sections(participant: Participant, user: Any) -> Iterator[Section]:
+    """In their order. An imported person may have answers in a block that has no passage."""
+    passages = {passage.block: passage for passage in participant.passages.select_related("block")}
+    other_blocks = participant.study.blocks.exclude(passages__participant=participant)
+    allowed = [
+        record
+        for record in (_TRIALS, *RECORDS)
+        if not record.permission or user.has_perm(record.permission)
+    ]
+    for block in [*passages, *other_blocks]:
+        records = []
+        for record in allowed:
+            rows = list(record.rows(participant, block))
+            if rows:
+                records.append((record, rows))
+        if records or block in passages:
+            yield Section(block, passages.get(block), records)
+
+
+def _trials(participant: Participant, block: Block) -> Iterator[Cells]:
+    trials = participant.trials.filter(block=block).select_related("game", "judgement")
+    for trial in trials.order_by("number", "game"):
+        judgement = getattr(trial, "judgement", None)
+        sliders = [getattr(judgement, name, None) for name in ("win", "draw", "fun")]
+        yield trial.number, board(trial.game.rules), trial.game, *sliders
+
+
+_TRIALS = Record(
+    "Games",
+    ("Number", "Board", "Game", "Win", "Draw", "Fun"),
+    _trials,
+    permission="experiments.view_trial",
+)

@@ -4,12 +4,13 @@ import logging
 from typing import Any
 
 from django.db import transaction
+from django.db.models import ManyToOneRel
 from django.db.models.functions import TruncDay
 from django.dispatch import Signal
 from django.utils import timezone
 
-from experiments.blocks.registry import task_of, tasks_of
-from experiments.models import ExitReason, Identity, Participant, Study
+from experiments.blocks.registry import task_of
+from experiments.models import ExitReason, Identity, Participant, Passage, Study
 from experiments.models.participant import new_token
 from experiments.models.recruiter_ids import hashed
 from experiments.researchers.history import history_of
@@ -30,8 +31,9 @@ def erase(participant: Participant) -> None:
     study.lock()  # a batch, or demographics, may be being stored
     participant.exit = participant.exit or ExitReason.WITHDREW
     participant.save()
-    passage = participant.current_passage
-    if passage:
+    # A finished block too, since its pair may not have been closed yet.
+    reached = [Passage.State.CURRENT, Passage.State.FINISHED]
+    for passage in participant.passages.filter(state__in=reached).select_related("block"):
         task_of(passage.block).follow(participant)  # a partner must hear that they have gone
     _delete_rows_of(participant)
     for identity in Identity.objects.filter(participant=participant):
@@ -50,7 +52,9 @@ def erase(participant: Participant) -> None:
 
 def _delete_rows_of(participant: Participant) -> None:
     """A model says `survives_erasure` if a partner's matches or the batches need its rows."""
-    for relation in Participant._meta.related_objects:
+    for relation in Participant._meta.get_fields(include_hidden=True):
+        if not isinstance(relation, ManyToOneRel):  # which one-to-one relations are too
+            continue
         model: Any = relation.related_model
         if not getattr(model, "survives_erasure", False):
             model._default_manager.filter(**{relation.field.name: participant}).delete()
@@ -64,5 +68,5 @@ def _forget_times(participant: Participant) -> None:
     participant.started_at = participant.exited_at = participant.held_until = None
     participant.save()
     participant.ledger.update(created_at=None)
-    for task in tasks_of(study):
-        task.forget_times(participant)
+    for block in study.blocks.all():
+        task_of(block).forget_times(participant)

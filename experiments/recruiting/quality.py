@@ -42,7 +42,8 @@ def signs_in(study: Study) -> Iterator[dict[str, Any]]:
 
 
 def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
-    seconds = seconds_taken(people)
+    # Whoever had a block cut short is quick through no fault of theirs.
+    seconds = seconds_taken(people.exclude(passages__cut_short__gt=""))
     usual = statistics.median(seconds.values()) if seconds else 0
     events = Event.objects.filter(step__participant__study=study).order_by()
     events_by = events.values_list("step__participant", flat=True)

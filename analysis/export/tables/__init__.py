@@ -2,7 +2,11 @@
 
 from analysis.export.tables import money, people
 from analysis.export.tables.exclusions import with_excluded, with_exclusions
-from analysis.export.tables.merging import merged, with_person_columns
+from analysis.export.tables.merging import (
+    merged,
+    with_each_blocks_person_columns,
+    with_person_columns,
+)
 from analysis.export.tables.study import HISTORY, PREDICTIONS
 from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.tables import Table
@@ -24,9 +28,10 @@ _COMMON = (
 
 def tables_of(study: Study) -> dict[str, Table]:
     """By name. Read their rows within `one_snapshot`, since most take several queries."""
-    tasks = [task_of(block) for block in study.blocks.all()]
+    tasks = [task_of(block) for block in study.blocks.order_by("skip", "order")]
     main_first = sorted(tasks, key=lambda task: not task.is_main)
     by_name = merged(main_first) | {table.name: table for table in _COMMON}
+    by_name["passages"] = with_each_blocks_person_columns(people.PASSAGES, tasks)
     flagged_judgements, exclusions = with_exclusions(by_name.pop("judgements", None))
     tables = [flagged_judgements, exclusions] if flagged_judgements else [exclusions]
     for table in by_name.values():

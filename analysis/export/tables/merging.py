@@ -55,6 +55,9 @@ def _column(name: str, parts: Parts) -> Column:
         if column.name == name
     }
     about = _in_words({title: column.about for title, column in versions.items()})
+    lacking = [f"“{title}”" for title in parts if title not in versions]
+    if lacking:
+        about += f" Empty in the rows of {' and '.join(lacking)}."
     return next(iter(versions.values()))._replace(about=about)
 
 
@@ -75,18 +78,36 @@ def _shared_references(parts: Parts) -> dict[str, str]:
 
 def with_person_columns(table: Table, tasks: Sequence[Task]) -> Table:
     """Where several blocks give a column, it holds the first one's values."""
-    givers: dict[Column, Task] = {}
+    givers: dict[Column, list[Task]] = defaultdict(list)
     for task in tasks:
         for column in task.person_columns:
-            givers.setdefault(column, task)
+            givers[column].append(task)
 
     def rows(study: Study) -> Iterator[Row]:
-        empty = dict.fromkeys(column.name for column in givers)
-        given = [task.person_rows() for task in set(givers.values())]
+        first_givers = {candidates[0] for candidates in givers.values()}
+        values = {task: task.person_rows() for task in first_givers}
         for row in table.rows(study):
-            row = row | empty
-            for by_person in given:
-                row |= by_person.get(row["participant"], {})
-            yield row
+            added = {}
+            for column, candidates in givers.items():
+                person = values[candidates[0]].get(row["participant"], {})
+                added[column.name] = person.get(column.name)
+            yield row | added
 
-    return replace(table, rows=rows, columns=(*table.columns, *givers))
+    columns = list(table.columns)
+    for column, (first, *later) in givers.items():
+        note = f" In the block “{first.block}”; passages.csv has each block's." if later else ""
+        columns.append(column._replace(about=column.about + note))
+    return replace(table, rows=rows, columns=tuple(columns))
+
+
+def with_each_blocks_person_columns(table: Table, tasks: Sequence[Task]) -> Table:
+    """For a table that has a row for each person and block."""
+    added = {column.name: column for task in tasks for column in task.person_columns}
+
+    def rows(study: Study) -> Iterator[Row]:
+        values = {task.block.key: task.person_rows() for task in tasks}
+        empty = dict.fromkeys(added)
+        for row in table.rows(study):
+            yield row | empty | values[row["block"]].get(row["participant"], {})
+
+    return replace(table, rows=rows, columns=(*table.columns, *added.values()))

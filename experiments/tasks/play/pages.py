@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
@@ -12,15 +13,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments.blocks.task import Json
-from experiments.models import Step, Study
+from experiments.models import Participant, Step, Study
 from experiments.models.participant import IN_PROGRESS
 from experiments.researchers import history
 from experiments.researchers.downloads import gif_file, svg_file
 from experiments.researchers.pages import render_page, study_page
 from experiments.tasks.play import predictions
 from experiments.tasks.play.lobby import waiting_in
-from experiments.tasks.play.models import Match, Pair
+from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.pairs import stop_pair
+from experiments.tasks.play.settings import TO_THE_EXIT, settings_of
 from experiments.tasks.play.snapshots import match_snapshot
 from games import rule_text
 from games.drawing import Marks
@@ -32,30 +34,43 @@ MOST_SHOWN = 100  # the page is drawn every few seconds, beside people's moves
 
 @study_page
 def live(request: HttpRequest, study: Study) -> HttpResponse:
-    steps = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
-    people = (
-        study.participants.with_status()
-        .filter(status=IN_PROGRESS)
-        .annotate(
-            step=Subquery(steps.values("name")),
-            match=Subquery(steps.values("trial__number")),
-            since=Subquery(steps.values("started_at")),
-        )
-    )
-    left = Match.objects.filter(pair__study=study, pair__ending="", ending="")
+    people = _people_under_way(study)
+    at_steps = Counter(people.values_list("block_key", "step"))
+    unplayed = Match.objects.filter(pair__study=study, pair__ending="", ending="")
     of_the_pair = Match.objects.filter(pair=OuterRef("pair"), ending="").order_by("number")
-    current = left.filter(pk=Subquery(of_the_pair.values("pk")[:1]))
+    current = unplayed.filter(pk=Subquery(of_the_pair.values("pk")[:1]))
+    shown_matches = current.select_related("game", "pair__study", "pair__block")
+    blocks = study.blocks.filter(task="play")
     context = {
         "most": MOST_SHOWN,
-        "steps": dict(Counter(people.values_list("step", flat=True)).most_common()),
-        "people": people.select_related("player__pair").order_by("since")[:MOST_SHOWN],
-        "lobby": waiting_in(study)[:MOST_SHOWN],
+        "steps": [(block, step, count) for (block, step), count in at_steps.most_common()],
+        "people": _with_players(list(people.order_by("since")[:MOST_SHOWN])),
+        "lobbies": {block: waiting_in(block)[:MOST_SHOWN] for block in blocks},
         "pairs": current.count(),
-        "matches": current.select_related("game", "pair__study").order_by("pair_id")[:MOST_SHOWN],
+        "matches": shown_matches.order_by("pair_id")[:MOST_SHOWN],
     }
     if "part" in request.GET:
         return render(request, "admin/study/live_part.html", context)
     return render_page(request, study, "live", **context)
+
+
+def _people_under_way(study: Study) -> QuerySet[Any]:
+    """Each with the block, the name, the game's number and the start of their current step."""
+    step = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
+    people = study.participants.with_status().filter(status=IN_PROGRESS)
+    return people.annotate(
+        block_key=Subquery(step.values("block__key")),
+        step=Subquery(step.values("name")),
+        game_number=Subquery(step.values("trial__number")),
+        since=Subquery(step.values("started_at")),
+    )
+
+
+def _with_players(people: list[Any]) -> list[tuple[Participant, Player | None]]:
+    """Each with their player in the block that they are in, if people play there."""
+    players = Player.objects.filter(participant__in=people).select_related("pair", "block")
+    by_place = {(player.participant_id, player.block.key): player for player in players}
+    return [(person, by_place.get((person.pk, person.block_key))) for person in people]
 
 
 @study_page
@@ -81,6 +96,7 @@ def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
         agents={move.distribution.agent for move in moves if move.distribution},
         seats=[found.first, found.second],
         current=_unfinished(found.pair).first(),
+        after_a_stop=_after_a_stop(found.pair),
         is_predicting=found.needs_job or _is_predicting(study),
     )
 
@@ -116,6 +132,12 @@ def _unfinished(pair: Pair) -> QuerySet[Match]:
     return pair.matches.filter(ending="", pair__ending="").order_by("number")
 
 
+def _after_a_stop(pair: Pair) -> str:
+    if settings_of(pair.block).if_cut_short == TO_THE_EXIT:
+        return "Its players go on to any closing questions and the paid exit for a technical fault."
+    return "Its players go on with the rest of the study."
+
+
 def _is_predicting(study: Study) -> bool:
     return study.jobs.filter(kind=predictions.JOB_KIND, status=Job.Status.ACTIVE).exists()
 
@@ -139,7 +161,7 @@ def stop(request: HttpRequest, study: Study, pair: int) -> HttpResponse:
             return redirect(current)
         stop_pair(found.pk)
     history.record(request.user, study, f"Ended {found}.")
-    messages.success(request, f"Ended {found}. Its players go on to the survey and a paid exit.")
+    messages.success(request, f"Ended {found}. {_after_a_stop(found)}")
     return redirect("play:live", study.slug)
 
 

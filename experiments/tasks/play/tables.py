@@ -110,9 +110,11 @@ def _judgements(study: Study) -> Iterator[Row]:
         seat=F("trial__seating__seat"),
         opponent=F("trial__seating__match__pair__model_agent"),
     ):
+        # They leave the row, or the exclusion flags would count the one that is given twice.
+        skills = {1: row.pop("p1_skill"), 2: row.pop("p2_skill")}
         yield row | {
             "played_by": played_by(row["participant_kind"], row["opponent"]),
-            "opponent_skill": row[f"p{3 - row['seat']}_skill"],
+            "opponent_skill": skills[3 - row["seat"]],
         }
 
 

@@ -41,7 +41,7 @@ def _judgements(study: Study) -> Iterator[Row]:
 
 JUDGEMENTS = Table(
     "judgements",
-    "One row per participant and game, with the model's prediction beside it.",
+    "One row per participant, block and game, with the model's prediction beside it.",
     _judgements,
     (*JUDGEMENT_COLUMNS, BLOCK, ROUND),
 )
