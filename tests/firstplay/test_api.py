@@ -84,7 +84,7 @@ def test_only_who_may_change_a_study_can_pause_it(api, study, researcher):
     ] == ["paused", "open", "closed"]
     researcher.groups.clear()
     assert api.get("/api/v1/studies/").json()["results"] == []
-    researcher.user_permissions.add(Permission.objects.get(codename="view_ratingstudy"))
+    researcher.user_permissions.add(Permission.objects.get(codename="view_rating_study"))
     assert api.get(STUDY).json()["link"] == "http://testserver/s/pilot/"
     assert [api.post(f"{STUDY}{verb}/").status_code for verb in ("open", "exports")] == [403, 403]
 

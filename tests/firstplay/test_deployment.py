@@ -24,9 +24,9 @@ from tests.support.services import free_port, is_listening, wait_until
 # Misère on a large board is slow enough to catch a worker in the middle of a chunk.
 OPEN_A_STUDY = """
 from experiments.design.lifecycle import open_study
-from experiments.tasks.rating.presets import create_study
+from experiments.design.presets import rating_study
 games = Game.objects.filter(code__in=["10x10, 10 L", "7x7, 4"])
-open_study(create_study("both", games=games, slug="pilot", title="Pilot", pool_size=20_000))
+open_study(rating_study("both", games=games, slug="pilot", title="Pilot", pool_size=20_000))
 """
 DONE = "job WHERE status = 'done'"
 

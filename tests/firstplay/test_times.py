@@ -20,6 +20,6 @@ def test_admin_names_the_zone_of_a_time(study, client):
     for path in (
         "/admin/modeling/job/",
         f"/admin/experiments/participant/{person.pk}/change/",
-        f"/admin/rating/ratingstudy/{study.pk}/history/",
+        f"/admin/experiments/study/{study.pk}/history/",
     ):
         assert "2030-01-02 15:04:05 UTC" in client.get(path).text, path
