@@ -74,7 +74,8 @@ def _require_no_live_file(path: Path) -> None:
 
 def _dump(archive: zipfile.ZipFile) -> int:
     loader = MigrationLoader(connection)
-    if not (migrations := sorted(loader.applied_migrations)):
+    migrations = sorted(loader.applied_migrations)
+    if not migrations:
         raise InputError(
             f"There is nothing to back up. Is {settings.HOME} the right FIRSTPLAY_HOME?"
         )
@@ -98,7 +99,8 @@ def _dump(archive: zipfile.ZipFile) -> int:
 
 
 def _models(loader: MigrationLoader, migrations: Migrations) -> dict[str, Any]:
-    if unknown := [name for name in migrations if name not in loader.graph.nodes]:
+    unknown = [name for name in migrations if name not in loader.graph.nodes]
+    if unknown:
         raise InputError(
             f"These data need a newer Firstplay, or the package of a task: this installation "
             f"lacks the migration {'.'.join(unknown[0])}."

@@ -35,7 +35,8 @@ def logging_requests(application: Any) -> Any:
 
         async def note(message: Any) -> None:
             if message["type"] == "http.response.start":
-                status, seconds = message["status"], time.monotonic() - start
+                status = message["status"]
+                seconds = time.monotonic() - start
                 level = logging.INFO if status >= 400 or seconds > _SLOW_SECONDS else logging.DEBUG
                 logger.log(
                     level, "%s %.200r %d in %.2f s", scope["method"], scope["path"], status, seconds

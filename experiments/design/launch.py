@@ -48,7 +48,8 @@ def _gaps(study: Study) -> Iterator[str]:
         yield "The server has no public HTTPS address: FIRSTPLAY_URL is not set to one."
     if not places_in(study):
         yield "Nothing limits the number of people. Enter one under Settings."
-    if lacking := len(study.all_games) - len(stored_predictions(study)):
+    lacking = len(study.all_games) - len(stored_predictions(study))
+    if lacking:
         yield f"Games without a prediction: {lacking}. Opening the study queues them."
 
 
@@ -76,7 +77,8 @@ def _gaps_in_exits(study: Study) -> Iterator[str]:
 
 
 def _faults_of(way_out: Exit, exits: list[Exit], study: Study) -> Iterator[str]:
-    recruiter, receipt = recruiter_of(study), _receipt(way_out)
+    recruiter = recruiter_of(study)
+    receipt = _receipt(way_out)
     if recruiter.has_codes and not receipt:
         yield "These exits have no code"
     if recruiter != PROLIFIC and way_out.return_url == PROLIFIC.return_url:

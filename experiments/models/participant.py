@@ -117,7 +117,7 @@ class Participant(models.Model):
         return self.earned_exit or self.exit
 
     def hold_place(self) -> None:
-        """A longer hold stands."""
+        """For the study's idle minutes from now, unless the place is already held for longer."""
         until = timezone.now() + timedelta(minutes=self.study.idle_minutes)
         self.held_until = max(until, self.held_until or until)
 

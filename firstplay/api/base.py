@@ -15,14 +15,16 @@ MAX_OFFSET = 10**9
 
 
 class Pages(pagination.LimitOffsetPagination):
-    default_limit, max_limit = 1000, 10_000
+    default_limit = 1000
+    max_limit = 10_000
 
     def get_offset(self, request: Request) -> int:
         return min(super().get_offset(request), MAX_OFFSET)
 
     def of_stream(self, rows: Iterable[Any], request: Request) -> Response:
         """For rows that are computed as they are read, and so have no count."""
-        self.request, self.offset = request, self.get_offset(request)
+        self.request = request
+        self.offset = self.get_offset(request)
         self.limit = limit = self.get_limit(request) or self.default_limit
         page = list(islice(rows, self.offset, self.offset + limit + 1))
         self.count = self.offset + len(page)

@@ -47,7 +47,8 @@ _paged = extend_schema(parameters=_PAGING, responses=RowsSerializer)
 
 def _page_of(table: Table, study: Study, request: Request) -> Response:
     with one_snapshot():
-        rows = ({own.name: row[own.name] for own in table.columns} for row in table.rows(study))
+        names = [column.name for column in table.columns]
+        rows = ({name: row[name] for name in names} for row in table.rows(study))
         return Pages().of_stream(rows, request)
 
 

@@ -44,7 +44,8 @@ class Exports(viewsets.ReadOnlyModelViewSet):
     @extend_schema(responses={202: ExportSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Queue an export. Ask for it again until its status is done, and then download it."""
-        study, given = study_of(request, slug), ExportSerializer(data=request.data)
+        study = study_of(request, slug)
+        given = ExportSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         export = archives.queue_export(study, excel=given.validated_data.get("excel", False))
         return Response(ExportSerializer(export).data, status=202)

@@ -28,7 +28,8 @@ class Games(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericVi
 
     @extend_schema(parameters=[OpenApiParameter("code", description="In any spelling.")])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        if code := request.query_params.get("code"):
+        code = request.query_params.get("code")
+        if code:
             self.queryset = Game.objects.filter(code=format_code(parse_code(code)))
         return super().list(request, *args, **kwargs)
 

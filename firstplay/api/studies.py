@@ -90,6 +90,7 @@ class Studies(viewsets.ReadOnlyModelViewSet):
         return self._change(lifecycle.close_study, slug, "Closed the study")
 
     def _change(self, change: Callable[[Study], None], slug: str, words: str) -> Response:
-        change(study := study_of(self.request, slug))
+        study = study_of(self.request, slug)
+        change(study)
         history.record(self.request.user, study, f"{words}, through the API.")
         return self.retrieve(self.request)

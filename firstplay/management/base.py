@@ -96,7 +96,8 @@ class FirstplayCommand(BaseCommand):
         for job in jobs:
             if settings.REDIS_URL:
                 self.note(f"Waiting for the workers: {job.title}")
-            with self.progress() as progress, helping(only := Q(pk=job.pk)):
+            only = Q(pk=job.pk)
+            with self.progress() as progress, helping(only):
                 bar = progress.add_task(job.title, total=job.chunks.count())
                 while job.status == Job.Status.ACTIVE:
                     if not advance(only):

@@ -10,7 +10,8 @@ from modeling.agents.specs import agent_names
 
 
 def find_study(slug: str) -> Study:
-    if study := Study.objects.filter(slug=slug).first():
+    study = Study.objects.filter(slug=slug).first()
+    if study:
         return study
     known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
     raise InputError(f"There is no study {quoted(slug)}. Studies: {known}.")

@@ -12,7 +12,8 @@ from yaml.resolver import BaseResolver
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import read_bytes
 
-MAX_BYTES, MAX_DEPTH = 1_000_000, 10
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 10
 
 
 class _Dumper(yaml.SafeDumper):
@@ -50,7 +51,8 @@ class _Loader(Composer, CParser, BaseConstructor, BaseResolver):  # type: ignore
         return node
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        mapping, seen = super().construct_mapping(node, deep), set()
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
         for key, _ in node.value:
             if key.value in seen:
                 problem = f"{quoted(key.value)} is given twice"

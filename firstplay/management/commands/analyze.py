@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from analysis.report import making as reports
+from analysis.report import making
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
 from groundwork.errors import InputError
@@ -38,8 +38,9 @@ class Command(FirstplayCommand):
         )
 
     def handle(self, *args: Any, slugs: list[str], out: Path, **given: Any) -> None:
-        studies, folder = [find_study(slug) for slug in dict.fromkeys(slugs)], out.expanduser()
-        options = reports.Options(
+        studies = [find_study(slug) for slug in dict.fromkeys(slugs)]
+        folder = out.expanduser()
+        options = making.Options(
             given["agent"], given["seed"], given["simulated"], given["outliers"]
         )
         try:  # before the work, not after it
@@ -47,12 +48,13 @@ class Command(FirstplayCommand):
         except OSError as error:
             raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
         for agent in options.rivals:
-            if (minutes := reports.rough_minutes(studies, agent)) > 0.5 or agent.kind == "mcts":
+            minutes = making.rough_minutes(studies, agent)
+            if minutes > 0.5 or agent.kind == "mcts":
                 estimate = f"{math.ceil(minutes)} min of one core"
                 self.note(f"Estimated time for {agent}, if nothing is stored: {estimate}.")
-        data = reports.read_studies(studies, options)
-        self.finish_or_cancel(reports.queue_missing(data, options))
+        data = making.read_studies(studies, options)
+        self.finish_or_cancel(making.queue_missing(data, options))
         with self.noting_replaced(folder, "*", "figures/*"), self.progress() as progress:
             progress.add_task("Analysing", total=None)
-            reports.write_files(data, options, folder)
+            making.write_files(data, options, folder)
         self.stdout.write(f"Wrote {folder / 'report.html'}, results.csv and figures/.")

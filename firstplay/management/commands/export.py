@@ -38,7 +38,8 @@ class Command(FirstplayCommand):
         for name in sorted(_files_of_any_export() - written):
             if (folder / name).exists():
                 self.note(f"{out / name} was there before, and is no part of this export.")
-        if others := study.participants.exclude(kind=Participant.Kind.HUMAN).count():
+        others = study.participants.exclude(kind=Participant.Kind.HUMAN).count()
+        if others:
             self.note(f"Previews and simulated participants: {others}. See participant_kind.")
 
 

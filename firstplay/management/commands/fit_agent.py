@@ -36,14 +36,16 @@ class Command(FirstplayCommand):
             raise InputError(
                 "A study has only simulated participants. To fit them, add --simulated."
             )
-        weights = replace(fit_weights(choices := choices_in(data)), simulated=simulated)
-        fit, policies = store_fit(weights, as_newest=not simulated), weights.as_json()
+        choices = choices_in(data)
+        weights = replace(fit_weights(choices), simulated=simulated)
+        fit = store_fit(weights, as_newest=not simulated)
+        policies = weights.as_json()
         numbers = (Column(title, justify="right") for title in ("Usual", "Misère"))
         table = Table("Feature", *numbers, "Meaning", box=None)
         for name, meaning in MEANINGS.items():
             cells = [
-                f"{own[name]:.2f}" if name in own and len(own) > 1 else ""
-                for own in policies.values()
+                f"{policy[name]:.2f}" if name in policy and len(policy) > 1 else ""
+                for policy in policies.values()
             ]
             if any(cells):
                 table.add_row(name, *cells, meaning)

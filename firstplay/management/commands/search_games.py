@@ -70,7 +70,8 @@ class Command(FirstplayCommand):
             form.studies = form.studies.filter(pk=find_study(options["study"]).pk)
         for name, problems in form.errors.items():
             raise InputError(f"{'' if name == '__all__' else f'{name}: '}{problems[0]}")
-        queue_search(search := form.save())
+        search = form.save()
+        queue_search(search)
         if search.rough_minutes > 5:
             self.note(f"Estimated time: {search.rough_minutes:,} min of one core.")
         return search  # type: ignore[no-any-return]

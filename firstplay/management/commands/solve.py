@@ -36,34 +36,47 @@ class Command(FirstplayCommand):
         games = chosen_games(options)
         found = self.estimate(games) if estimate else self.prove(games, seconds)
         rows = [
-            {"game": format_code(rules), **vars(one), "seconds": round(one.seconds, 3)}
-            for rules, one in zip(games, found, strict=True)
+            {"game": format_code(rules), **vars(solution), "seconds": round(solution.seconds, 3)}
+            for rules, solution in zip(games, found, strict=True)
         ]
         if options["csv"]:
             self.print_rows(rows, ["game", "value", "method", "seconds"])
             return
         table = Table("Game", "Value", "Method", Column("Seconds", justify="right"), box=None)
-        for rules, one in zip(games, found, strict=True):
-            table.add_row(format_code(rules), _WORDS[one.value], one.method, f"{one.seconds:.1f}")
-        known = sum(one.value is not None for one in found)
+        for rules, solution in zip(games, found, strict=True):
+            table.add_row(
+                format_code(rules),
+                _WORDS[solution.value],
+                solution.method,
+                f"{solution.seconds:.1f}",
+            )
+        known = sum(solution.value is not None for solution in found)
         self.print_table(f"{'Estimated' if estimate else 'Proved'}: {known} of {len(found)}", table)
 
     def prove(self, games: list[Rules], seconds: float) -> list[Solution]:
         codes = [format_code(rules) for rules in games]
         missing = proofs.missing_proofs(codes, seconds)
         self.work(
-            proofs.JOB_KIND, "Proofs", [own | {"alone": not settings.REDIS_URL} for own in missing]
+            proofs.JOB_KIND,
+            "Proofs",
+            [chunk | {"alone": not settings.REDIS_URL} for chunk in missing],
         )
         stored = proofs.stored_proofs()
         return [Solution(stored[c].value, stored[c].method, stored[c].seconds) for c in codes]
 
     def estimate(self, games: list[Rules]) -> list[Solution]:
         mcts = MonteCarloGamer()
-        own = [pools.find_pool(Position.start(rules), mcts, mcts, seed=0) for rules in games]
-        missing = [batch for pool in own for batch in pools.missing_batches(pool, ESTIMATE_GAMES)]
+        self_play = [pools.find_pool(Position.start(rules), mcts, mcts, seed=0) for rules in games]
+        missing = [
+            batch for pool in self_play for batch in pools.missing_batches(pool, ESTIMATE_GAMES)
+        ]
         self.work(pools.JOB_KIND, "MCTS games", missing)
-        played = filter(None, (pools.stored_simulations(pool, ESTIMATE_GAMES) for pool in own))
-        return [estimate_value(rules, one) for rules, one in zip(games, played, strict=True)]
+        played = filter(
+            None, (pools.stored_simulations(pool, ESTIMATE_GAMES) for pool in self_play)
+        )
+        return [
+            estimate_value(rules, outcomes) for rules, outcomes in zip(games, played, strict=True)
+        ]
 
     def work(self, kind: str, title: str, chunks: list[Any]) -> None:
         if chunks:
