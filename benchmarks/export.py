@@ -14,13 +14,13 @@ from benchmarks.database import scratch_database
 MOST_GROWTH = 1.25
 FIRSTPLAY = Path(sys.executable).with_name("firstplay")
 SET_UP = """
-from experiments.{kind}.presets import create_study
+from experiments.design.presets import {kind}_study
 from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
 from firstplay.database import prepare_database
 from groundwork.jobs.worker import advance
 prepare_database()
-study = create_study("both", slug="large", title="Large")
+study = {kind}_study("both", slug="large", title="Large")
 for queue in (str, lambda study: queue_participants(study, 10), queue_predictions):
     queue(study)
     while advance():

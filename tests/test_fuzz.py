@@ -6,6 +6,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+import yaml
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -123,11 +124,14 @@ def test_demographics(study):
 
 def test_designs(make_watch):
     study = make_watch(sets=[["3x3, 3"]], matches_per_game=1)
-    study.quiz_items.exclude(order=1).delete()
-    study.questions.exclude(order=1).delete()
+    study.blocks.get(key="quiz").quiz_items.exclude(order=1).delete()
+    study.blocks.get(key="survey").questions.exclude(order=1).delete()
     study.exits.exclude(reason="full").delete()
-    before, _, rest = write_design(study).partition("\ntexts:")
-    short = f"{before}\ntexts:\n  consent: Ours.{rest[rest.index(chr(10) + 'rule_texts:') :]}"
+    design = yaml.safe_load(write_design(study))
+    design["texts"] = {"consent": "Ours."}
+    for block in design["blocks"]:  # or most changes would fall into prose
+        del block["texts"]
+    short = yaml.safe_dump(design, sort_keys=False)
 
     def read(data):
         with transaction.atomic():
@@ -139,7 +143,7 @@ def test_designs(make_watch):
 
 def test_socket_messages(make_play):
     match, first, second = begin(pair_up(make_play(sets=[["9x9, 9"]], anchored=False)))
-    players = [one.row.player.pk for one in (first, second)]
+    players = [person.player.pk for person in (first, second)]
     numbers = st.integers(0, 3) | st.just(match.pk) | st.integers()
     values = numbers | st.recursive(st.none() | st.booleans() | st.floats() | st.text(), st.lists)
     kinds = ["move", "offer", "accept", "decline", "here", "stop_waiting", "meet_model", "ping"]

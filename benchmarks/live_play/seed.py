@@ -13,8 +13,8 @@ def main(count: int) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     django.setup()
     from django.db import transaction
-    from experiments.tasks.play.presets import create_study
 
+    from experiments.design.presets import play_study
     from experiments.participation.entry import admit
     from experiments.tasks.play.following import catch_up
     from experiments.tasks.play.lobby import form_pair
@@ -24,13 +24,14 @@ def main(count: int) -> None:
     prepare_database()
     with transaction.atomic():
         patient = dict.fromkeys(("grace_seconds", "silence_seconds", "patience_seconds"), 3600)
-        study = create_study("outcome", sets=[[GAME]], slug="load", title="Load", **patient)
-        study.anchors.clear()
+        study = play_study("outcome", sets=[[GAME]], slug="load", title="Load", **patient)
+        block = study.blocks.get(key="play")
+        block.anchors.clear()
         for _ in range(count):
-            players = [admit(study, kind="human").player for _ in range(2)]
-            match = form_pair(study, players).matches.get()
+            players = [admit(study, kind="human").players.get() for _ in range(2)]
+            match = form_pair(block, players).matches.get()
             for player in players:
-                catch_up(player.participant_id)
+                catch_up(player.pk)
                 get_ready(player.pk, 1)
             players.sort(key=lambda player: match.seat_of(player.pk))
             print(json.dumps([match.pk, *(player.participant.token for player in players)]))

@@ -96,7 +96,10 @@ def test_the_ticks_of_consent_survive_a_reload(new_page, study):
 
 
 def test_the_quiz_shows_a_table_and_survives_a_reload(new_page, make_study):
-    study = make_study(texts={"quiz": "| Piece | Player |\n|---|---|\n| Circle | First |"})
+    study = make_study()
+    quiz = study.blocks.get(key="quiz")
+    quiz.texts["quiz"] = "| Piece | Player |\n|---|---|\n| Circle | First |"
+    quiz.save()
     page = resume(new_page(), arrive_at("quiz", study))
     expect(page.get_by_role("cell", name="First")).to_have_css("padding-left", "9.6px")
     page.get_by_role("radio").nth(1).check()

@@ -8,7 +8,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from experiments.tasks.play.models import Move, Pair, Player, PlayStudy
+from experiments.models import Block
+from experiments.tasks.play.models import Move, Pair, Player
 from tests.browser.pages import (
     PHONE,
     answer_quiz,
@@ -19,6 +20,7 @@ from tests.browser.pages import (
     pieces,
     resume,
 )
+from tests.support.blocks import change_settings
 from tests.support.players import arrive, begin, pair_up
 from tests.support.services import wait_until
 
@@ -142,7 +144,7 @@ def test_stop_waiting_asks_first(start):
     match, page, _, _ = start()
     tap(page, 0, 1)
     expect(page.locator(".pending")).to_have_count(0)
-    PlayStudy.objects.update(patience_seconds=1)
+    change_settings(Block.objects.get(key="play"), patience_seconds=1)
     Pair.objects.update(check_at=timezone.now())
     button(page, "Stop waiting").tap()
     inspect(page, "stop-waiting")

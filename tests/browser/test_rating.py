@@ -175,7 +175,7 @@ def test_the_scratchpad_by_keyboard(new_page, study):
 
 def test_the_largest_board_fits_a_phone(new_page, make_study):
     study = make_study(codes=["25x25, 5"])
-    study.anchors.clear()
+    study.blocks.get(key="rating").anchors.clear()
     page = resume(new_page(**PHONE), arrive_at("think", study))
     assert page.locator(".board").bounding_box()["width"] <= 360
     inspect(page, "largest")

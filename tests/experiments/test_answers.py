@@ -19,7 +19,10 @@ def test_free_text_is_saved_without_what_no_database_stores(person):
 
 
 def test_a_refusal_names_the_question_as_it_is_shown(make_study):
-    person = Person(make_study(codes=[], texts={"win.prompt": "Who *wins* & why?"})).join()
+    study = make_study(codes=[])
+    study.texts["win.prompt"] = "Who *wins* & why?"
+    study.save()
+    person = Person(study).join()
     for step, wrong, named in [
         ("quiz", {"pledge": False}, "“I will answer on my own"),
         ("rate", {"win": 101}, "“Who wins & why?”: "),

@@ -1,7 +1,7 @@
 import pytest
 
-from experiments.blocks.task import kind_of
 from experiments.models import Decision
+from experiments.participation.places import places_in
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 from tests.support.players import Rival, arrive, pair_up, wait
@@ -33,7 +33,7 @@ def test_the_advised_places_fill_a_study_exactly(make_study, make_play, make_wat
         (make_play("both", target=3), 8),
         (make_watch("both", target=3), 6),
     ):
-        assert kind_of(study).places(study) == needed
+        assert places_in(study) == needed
         for _ in range(needed):
             Person(study).join()
         assert is_refused(study)

@@ -120,7 +120,7 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             assert not outcome or outcome.winner == match.winner
             assert fates.count("accepted") == (match.ending == "agreement")
             assert fates.count("pending") <= (not match.ending)
-            paid = list(LedgerEntry.objects.values_list("participant__player", flat=True))
+            paid = list(LedgerEntry.objects.values_list("participant__players", flat=True))
             if match.ending != "abandonment":
                 assert paid == ([match.player_id_at(match.winner)] if match.winner else [])
 

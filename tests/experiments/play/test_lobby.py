@@ -7,9 +7,10 @@ from experiments.models import Study
 from experiments.recruiting.links import preview_path
 from experiments.tasks.play import uptime
 from experiments.tasks.play.lobby import run_lobby
-from experiments.tasks.play.models import Match, Pair, Player, PlayStudy
+from experiments.tasks.play.models import Match, Pair, Player
 from games.catalogue import PLAY_SETS
 from groundwork.errors import Refused
+from tests.support.blocks import main_block
 from tests.support.people import at_once
 from tests.support.players import Rival, arrive, begin, pair_up, wait
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("transactional_db", "clock")
 
 
 def pair_of(person):
-    return person.row.player.pair_id
+    return person.player.pair_id
 
 
 def test_only_present_people_are_paired_first_come_first_served(make_play, clock):
@@ -72,9 +73,9 @@ def test_a_time_out_races_a_pairing_and_both_screens_agree(make_play, clock):
 
         def come(late=late):
             late.submit()
-            run_lobby(PlayStudy.objects.get())
+            run_lobby(main_block(study))
 
-        at_once([come, lambda: run_lobby(PlayStudy.objects.get())])
+        at_once([come, lambda: run_lobby(main_block(study))])
         seen = early.row.exit or early.state["exit"] or early.step["name"], late.step["name"]
         if pair_of(late):
             assert (seen, pair_of(early)) == (("read", "read"), pair_of(late))

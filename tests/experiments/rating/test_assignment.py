@@ -3,15 +3,16 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from experiments.tasks.rating.presets import create_study
 
-from experiments.blocks.task import kind_of
 from experiments.design.lifecycle import open_study
+from experiments.design.presets import rating_study
 from experiments.models import Judgement, Participant, Trial
 from experiments.participation.entry import admit
+from experiments.participation.places import has_room
 from experiments.participation.simulated import queue_participants
 from games.models import Game
 from groundwork.errors import Refused
+from tests.support.blocks import main_block
 from tests.support.people import Person
 
 
@@ -29,11 +30,11 @@ def is_full(study):
 
 
 def test_the_papers_design_fills_every_game_exactly(prepared):
-    study = create_study("both", slug="paper", title="Paper", target=2, seed=1)
+    study = rating_study("both", slug="paper", title="Paper", target=2, seed=1)
     for _ in range(48):
-        assert kind_of(study).has_room(study)
+        assert has_room(study)
         admit(study, kind="human")
-    assert not kind_of(study).has_room(study)
+    assert not has_room(study)
     counts = Counter(Trial.objects.values_list("game__code", "participant__condition"))
     assert (counts.pop(("3x3, 3", "fun")), counts.pop(("3x3, 3", "outcome"))) == (24, 24)
     assert (len(counts), set(counts.values())) == (240, {2})
@@ -105,6 +106,7 @@ def test_a_trial_stores_the_words_that_were_shown(make_study):
 
 def test_a_study_with_too_few_games_does_not_open(make_study):
     study = make_study(opened=False)
-    study.games.set(study.games.all()[:1])
+    games = main_block(study).games
+    games.set(games.all()[:1])
     with pytest.raises(Refused, match="2 games, but there are 1"):
         open_study(study)

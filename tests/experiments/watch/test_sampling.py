@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments.blocks.games import games_each
+from experiments.blocks.registry import task_of
 from experiments.design.lifecycle import clone_study, open_study, remove_test_data
 from experiments.models import Participant, Study
 from experiments.participation.flow import withdraw
@@ -11,13 +13,13 @@ from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
 from experiments.published.matches import import_matches
 from experiments.tasks.play.models import Match
-from experiments.tasks.watch import assignment
 from experiments.tasks.watch.models import Stop
 from experiments.tasks.watch.sampling import sample, swap
 from experiments.tasks.watch.sources import eligible
 from experiments.tasks.watch.stops import choose_stops
 from groundwork.errors import Refused
 from modeling import RandomGamer
+from tests.support.blocks import change_settings, main_block
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
 
@@ -25,7 +27,10 @@ LONG = "1x9, 9"  # always a full board, after nine moves
 
 
 def pool(study):
-    return [(one.cells, [stop.move for stop in one.stops.all()]) for one in study.stimuli.all()]
+    return [
+        (one.cells, [stop.move for stop in one.stops.all()])
+        for one in main_block(study).stimuli.all()
+    ]
 
 
 @settings(max_examples=20)
@@ -47,11 +52,17 @@ def test_the_stops_of_every_match_length(rng):
 def test_the_papers_study_is_built_from_the_published_matches(make_watch, published_data):
     source = import_matches(published_data)[0]
     study = make_watch("both", sets=None, source=source)
-    assert (len(study.all_games), study.stimuli.count(), study.games_each) == (21, 84, 6)
-    assert min(len(list(eligible(study, game, after=-1))) for game in study.all_games) >= 5
-    assert not assignment.warnings(study)
+    assert (
+        len(study.all_games),
+        main_block(study).stimuli.count(),
+        games_each(main_block(study)),
+    ) == (21, 84, 6)
+    assert (
+        min(len(list(eligible(main_block(study), game, after=-1))) for game in study.all_games) >= 5
+    )
+    assert not task_of(main_block(study)).warnings()
     assert Stop.objects.filter(distribution__agent="intuitive").count() == 252
-    for one in study.stimuli.all():
+    for one in main_block(study).stimuli.all():
         assert (one.cells, one.played_by) == (one.match.cells, "human-human")
         assert one.match.ending in ("line", "full_board")
         assert len(one.cells) >= 8
@@ -76,27 +87,29 @@ def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch):
     simulated = record(source, range(8, -1, -1)).pair
     simulated.kind = "simulated"
     simulated.save()
-    Participant.objects.filter(player__pair=simulated).update(kind="simulated")
+    Participant.objects.filter(players__pair=simulated).update(kind="simulated")
     study = make_watch(sets=None, source=source, opened=False)
     with pytest.raises(Refused, match=f"no eligible match of: 3x3, 3; {LONG}"):
         open_study(study)
 
-    study.anchors.clear()
+    main_block(study).anchors.clear()
     first = record(source, range(9))
     record(source, range(9))  # the same moves are no new stimulus
-    sample(study)
-    assert assignment.warnings(study) == [
+    sample(main_block(study))
+    assert task_of(main_block(study)).warnings() == [
         f"Some games have fewer than 4 eligible matches: {LONG} has 1."
     ]
-    assert study.stimuli.get().cells == first.cells
+    assert main_block(study).stimuli.get().cells == first.cells
     open_study(study)
     with pytest.raises(Refused, match="no other eligible match"):
-        swap(study.stimuli.get())
+        swap(main_block(study).stimuli.get())
 
-    study.people_only = False
-    study.save()
-    sample(study, afresh=True)
-    assert {one.played_by for one in study.stimuli.all()} == {"human-human", "simulated-simulated"}
+    change_settings(main_block(study), people_only=False)
+    sample(main_block(study), afresh=True)
+    assert {one.played_by for one in main_block(study).stimuli.all()} == {
+        "human-human",
+        "simulated-simulated",
+    }
     before = pool(study)
     remove_test_data(source)
     assert (pool(study), Match.objects.count()) == (before, 4)
@@ -111,7 +124,7 @@ def test_a_swap_changes_one_match_until_a_person_starts(make_watch, run_jobs, re
     study = make_watch(opened=False)
     queue_participants(study, 4)
     run_jobs()
-    before, leaving = pool(study), study.stimuli.first()
+    before, leaving = pool(study), main_block(study).stimuli.first()
     swap(leaving)
     run_jobs()
     after = pool(study)
@@ -121,9 +134,12 @@ def test_a_swap_changes_one_match_until_a_person_starts(make_watch, run_jobs, re
 
     open_study(study)
     with pytest.raises(Refused, match="Close the study"):
-        swap(study.stimuli.first())
+        swap(main_block(study).stimuli.first())
     Person(study).join()
-    for change in (lambda: swap(study.stimuli.first()), lambda: sample(study, afresh=True)):
+    for change in (
+        lambda: swap(main_block(study).stimuli.first()),
+        lambda: sample(main_block(study), afresh=True),
+    ):
         with pytest.raises(Refused, match="frozen"):
             change()
     assert pool(study) == pool(clone_study(study, owner=researcher)) == after

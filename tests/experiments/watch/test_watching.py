@@ -10,6 +10,7 @@ from scipy.optimize import minimize_scalar
 from experiments.tasks.watch.models import ClickEvent, Suggestion, Viewing
 from games import Position, parse_code
 from modeling import parse_agent
+from tests.support.blocks import main_block
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
 
@@ -51,13 +52,15 @@ def test_no_response_depends_on_a_future_move(make_watch, clock):
         allowed = 0 if step["name"] == "read" else ends[done.exclude(finished_at=None).count()]
         assert step["cells"] == stimulus.cells[:allowed]
 
-        true, real = everything(step), {one: one.cells for one in study.stimuli.all()}
+        true, real = everything(step), {one: one.cells for one in main_block(study).stimuli.all()}
         for one, cells in real.items():
             keep = allowed if one == stimulus else 0
-            study.stimuli.filter(pk=one.pk).update(cells=cells[:keep] + [99] * (keep < len(cells)))
+            main_block(study).stimuli.filter(pk=one.pk).update(
+                cells=cells[:keep] + [99] * (keep < len(cells))
+            )
         assert everything(step) == true
         for one, cells in real.items():
-            study.stimuli.filter(pk=one.pk).update(cells=cells)
+            main_block(study).stimuli.filter(pk=one.pk).update(cells=cells)
 
         clock.advance(step["wait_ms"] / 1000)
         assert person.submit().json()["step"] == person.step  # so the reply is checked next
