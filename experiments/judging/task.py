@@ -9,6 +9,7 @@ from experiments.blocks.games import games_each, inherited_games
 from experiments.blocks.task import Task
 from experiments.blocks.texts import page_html
 from experiments.models import Condition, Participant, Step
+from experiments.participation.places import conditions_with_room
 from games.models import Game
 
 BOTH = "both"
@@ -58,9 +59,13 @@ class JudgingTask(Task):
 
     def open_conditions(self, participant: Participant) -> list[str]:
         """Those that this person may get. They keep one that an earlier block has drawn."""
-        if self.settings.ask == BOTH and participant.condition:
+        if self.settings.ask != BOTH:
+            return self.cell_conditions
+        if participant.condition:
             return [participant.condition]
-        return self.cell_conditions
+        if self.study.people:
+            return conditions_with_room(self.study, participant.kind) or self.conditions
+        return self.conditions
 
     def keep_condition(self, participant: Participant, condition: str) -> None:
         if self.settings.ask == BOTH:
@@ -70,7 +75,7 @@ class JudgingTask(Task):
     def condition_for(self, participant: Participant) -> str:
         """If no target has decided it, they join the condition that has the fewest people."""
         conditions = self.open_conditions(participant)
-        if len(conditions) == 1:
+        if self.settings.ask != BOTH or participant.condition:
             return conditions[0]
         people = self.study.participants.filter(kind=participant.kind).with_a_place([self.block])
         counts = Counter(people.values_list("condition", flat=True))
@@ -79,7 +84,10 @@ class JudgingTask(Task):
         self.keep_condition(participant, condition)
         return condition
 
-    def shuffled_inheritance(self, participant: Participant) -> list[Game]:
+    def take_inheritance(self, participant: Participant) -> list[Game]:
+        """For somebody who has just reached a block that takes its games from another."""
+        # A preview has trials here already if the block had its own games when it began.
+        participant.trials.filter(block=self.block).delete()
         games = inherited_games(self.block, participant)
         self.rng_for(participant).shuffle(games)
         return games
@@ -92,8 +100,6 @@ class JudgingTask(Task):
     def instructions_html(self, participant: Participant) -> str:
         if not self.settings.instructions:
             return ""
-        if self.draws_condition_late:
-            return page_html(self.block, "instructions")
         return page_html(self.block, f"instructions.{self.condition_for(participant) or NOTHING}")
 
     def instruction_steps(self, participant: Participant) -> list[Step]:

@@ -16,7 +16,7 @@ from experiments.blocks.texts import page_html
 from experiments.models import ExitReason, Participant, Step
 from experiments.participation.exits import disclosures_to, leave, show_own_exit
 from experiments.participation.passages import progress_of, start_next_step
-from experiments.participation.places import has_room, placed_people
+from experiments.participation.places import has_lost_place
 from groundwork.errors import Refused, UnknownLink
 
 
@@ -51,7 +51,8 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
         if _has_lapsed(participant):
             if not may_exit:
                 return
-            if _lost_place(participant):
+            participant.study.lock()  # a newcomer may be taking the last place right now
+            if has_lost_place(participant):
                 leave(participant, ExitReason.INACTIVE)
         follow(participant)
         participant.hold_place()
@@ -69,13 +70,6 @@ def _has_lapsed(participant: Participant) -> bool:
     if participant.paid_as or participant.kind != Participant.Kind.HUMAN:
         return False
     return participant.held_until is None or participant.held_until < timezone.now()
-
-
-def _lost_place(participant: Participant) -> bool:
-    study = participant.study
-    study.lock()  # a newcomer may be taking the last place right now
-    dropped_out = not placed_people(study).filter(pk=participant.pk).exists()
-    return dropped_out and not has_room(study)
 
 
 def resume(token: str) -> Json:

@@ -7,7 +7,7 @@ from random import Random
 from django.db.models import Count, Max
 from django.utils import timezone
 
-from experiments.blocks.registry import task_of
+from experiments.blocks.registry import task_class, task_of
 from experiments.models import Block, Participant, Passage, Step, Trial
 
 
@@ -53,17 +53,24 @@ def cut_short(participant: Participant, block: Block, reason: str) -> None:
 
 def progress_of(participant: Participant) -> float:
     """From 0 to 1. Each block counts by its expected minutes."""
-    passages = list(participant.passages.all())
+    passages = list(participant.passages.select_related("block"))
     behind = 0.0
     for passage in passages:
         if passage.state == Passage.State.CURRENT:
-            steps = participant.steps.filter(block=passage.block_id)
-            counts = steps.aggregate(all=Count("pk"), finished=Count("finished_at"))
-            behind += passage.minutes * counts["finished"] / max(1, counts["all"])
+            behind += passage.minutes * _share_done(participant, passage.block)
         elif passage.state != Passage.State.WAITING:
             behind += passage.minutes
     in_all = sum(passage.minutes for passage in passages)
     return behind / in_all if in_all else 1
+
+
+def _share_done(participant: Participant, block: Block) -> float:
+    steps = participant.steps.filter(block=block)
+    if task_class(block.task).party_size > 1:
+        # Most steps come with the partner, so counting those before would set the line back.
+        steps = steps.exclude(trial=None)
+    counts = steps.aggregate(all=Count("pk"), finished=Count("finished_at"))
+    return float(counts["finished"] / max(1, counts["all"]))
 
 
 def _enter_next_block(participant: Participant) -> None:

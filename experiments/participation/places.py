@@ -1,5 +1,7 @@
 """Whether a study has a place for one more person."""
 
+from collections import Counter
+
 from django.db.models import QuerySet
 
 from experiments.blocks.registry import conditions_of, tasks_of
@@ -28,12 +30,33 @@ def places_in(study: Study) -> int:
     return max((task.places() for task in _tasks_with_targets(study)), default=0)
 
 
-def placed_people(study: Study) -> QuerySet[Participant]:
+def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[Participant]:
     """The people who count towards the whole study."""
     tasks = tasks_of(study)
     main_blocks = [task.block for task in tasks if task.is_main]
-    people = study.participants.filter(kind=Participant.Kind.HUMAN)
-    return people.with_a_place(main_blocks)
+    return study.participants.filter(kind=kind).with_a_place(main_blocks)
+
+
+def has_lost_place(participant: Participant) -> bool:
+    """Whether the place of somebody who has been away for too long is now another person's.
+
+    Only a block that still needed them can have given it away.
+    """
+    study = participant.study
+    if participant.passages.exclude(cut_short="").exists():
+        return False  # they gave up their place through no fault of theirs, and may finish
+    if study.people:
+        placed = placed_people(study)
+    else:
+        blocks = [task.block for task in _tasks_with_targets(study)]
+        placed = study.participants.with_a_place(blocks)
+    return not placed.filter(pk=participant.pk).exists() and not has_room(study)
+
+
+def conditions_with_room(study: Study, kind: str) -> list[str]:
+    """The arms that have fewer than the study's number of `people`."""
+    counts = Counter(placed_people(study, kind).values_list("condition", flat=True))
+    return [arm for arm in conditions_of(study) if counts[arm] < (study.people or 0)]
 
 
 def _tasks_with_targets(study: Study) -> list[Task]:

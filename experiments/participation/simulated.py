@@ -1,5 +1,6 @@
 """Model participants, who go through the same functions as a browser's requests do."""
 
+from collections import Counter
 from random import Random
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from experiments.models.participant import new_token
 from experiments.participation.entry import admit
 from experiments.participation.flow import take_answer
 from experiments.predictions.self_play import queue_predictions
-from groundwork.errors import InputError
+from groundwork.errors import InputError, Refused
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job
 from modeling import Agent
@@ -20,6 +21,7 @@ from modeling.mixtures import parse_mixture
 
 JOB_KIND = "simulate_participant"
 MAX_AT_ONCE = 10_000
+MAX_ROUNDS_A_STEP = 2000  # the longest match is one step, with a round for each move and offer
 
 
 @transaction.atomic
@@ -46,7 +48,14 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     party = _admit_party(study, agent, key, size)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
-    while steps := [step for step in map(_current_step, party) if step]:
+    rounds_at: Counter[tuple[Step, ...]] = Counter()
+    while steps := _current_steps(party):
+        rounds_at[steps] += 1
+        if rounds_at[steps] > MAX_ROUNDS_A_STEP:
+            stuck = steps[0]
+            raise Refused(
+                f"A simulated participant cannot get past “{stuck.name}” in block “{stuck.block}”."
+            )
         for step in steps:
             rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
             _take_step(step, rng, party)
@@ -81,9 +90,12 @@ def _take_step(step: Step, rng: Random, party: list[Participant]) -> None:
     take_answer(step.participant.token, step.number, {"answer": answer})
 
 
-def _current_step(participant: Participant) -> Step | None:
-    participant.refresh_from_db(fields=["condition", "exit"])
-    return participant.current_step
+def _current_steps(party: list[Participant]) -> tuple[Step, ...]:
+    """Of those who have not left."""
+    for member in party:
+        member.refresh_from_db(fields=["condition", "exit", "earned_exit"])
+    steps = [member.current_step for member in party]
+    return tuple(step for step in steps if step)
 
 
 def draw_agent(step: Step, rng: Random) -> Agent:

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from experiments.blocks.registry import tasks_of
 from experiments.judging.task import JudgingTask
 from experiments.models import Participant, StudySet
 from experiments.tasks.play.models import Pair, Player
@@ -86,9 +87,16 @@ def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
         wanted = math.ceil(task.settings.target / size)
         missing = sum(max(0, wanted - pairs[cell]) for cell in cells)
         free[against_model] = size * missing - unpaired.filter(meets_model=against_model).count()
-    if False in free and _lacks_a_partner(unpaired.filter(meets_model=False)):
+    waits_alone = False in free and _lacks_a_partner(unpaired.filter(meets_model=False))
+    if waits_alone and comes_first(task):  # or else a newcomer would reach the lobby too late
         free[False] = max(free[False], 1)
     return free
+
+
+def comes_first(task: JudgingTask) -> bool:
+    """Whether only pages, quizzes and the like come before the block."""
+    earlier = [other for other in tasks_of(task.study) if other.block.order < task.block.order]
+    return not any(other.is_main for other in earlier)
 
 
 def _lacks_a_partner(unpaired: QuerySet[Player]) -> bool:

@@ -9,6 +9,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from experiments.blocks.registry import task_of
 from experiments.judging.task import BOTH
 from experiments.models import Block, ExitReason, Participant, Step
 from experiments.participation.exits import earn_exit, leave
@@ -91,8 +92,9 @@ def _go_back_to_the_lobby(player: Player) -> None:
     reroute(participant, player.block, [Step(name="lobby")])
     participant.steps.filter(block=player.block).update(trial=None)
     participant.trials.filter(block=player.block).delete()
-    if not participant.trials.exists():  # or else another block has a use for their condition
-        _keep_condition(player, "")
+    other_blocks = Block.objects.filter(pk__in=participant.trials.values("block"))
+    if not any(len(task_of(block).conditions) > 1 for block in other_blocks):
+        _keep_condition(player, "")  # no other block has used it, so any partner will do
 
 
 def _end_early(player: Player, reason: str) -> None:

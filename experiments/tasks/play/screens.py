@@ -6,6 +6,7 @@ from experiments.blocks.task import Json, Screen, Verdict, block_of
 from experiments.blocks.texts import page_html
 from experiments.judging.screens import ask_judgement, save_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
+from experiments.tasks.play.models import Match
 from experiments.tasks.play.pairs import get_ready
 from experiments.tasks.play.settings import settings_of
 from experiments.tasks.play.snapshots import match_snapshot
@@ -59,8 +60,11 @@ def _save_ready(step: Step, answer: Json) -> Verdict:
 
 
 def _leave_match(step: Step, answer: Json) -> Verdict:
-    if not match_at(step)[0].ending:
+    match, _ = match_at(step)
+    if not match.ending:
         raise Refused("The match is not over.")
+    if match.ending == Match.Ending.ABANDONMENT:
+        return Verdict.AGAIN  # they must still be in this block when `follow` reroutes them
     return Verdict.NEXT
 
 

@@ -35,7 +35,7 @@ def answer(step: Step, rng: Random) -> Json | None:
 def pair_up(block: Block, party: Sequence[Participant]) -> None:
     """Once all who are coming are in the lobby. Whoever has no fitting partner meets the model."""
     states = [Passage.State.WAITING, Passage.State.CURRENT]
-    coming = block.passages.filter(participant__in=party, state__in=states)
+    coming = block.passages.filter(participant__in=party, participant__exit="", state__in=states)
     with transaction.atomic():
         block.study.lock()
         waiting = list(waiting_in(block).filter(participant__in=party))

@@ -9,7 +9,7 @@ from experiments.blocks.tables import Row
 from experiments.blocks.task import Games, Json, Tab
 from experiments.blocks.texts import page_html
 from experiments.judging.task import JudgingTask
-from experiments.models import Participant, Step, Study
+from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.choices import CUT_SHORT
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
 from experiments.tasks.play import (
@@ -68,6 +68,12 @@ class Play(JudgingTask):
             return []
         return [*self.instruction_steps(participant), Step(name="lobby")]
 
+    def instructions_html(self, participant: Participant) -> str:
+        """They are the same in both conditions, because the condition comes with the partner."""
+        if not self.settings.instructions:
+            return ""
+        return page_html(self.block, "instructions" if self.conditions else "instructions.nothing")
+
     def follow(self, participant: Participant) -> None:
         following.follow(self.block, participant)
 
@@ -113,7 +119,10 @@ class Play(JudgingTask):
 
     def _unfair_exits(self) -> list[str]:
         found = []
-        for way_out in self.study.exits.filter(reason__in=CUT_SHORT, earns_reward=False):
+        reasons = list(CUT_SHORT)
+        if not assignment.comes_first(self):  # whoever finds no partner has already done a task
+            reasons.append(ExitReason.NO_PARTNER)
+        for way_out in self.study.exits.filter(reason__in=reasons, earns_reward=False):
             if recruiter_of(self.study).gives_credit:
                 found.append(
                     f"The exit “{way_out}” earns no credit, though the person did no wrong."

@@ -3,8 +3,7 @@
 from experiments.blocks.wording import MATCH_LABELS, RULES_CHANGE, Quiz, Survey
 from experiments.models import ExitReason
 
-PAGES = {
-    "instructions": """\
+_HOW_TO_PLAY = """\
 You will play **{games} board games**, one match of each, all against the same opponent. In each, \
 two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
 pieces **in a row**: in an unbroken straight line. A longer line counts too. If the board fills \
@@ -14,11 +13,17 @@ The board and the rules change from game to game, so please read them closely. Y
 **{bonus} for each win**.
 
 At any time you can **surrender**, which counts as a loss, or **offer a draw**, which your \
-opponent may accept or decline. After each match you look back over it for at least \
-{review_seconds} seconds, and then judge the game and your opponent's skill.
-
+opponent may accept or decline."""
+_THEN_JUDGE = """\
+After each match you look back over it for at least {review_seconds} seconds, and then judge the \
+game and your opponent's skill."""
+_NO_CLOCK = """\
 There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
-study ends for both of you.""",
+study ends for both of you."""
+
+PAGES = {
+    "instructions": f"{_HOW_TO_PLAY} {_THEN_JUDGE}\n\n{_NO_CLOCK}",
+    "instructions.nothing": f"{_HOW_TO_PLAY}\n\n{_NO_CLOCK}",
     "lobby": "We are looking for an opponent for you. You may switch to another tab, but please "
     "leave this one open and your sound on: it chimes when we have found somebody. On a phone, "
     "please keep this page on the screen.",

@@ -54,7 +54,7 @@ class Rating(JudgingTask, ScratchpadTask):
 
     def steps(self, participant: Participant) -> list[Step]:
         if self.block.games_from_id:
-            games = self.shuffled_inheritance(participant)
+            games = self.take_inheritance(participant)
             create_trials(self.block, participant, games, self.condition_for(participant))
         steps = []
         for trial in trials_in(self.block, participant):
@@ -66,10 +66,9 @@ class Rating(JudgingTask, ScratchpadTask):
         return simulated.answer(step, rng)
 
     def minutes(self) -> float:
-        a_game = (self.settings.think_seconds + _SECONDS_FOR_SLIDERS) / 60
-        return _MINUTES_FOR_INSTRUCTIONS * self.settings.instructions + a_game * games_each(
-            self.block
-        )
+        for_instructions = _MINUTES_FOR_INSTRUCTIONS * self.settings.instructions
+        for_a_game = (self.settings.think_seconds + _SECONDS_FOR_SLIDERS) / 60
+        return for_instructions + for_a_game * games_each(self.block)
 
     def placeholders(self) -> dict[str, object]:
         return super().placeholders() | {"think_seconds": self.settings.think_seconds}

@@ -28,7 +28,9 @@ def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
 
 def assign_inherited(task: JudgingTask, participant: Participant) -> None:
     """When they reach a block that takes its games from an earlier one."""
-    games = task.shuffled_inheritance(participant)
+    # A preview may bring a game that was edited out after it began, and so has no match.
+    with_a_match = set(task.block.stimuli.values_list("game", flat=True))
+    games = [game for game in task.take_inheritance(participant) if game.pk in with_a_match]
     trials = create_trials(task.block, participant, games, task.condition_for(participant))
     _choose_matches(task, trials, None, task.rng_for(participant))
 
