@@ -7,6 +7,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+import yaml
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.cache import cache
@@ -20,6 +21,7 @@ from experiments.design.presets import play_study, rating_study, watch_study
 from games.models import Game
 from groundwork.jobs.worker import advance
 from tests.support import services
+from tests.support.blocks import study_from
 from tests.support.clock import Clock
 from tests.support.database import postgres_database, prepared_file, prepared_template
 from tests.support.fieldwork import Fieldwork
@@ -152,6 +154,22 @@ def make_watch(researcher, run_jobs):
         defaults = {"slug": "watch", "title": "Pilot", "owner": researcher, "pool_size": 10}
         defaults |= {"read_seconds": 0, "move_seconds": 0, "suggest_seconds": 0}
         study = watch_study(preset, sets=sets, **defaults | {"seed": 1, "sample_seed": 1} | fields)
+        run_jobs()
+        if opened:
+            open_study(study)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def make_blocks(researcher, run_jobs):
+    """An open study of blocks as a design file gives them. See tests/support/designs.py."""
+
+    def make(*blocks, opened=True, **fields):
+        design = {"firstplay_design": 2, "slug": "mixed", "title": "Pilot", "seed": 1}
+        design |= {"pool_size": 10, "reward": 4, "blocks": list(blocks), **fields}
+        study = study_from(yaml.safe_dump(design), owner=researcher)
         run_jobs()
         if opened:
             open_study(study)

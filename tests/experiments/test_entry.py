@@ -9,6 +9,7 @@ from experiments.design.lifecycle import close_study
 from experiments.models import Event, Identity, Participant, Study
 from experiments.participation.returning import MAX_RETURNS
 from experiments.recruiting.links import preview_path
+from tests.support.designs import playing, rating
 from tests.support.people import Person, at_once
 
 
@@ -146,8 +147,15 @@ def test_two_tabs_that_consent_together_are_one_person(transactional_db, recruit
 
 
 @pytest.mark.alone
-def test_a_crowd_fills_exactly_the_places_that_there_are(transactional_db, make_study):
-    study = make_study("both", target=2)
+@pytest.mark.parametrize("limit", ["one target", "two targets", "people"])
+def test_a_crowd_fills_exactly_the_places_that_there_are(
+    transactional_db, make_study, make_blocks, limit
+):
+    if limit == "one target":
+        study = make_study("both", target=2)
+    else:
+        blocks = [rating(ask="both", target=1), playing(ask="both", target=4)]
+        study = make_blocks(*blocks, **({"people": 4} if limit == "people" else {}))
     digest = Person(study).greeting()["digest"]
     replies = at_once([partial(Person(study).consent, digest=digest) for _ in range(16)])
     assert sorted(next(iter(reply.json())) for reply in replies) == ["exit"] * 8 + ["path"] * 8

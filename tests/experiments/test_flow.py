@@ -9,6 +9,7 @@ from experiments.models import Event, Judgement, LedgerEntry, Step
 from experiments.participation.web.limits import PerLinkThrottle
 from experiments.participation.web.parsers import MAX_BODY_BYTES
 from experiments.tasks.quiz.models import QuizAnswer
+from tests.support.designs import rating, watching
 from tests.support.people import Person, at_once, good_answer
 
 
@@ -71,6 +72,15 @@ def test_a_double_click_is_one_answer_one_completion_and_one_payment(transaction
         assert {reply.status_code for reply in at_once([send] * 4)} == {200}
     assert (Judgement.objects.count(), QuizAnswer.objects.count()) == (3, 3)
     assert list(LedgerEntry.objects.values_list("amount", "currency")) == [(521, "USD")]
+
+
+def test_a_double_click_at_a_blocks_border_enters_the_next_once(transactional_db, make_blocks):
+    person = Person(make_blocks(rating(), watching(games_from="rating"))).join()
+    step = person.go_to("rate").step
+    send = partial(person.post, f"steps/{step['number']}/", {"answer": good_answer(step)})
+    assert {reply.json()["step"]["name"] for reply in at_once([send] * 4)} == {"instructions"}
+    assert person.row.trials.count() == 2
+    assert person.row.steps.filter(name="read").count() == 1
 
 
 def test_the_code_arrives_only_with_the_last_write(study):

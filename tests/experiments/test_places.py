@@ -2,6 +2,7 @@ import pytest
 
 from experiments.models import Decision
 from experiments.participation.places import places_in
+from tests.support.designs import GAME, OTHER_GAME, page, rating, watching
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person
 from tests.support.players import Rival, arrive, pair_up, wait
@@ -63,3 +64,47 @@ def test_whoever_waits_in_the_lobby_can_get_a_partner(transactional_db, make_pla
     wait(clock, 1, waiting, partner)
     assert waiting.step["name"] == partner.step["name"] == "read"
     assert is_refused(study)
+
+
+def test_a_study_is_full_when_every_block_has_met_its_target(make_blocks):
+    study = make_blocks(rating(target=1), watching(target=3), rating("again", games_from="watch"))
+    assert places_in(study) == 3
+    for _ in range(3):
+        Person(study).join()
+    assert is_refused(study)
+
+
+def test_a_dropout_keeps_their_place_only_in_the_blocks_that_they_finished(make_blocks, clock):
+    study = make_blocks(
+        rating(games=[GAME, OTHER_GAME], games_per_person=1, target=1), watching(target=1)
+    )
+    dropout = Person(study).join().go_to("read")
+    clock.advance(31 * 60)
+    heir = Person(study).join()
+    rated = [person.row.trials.get(block__key="rating").game for person in (dropout, heir)]
+    assert rated[0] != rated[1]
+    assert is_refused(study)
+    assert dropout.state["exit"]["reason"] == "inactive"
+
+
+def test_nobody_loses_their_place_to_their_own_answers(make_blocks, clock):
+    study = make_blocks(rating(target=1), rating("again", games_from="rating"))
+    slow = Person(study).join().go_to("rate")
+    slow.submit()
+    clock.advance(31 * 60)
+    assert is_refused(study)
+    assert slow.finish().row.exit == "completed"
+
+
+@pytest.mark.parametrize("first", [rating(ask="both", target=9), rating(target=9)])
+def test_a_number_of_people_fills_each_arm_whatever_the_targets(make_blocks, clock, first):
+    study = make_blocks(first, watching(ask="both", target=9), page(), people=2)
+    assert places_in(study) == 4
+    for _ in range(3):
+        Person(study).join().go_to("read")
+        clock.advance(31 * 60)
+    people = [Person(study).join() for _ in range(4)]
+    assert is_refused(study)
+    assert sorted(person.row.condition for person in people) == ["fun", "fun", "outcome", "outcome"]
+    people[0].post("withdraw/")
+    assert Person(study).join().row.condition == people[0].row.condition

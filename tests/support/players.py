@@ -26,6 +26,10 @@ class Rival(Person):
     def bonuses(self):
         return [one.amount for one in self.row.ledger.filter(reason__startswith="bonus")]
 
+    @property
+    def ledger(self):
+        return dict(self.row.ledger.values_list("reason", "amount"))
+
     def send(self, kind, **fields):
         return self.post("live/", {"type": kind, **fields})
 
@@ -117,3 +121,17 @@ def wait(clock, seconds, *present):
         presence.mark_seen(players)
         presence.notice_the_silent()
         sweep()
+
+
+def surrender_all(winner, loser):
+    """Two people in a lobby meet, and go on until they have left that block."""
+    people = [winner, loser]
+    block = winner.step["block"]
+    tick(*people)
+    for _ in range(winner.step["trials"]):
+        match, *_ = begin(people)
+        loser.act("surrender", match=match.pk)
+        for person in people:
+            step = person.advance(person.step)
+            while step["block"] == block and step["name"] != "read":
+                step = person.advance(step)

@@ -17,21 +17,17 @@ def status_of(person):
     return Participant.objects.with_status().get(pk=person.row.pk).status
 
 
-def ledger_of(person):
-    return dict(person.row.ledger.values_list("reason", "amount"))
-
-
 def test_closing_the_tab_before_the_survey_costs_nothing(make_play, clock):
     study = make_play(target=1)
     _, stayed, left = begin(pair_up(study))
     left.post("withdraw/")
     wait(clock, 1)
     owed = {"bonus:1": 50, "exit:partner_left": 525}
-    assert (ledger_of(stayed), status_of(stayed)) == (owed, "in_progress")
+    assert (stayed.ledger, status_of(stayed)) == (owed, "in_progress")
     clock.advance(31 * 60)
     assert status_of(stayed) == "partner_left"
     pair_up(study)
-    assert (stayed.finish().row.exit, ledger_of(stayed)) == ("partner_left", owed)
+    assert (stayed.finish().row.exit, stayed.ledger) == ("partner_left", owed)
 
 
 def test_withdrawing_from_the_survey_keeps_the_earned_exit_and_adds_no_other(make_play):
@@ -88,7 +84,7 @@ def test_a_late_model_ends_in_the_paid_technical_fault(make_play, clock):
     wait(clock, 8, person)
     assert "A technical fault on our side" in person.step["html"]
     assert person.finish().row.exit == "technical_fault"
-    assert ledger_of(person) == {"exit:technical_fault": 525}
+    assert person.ledger == {"exit:technical_fault": 525}
 
 
 def test_an_open_studys_opponent_is_readied_once(make_play, monkeypatch):
