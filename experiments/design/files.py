@@ -1,5 +1,6 @@
 """A study's whole design as plain values, and a new study from them."""
 
+import math
 from typing import Any, BinaryIO
 
 from django import forms
@@ -7,7 +8,7 @@ from django.db import transaction
 from django.utils.text import slugify
 from rest_framework import serializers
 
-from experiments.blocks.registry import task_of
+from experiments.blocks.registry import task_of, tasks_of
 from experiments.blocks.settings import AgentField, settings_in
 from experiments.blocks.task import Json
 from experiments.blocks.texts import all_texts
@@ -16,6 +17,7 @@ from experiments.design.block_files import create_block, describe_block, texts_s
 from experiments.design.editing import follow_blocks, free_slug
 from experiments.models import Exit, RuleText, Study
 from experiments.models.block import MAX_BLOCKS
+from experiments.models.study import MAX_MINUTES
 from experiments.recruiting.recruiters import OTHER, recruiter_named_by, recruiter_of
 from games.models import Game
 from groundwork.errors import InputError, quoted
@@ -32,6 +34,7 @@ from groundwork.uploads.schemas import (
 from modeling.agents.fitted import LAPSE, Weights
 from modeling.fits import fits_named_in, store_fit
 
+_MINUTES_FOR_CONSENT = 1
 _FORMAT = "firstplay_design"
 _PARAMS = ("person_param", "study_param", "submission_param")
 _SETTINGS = (
@@ -98,6 +101,8 @@ def create_study(design: Json, *, owner: Any) -> Study:
         except InputError as error:
             raise InputError(f"block {_name_of(written, number)}: {error}") from None
     follow_blocks(study)
+    if "expected_minutes" not in given:
+        _estimate_minutes(study)
     for code, text in given.get("rule_texts", {}).items():
         save_row(RuleText(study=study, game=Game.of(code), text=text), "rule_texts")
     _change_exits(study, given.get("exits", []))
@@ -137,6 +142,13 @@ def _set_up(study: Study, given: Json) -> None:
     study.texts = all_texts(study) | given.get("texts", {})
     save_row(study)
     _check_recruiter(study)
+
+
+def _estimate_minutes(study: Study) -> None:
+    """The consent form promises this time, so a fixed default could be far off."""
+    in_blocks = sum(task.minutes() for task in tasks_of(study))
+    study.expected_minutes = min(math.ceil(in_blocks) + _MINUTES_FOR_CONSENT, MAX_MINUTES)
+    study.save(update_fields=["expected_minutes"])
 
 
 def _check_recruiter(study: Study) -> None:

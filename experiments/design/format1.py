@@ -3,8 +3,6 @@
 Its files import for ever, and an export's study.json keeps its names.
 """
 
-from typing import Any
-
 from django import forms
 
 from experiments.blocks.registry import task_class
@@ -28,7 +26,9 @@ def upgrade(flat: Json) -> Json:
     """The same design in format 2. A name that no block takes stays, for the study to judge."""
     kinds = forms.ChoiceField(choices=[(kind, kind) for kind in _TASKS])
     kind = read_value(flat.get("kind", ""), Value(kinds), "kind")
-    invents = read_value(flat.get("create_game", "true"), _switch(), "create_game")
+    invents = read_value(
+        flat.get("create_game", "true"), Value(forms.BooleanField(required=False)), "create_game"
+    )
     texts = read_value(
         flat.get("texts", {}), mapping_of(Value(forms.Field(required=False))), "texts"
     )
@@ -37,7 +37,7 @@ def upgrade(flat: Json) -> Json:
     texts_taken = set()
     blocks = []
     for task in _TASKS[kind]:
-        block = {"key": paper_key(task), "task": task}
+        block: Json = {"key": paper_key(task), "task": task}
         for name, flat_name in _names_in(task).items():
             if flat_name in values:
                 block[name] = values[flat_name]
@@ -82,7 +82,3 @@ def _names_in(task: str) -> dict[str, str]:
         names += ["source", "stimuli"]
     items = {"items": _ITEMS[task]} if task in _ITEMS else {}
     return {name: name for name in names} | items
-
-
-def _switch() -> Any:
-    return Value(forms.BooleanField(required=False))

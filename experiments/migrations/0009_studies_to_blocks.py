@@ -125,6 +125,7 @@ def _add_passages(apps: Any, study: Any, blocks: Blocks) -> None:
     ):
         begun[person_id].append("quiz" if name == "instructions" else key)
     route = [key for key, block in blocks.items() if not block.skip]
+    with_steps_ahead = set(steps.filter(started_at=None).values_list("participant", flat=True))
     passages = []
     for person in study.participants.filter(erased_at=None).defer("consent_text"):
         if not person.started_at:  # imported
@@ -145,12 +146,16 @@ def _add_passages(apps: Any, study: Any, blocks: Blocks) -> None:
                     cut_short=early_end if key == study.kind else "",
                 )
             )
-        ahead = steps.filter(participant=person, started_at=None)
-        if study.kind == "play":  # before a pair had formed, these only showed the progress
-            ahead.filter(block=blocks["play"], trial=None).exclude(name="cut_short").delete()
-        if reached[-1]:
-            ahead.exclude(block=blocks[reached[-1]]).delete()
+        if person.pk in with_steps_ahead:
+            _drop_steps_ahead(steps.filter(participant=person), reached[-1])
     passage.objects.bulk_create(passages, batch_size=500)
+
+
+def _drop_steps_ahead(steps: Any, current: str | None) -> None:
+    ahead = steps.filter(started_at=None)
+    ahead.exclude(block__key=current).delete()
+    # Before a pair had formed, the steps of its matches only served the progress line.
+    ahead.filter(block__key="play", trial=None).exclude(name="cut_short").delete()
 
 
 def _state_of(key: str, route: list[str], reached: list[str | None]) -> str:

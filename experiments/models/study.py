@@ -17,6 +17,7 @@ from groundwork.jobs.models import Job
 from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
+MAX_MINUTES = 600
 MIXED = "mixed"
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
@@ -158,7 +159,9 @@ class Study(models.Model):
     currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
     reward = money_field("reward", "For each person who completes. The recruiter pays it.")
     bonus_cap = money_field("cap per person", "The most that batches pay one person in all.", "20")
-    expected_minutes = models.PositiveSmallIntegerField(default=25, validators=between(1, 600))
+    expected_minutes = models.PositiveSmallIntegerField(
+        default=25, validators=between(1, MAX_MINUTES)
+    )
 
     agent = models.CharField(
         max_length=200, default="intuitive", help_text="Such as intuitive:temperature=2."

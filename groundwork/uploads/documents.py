@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import yaml
 from yaml.composer import Composer
 from yaml.constructor import BaseConstructor
-from yaml.cyaml import CParser
+from yaml.cyaml import CParser  # type: ignore[attr-defined]
 from yaml.resolver import BaseResolver
 
 from groundwork.errors import InputError, quoted
@@ -31,7 +31,7 @@ _Dumper.add_representer(str, _as_text)
 _Dumper.add_representer(Decimal, _as_text)
 
 
-class _Loader(Composer, CParser, BaseConstructor, BaseResolver):  # type: ignore[misc]
+class _Loader(Composer, CParser, BaseConstructor, BaseResolver):
     """PyYAML's own parser refuses {prompt: How old are you?}, which libyaml's reads."""
 
     def __init__(self, data: bytes) -> None:
@@ -44,7 +44,8 @@ class _Loader(Composer, CParser, BaseConstructor, BaseResolver):  # type: ignore
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.depth >= MAX_DEPTH or self.check_event(yaml.AliasEvent):
             problem = f"it uses an alias, or is nested over {MAX_DEPTH} deep"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.peek_event().start_mark)
+            event: Any = self.peek_event()
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
         self.depth += 1
         node = super().compose_node(parent, index)
         self.depth -= 1

@@ -1,7 +1,7 @@
 """Serializers for a document that people write. Values pass the same form fields as in admin."""
 
 import difflib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -68,7 +68,7 @@ class Names(serializers.Serializer):
                 raise serializers.ValidationError(unknown_name(name, self.known))
         return super().to_internal_value(data)
 
-    def set_value(self, dictionary: dict[str, Any], keys: list[str], value: Any) -> None:
+    def set_value(self, dictionary: Any, keys: Sequence[str], value: Any) -> None:
         dictionary[".".join(keys)] = value  # a name with a dot is no path
 
 

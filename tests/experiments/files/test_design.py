@@ -125,6 +125,7 @@ def test_what_a_person_leaves_out_takes_its_default_and_is_spelled_out(prepared)
     assert (settings_of(first).games_per_person, problems_of(study)) == (None, [])
     text = write_design(study)
     assert "think_seconds: 60" in text
+    assert "expected_minutes: 12" in text  # twice 5 for rating, 1 for the quiz, 1 for consent
     assert write_design(study_from(text)) == text.replace("slug: by-hand", "slug: by-hand-2")
 
 
