@@ -1,14 +1,18 @@
 import re
 import zipfile
 
+import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from analysis.export.archives import make_export, queue_export
 from analysis.models import Export, Report
+from experiments.models import Participant
 from experiments.recruiting.erasure import erase
 from experiments.recruiting.payments import bonus_list
 from firstplay.backup import write_backup
 from tests.support.fieldwork import ids, on_prolific
+from tests.support.mixed import open_design, pair_after_rating, play_out, rate
 from tests.support.people import Person
 from tests.support.players import Rival, begin, pair_up, play, tick
 
@@ -17,6 +21,23 @@ TIME = re.compile(r'"\d{4}-\d\d-\d\d[T ][^"]*"')
 
 def without_times(rows):
     return TIME.sub("null", rows)
+
+
+def tables_with_a_time_in(minute, folder):
+    write_backup(folder / "all.zip")
+    with zipfile.ZipFile(folder / "all.zip") as archive:
+        times = {name: TIME.findall(archive.read(name).decode()) for name in archive.namelist()}
+    assert any(times.values())
+    return {name for name in times if any(time[12:18] == minute for time in times[name])}
+
+
+def models_that_refer_to(participant):
+    return {
+        model.__name__
+        for model in apps.get_models()
+        for field in model._meta.fields
+        if field.related_model is Participant and model.objects.filter(**{field.name: participant})
+    }
 
 
 def test_no_time_of_theirs_stays_in_any_table(make_play, clock, tmp_path):
@@ -34,12 +55,7 @@ def test_no_time_of_theirs_stays_in_any_table(make_play, clock, tmp_path):
     clock.advance(3600)
     for row in rows:
         erase(row)
-    write_backup(tmp_path / "all.zip")
-    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
-        times = {name: TIME.findall(archive.read(name).decode()) for name in archive.namelist()}
-    assert any(times.values())
-    kept = {name for name in times if any(time[12:18] == minute for time in times[name])}
-    assert kept <= {"play_heartbeat.jsonl"}  # the server's, which the next beat replaces
+    assert tables_with_a_time_in(minute, tmp_path) <= {"play_heartbeat.jsonl"}  # the server's
 
 
 def test_a_partner_can_finish_after_the_times_of_their_match_are_gone(make_play):
@@ -133,3 +149,81 @@ def test_an_export_that_was_being_made_is_not_kept(study, monkeypatch):
     monkeypatch.setattr("analysis.export.archives.zip_folder", lambda *_: erase(person))
     make_export(export_id=export.pk)
     assert not Export.objects.exists()
+
+
+def in_the_first_block(study):
+    return [Rival(study).join().go_to("rate") for _ in range(2)]
+
+
+def in_the_lobby(study):
+    return [Rival(study).join().go_to("lobby"), Rival(study).join()]
+
+
+def before_the_first_match(study):
+    return pair_after_rating(study)
+
+
+def in_a_match(study):
+    match, *people = begin(pair_after_rating(study))
+    play(match, people, [0, 1])
+    return people
+
+
+def while_watching(study):
+    people = play_out(pair_after_rating(study))
+    people[0].go_to("suggest").submit()
+    return people
+
+
+def in_the_last_block(study):
+    people = play_out(pair_after_rating(study))
+    rate(people[0]).go_to("rate").submit()
+    return people
+
+
+def at_the_end(study):
+    return [person.finish() for person in play_out(pair_after_rating(study))]
+
+
+POINTS = [
+    *(in_the_first_block, in_the_lobby, before_the_first_match, in_a_match),
+    *(while_watching, in_the_last_block, at_the_end),
+]
+
+
+@pytest.mark.parametrize("arrive", POINTS)
+def test_erasure_in_any_block_keeps_what_the_partner_did(researcher, run_jobs, exported, arrive):
+    study = open_design(researcher, run_jobs)
+    leaving, partner = arrive(study)
+    erased = leaving.row
+    judged = exported(study, "judgements")
+    moves = exported(study, "moves")
+    erase(erased)
+
+    assert models_that_refer_to(erased) <= {"Player", "LedgerEntry"}
+    still_judged = exported(study, "judgements")
+    assert len(still_judged) == (judged.participant == partner.row.pseudonym).sum()
+    assert erased.pseudonym not in set(still_judged.participant)
+    assert list(exported(study, "moves").cell) == list(moves.cell)
+    assert set(exported(study, "matches").excluded) <= {"erased"}
+
+    tick(partner)
+    if partner.row.trials.filter(block__key="matches").exists():
+        assert partner.finish().row.exit == "completed"
+    else:
+        assert partner.go_to("lobby").step["name"] == "lobby"
+
+
+@pytest.mark.parametrize("arrive", POINTS)
+def test_erasure_in_any_block_forgets_the_times(researcher, run_jobs, clock, tmp_path, arrive):
+    study = open_design(researcher, run_jobs)
+    clock.advance(3600)
+    minute = f"{timezone.now():%H:%M}:"
+    rows = [person.row for person in arrive(study)]
+    clock.advance(120)
+    for row in rows:
+        erase(row)
+    clock.advance(600)
+    tick()
+    assert tables_with_a_time_in(minute, tmp_path) == set()
+    assert not study.pairs.exclude(ended_at=None).exists()

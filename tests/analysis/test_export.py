@@ -13,7 +13,7 @@ from django.core.management import call_command
 
 from analysis.export import archives
 from analysis.export import folder as export
-from analysis.export.tables import TABLES, tables_of
+from analysis.export.tables import tables_of
 from analysis.export.tables.people import EVENTS
 from experiments.models import Decision, Event
 from experiments.participation.simulated import queue_participants
@@ -78,7 +78,7 @@ def test_the_download_has_a_true_manifest_and_codebook_and_no_secrets(
         name: hashlib.sha256(data).hexdigest() for name, data in files.items()
     }
     codebook = pd.read_csv(io.BytesIO(files["codebook.csv"]))
-    assert codebook.file.nunique() == len(TABLES["rating"])
+    assert codebook.file.nunique() == len(tables_of(study))
     for name, described in codebook.groupby("file"):
         table = pd.read_csv(io.BytesIO(files[name]))
         assert (list(table), len(table)) == (list(described.column), manifest[name]["rows"])

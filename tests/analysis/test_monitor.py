@@ -26,7 +26,8 @@ def test_the_funnel_exits_pace_and_coverage(make_study, paymaster, clock, run_jo
     run_jobs()
 
     page = paymaster.get(MONITOR).context
-    assert [tuple(vars(level).values()) for level in page["funnel"]] == [
+    levels = page["funnel"]
+    assert [(level.name, level.reached, level.here, level.stopped) for level in levels] == [
         ("instructions", 6, 0, 0),
         ("quiz", 6, 0, 0),
         ("game 1", 6, 0, 1),
@@ -37,7 +38,8 @@ def test_the_funnel_exits_pace_and_coverage(make_study, paymaster, clock, run_jo
     assert page["statuses"] == {"completed": 3, "in progress": 1, "dropped out": 1, "withdrew": 1}
     assert page["turnaways"] == {"No Consent": 1}
     assert tuple(vars(page["pace"]).values()) == (3, 20, 1500, 1800)
-    assert sorted(counts["outcome"] for _, counts in page["coverage"]) == [4, 5]
+    (coverage,) = page["coverage"]
+    assert sorted(counts["outcome"] for counts in coverage.games.values()) == [4, 5]
     assert "These are not people" in paymaster.get(f"{MONITOR}?kind=simulated").text
 
 
@@ -73,7 +75,7 @@ def test_each_sign_flags_its_person_and_rejects_nobody(study, exported, clock):
 
 def test_ten_thousand_participants_take_no_more_queries(fieldwork, paymaster):
     lists = ["", "experiments/participant/", "rating/createdgame/", "play/match/", "modeling/job/"]
-    lists += [f"{study.kind}/{study.kind}study/" for study in fieldwork.studies]
+    lists += ["experiments/study/"]
     lists += [
         f"studies/{study.slug}/{tab}"
         for study in fieldwork.studies

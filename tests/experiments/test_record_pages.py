@@ -55,11 +55,12 @@ def test_a_participants_page_has_all_that_they_gave(make_study, paymaster):
     person.finish()
     page = paymaster.get(f"/admin/experiments/participant/{person.row.pk}/change/")
     item = QuizItem.objects.get(pk=person.row.quiz_answers.first().item_id)
-    assert f"<p>{item.choices[item.answer - 1]}</p>" in page.text.replace("&#x27;", "'")
+    assert f">{item.choices[item.answer - 1]}</td>" in page.text.replace("&#x27;", "'")
     assert "Four in a row wins." in page.text
     assert "<p>2.50 USD</p>" in page.text
     assert ">250<" not in page.text
-    ((_, [action]),) = page.context["scratchpads"]
+    (rating,) = [section for section in page.context["sections"] if section.block.key == "rating"]
+    ((_, [action]),) = {record.title: rows for record, rows in rating.records}["Scratchpads"]
     assert action.items() >= placed.items()
 
 

@@ -1,5 +1,6 @@
 from experiments.models import Judgement
 from experiments.predictions.stored import stored_predictions
+from tests.support.blocks import main_block
 from tests.support.services import wait_until
 
 RATED = [
@@ -32,5 +33,6 @@ def rated_study(make_study, run_jobs, kind="human"):
                 if condition == "fun"
                 else {"win": 75, "draw": 20}
             )
-            Judgement.objects.create(trial=person.trials.create(game=game), **sliders)
+            trial = person.trials.create(block=main_block(study), game=game, condition=condition)
+            Judgement.objects.create(trial=trial, **sliders)
     return study

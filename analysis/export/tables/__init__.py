@@ -10,7 +10,9 @@ from analysis.export.tables.merging import (
 from analysis.export.tables.study import HISTORY, PREDICTIONS
 from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.tables import Table
+from experiments.blocks.task import Task
 from experiments.models import Study
+from groundwork.errors import Refused
 
 _COMMON = (
     people.PARTICIPANTS,
@@ -29,6 +31,7 @@ _COMMON = (
 def tables_of(study: Study) -> dict[str, Table]:
     """By name. Read their rows within `one_snapshot`, since most take several queries."""
     tasks = [task_of(block) for block in study.blocks.order_by("skip", "order")]
+    _require_free_names(tasks)
     main_first = sorted(tasks, key=lambda task: not task.is_main)
     by_name = merged(main_first) | {table.name: table for table in _COMMON}
     by_name["passages"] = with_each_blocks_person_columns(people.PASSAGES, tasks)
@@ -39,6 +42,18 @@ def tables_of(study: Study) -> dict[str, Table]:
             table = with_person_columns(table, tasks)
         tables.append(with_excluded(table) if table.whose else table)
     return {table.name: table for table in tables}
+
+
+def _require_free_names(tasks: list[Task]) -> None:
+    taken = {"exclusions", "codebook", people.RECRUITER_IDS.name}
+    taken.update(table.name for table in _COMMON)
+    for task in tasks:
+        for table in task.tables:
+            if table.name in taken:
+                raise Refused(
+                    f"The task {task.block.task} has a table named {table.name}, which is one of "
+                    "Firstplay's own. Give it another name."
+                )
 
 
 def table_names() -> list[str]:

@@ -20,15 +20,8 @@ class MatchAdmin(ReadOnlyAdmin):
     study_path = "pair__study"
     block_path = "pair__block"
     list_display = [
-        "id",
-        "board",
-        "game",
-        "block",
-        "played_by",
-        "ending",
-        "winner",
-        "pair",
-        "irregular",
+        *("id", "board", "game", "block", "played_by"),
+        *("ending", "winner", "pair", "irregular"),
     ]
     list_display_links = ["id", "game"]
     list_filter = [BlockFilter, "ending", "pair__kind", ("irregular", admin.EmptyFieldListFilter)]

@@ -23,4 +23,11 @@ def _suggestions(participant: Participant, block: Block) -> Iterator[Cells]:
         yield picture, stop.stimulus.game, stop.stimulus, stop.move
 
 
-RECORDS.append(Record("Suggestions", ("Clicks, in %", "Game", "Match", "Move"), _suggestions))
+RECORDS.append(
+    Record(
+        "Suggestions",
+        ("Clicks, in %", "Game", "Match", "Move"),
+        _suggestions,
+        permission="watch.view_suggestion",
+    )
+)

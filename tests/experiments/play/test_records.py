@@ -10,6 +10,7 @@ from experiments.tasks.play.models import Match
 from games import Position, parse_code
 from games.catalogue import PLAY_SETS
 from modeling import parse_agent, simulate
+from tests.support.blocks import main_block, settings_of
 from tests.support.players import begin, pair_up, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -79,9 +80,9 @@ def test_a_clone_has_its_own_sets(make_play, researcher):
     study = make_play(sets=PLAY_SETS, win_bonus=2)
     pair_up(study)
     clone = clone_study(study, owner=researcher)
-    assert (clone.all_games, clone.win_bonus) == (study.all_games, 2)
-    clone.sets.first().delete()
-    assert (clone.sets.count(), study.sets.count()) == (7, 8)
+    assert (clone.all_games, settings_of(main_block(clone)).win_bonus) == (study.all_games, 2)
+    main_block(clone).sets.first().delete()
+    assert (main_block(clone).sets.count(), main_block(study).sets.count()) == (7, 8)
 
 
 def test_any_agent_can_be_the_opponent_and_the_studys_model(make_play, exported):

@@ -8,12 +8,13 @@ from experiments.design.lifecycle import clone_study
 from experiments.tasks.watch import sampling
 from games import InputError
 from groundwork.jobs.queue import cancel_job
+from tests.support.blocks import main_block
 
 URL = "/admin/studies/watch/stimuli/"
 
 
 def matches(study):
-    return {stimulus.pk: stimulus.cells for stimulus in study.stimuli.all()}
+    return {stimulus.pk: stimulus.cells for stimulus in main_block(study).stimuli.all()}
 
 
 def swap(client, stimulus):
@@ -23,7 +24,7 @@ def swap(client, stimulus):
 def test_a_swap_keeps_its_card_in_place_and_says_how_it_went(make_watch, paymaster, run_jobs):
     study = make_watch(opened=False)
     before = matches(study)
-    shown = study.stimuli.first()
+    shown = main_block(study).stimuli.first()
     waiting = swap(paymaster, shown)
     assert "playing another match" in waiting.text
     assert "already been swapped" in swap(paymaster, shown).text
@@ -43,7 +44,7 @@ def test_swaps_go_on_through_the_order_and_bring_no_match_back(make_watch, run_j
     seen = list(matches(study).values())
     first, second, *_ = matches(study)
     for pk in (first, first, second, first):
-        sampling.swap(study.stimuli.get(pk=pk))
+        sampling.swap(main_block(study).stimuli.get(pk=pk))
         run_jobs()
         assert matches(study)[pk] not in seen
         seen.append(matches(study)[pk])
@@ -52,14 +53,14 @@ def test_swaps_go_on_through_the_order_and_bring_no_match_back(make_watch, run_j
 def test_a_swap_that_finds_no_other_match_says_so(make_watch, paymaster, run_jobs, monkeypatch):
     monkeypatch.setattr("experiments.tasks.watch.sources.SELF_PLAY_TRIES", 1)
     study = make_watch(sets=[["1x9, 9"]], opened=False)
-    swap(paymaster, study.stimuli.get(game__code="1x9, 9"))
+    swap(paymaster, main_block(study).stimuli.get(game__code="1x9, 9"))
     run_jobs()
     assert "Not swapped" in paymaster.get(URL).text
 
 
 def test_cancelled_self_play_is_named_and_can_be_resumed(make_watch, paymaster, run_jobs):
     study = make_watch(opened=False)
-    sampling.sample(study, afresh=True)
+    sampling.sample(main_block(study), afresh=True)
     cancel_job(study.jobs.latest("pk"))
     page = paymaster.get(URL).text
     assert "Self-play was cancelled before it gave a match of: 3x3, 3" in page
@@ -67,7 +68,7 @@ def test_cancelled_self_play_is_named_and_can_be_resumed(make_watch, paymaster, 
     assert "Resume self-play" in page
     paymaster.post(f"{URL}fill/")
     run_jobs()
-    assert study.stimuli.count() == 8
+    assert main_block(study).stimuli.count() == 8
     assert "Resume self-play" not in paymaster.get(URL).text
 
 
@@ -82,6 +83,6 @@ def test_a_clone_keeps_imported_stops(make_watch, researcher):
 
 def test_a_design_that_repeats_a_match_is_refused(make_watch):
     text = write_design(make_watch(sets=[["3x3, 3"]], matches_per_game=1, opened=False))
-    item = re.search(r"stimuli:\n(- .*\n(  .*\n)+)", text)[1]
+    item = re.search(r"stimuli:\n(  - .*\n(    .*\n)+)", text)[1]
     with pytest.raises(InputError, match="item 2 repeats an earlier match of 3x3, 3"):
         import_design(io.BytesIO(text.replace(item, item * 2).encode()), "", owner=None)
