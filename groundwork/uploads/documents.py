@@ -7,13 +7,19 @@ import yaml
 from yaml.composer import Composer
 from yaml.constructor import BaseConstructor
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
+from yaml.parser import ParserError
 from yaml.resolver import BaseResolver
+from yaml.scanner import ScannerError
 
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import read_bytes
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 10
+_SYNTAX = (
+    " Indent with spaces and not tabs, put a plain space after each name's colon, put quotation "
+    "marks around a text that holds a colon, and leave out any line of ```."
+)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -77,7 +83,8 @@ def read_document(file: BinaryIO, name: str) -> Any:
         ) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{name}, line {line}: {error.problem}.") from None
+        advice = _SYNTAX if isinstance(error, ScannerError | ParserError) else ""
+        raise InputError(f"{name}, line {line}: {error.problem}.{advice}") from None
     except (yaml.YAMLError, ValueError, OverflowError):
         raise InputError(f"{name} holds a character that YAML does not allow.") from None
 

@@ -47,6 +47,7 @@ def test_a_bad_design_is_refused_with_the_cause_and_leaves_nothing(make_watch):
         ("target: 20", "target: " + "[" * 900_000, "nested over 10 deep|nesting depth"),
         ("target: 20", "target: &a 20\n  more: *a", "uses an alias"),
         ("target: 20", "target: 20\n" + "#" * 1_000_000, "limit of 1 MB"),
+        ("  target: 20", "\ttarget: 20", "line .*spaces and not tabs"),
         ("people_only: true", "people_only: perhaps", "must be true or false"),
         ("\nagent: intuitive", "\nagent: oracle", "Bad agent"),
         ("self_play_agent: intuitive", "self_play_agent: oracle", "self_play_agent: Bad agent"),
