@@ -34,7 +34,8 @@ def queue_export(study: Study, *, excel: bool) -> Export:
     if study.exports.filter(job__status=Job.Status.ACTIVE).count() >= KEPT:
         raise Refused(f"{KEPT} exports of this study are already being made. Wait for those.")
     ended = study.exports.exclude(job__status=Job.Status.ACTIVE)
-    Export.objects.filter(pk__in=[one.pk for one in ended[KEPT - 1 :]]).delete()
+    oldest_ids = [export.pk for export in ended[KEPT - 1 :]]
+    Export.objects.filter(pk__in=oldest_ids).delete()
     export = study.exports.create(excel=excel)
     export.job = queue_job(JOB_KIND, f"Export of {study.slug}", [{"export_id": export.pk}])
     export.save()
@@ -43,17 +44,19 @@ def queue_export(study: Study, *, excel: bool) -> Export:
 
 def make_export(*, export_id: int) -> None:
     waiting = Export.objects.filter(pk=export_id, finished_at=None)
-    if not (export := waiting.first()):
+    export = waiting.first()
+    if not export:
         return
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as archive:
         write_export(export.study, Path(folder), excel=export.excel)
         zip_folder(Path(folder), archive)
         archive.seek(0)
-        sha256, size = hashlib.file_digest(archive, "sha256").hexdigest(), archive.tell()
+        sha256 = hashlib.file_digest(archive, "sha256").hexdigest()
+        size = archive.tell()
         archive.seek(0)
         with transaction.atomic():
             export.study.lock()  # so that an erasure sees all of the pieces, or none
-            # Unless an erasure has deleted it meanwhile, or another worker was first.
+            # Nothing is updated if an erasure has deleted the export, or another worker was first.
             if waiting.update(finished_at=timezone.now(), size=size, sha256=sha256):
                 while data := archive.read(_PIECE_BYTES):
                     export.pieces.create(data=data)
@@ -75,7 +78,8 @@ def download(request: HttpRequest, export: Export) -> StreamingHttpResponse:
 
 async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     """Under ASGI, Django would first read a plain iterator to its end."""
-    while piece := await sync_to_async(lambda: next(pieces, b""))():
+    read_piece = sync_to_async(lambda: next(pieces, b""))
+    while piece := await read_piece():
         yield piece
 
 

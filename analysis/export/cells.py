@@ -13,7 +13,8 @@ Rows = Iterable[Sequence[Any]]
 
 
 def write_csv(file: IO[str], header: Sequence[str], rows: Rows) -> int:
-    writer, written = csv.writer(file), 0
+    writer = csv.writer(file)
+    written = 0
     writer.writerow(header)
     for row in rows:
         writer.writerow(map(_cell, row))
@@ -41,15 +42,25 @@ def open_workbook(path: object) -> Any:
 def copying_to(workbook: Any, name: str, header: Sequence[str], rows: Rows) -> Iterator[Any]:
     """Hand the rows on, writing each to a sheet on the way. A full sheet continues on another."""
     titles = (name if number == 1 else f"{name} {number}" for number in count(1))
-    sheet, at = _add_sheet(workbook, next(titles), header), 1
+    sheet = _add_sheet(workbook, next(titles), header)
+    line = 1
     for row in rows:
-        if at == _ROWS_A_SHEET:
-            sheet, at = _add_sheet(workbook, next(titles), header), 1
-        for column, value in enumerate(row):
-            if value not in (None, ""):  # `write` would take some texts for formulas or links
-                (sheet.write_string if isinstance(value, str) else sheet.write)(at, column, value)
-        at += 1
+        if line == _ROWS_A_SHEET:
+            sheet = _add_sheet(workbook, next(titles), header)
+            line = 1
+        _write_row(sheet, line, row)
+        line += 1
         yield row
+
+
+def _write_row(sheet: Any, line: int, row: Sequence[Any]) -> None:
+    for column, value in enumerate(row):
+        if value in (None, ""):
+            continue
+        if isinstance(value, str):  # `write` would take some texts for formulas or links
+            sheet.write_string(line, column, value)
+        else:
+            sheet.write(line, column, value)
 
 
 def _add_sheet(workbook: Any, title: str, header: Sequence[str]) -> Any:

@@ -11,7 +11,7 @@ from typing import IO, Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
-from analysis.export.cells import copying_to, open_workbook, write_csv
+from analysis.export.cells import Rows, copying_to, open_workbook, write_csv
 from analysis.export.package import describe_package
 from analysis.export.tables import tables_of
 from analysis.export.tables.people import RECRUITER_IDS
@@ -35,24 +35,28 @@ def write_export(
     """Return each CSV file's row count. With `excel`, they get a byte-order mark and a workbook."""
     tables = [table for table in tables_of(study).values() if not only or table.name in only]
     tables.append(_codebook(tuple(tables)))
-    encoding, counts = "utf-8-sig" if excel else "utf-8", {}
+    encoding = "utf-8-sig" if excel else "utf-8"
+    counts = {}
     with replacing(folder) as draft:
-        with open_workbook(draft / WORKBOOK) if excel else nullcontext() as book, one_snapshot():
-            study = Study.objects.get(pk=study.pk)
+        workbook = open_workbook(draft / WORKBOOK) if excel else nullcontext()
+        with workbook as book, one_snapshot():
+            study = Study.objects.get(pk=study.pk)  # as it is in the snapshot
             for table in tables:
-                with (draft / f"{table.name}.csv").open("w", encoding=encoding, newline="") as file:
-                    counts[f"{table.name}.csv"] = _write_table(file, table, study, book)
+                path = draft / f"{table.name}.csv"
+                with path.open("w", encoding=encoding, newline="") as file:
+                    counts[path.name] = _write_table(file, table, study, book)
             _write_json(draft / "study.json", _settings(study))
         files = {path.name: _describe(path, counts) for path in sorted(draft.iterdir())}
         package = draft / "datapackage.json"
         _write_json(package, describe_package(study.slug, tables, files, encoding))
         files[package.name] = _describe(package, counts)
-        made = {
+        manifest = {
             "study": study.slug,
             "exported_at": timezone.now(),
             "firstplay": version("firstplay"),
+            "files": files,
         }
-        _write_json(draft / "manifest.json", made | {"files": files})
+        _write_json(draft / "manifest.json", manifest)
     return counts
 
 
@@ -62,10 +66,10 @@ def write_recruiter_ids(study: Study, file: IO[str]) -> int:
 
 def _write_table(file: IO[str], table: Table, study: Study, workbook: Any) -> int:
     names = [column.name for column in table.columns]
-    rows = ([row[name] for name in names] for row in table.rows(study))
-    return write_csv(
-        file, names, copying_to(workbook, table.name, names, rows) if workbook else rows
-    )
+    rows: Rows = ([row[name] for name in names] for row in table.rows(study))
+    if workbook:
+        rows = copying_to(workbook, table.name, names, rows)
+    return write_csv(file, names, rows)
 
 
 def _codebook(tables: Sequence[Table]) -> Table:
@@ -80,7 +84,13 @@ def _codebook(tables: Sequence[Table]) -> Table:
     def rows(study: Study) -> Iterator[Row]:
         for table in tables:
             for column in table.columns:
-                yield dict(zip(columns, (f"{table.name}.csv", *column, table.about), strict=True))
+                yield {
+                    "file": f"{table.name}.csv",
+                    "column": column.name,
+                    "type": column.type,
+                    "description": column.about,
+                    "file_description": table.about,
+                }
 
     described = tuple(Column(name, "string", about) for name, about in columns.items())
     return Table("codebook", "One row per column of the other tables.", rows, described)
@@ -105,6 +115,6 @@ def _settings(study: Study) -> dict[str, Any]:
     settings = {"kind": study.kind} | design | format1.flatten(design, study.kind) | state
     if not study.citation:
         return settings
-    # It ran with its authors' settings and wording, not with ours.
+    # An imported study ran with its authors' settings and wording, not with ours.
     blocks = [{"key": block["key"], "task": block["task"]} for block in design["blocks"]]
     return {name: settings[name] for name in _TRUE_OF_IMPORTS} | {"blocks": blocks}

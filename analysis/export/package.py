@@ -10,37 +10,43 @@ def describe_package(
     slug: str, tables: Sequence[Table], files: dict[str, Any], encoding: str
 ) -> dict[str, Any]:
     keys = {table.name: table.key for table in tables if table.key}
-    return {
-        "name": slug.lower(),
-        "resources": [
+    resources = []
+    for table in tables:
+        path = f"{table.name}.csv"
+        resources.append(
             {
                 "name": table.name,
-                "path": f"{table.name}.csv",
+                "path": path,
                 "description": table.about,
                 "profile": "tabular-data-resource",
                 "format": "csv",
                 "encoding": encoding,
                 "dialect": {"delimiter": ",", "doubleQuote": True, "skipInitialSpace": False},
-                "bytes": files[f"{table.name}.csv"]["bytes"],
-                "hash": f"sha256:{files[f'{table.name}.csv']['sha256']}",
+                "bytes": files[path]["bytes"],
+                "hash": f"sha256:{files[path]['sha256']}",
                 "schema": _schema(table, keys),
             }
-            for table in tables
-        ],
-    }
+        )
+    return {"name": slug.lower(), "resources": resources}
 
 
 def _schema(table: Table, keys: dict[str, str]) -> dict[str, Any]:
+    """`keys` has the key column of each table in the package that has one."""
     fields = [
-        {"name": name, "type": kind, "description": about} for name, kind, about in table.columns
+        {"name": column.name, "type": column.type, "description": column.about}
+        for column in table.columns
     ]
-    referring = dict(table.references)
+    schema: dict[str, Any] = {"fields": fields}
+    if table.key:
+        schema["primaryKey"] = [table.key]
+    references = dict(table.references)
     if any(column.name == "participant" for column in table.columns):
-        referring["participant"] = "participants"
-    references = [
+        references["participant"] = "participants"
+    foreign_keys = [
         {"fields": [column], "reference": {"resource": other, "fields": [keys[other]]}}
-        for column, other in referring.items()
+        for column, other in references.items()
         if other != table.name and other in keys
     ]
-    own_key = {"primaryKey": [table.key]} if table.key else {}
-    return {"fields": fields, **own_key, **({"foreignKeys": references} if references else {})}
+    if foreign_keys:
+        schema["foreignKeys"] = foreign_keys
+    return schema

@@ -20,7 +20,8 @@ def data(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         archives.queue_export(study, excel="excel" in request.POST)
         return redirect(request.path)
-    jobs = with_progress(worth_showing(Job.objects.filter(pk__in=study.exports.values("job"))))
+    export_jobs = Job.objects.filter(pk__in=study.exports.values("job"))
+    jobs = with_progress(worth_showing(export_jobs))
     exports = study.exports.exclude(finished_at=None)
     return render_page(request, study, "data", jobs=jobs, exports=exports, kept=archives.KEPT)
 
@@ -33,5 +34,6 @@ def archive(request: HttpRequest, study: Study, export: int) -> HttpResponseBase
 @study_page
 def recruiter_ids(request: HttpRequest, study: Study) -> HttpResponse:
     require_ids(request.user)
-    write_recruiter_ids(study, file := io.StringIO())
+    file = io.StringIO()
+    write_recruiter_ids(study, file)
     return attachment(file.getvalue(), f"{study.slug}-recruiter_ids.csv", "text/csv")

@@ -59,7 +59,7 @@ class Options:
         ]
 
     def rivals_for(self, data: "Data") -> list[Agent]:
-        """With no moves to fit it to, it is the newest stored fit, if there is one."""
+        """If the data have no moves to fit to, `fitted` means the newest stored fit, if any."""
         with suppress(BadAgent):
             if not len(data.moves):
                 return [parse_agent(spec) for spec in self.agents]
@@ -68,12 +68,15 @@ class Options:
 
 def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
     """On one core, if none of the agent's predictions is stored."""
-    games = [game.rules for game in {game for study in studies for game in study.all_games}]
+    games = {game for study in studies for game in study.all_games}
+    all_rules = [game.rules for game in games]
     # A game against Random is short, and the agent makes half of its moves.
-    each = papers_pool_size(agent) + GAMES_AGAINST_RANDOM / 2
-    a_move = sum(4 * agent.effort(rules) / rules.cells for rules in games) / max(1, len(games))
+    simulations_a_game = papers_pool_size(agent) + GAMES_AGAINST_RANDOM / 2
+    simulating = simulations_a_game * sum(map(agent.effort, all_rules))
+    move_efforts = [4 * agent.effort(rules) / rules.cells for rules in all_rules]
+    seconds_a_move = sum(move_efforts) / max(1, len(move_efforts))
     moves = Move.objects.filter(match__pair__study__in=studies).count()
-    return (each * sum(map(agent.effort, games)) + moves * a_move) / 60
+    return (simulating + moves * seconds_a_move) / 60
 
 
 def read_studies(studies: Sequence[Study], options: Options) -> "Data":
@@ -100,7 +103,8 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
     from modeling.statistics.suite import analyse, line_up
 
     rivals = options.rivals_for(data)
-    done, agents = analyse(data, StoredPredictions(options.seed), rivals), line_up(rivals)[1]
+    analyses = analyse(data, StoredPredictions(options.seed), rivals)
+    _, agents = line_up(rivals)
     settings = {
         "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
         "Seed": f"{options.seed}, for simulations and resampling alike",
@@ -112,12 +116,12 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
         "Solver": f"At least {SOLVER_SECONDS} s a game",
     }
     with replacing(folder) as draft:
-        write_report(data, done, settings, draft)
+        write_report(data, analyses, settings, draft)
         _remove_old_figures(folder / "figures")
 
 
 def _remove_old_figures(folder: Path) -> None:
-    """One of an analysis that is now skipped must not pass for a new one. Other files stay."""
+    """A figure of an analysis that is now skipped must not pass for new. Other files stay."""
     from analysis.report.sections import SECTIONS
     from modeling.statistics.suite import base_name
 
@@ -161,21 +165,26 @@ def _delete_reports(study: Study, **_: Any) -> None:
 
 def make_report(*, report_id: int) -> None:
     """Queue the missing predictions, and come back when they are there."""
-    if not (report := Report.objects.filter(pk=report_id).first()):
+    report = Report.objects.filter(pk=report_id).first()
+    if not report:
         return
     predictions = report.jobs.exclude(kind=JOB_KIND)
-    if stopped := predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first():
+    stopped = predictions.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).first()
+    if stopped:
         raise CannotFinish(f"It needs job {stopped.pk} ({stopped}), which is {stopped.status}.")
     if predictions.filter(status=Job.Status.ACTIVE).exists():
         raise NotYet
     options = Options(**report.options)
     data = read_studies([report.study, *report.others.order_by("pk")], options)
-    # Only once, since a running study always needs more. The rest is computed as it is read.
-    if not predictions.exists() and (jobs := queue_missing(data, options)):
+    # Predictions are queued only once, since a running study always needs more of them.
+    # Those that are then still missing are computed as they are read.
+    jobs = [] if predictions.exists() else queue_missing(data, options)
+    if jobs:
         report.jobs.add(*jobs)
         require_active()
         raise NotYet
+    archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
         write_files(data, options, Path(folder))
-        zip_folder(Path(folder), archive := io.BytesIO())
+        zip_folder(Path(folder), archive)
     Report.objects.filter(pk=report_id).update(archive=archive.getvalue())

@@ -50,7 +50,7 @@ class ReportForm(forms.Form):
     )
     seed = WholeNumberField(initial=0, min_value=0, max_value=MAX_SEED)
     outliers = forms.ChoiceField(
-        label="Outliers by distance in", choices=[(d, d) for d in DISTANCES]
+        label="Outliers by distance in", choices=[(name, name) for name in DISTANCES]
     )
     simulated = forms.BooleanField(required=False, label="Simulated participants instead of people")
 

@@ -73,7 +73,8 @@ def payoff_pairs(results: list[GameResult]) -> dict[Game, tuple[float, float]]:
 
 def r_squared(pairs: list[tuple[float, float]]) -> float | None:
     """None where it would mean nothing: under three games, or no variation."""
-    model, judged = [x for x, _ in pairs], [y for _, y in pairs]
+    model = [predicted for predicted, _ in pairs]
+    judged = [mean for _, mean in pairs]
     if len(pairs) < 3 or len(set(model)) == 1 or len(set(judged)) == 1:
         return None
     return statistics.correlation(model, judged) ** 2

@@ -24,7 +24,8 @@ class SearchAdmin(OwnedAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         queue_search(form.instance)
-        if (minutes := form.instance.rough_minutes) > 5:
+        minutes = form.instance.rough_minutes
+        if minutes > 5:
             messages.warning(
                 request, f"It may take {minutes:,} minutes of one core. Deleting it stops it."
             )
@@ -39,7 +40,8 @@ class SearchAdmin(OwnedAdmin):
         search = get_object_or_404(
             self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
         )
-        jobs, rows = with_progress(search.jobs.all()), results_of(search)
+        jobs = with_progress(search.jobs.all())
+        rows = results_of(search)
         name_error = None
         if request.method == "POST":
             try:
@@ -50,11 +52,17 @@ class SearchAdmin(OwnedAdmin):
             return render(request, "admin/progress.html", {"jobs": jobs})
         if "csv" in request.GET:
             return csv_file(f"search-{search.pk}", COLUMNS, rows)
-        context = {"search": search, "jobs": jobs, "final_n": FINAL_FACTOR * search.n}
-        context["name_error"] = name_error
-        context["places"] = 1 if search.funness else 3
-        shown = [row | {"rules": parse_code(row["game"])} for row in rows]
-        return render_admin(request, "search", search.title, rows=shown, **context)
+        return render_admin(
+            request,
+            "search",
+            search.title,
+            search=search,
+            jobs=jobs,
+            rows=[row | {"rules": parse_code(row["game"])} for row in rows],
+            final_n=FINAL_FACTOR * search.n,
+            places=1 if search.funness else 3,
+            name_error=name_error,
+        )
 
     def _save_set(self, request: HttpRequest, search: Search, name: str) -> HttpResponse:
         if not request.user.has_perm("games.add_gameset"):

@@ -14,22 +14,23 @@ Record = TypeVar("Record")
 
 
 def checksum(records: list[Any]) -> str:
-    return f"{zlib.crc32(json.dumps([astuple(one) for one in records]).encode()):08x}"
+    text = json.dumps([astuple(record) for record in records])
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def verified(path: Path, parts: Iterable[tuple[str, str, list[Record]]], what: str) -> list[Record]:
     """All records of a file, from each part's place, name and records."""
     expected = json.loads(Path(__file__).with_name(f"checksums_of_{what}.json").read_text())
     records = []
-    for place, name, own in parts:
+    for place, name, part in parts:
         if name not in expected:
             raise InputError(f"{path}, {place}: {name} is there twice, or was not published.")
-        if checksum(own) != expected.pop(name):
+        if checksum(part) != expected.pop(name):
             raise InputError(
                 f"{path}, {place}: the {what} of {name} are not the published ones. "
                 f"Restore the file from commit {COMMIT}."
             )
-        records += own
+        records += part
     if expected:
         raise InputError(
             f"{path}: entries are missing, {len(expected)} in all, such as "

@@ -56,11 +56,13 @@ def read_matches(folder: Path) -> list[RecordedMatch]:
 
 
 def _read_games(folder: Path) -> Iterator[tuple[str, str, list[RecordedMatch]]]:
-    path, codes = folder / MATCHES, read_game_codes(folder)
+    path = folder / MATCHES
+    codes = read_game_codes(folder)
     for key, fields in read_by_game(path).items():
         if key not in codes:
             raise InputError(f"{path}: the game {quoted(key, 200)} is not in {STIMULI.name}.")
-        place, matches = f"game '{codes[key]}'", []
+        place = f"game '{codes[key]}'"
+        matches = []
         for number, entry in enumerate(_entries(fields, f"{path}, {place}"), 1):
             where = f"{path}, {place}, match {number}"
             try:
@@ -76,9 +78,11 @@ def _entries(fields: Any, where: str) -> list[Entry]:
     for name in _FIELDS:
         if not isinstance(fields, dict) or not isinstance(fields.get(name), list):
             raise InputError(f"{where}: the list {name} is missing.")
-        if (count := len(fields[name])) != (matches := len(fields["arena"])):
+        count = len(fields[name])
+        matches = len(fields["arena"])
+        if count != matches:
             raise InputError(f"{where}: {name} has {count} entries, but arena has {matches}.")
-    return [{name: fields[name][at] for name in _FIELDS} for at in range(len(fields["arena"]))]
+    return [{name: fields[name][index] for name in _FIELDS} for index in range(matches)]
 
 
 def _match(entry: Entry, code: str, rule_text: str) -> RecordedMatch:
@@ -88,7 +92,8 @@ def _match(entry: Entry, code: str, rule_text: str) -> RecordedMatch:
     winner = None if entry["outcome"] == "Draw" else 1 + people.index(entry["outcome"])
     position, added = _replay(parse_code(code), json.loads(entry["boards"]))
     times = [float(time) for time in entry["move_times"][1:]]
-    ending, condition = _ending(entry, position, winner), _CONDITIONS[entry["judgement_type"]]
+    ending = _ending(entry, position, winner)
+    condition = _CONDITIONS[entry["judgement_type"]]
     answered = sorted(
         (ms, int(seat), _pieces(board, position), fate == "accept")
         for fate in ("accept", "reject")
@@ -100,7 +105,7 @@ def _match(entry: Entry, code: str, rule_text: str) -> RecordedMatch:
         pair=str(entry["arena"]),
         condition=condition,
         people=people,
-        judgements=[_sliders(entry["player_judgements"][one], condition) for one in people],
+        judgements=[_sliders(entry["player_judgements"][name], condition) for name in people],
         cells=position.moves,
         seconds=list(_seconds(added, times)),
         ending=ending,
@@ -116,13 +121,17 @@ def _flat(board: list[list[int]]) -> tuple[int, ...]:
 
 def _replay(rules: Rules, boards: Any) -> tuple[Position, list[int]]:
     """The final position, and how many pieces each snapshot added."""
-    position, added = Position.start(rules), []
+    position = Position.start(rules)
+    added = []
     for number, (before, after) in enumerate(pairwise(map(_flat, boards)), 1):
         new = [cell for cell, seat in enumerate(after) if seat != before[cell]]
         added.append(len(new))
-        while own := [cell for cell in new if after[cell] == position.seat]:
-            new.remove(own[0])
-            position = position.play(own[0])
+        while new:
+            of_the_mover = [cell for cell in new if after[cell] == position.seat]
+            if not of_the_mover:
+                break
+            new.remove(of_the_mover[0])
+            position = position.play(of_the_mover[0])
         if position.board != after:
             raise InputError(f"no legal moves lead to snapshot {number} of boards.")
     return position, added
@@ -137,9 +146,11 @@ def _pieces(board: Any, final: Position) -> int:
 
 def _seconds(added: list[int], times: list[float]) -> Iterator[float | None]:
     """A time that covers two pieces is the time of neither."""
-    for at, count in enumerate(added):
-        known = count == 1 and at < len(times) and times[at] > 0
-        yield from [times[at] if known else None] * count
+    for index, count in enumerate(added):
+        if count == 1 and index < len(times) and times[index] > 0:
+            yield times[index]
+        else:
+            yield from [None] * count
 
 
 def _ending(entry: Entry, position: Position, winner: int | None) -> str:
@@ -156,8 +167,10 @@ def _ending(entry: Entry, position: Position, winner: int | None) -> str:
 def _flags(
     entry: Entry, position: Position, ending: str, added: list[int], times: list[float]
 ) -> list[str]:
-    surrender, accepts = entry["surrender_info"], entry["draw_accepts"]
-    stops_ms = [*accepts, *([surrender[1]] if surrender else [])]
+    surrender = entry["surrender_info"]  # the seat, the time and the board
+    stops_ms = list(entry["draw_accepts"])
+    if surrender:
+        stops_ms.append(surrender[1])
     several = len(stops_ms) + bool(position.outcome) > 1
     played_on = surrender and _pieces(surrender[2], position) < len(position.moves)
     found = {
@@ -176,6 +189,7 @@ def _sliders(given: Any, condition: str) -> dict[str, int]:
     values = [float(value) for value in given]  # a missing one is NaN, or the text "nan"
     if all(map(math.isnan, values)):
         return {}
-    if len(values) != len(_SLIDERS[condition]) or any(one not in range(101) for one in values):
+    in_range = all(value in range(101) for value in values)
+    if len(values) != len(_SLIDERS[condition]) or not in_range:
         raise InputError(f"player_judgements holds {quoted(given)}, not sliders from 0 to 100.")
     return dict(zip(_SLIDERS[condition], map(int, values), strict=True))

@@ -26,27 +26,30 @@ def count_irregular(study: Study) -> Counter[str]:
 def _store(study: Study, recorded: list[RecordedMatch]) -> None:
     games = {game.code: game for game in study.all_games}
     block = study.blocks.get(key="play")
-    sets = {own: {game.code for game in own.games.all()} for own in block.sets.all()}
+    codes_by_set = {
+        game_set: {game.code for game in game_set.games.all()} for game_set in block.sets.all()
+    }
     by_pair = defaultdict(list)
     for match in sorted(recorded, key=lambda match: games[match.game].pk):
         by_pair[match.pair].append(match)
-    for name, own in sorted(by_pair.items()):
-        played = {match.game for match in own}
+    for name, matches in sorted(by_pair.items()):
+        played = {match.game for match in matches}
+        played_sets = [game_set for game_set, codes in codes_by_set.items() if codes <= played]
         pair = study.pairs.create(
             block=block,
             name=name,
             kind=Participant.Kind.HUMAN,
-            condition=own[0].condition,
-            game_set=next(one for one, codes in sets.items() if codes <= played),
+            condition=matches[0].condition,
+            game_set=played_sets[0],
             ending=Pair.Ending.COMPLETED,
         )
         players = {
             person: pair.players.create(
                 block=block, participant=add_person(block, person, pair.condition), side=side
             )
-            for side, person in enumerate(sorted(own[0].people), 1)
+            for side, person in enumerate(sorted(matches[0].people), 1)
         }
-        for match in own:
+        for match in matches:
             seats = [players[person] for person in match.people]
             _store_match(pair, match, games[match.game], seats)
 
@@ -81,6 +84,7 @@ def _store_match(pair: Pair, record: RecordedMatch, game: Game, seats: list[Play
             rule_text=record.rule_text,
         )
         Seating.objects.create(trial=trial, match=match, seat=seat)
-        if sliders := dict(given):
+        if given:
+            sliders = dict(given)
             sliders[f"p{3 - seat}_skill"] = sliders.pop("skill")
             Judgement.objects.create(trial=trial, **sliders)

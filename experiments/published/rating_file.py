@@ -37,7 +37,8 @@ def read_ratings(folder: Path) -> list[Rating]:
 
 
 def _read_rows(folder: Path) -> Iterator[tuple[str, str, list[Rating]]]:
-    path, codes = folder / RATINGS, read_game_codes(folder)
+    path = folder / RATINGS
+    codes = read_game_codes(folder)
     for line, cells in read_csv(path, ("game_id", "task", *_LISTS)):
         try:
             row = _ratings(cells, codes)
@@ -47,7 +48,8 @@ def _read_rows(folder: Path) -> Iterator[tuple[str, str, list[Rating]]]:
 
 
 def _ratings(cells: Mapping[str, str], codes: Mapping[str, str]) -> list[Rating]:
-    key, task = cells["game_id"], cells["task"].lower()
+    key = cells["game_id"]
+    task = cells["task"].lower()
     if key not in codes:
         raise InputError(f"game_id {quoted(key)} is not in {STIMULI.name}.")
     if task not in _CONDITIONS:
@@ -105,7 +107,7 @@ def _sliders(score: Any, task: str) -> dict[str, int]:
 
 def _scratchpad(attempts: Any, cells: int) -> list[tuple[str, int | None, str]]:
     """Every attempt but the last ends in CLEAR, so one flat list loses nothing."""
-    if not isinstance(attempts, list) or not all(isinstance(one, list) for one in attempts):
+    if not isinstance(attempts, list) or not all(isinstance(item, list) for item in attempts):
         raise InputError(f"scratchpad holds {quoted(attempts)}, not a list of attempts.")
     return [_click(click, cells) for attempt in attempts for click in attempt]
 

@@ -27,19 +27,23 @@ def _store(study: Study, ratings: list[Rating]) -> None:
     by_person = defaultdict(list)
     for rating in ratings:
         by_person[rating.person].append(rating)
-    for pseudonym, own in sorted(by_person.items()):
-        person = add_person(block, pseudonym, own[0].condition)
+    for pseudonym, given in sorted(by_person.items()):
+        person = add_person(block, pseudonym, given[0].condition)
         SurveyAnswer.objects.create(
-            participant=person, block=survey, question="experience_sum", value=own[0].experience
+            participant=person, block=survey, question="experience_sum", value=given[0].experience
         )
-        _store_trials(block, person, sorted(own, key=lambda rating: games[rating.game].pk), games)
+        given.sort(key=lambda rating: games[rating.game].pk)
+        _store_trials(block, person, given, games)
 
 
 def _store_trials(
     block: Block, person: Participant, ratings: list[Rating], games: dict[str, Game]
 ) -> None:
     """The order of a person's games is not published, so the trials have no numbers."""
-    trials, judgements, steps, events = [], [], list[Step](), []
+    trials = []
+    judgements = []
+    steps: list[Step] = []
+    events = []
     for rating in ratings:
         trial = Trial(
             participant=person,

@@ -57,7 +57,8 @@ def read_game_codes(folder: Path) -> dict[str, str]:
         if code in keys:
             raise InputError(f"{place}: it has the same rules as {quoted(keys[code], 200)}.")
         keys[code] = key
-    if missing := [code for code in CATALOGUE if code not in keys]:
+    missing = [code for code in CATALOGUE if code not in keys]
+    if missing:
         raise InputError(f"{path}: the game '{missing[0]}' is missing.")
     return {key: code for code, key in keys.items()}
 

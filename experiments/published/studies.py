@@ -15,7 +15,8 @@ def import_once(
     slug: str, title: str, create: Callable[..., Study], fill: Callable[[Study], None]
 ) -> tuple[Study, bool]:
     """Return the study, and whether it is new."""
-    if existing := Study.objects.filter(slug=slug).first():
+    existing = Study.objects.filter(slug=slug).first()
+    if existing:
         if not existing.citation:
             raise Refused(f"Another study is named {slug}. Rename it, then import again.")
         return existing, False

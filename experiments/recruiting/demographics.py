@@ -13,7 +13,8 @@ from experiments.models.recruiter_ids import simplified
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
 
-MAX_NAME, MAX_VALUE = 180, 1000
+MAX_NAME = 180
+MAX_VALUE = 1000
 _SHORTEST_ID = 8  # a shorter one turns up in other cells by chance
 _IDS = {
     **dict.fromkeys(("participant_id", "participantid", "prolific_pid", "prolific_id"), "person"),
@@ -34,10 +35,11 @@ class Matched:
 
     def by_column(self) -> list[tuple[str, list[str]]]:
         """Each column's name, and those of its values that are not missing."""
-        rows = self.values.values()
-        return [
-            (name, [own[at] for own in rows if own[at]]) for at, name in enumerate(self.columns)
-        ]
+        columns = []
+        for index, name in enumerate(self.columns):
+            given = [row[index] for row in self.values.values() if row[index]]
+            columns.append((name, given))
+        return columns
 
     def previews(self) -> Iterator[tuple[str, int, list[str]]]:
         """Each column's name, count and different values. Accents lead, as they show a misread."""
@@ -47,11 +49,13 @@ class Matched:
 
 def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
     sheet = read_upload(file, name, _IDS)
-    if "person" not in (ids := sheet.places(_IDS)):
+    ids = sheet.places(_IDS)
+    if "person" not in ids:
         raise InputError(f"{name} has no header row with a column Participant id.")
     rows = _by_person(sheet, ids)
-    offered = _columns_to_offer(sheet, ids, [cells for own in rows.values() for _, cells in own])
-    matched = Matched(_distinct([sheet.header[at][:MAX_NAME] for at in offered]))
+    all_rows = [cells for persons_rows in rows.values() for _, cells in persons_rows]
+    offered = _columns_to_offer(sheet, ids, all_rows)
+    matched = Matched(_distinct([sheet.header[index][:MAX_NAME] for index in offered]))
     people = study.identities.filter(participant__erased_at=None).select_related("participant")
     for identity in people.order_by("pk"):
         if identity.person_key not in rows:
@@ -61,39 +65,46 @@ def match_demographics(study: Study, file: BinaryIO, name: str) -> Matched:
         if _REVOKED in map(normalised, cells):
             matched.revoked.append(identity.participant_id)
         else:
-            values = ["" if normalised(cells[at]) == _EXPIRED else cells[at] for at in offered]
+            values = [
+                "" if normalised(cells[index]) == _EXPIRED else cells[index] for index in offered
+            ]
             matched.values[identity.participant_id] = values
-    matched.strangers = [(own[0][0], own[0][1][ids["person"]]) for own in rows.values()]
+    for strangers_rows in rows.values():
+        number, cells = strangers_rows[0]
+        matched.strangers.append((number, cells[ids["person"]]))
     return matched
 
 
 def _columns_to_offer(sheet: Sheet, ids: dict[str, int], rows: list[list[str]]) -> list[int]:
     """None that holds an id, as a URL may, since exports go to people who must not see ids."""
-    identifying = {
-        at
-        for cells in rows
-        for own in {
-            cells[place].lower() for place in ids.values() if len(cells[place]) >= _SHORTEST_ID
-        }
-        for at, cell in enumerate(cells)
-        if own in cell.lower()
-    }
-    names = enumerate(map(normalised, sheet.header))
-    return [
-        at for at, name in names if name and name not in _NEVER_STORED and at not in identifying
-    ]
+    identifying = set()
+    for cells in rows:
+        given_ids = [cells[index].lower() for index in ids.values()]
+        long_ids = [text for text in given_ids if len(text) >= _SHORTEST_ID]
+        for index, cell in enumerate(cells):
+            if any(text in cell.lower() for text in long_ids):
+                identifying.add(index)
+    offered = []
+    for index, name in enumerate(map(normalised, sheet.header)):
+        if name and name not in _NEVER_STORED and index not in identifying:
+            offered.append(index)
+    return offered
 
 
 def _distinct(names: list[str]) -> list[str]:
+    """A name that is repeated gets a number."""
     seen = Counter[str]()
-    for at, name in enumerate(names):
-        seen[key := normalised(name)] += 1
-        names[at] += f" ({seen[key]})" if seen[key] > 1 else ""
-    return names
+    distinct = []
+    for name in names:
+        key = normalised(name)
+        seen[key] += 1
+        distinct.append(f"{name} ({seen[key]})" if seen[key] > 1 else name)
+    return distinct
 
 
 def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[NumberedRow]]:
-    rows, width = defaultdict(list), len(sheet.header)
+    rows = defaultdict(list)
+    width = len(sheet.header)
     short = [number for number, cells in sheet.rows if len(cells) < width]
     if len(sheet.rows) > 1 and short == [sheet.rows[-1][0]]:
         raise sheet.refusal(
@@ -119,12 +130,14 @@ def _choose(
         rows = [row for row in rows if simplified(row[1][ids["submission"]]) == ours] or rows
     (first, cells), *others = rows
     for number, other in others:
-        if differing := [sheet.header[at] for at in offered if other[at] != cells[at]]:
+        differing = [sheet.header[index] for index in offered if other[index] != cells[index]]
+        if differing:
             raise sheet.refusal(
                 number, f"it has the id of row {first}, but another {quoted(differing[0])}."
             )
-    if long := [sheet.header[at] for at in offered if len(cells[at]) > MAX_VALUE]:
-        raise sheet.refusal(first, f"{quoted(long[0])} is over {MAX_VALUE:,} characters.")
+    too_long = [sheet.header[index] for index in offered if len(cells[index]) > MAX_VALUE]
+    if too_long:
+        raise sheet.refusal(first, f"{quoted(too_long[0])} is over {MAX_VALUE:,} characters.")
     return cells
 
 
@@ -133,17 +146,17 @@ def store_demographics(study: Study, matched: Matched, picked: Collection[int]) 
     """Replace the picked columns for the matched people, and return how many those are."""
     study.lock()  # one of them may be being erased
     people = set(study.participants.filter(erased_at=None).values_list("pk", flat=True))
-    values = {pk: own for pk, own in matched.values.items() if pk in people}
+    values = {pk: row for pk, row in matched.values.items() if pk in people}
     stored = Demographic.objects.filter(participant__study=study)
     # A later file may spell a column in another way.
     names = {normalised(name): name for name in stored.values_list("name", flat=True).distinct()}
-    for at in picked:
-        name = names.get(normalised(matched.columns[at]), matched.columns[at])
+    for index in picked:
+        name = names.get(normalised(matched.columns[index]), matched.columns[index])
         stored.filter(name=name, participant__in=values).delete()
         Demographic.objects.bulk_create(
-            Demographic(participant_id=pk, name=name, value=own[at])
-            for pk, own in values.items()
-            if own[at]
+            Demographic(participant_id=pk, name=name, value=row[index])
+            for pk, row in values.items()
+            if row[index]
         )
     return len(values)
 

@@ -40,7 +40,8 @@ def erase(participant: Participant) -> None:
         identity.person_key = hashed(identity.person_key)
         identity.person_id = identity.recruiter_study_id = identity.submission_id = ""
         identity.save()
-    participant.token, participant.join_key = new_token(), new_token()
+    participant.token = new_token()
+    participant.join_key = new_token()
     participant.erased_at = timezone.now()
     participant.save()
     _forget_times(participant)
@@ -61,7 +62,7 @@ def _delete_rows_of(participant: Participant) -> None:
 
 
 def _forget_times(participant: Participant) -> None:
-    """Any of them could be matched to the recruiter's records."""
+    """Any time of their visit could be matched to the recruiter's records."""
     study = participant.study
     frozen_by_them = Study.objects.filter(pk=study.pk, frozen_at=participant.started_at)
     frozen_by_them.update(frozen_at=TruncDay("frozen_at"))

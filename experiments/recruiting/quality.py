@@ -26,7 +26,7 @@ _STANDARD = [value for value in range(101) if is_standard(value)]
 
 
 def seconds_taken(people: QuerySet[Participant]) -> dict[int, float]:
-    """By each who completed."""
+    """From consent to the exit, by the id of each person who completed."""
     done = people.filter(exit=ExitReason.COMPLETED, started_at__isnull=False)
     times = done.values_list("pk", "started_at", "exited_at").iterator()
     return {pk: (end - start).total_seconds() for pk, start, end in times if start and end}
@@ -42,9 +42,10 @@ def signs_in(study: Study) -> Iterator[dict[str, Any]]:
 
 
 def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
+    """For each sign, the ids of the participants who show it."""
     # Whoever had a block cut short is quick through no fault of theirs.
     seconds = seconds_taken(people.exclude(passages__cut_short__gt=""))
-    usual = statistics.median(seconds.values()) if seconds else 0
+    median = statistics.median(seconds.values()) if seconds else 0
     events = Event.objects.filter(step__participant__study=study).order_by()
     events_by = events.values_list("step__participant", flat=True)
     hidden = events_by.filter(kind=Event.Kind.HIDDEN).exclude(step__name="lobby")
@@ -55,7 +56,7 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
     shape = recruiter_of(study).id_shape
     keys = study.identities.values_list("participant", "person_key").iterator()
     return {
-        "fast": (pk for pk, own in seconds.items() if own < usual / 2),
+        "fast": (pk for pk, taken in seconds.items() if taken < median / 2),
         "quick_answers": timed.filter(rated__lt=2 * F("quick")).values_list("pk", flat=True),
         "standard_answers": _with_standard_answers(study),
         "pasted": events_by.filter(kind=Event.Kind.PASTE).distinct(),
@@ -75,4 +76,6 @@ def _with_standard_answers(study: Study) -> Iterator[int]:
         given=Count("win") + Count("draw") + Count("fun"),
         near=standard[0] + standard[1] + standard[2],
     )
-    return (pk for pk, given, near in counts.iterator() if given >= 5 and 5 * near >= 4 * given)
+    for pk, given, near in counts.iterator():
+        if given >= 5 and 5 * near >= 4 * given:  # 80%, in whole numbers
+            yield pk

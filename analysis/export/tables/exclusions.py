@@ -49,9 +49,8 @@ def with_exclusions(judgements: Table | None) -> tuple[Table | None, Table]:
     table_of_flags = Table("exclusions", about, flags, columns)
     if not judgements:
         return None, table_of_flags
-    return replace(
-        judgements, rows=flagged, columns=(*judgements.columns, excluded)
-    ), table_of_flags
+    with_column = replace(judgements, rows=flagged, columns=(*judgements.columns, excluded))
+    return with_column, table_of_flags
 
 
 def with_excluded(table: Table) -> Table:

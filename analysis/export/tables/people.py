@@ -22,6 +22,8 @@ from experiments.blocks.tables import (
 from experiments.models import Demographic, Event, Passage, Step, Study
 from experiments.recruiting.quality import SIGNS, signs_in
 
+_SIGNS = "; ".join(f"{sign}: {about}" for sign, about in SIGNS.items())
+
 
 def _participants(study: Study) -> Iterator[Row]:
     return select(
@@ -157,7 +159,7 @@ QUALITY_FLAGS = Table(
     signs_in,
     (
         *PERSON,
-        Column("sign", "string", "; ".join(f"{k}: {text}" for k, text in SIGNS.items()) + "."),
+        Column("sign", "string", f"{_SIGNS}."),
     ),
     whose=(),
 )

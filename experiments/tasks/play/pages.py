@@ -77,13 +77,15 @@ def _with_players(people: list[Any]) -> list[tuple[Participant, Player | None]]:
 def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
     found = get_object_or_404(Match, pair__study=study, pk=match)
     moves = list(found.moves.select_related("distribution"))
-    snapshot, rules = match_snapshot(found), found.game.rules
+    snapshot = match_snapshot(found)
+    rules = found.game.rules
+    outcome = found.position.outcome
     data: Json = {
         "rows": rules.rows,
         "cols": rules.cols,
         "cells": snapshot["cells"],
         "seats": snapshot["seats"],
-        "line": outcome.line if (outcome := found.position.outcome) else [],
+        "line": outcome.line if outcome else [],
         "heat": [move.distribution and move.distribution.probabilities for move in moves],
     }
     return render_page(
@@ -115,15 +117,16 @@ def picture(
     found = get_object_or_404(Match, pair__study=study, pk=match)
     if pieces > len(found.cells):
         raise Http404
-    position, name = found.position_after(pieces), f"match-{match}-after-{pieces}"
+    position = found.position_after(pieces)
+    name = f"match-{match}-after-{pieces}"
     line = position.outcome.line if position.outcome else ()
     marks = Marks(position.moves, highlighted=line, caption=_caption(found))
     if heat:
-        view = get_object_or_404(
-            Distribution, pk__in=found.moves.filter(number=pieces + 1).values("distribution")
-        )
+        next_move = found.moves.filter(number=pieces + 1)
+        view = get_object_or_404(Distribution, pk__in=next_move.values("distribution"))
         caption = f"{marks.caption}. Next move by {view.agent}, in %"
-        marks, name = replace(marks, heat=view.probabilities, caption=caption), f"{name}-model"
+        marks = replace(marks, heat=view.probabilities, caption=caption)
+        name += "-model"
     return svg_file(name, position, marks)
 
 

@@ -50,19 +50,29 @@ def _name_at(match: Match, seat: int) -> str | None:
 def _matches(study: Study) -> Iterator[Row]:
     for match in _matches_of(study).iterator(CHUNK):
         pair = match.pair
-        same = ("number", "ending", "winner", "payoff", "started_at", "ended_at", "irregular")
-        yield (
-            _about(match)
-            | {name: getattr(match, name) for name in same}
-            | {"pair": pair.name, "pair_ending": pair.ending, "condition": pair.condition}
-            | {"set": pair.game_set and pair.game_set.name, "model_opponent": pair.model_agent}
-            | {"player1": _name_at(match, 1), "player2": _name_at(match, 2)}
-            | {"pieces": len(match.cells), "cells": " ".join(map(str, match.cells))}
-        )
+        yield _about(match) | {
+            "pair": pair.name,
+            "number": match.number,
+            "condition": pair.condition,
+            "set": pair.game_set.name if pair.game_set else None,
+            "player1": _name_at(match, 1),
+            "player2": _name_at(match, 2),
+            "model_opponent": pair.model_agent,
+            "ending": match.ending,
+            "winner": match.winner,
+            "payoff": match.payoff,
+            "pieces": len(match.cells),
+            "cells": " ".join(map(str, match.cells)),
+            "started_at": match.started_at,
+            "ended_at": match.ended_at,
+            "pair_ending": pair.ending,
+            "irregular": match.irregular,
+        }
 
 
 def _moves(study: Study) -> Iterator[Row]:
-    matches, match = _matches_of(study).iterator(CHUNK), Match()
+    matches = _matches_of(study).iterator(CHUNK)
+    match = Match()  # it has no id, so the first row fetches a real one
     for row in select(
         Move.objects.filter(match__pair__study=study).order_by("match_id", "number"),
         *("match", "cell", "seconds", "response_ms", "played_at"),
@@ -72,16 +82,19 @@ def _moves(study: Study) -> Iterator[Row]:
     ):
         while match.pk != row["match"]:  # both are in the order of the matches
             match = next(matches)
-        rules, cell, chances = match.game.rules, row["cell"], row["probabilities"]
+        rules = match.game.rules
+        cell = row["cell"]
+        probabilities = row["probabilities"]
         seat = rules.seat_of_move(row["move"] - 1)
-        yield (
-            row
-            | _about(match)
-            | {"seat": seat, "participant": _name_at(match, seat)}
-            | {"row": cell // rules.cols, "column": cell % rules.cols}
-            | {"empty_cells": rules.cells - row["move"] + 1}
-            | {"model_probability": chances and chances[cell]}
-        )
+        derived = {
+            "seat": seat,
+            "participant": _name_at(match, seat),
+            "row": cell // rules.cols,
+            "column": cell % rules.cols,
+            "empty_cells": rules.cells - row["move"] + 1,
+            "model_probability": probabilities[cell] if probabilities else None,
+        }
+        yield row | _about(match) | derived
 
 
 def _draw_offers(study: Study) -> Iterator[Row]:
@@ -90,16 +103,23 @@ def _draw_offers(study: Study) -> Iterator[Row]:
     for offer in offers.prefetch_related("pool__batches").iterator(CHUNK):
         match = offer.match
         games = stored_simulations(offer.pool, GAMES_FROM_AN_OFFER) if offer.pool else None
-        same = ("seat", "fate", "pieces", "pieces_when_offered", "offered_at", "closed_at")
-        yield (
-            _about(match)
-            | {name: getattr(offer, name) for name in same}
-            | {"offer": offer.number, "sender": _name_at(match, offer.seat)}
-            | {"receiver": _name_at(match, 3 - offer.seat)}
-            | {"model_agent": offer.pool and offer.pool.agent, "model_n": games and len(games)}
-            | {f"model_{name}": games and getattr(games, name) for name in _COUNTS}
-            | {"model_moves_left": games and games.mean_length - offer.pieces}
-        )
+        yield _about(match) | {
+            "offer": offer.number,
+            "seat": offer.seat,
+            "sender": _name_at(match, offer.seat),
+            "receiver": _name_at(match, 3 - offer.seat),
+            "fate": offer.fate,
+            "pieces": offer.pieces,
+            "pieces_when_offered": offer.pieces_when_offered,
+            "offered_at": offer.offered_at,
+            "closed_at": offer.closed_at,
+            "model_agent": offer.pool.agent if offer.pool else None,
+            "model_n": len(games) if games else None,
+            "model_p1_wins": games.p1_wins if games else None,
+            "model_draws": games.draws if games else None,
+            "model_p2_wins": games.p2_wins if games else None,
+            "model_moves_left": games.mean_length - offer.pieces if games else None,
+        }
 
 
 def _judgements(study: Study) -> Iterator[Row]:
@@ -110,7 +130,7 @@ def _judgements(study: Study) -> Iterator[Row]:
         seat=F("trial__seating__seat"),
         opponent=F("trial__seating__match__pair__model_agent"),
     ):
-        # They leave the row, or the exclusion flags would count the one that is given twice.
+        # These columns are removed, or the exclusion flags would count the rating of skill twice.
         skills = {1: row.pop("p1_skill"), 2: row.pop("p2_skill")}
         yield row | {
             "played_by": played_by(row["participant_kind"], row["opponent"]),
@@ -131,7 +151,6 @@ def person_rows(block: Block) -> dict[str, Row]:
     }
 
 
-_COUNTS = ("p1_wins", "draws", "p2_wins")
 MATCH = Column("match", "integer", "The match's id, as in matches.csv and in admin.")
 PLAYED_BY = Column(
     "played_by",

@@ -21,7 +21,8 @@ class Panel:
 def panels_of(stop: Stop, kind: str) -> dict[str, Panel]:
     """From participants of one `kind`, except any who withdrew or were excluded."""
     before = stop.position
-    after, moves = before.play(stop.played), before.moves
+    after = before.play(stop.played)
+    moves = before.moves
     given = stop.suggestions.filter(
         step__participant__in=Participant.objects.usable().filter(kind=kind)
     )

@@ -40,12 +40,16 @@ def _stops_of(study: Study) -> dict[int, Stop]:
 
 def _about(stop: Stop) -> Row:
     stimulus = stop.stimulus
-    return (
-        {"board": stop.pk, "stimulus": stimulus.pk, "game": stimulus.game.code}
-        | {"stage": stop.stage, "played_by": stimulus.played_by, "block": stimulus.block.key}
-        | {"empty_cells": stimulus.game.rules.cells - stop.move + 1}
-        | {"model_agent": stop.distribution and stop.distribution.agent}
-    )
+    return {
+        "board": stop.pk,
+        "stimulus": stimulus.pk,
+        "game": stimulus.game.code,
+        "stage": stop.stage,
+        "played_by": stimulus.played_by,
+        "block": stimulus.block.key,
+        "empty_cells": stimulus.game.rules.cells - stop.move + 1,
+        "model_agent": stop.distribution.agent if stop.distribution else None,
+    }
 
 
 def _chance(stop: Stop, cell: int) -> float | None:
@@ -54,15 +58,19 @@ def _chance(stop: Stop, cell: int) -> float | None:
 
 def _stimuli(study: Study) -> Iterator[Row]:
     for stop in _stops_of(study).values():
-        stimulus, outcome = stop.stimulus, stop.stimulus.position.outcome
-        yield (
-            _about(stop)
-            | {"match": stimulus.match_id, "self_play_agent": stimulus.agent}
-            | {"move": stop.move, "seat": stop.position.seat, "played_cell": stop.played}
-            | {"model_probability": _chance(stop, stop.played)}
-            | {"pieces": len(stimulus.cells), "cells": " ".join(map(str, stimulus.cells))}
-            | {"winner": outcome and outcome.winner}
-        )
+        stimulus = stop.stimulus
+        outcome = stimulus.position.outcome
+        yield _about(stop) | {
+            "match": stimulus.match_id,
+            "self_play_agent": stimulus.agent,
+            "move": stop.move,
+            "seat": stop.position.seat,
+            "played_cell": stop.played,
+            "model_probability": _chance(stop, stop.played),
+            "pieces": len(stimulus.cells),
+            "cells": " ".join(map(str, stimulus.cells)),
+            "winner": outcome.winner if outcome else None,
+        }
 
 
 def _suggestions(study: Study) -> Iterator[Row]:
@@ -83,20 +91,25 @@ def _suggestions(study: Study) -> Iterator[Row]:
         stop, about, position = boards[row["stop"]]
         common = row | about | {"step": row["step_number"], "status": statuses[row["participant"]]}
         for cell in position.legal_moves:
-            order = [str(number) for number, own in enumerate(row["cells"], 1) if own == cell]
-            yield (
-                common
-                | dict(zip(("row", "column"), divmod(cell, position.rules.cols), strict=True))
-                | {"cell": cell, "clicks": len(order), "click_order": " ".join(order)}
-                | {"played": cell == stop.played, "model_probability": _chance(stop, cell)}
-            )
+            numbered = enumerate(row["cells"], 1)
+            order = [str(number) for number, clicked in numbered if clicked == cell]
+            yield common | {
+                "cell": cell,
+                "row": cell // position.rules.cols,
+                "column": cell % position.rules.cols,
+                "clicks": len(order),
+                "click_order": " ".join(order),
+                "played": cell == stop.played,
+                "model_probability": _chance(stop, cell),
+            }
 
 
 def _click_events(study: Study) -> Iterator[Row]:
     stops = defaultdict(list)
     for stop in _stops_of(study).values():
         stops[stop.stimulus_id].append(stop.pk)
-    # Answered or not: a trial's steps at stops are in the order of its stimulus's stops.
+    # A step that is not answered has no suggestion to name its stop, so its place is counted:
+    # a trial's nth step at a stop shows the nth stop of its stimulus.
     so_far = Step.objects.filter(
         trial=OuterRef("step__trial"), name="suggest", number__lte=OuterRef("step__number")
     )
@@ -108,8 +121,8 @@ def _click_events(study: Study) -> Iterator[Row]:
         **STEP_LOOKUPS,
         stimulus="step__trial__viewing__stimulus",
     )
-    for _, own in groupby(rows, key=lambda row: row["step_id"]):
-        for number, row in enumerate(own, 1):
+    for _, of_step in groupby(rows, key=lambda row: row["step_id"]):
+        for number, row in enumerate(of_step, 1):
             board = row["place"] and stops[row["stimulus"]][row["place"] - 1]
             yield row | {"event": number, "board": board}
 
