@@ -57,7 +57,7 @@ def live(request: HttpRequest, study: Study) -> HttpResponse:
 def _people_under_way(study: Study) -> QuerySet[Any]:
     """Each with the block, the name, the game's number and the start of their current step."""
     step = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
-    people = study.participants.with_status().filter(status=IN_PROGRESS)
+    people: QuerySet[Any] = study.participants.with_status().filter(status=IN_PROGRESS)
     return people.annotate(
         block_key=Subquery(step.values("block__key")),
         step=Subquery(step.values("name")),
