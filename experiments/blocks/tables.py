@@ -51,7 +51,12 @@ PERSON = (
 BLOCK = Column("block", "string", "The block's key, as in study.json.")
 ROUND = Column("round", "integer", "Which meeting with this game in this block, from 1.")
 GAME = Column("game", "string", "The game's canonical code.")
-CONDITION = Column("condition", "string", "outcome or fun; in live play, empty until paired.")
+CONDITION = Column(
+    "condition",
+    "string",
+    "outcome or fun. It is empty until it is drawn, and where nothing is judged. For a whole "
+    "person, it is also empty if their blocks ask different things.",
+)
 STATUS = Column(
     "status",
     "string",

@@ -57,8 +57,9 @@ def flatten(design: Json, kind: str) -> Json:
     """What format 1 would say of the design, going by the first block of each task."""
     flat: Json = {"games": [], "anchors": [], "sets": {}, "quiz": [], "survey": []}
     texts = dict(design["texts"])
+    used_first = sorted(design["blocks"], key=lambda block: block["skip"])
     for task in reversed(_TASKS.get(kind, ())):
-        block = next((block for block in design["blocks"] if block["task"] == task), None)
+        block = next((block for block in used_first if block["task"] == task), None)
         if block:
             names = _names_in(task)
             flat |= {names[name]: value for name, value in block.items() if name in names}

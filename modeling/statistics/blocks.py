@@ -36,7 +36,7 @@ class Block:
 def blocks_of(settings: Mapping[str, Any]) -> list[Block]:
     """From study.json. An export that lists no blocks has one, of the study's kind."""
     listed = settings.get("blocks", [{"key": settings["kind"], "task": settings["kind"]}])
-    analysed = [block for block in listed if block["task"] in TABLES]
+    analysed = [block for block in listed if block["task"] in TABLES and not block.get("skip")]
     blocks = []
     tasks_so_far = []
     for block in analysed:

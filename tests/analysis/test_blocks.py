@@ -12,7 +12,7 @@ from analysis.export.folder import write_export
 from analysis.report.writing import write_report
 from groundwork.errors import InputError
 from modeling import RandomGamer
-from modeling.statistics.blocks import TABLES
+from modeling.statistics.blocks import TABLES, blocks_of
 from modeling.statistics.data import read_export
 from modeling.statistics.exclusions import flag_exclusions
 from modeling.statistics.predictions import Predictions
@@ -180,3 +180,9 @@ def test_one_report_covers_simulated_participants_in_four_blocks(
         "Expected payoff, after playing and watching (block “after”)",
     ]
     assert {"Moves", "Watchers", "Against real matches"} <= set(titles)
+
+
+def test_a_block_that_is_left_out_gives_nobody_experience():
+    blocks = [{"key": "a", "task": "play", "skip": True}, {"key": "b", "task": "rating"}]
+    [rating] = blocks_of({"slug": "pilot", "kind": "rating", "blocks": blocks})
+    assert rating.when == "zero-shot"

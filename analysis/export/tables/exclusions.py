@@ -13,7 +13,7 @@ _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 
 def _flags(study: Study, judgements: Table | None) -> list[Flag]:
     """Without judgements, only the flags that concern all of a person's data are found."""
-    blocks = list(study.blocks.values("key", "task"))
+    blocks = list(study.blocks.values("key", "task", "skip"))
     settings = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
     judged = judgements.rows(study) if judgements else []
     return flag_exclusions(people.PARTICIPANTS.rows(study), judged, settings)
