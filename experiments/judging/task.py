@@ -1,7 +1,6 @@
 """Instructions, a condition and a target."""
 
 from collections import Counter
-from random import Random
 from typing import Any
 
 from experiments.blocks import settings
@@ -91,11 +90,6 @@ class JudgingTask(Task):
         games = inherited_games(self.block, participant)
         self.rng_for(participant).shuffle(games)
         return games
-
-    def rng_for(self, participant: Participant) -> Random:
-        """For what is drawn when the block is reached."""
-        earlier = self.study.participants.filter(kind=participant.kind, pk__lt=participant.pk)
-        return Random(f"{self.study.seed}|{self.block.key}|{participant.kind}|{earlier.count()}")
 
     def instructions_html(self, participant: Participant) -> str:
         if not self.settings.instructions:

@@ -1,7 +1,7 @@
 """People and a researcher do things at random. Everybody is then paid as promised, once."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from decimal import Decimal
 from random import Random
 
@@ -15,6 +15,7 @@ from experiments.tasks.play import opponent, presence, uptime
 from experiments.tasks.play.models import Heartbeat, Match, Pair, Player
 from experiments.tasks.play.pairs import stop_pair
 from experiments.tasks.play.sweep import sweep
+from tests.support.designs import playing, questionnaire, quiz, rating
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import good_answer
 from tests.support.players import Rival
@@ -27,19 +28,27 @@ def cents(text):
     return round(Decimal(text) * 100)
 
 
+def times_left_by_a_partner(row):
+    return row.passages.filter(cut_short="partner_left").count()
+
+
 class Run:
     """What was paid is tallied from the lists' text, and what was earned from what happened."""
 
-    def __init__(self, study, clock, rng):
+    def __init__(self, study, clock, rng, haste):
+        self.haste = haste  # how much likelier people are to go on, which a long study needs
         self.study, self.clock, self.rng = study, clock, rng
         self.people = {}  # by primary key
         self.present = []
         self.adjusted, self.paid = Counter(), Counter()
         self.erased = set()
+        self.times_left = {}  # of the erased, whose passages are gone
         self.happened = set()
+        self.rated = defaultdict(Counter)  # by token and block
 
     def act(self):
-        weights = {self.go_on: 50, self.pass_a_moment: 12, self.arrive: 8, self.pass_minutes: 2}
+        weights = {self.go_on: 50 * self.haste}
+        weights |= {self.pass_a_moment: 12, self.arrive: 8, self.pass_minutes: 2}
         rare = [self.close_tab, self.withdraw, self.come_back, self.end_a_pair, self.go_down]
         rare += [self.raise_an_exit, self.adjust, self.void_a_mistake, self.pay, self.erase]
         weights |= dict.fromkeys(rare, 1.5)
@@ -69,7 +78,10 @@ class Run:
             if step["name"] == "quiz" and self.rng.random() < 0.1:
                 key = step["items"][0]["key"]
                 wrong = {key: 1 if good_answer(step)[key] > 1 else 2}
+            answered = step
             step = person.advance(step, **wrong)
+            if answered["name"] == "rate":
+                self.rated[person.token][answered["block"]] += 1
 
     def play(self, person, step):
         match = step["match"]
@@ -169,6 +181,7 @@ class Run:
         self.make_up_shortfalls()
         # Erasure ends the study with no amount for that, and no later raise reaches them.
         self.adjusted[row.pk] += self.amount_of(row.paid_as)
+        self.times_left[row.pk] = times_left_by_a_partner(row)
         erase(row)
         self.erased.add(row.pk)
         self.present.remove(person)
@@ -182,8 +195,7 @@ class Run:
     def earned_by(self, row):
         won = Q(first__participant=row, winner=1) | Q(second__participant=row, winner=2)
         bonuses = Match.objects.filter(won).count()
-        abandoned = Pair.objects.filter(players__participant=row, ending="abandoned")
-        bonuses += abandoned.exists() and row.paid_as == "partner_left"
+        bonuses += self.times_left.get(row.pk, times_left_by_a_partner(row))
         for_the_exit = 0 if row.erased_at else self.amount_of(row.paid_as)
         return WIN_BONUS * bonuses + for_the_exit + self.adjusted[row.pk]
 
@@ -196,11 +208,23 @@ class Run:
         for row in self.study.participants.with_status():
             self.happened.add(row.status)
             assert row.status != "in_progress"
+            for reason in row.passages.exclude(cut_short="").values_list("cut_short", flat=True):
+                self.happened.add(f"{row.status} after {reason}")
+            if not row.erased_at:
+                self.check_the_answers(row)
             assert self.paid[row.pk] == self.earned_by(row), (row.status, list(row.ledger.values()))
             assert row.ledger.filter(reason="reward").exists() == (row.status == "completed")
             if row.paid_as and not row.erased_at:
                 self.check_the_last_page(self.people[row.pk], row)
         assert not any(balance.unsettled for balance in payments.balances_of(self.study))
+
+    def check_the_answers(self, row):
+        """Whatever happened later, each rating that was taken is stored, in its own block."""
+        judged = row.trials.filter(judgement__isnull=False).values_list("block", flat=True)
+        assert Counter(judged) == self.rated[row.token]
+        block_order = row.steps.exclude(block=None).exclude(name="instructions")
+        orders = list(block_order.values_list("block__order", flat=True))
+        assert orders == sorted(orders)
 
     def check_the_last_page(self, person, row):
         way_out = person.finish().state["exit"]
@@ -211,8 +235,8 @@ class Run:
         assert ("return your submission" in way_out["html"]) != approved
 
 
-def run(study, clock, seed, actions):
-    walk = Run(on_prolific(study), clock, Random(seed))
+def run(study, clock, seed, actions, haste=1):
+    walk = Run(on_prolific(study), clock, Random(seed), haste)
     for _ in range(actions):
         walk.act()
     walk.check()
@@ -233,6 +257,24 @@ def test_in_live_play(transactional_db, make_play, clock):
     exits = {"completed", "withdrew", "failed_quiz", "inactive", "dropped_out", "no_partner"}
     assert happened >= exits | {"partner_left", "technical_fault"}
     assert happened >= {"late amount", "void", "by hand", "erasure"}
+
+
+@pytest.mark.slow
+def test_in_a_study_of_several_blocks(transactional_db, make_blocks, clock):
+    brief = {"instructions": False, "target": 1000}
+    study = make_blocks(
+        rating(games=["3x3, 2"], **brief),
+        playing("first", games_from="rating", ask="nothing", lobby_seconds=60, **brief),
+        quiz(quiz_attempts=1),
+        playing("second", if_cut_short="exit", opponents="fallback", lobby_seconds=60, **brief),
+        rating("again", games_from="first", **brief),
+        questionnaire(after_early_end=True),
+        reward=5,
+        idle_minutes=5,
+    )
+    happened = run(study, clock, 1, 400, haste=3)
+    assert happened >= {"completed after no_partner", "completed after partner_left"}
+    assert happened >= {"technical_fault after no_partner", "withdrew", "inactive", "erasure"}
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
+from http.client import HTTPException
 from random import Random
 from threading import Event
 from urllib.request import Request, urlopen
@@ -17,6 +18,7 @@ from websockets import WebSocketException
 from experiments.models import Participant
 from experiments.tasks.play.models import Match, Pair, Player
 from tests.support import services
+from tests.support.designs import page, playing, rating
 from tests.support.installation import Installation
 from tests.support.people import at_once, good_answer
 from tests.support.players import Rival, begin, pair_up
@@ -65,16 +67,28 @@ def cluster(transactional_db, prepared):
         yield Cluster(stack)
 
 
-def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_play):
+def answer_over_http(url, person, step):
+    """Return the next step."""
+    body = json.dumps({"answer": good_answer(step)}).encode()
+    headers = {"Content-Type": "application/json"}
+    request = Request(f"{url}{person.api}steps/{step['number']}/", body, headers)
+    with urlopen(request, timeout=60) as response:
+        return json.load(response)["step"]
+
+
+def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_play, make_blocks):
     match, first, second = begin(pair_up(make_play(slug="quiet")))
     with first.socket(cluster.urls[0]) as one, second.socket(cluster.urls[-1]) as other:
-        since, study = time.monotonic(), make_play(target=100)
-        people = [Rival(study).join().go_to("quiz") for _ in range(100)]
-        body = json.dumps({"answer": good_answer(people[0].step)}).encode()
+        since = time.monotonic()
+        study = make_blocks(
+            rating(target=100, instructions=False),
+            playing(games_from="rating", instructions=False),
+        )
+        people = [Rival(study).join().go_to("rate") for _ in range(100)]
+        last_step = people[0].step
 
         def arrive(person, url):
-            headers = {"Content-Type": "application/json"}
-            urlopen(Request(f"{url}{person.api}steps/2/", body, headers), timeout=60).close()
+            answer_over_http(url, person, last_step)
             with person.socket(url) as socket:
                 socket.until(lambda: socket.status and socket.status["partner"])
 
@@ -111,12 +125,29 @@ def keep_playing(person, seat, urls, acknowledged, heard, stop):
             return
 
 
-def test_kills_lose_no_move_and_make_nobody_absent(cluster, make_play):
-    study = make_play(sets=[["25x25, 25"]], anchored=False, grace_seconds=15)
+def keep_answering(person, step, urls, stop):
+    """As the outbox does: send an answer until it is acknowledged. Return the step reached."""
+    for url in itertools.cycle(urls):
+        with suppress(OSError, HTTPException):
+            step = answer_over_http(url, person, step)
+        if step["name"] == "debrief" or stop.wait(0.15):
+            return step
+
+
+def test_kills_lose_no_move_or_answer_and_make_nobody_absent(cluster, make_blocks):
+    study = make_blocks(
+        rating(games=["25x25, 25"], instructions=False),
+        playing(games_from="rating", grace_seconds=15),
+        page(),
+    )
+    # Every second answer in this study crosses from one block to the next.
+    heirs = [rating(f"r{n}", games_from="rating", instructions=False) for n in range(40)]
+    rater = Rival(make_blocks(rating(), *heirs, slug="long")).join()
     tables = [begin(pair_up(study)) for _ in range(3)]
     acknowledged, heard, stop = set(), Event(), Event()
-    with ThreadPoolExecutor(6) as threads:
-        playing = [
+    with ThreadPoolExecutor(7) as threads:
+        answering = threads.submit(keep_answering, rater, rater.step, cluster.urls, stop)
+        players = [
             threads.submit(keep_playing, person, seat, urls, acknowledged, heard, stop)
             for _, *people in tables
             for person, seat, urls in zip(
@@ -130,8 +161,8 @@ def test_kills_lose_no_move_and_make_nobody_absent(cluster, make_play):
                 cluster.kill_and_restart(part)  # just after an acknowledgement
         finally:
             stop.set()
-        for one in playing:
-            one.result()
+        for player in players:
+            player.result()
 
     stored = set(Match.objects.values_list("pk", "moves__number", "moves__cell"))
     assert len(acknowledged) > KILLS
@@ -139,6 +170,10 @@ def test_kills_lose_no_move_and_make_nobody_absent(cluster, make_play):
     assert not Pair.objects.exclude(ending="").exists()
     assert not Participant.objects.exclude(exit="").exists()
     assert not Player.objects.exclude(due="").exists()
-    for match, first, _ in tables:
+    assert 3 < answering.result()["number"] <= rater.step["number"]
+    assert rater.finish().row.trials.filter(judgement__isnull=False).count() == 41
+    assert rater.row.steps.count() == 1 + 2 * 41 + 1
+    for match, first, second in tables:
         first.act("surrender", match=match.pk)
+        assert second.finish().ledger == {"bonus:1": 50, "reward": 400}
     wait_until(lambda: not Match.objects.filter(predicted_by="").exists(), seconds=120)
