@@ -4,8 +4,6 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
-_APP_ORDER = ["rating", "play", "watch", "experiments", "games", "analysis", "modeling"]
-
 
 class FirstplaySite(admin.AdminSite):
     site_header = site_title = "Firstplay"
@@ -24,16 +22,17 @@ class FirstplaySite(admin.AdminSite):
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> TemplateResponse:
-        from experiments.models import Study  # the site is built before the models are
+        # The site is built before the models are, so these cannot be imported earlier.
+        from experiments.researchers.access import may_any, readable_studies
+        from experiments.researchers.tools import tools_for
 
-        studies = Study.objects.visible_to(request.user).with_counts().order_by("-created_at")
-        return super().index(request, {"studies": studies, **(extra_context or {})})
+        context = {
+            "studies": readable_studies(request.user).with_counts().order_by("-created_at"),
+            "may_add": may_any(request.user, "add"),
+            "tools": tools_for(request.user),
+        }
+        return super().index(request, context | (extra_context or {}))
 
     def get_urls(self) -> list[Any]:
         """Without the shortcut that leads to any object's page, and so names anybody's study."""
         return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
-
-    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        rank = {label: index for index, label in enumerate(_APP_ORDER)}
-        apps = super().get_app_list(request, app_label)
-        return sorted(apps, key=lambda app: rank.get(app["app_label"], len(rank)))

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import URLResolver, include, path
 from django.views.generic import TemplateView
 
-from experiments.admin import designs, uploads
+from experiments.admin import design_files, presets, uploads
 from firstplay.api.tokens import tokens
 from firstplay.health import health
 
@@ -24,7 +24,9 @@ urlpatterns = [
     *_of_tasks("admin/studies/<slug:slug>/", "pages"),
     path("admin/studies/<slug:slug>/", include("analysis.pages")),
     path("admin/explorer/", include("analysis.explorer.pages")),
-    path("admin/import-design/", designs.upload, name="import_design"),
+    path("admin/new-study/", admin.site.admin_view(presets.choose), name="new_study"),
+    path("admin/new-study/<slug:preset>/", admin.site.admin_view(presets.create), name="preset"),
+    path("admin/import-design/", design_files.upload, name="import_design"),
     path("admin/upload-games/", uploads.game_list, name="upload_games"),
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),
     path("admin/", admin.site.urls),

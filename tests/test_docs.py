@@ -52,9 +52,9 @@ def test_the_tutorial(paymaster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     search, *others = "".join(blocks("tutorial.md", "sh")).splitlines()
     run_commands(search)
-    form = {"preset": "both", "title": "Pilot", "slug": "pilot"}
+    form = {"ask": "both", "title": "Pilot", "slug": "pilot"}
     paymaster.post(
-        "/admin/rating/ratingstudy/add/", form | {"game_set": GameSet.objects.get(name="Fair").pk}
+        "/admin/new-study/rating/", form | {"game_set": GameSet.objects.get(name="Fair").pk}
     )
     for line in [*others, *blocks("explorer.md", "sh")]:
         run_commands(line)

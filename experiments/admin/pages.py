@@ -1,4 +1,4 @@
-"""A study's overview, its buttons and its texts."""
+"""A study's overview and its buttons, and the addresses of all its pages."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,17 +9,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments.admin import designs, paying, recruiting, uploads
+from experiments.admin import design, design_files, paying, recruiting, texts, uploads
 from experiments.blocks.registry import conditions_of
-from experiments.blocks.texts import all_texts, default_labels, default_pages, placeholders_of
 from experiments.design import lifecycle
 from experiments.design.launch import missing_for_launch
 from experiments.models import Study
-from experiments.models.study import FROZEN_MESSAGE
 from experiments.participation.places import is_full
 from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
@@ -28,13 +25,11 @@ from experiments.recruiting.links import preview_path
 from experiments.recruiting.recruiters import link_to_paste
 from experiments.researchers import history
 from experiments.researchers.access import may, require
-from experiments.researchers.editing import Edit
-from experiments.researchers.forms import describe_changes, offer
+from experiments.researchers.forms import offer
 from experiments.researchers.pages import back, done, render_page, site_of, study_page
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.progress import worth_showing
 from groundwork.numbers import WholeNumberField
-from groundwork.text_fields import TextField
 
 
 class SimulateForm(forms.Form):
@@ -62,6 +57,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> HttpResponse:
     empty = {"simulate_form": SimulateForm(), "clone_form": CloneForm(None, study, request.user)}
+    conditions = conditions_of(study) or [""]
     return render_page(
         request,
         study,
@@ -71,7 +67,7 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
         full=is_full(study),
-        previews={condition: preview_path(study, condition) for condition in conditions_of(study)},
+        previews={condition: preview_path(study, condition) for condition in conditions},
         kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),
         predicted=len(stored_predictions(study)),
         jobs=worth_showing(study.jobs.all()).order_by("-pk")[:5],
@@ -149,43 +145,14 @@ def remove_test_data(request: HttpRequest, study: Study) -> HttpResponse:
     return done(request, study, f"Removed previews and simulated participants: {count}.")
 
 
-@study_page
-@transaction.atomic
-def texts(request: HttpRequest, study: Study) -> HttpResponse:
-    if request.method == "POST":
-        study.lock()  # the first participant may be arriving right now
-    form = forms.Form(request.POST or None, initial=all_texts(study))
-    pages, labels = default_pages(study), default_labels(study)
-    for key, text in (pages | labels).items():
-        rows = min(16, 1 + text.count("\n") + len(text) // 80)
-        widget = forms.Textarea({"rows": rows + 1}) if key in pages else forms.TextInput()
-        form.fields[key] = TextField(
-            label=key, widget=widget, max_length=50_000 if key in pages else 500
-        )
-    edit = Edit(request)
-    edit.merge(form)
-    if form.is_bound and study.frozen_at:
-        edit.refuse(Refused(FROZEN_MESSAGE))
-    if form.is_valid():
-        study.texts = form.cleaned_data
-        study.save()
-        history.record(request.user, study, describe_changes(form))
-        messages.success(request, "Saved the texts.")
-        return redirect(request.path)
-    sections = {"Pages": [form[key] for key in pages], "Labels": [form[key] for key in labels]}
-    placeholders = placeholders_of(study)
-    return render_page(
-        request, study, "texts", form=form, edit=edit, sections=sections, placeholders=placeholders
-    )
-
-
 app_name = "study"
 urlpatterns = [
     path("", overview, name="overview"),
-    path("texts/", texts, name="texts"),
+    path("texts/", texts.texts, name="texts"),
+    *design.urlpatterns,
     *recruiting.urlpatterns,
     *paying.urlpatterns,
-    path("design.yaml", designs.download, name="design"),
+    path("design.yaml", design_files.download, name="design_file"),
     path("demographics/", uploads.demographics, name="demographics"),
     path("open/", open_, name="open"),
     path("pause/", pause, name="pause"),

@@ -1,6 +1,5 @@
-"""The settings form, which each kind of study subclasses."""
+"""A study's Settings page, and the list of studies."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -12,46 +11,44 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from experiments.admin import inlines
+from experiments.admin.inlines import ExitInline, RuleTextInline
+from experiments.blocks.checks import require_runnable
 from experiments.design import lifecycle
 from experiments.models import Study
 from experiments.predictions.self_play import queue_predictions
-from experiments.recruiting import recruiters
-from experiments.researchers.access import owns
+from experiments.researchers.access import may, may_any, owns, readable_studies
 from experiments.researchers.amounts import QueriesAmounts
 from experiments.researchers.forms import describe_changes, offer
 from experiments.researchers.history import without_ids
-from games.models import GameSet
 
-
-class NewStudyForm(forms.ModelForm):
-    """Each kind adds the fields that choose its games."""
-
-    recruiter = forms.ChoiceField(choices=recruiters.CHOICES, required=False)
-
-    @classmethod
-    def with_presets(cls, presets: Mapping[str, str]) -> type["NewStudyForm"]:
-        choices, first = list(presets.items()), next(iter(presets))
-        preset = forms.ChoiceField(choices=choices, initial=first, widget=forms.RadioSelect)
-        return type(cls.__name__, (cls,), {"preset": preset})
-
-
-class NewStudyOfSetsForm(NewStudyForm):
-    game_sets = forms.ModelMultipleChoiceField(
-        GameSet.objects.all(),
-        required=False,
-        label="Sets of games",
-        help_text="With none chosen, the paper's. The sets are copied, and each participant gets "
-        "one of them and tic-tac-toe.",
-    )
-
-    def clean(self) -> dict[str, Any]:
-        if chosen := self.cleaned_data.pop("game_sets", None):
-            self.cleaned_data["sets"] = [[game.code for game in own.games.all()] for own in chosen]
-        return super().clean() or {}
+_LABELS = {
+    "people": "People wanted in each condition",
+    "spare_places": "Spare places for replacements",
+    "seed": "Seed for giving out games and conditions",
+    "reward": "Reward for completing",
+    "bonus_cap": "Most bonus for one person",
+    "expected_minutes": "Minutes that people are told it takes",
+    "idle_minutes": "Idle minutes before a place is given out again",
+    "agent": "Agent that makes the predictions",
+    "pool_size": "Simulated matches of each game",
+    "model_seed": "Seed for the simulations",
+    "members": "Other researchers on this study",
+}
+_HINTS = {
+    "expected_minutes": "The consent form says so. The Design page has an estimate.",
+    "seed": "The same seed gives the same order again.",
+    "idle_minutes": "Counted from a person's last sign of life.",
+    "pool_size": "More give steadier predictions, and take longer.",
+    "members": "They can edit, run, pay, export and clone it.",
+}
 
 
 class SettingsForm(QueriesAmounts, forms.ModelForm):
+    class Meta:
+        labels = _LABELS
+        help_texts = _HINTS
+        widgets = {"members": forms.CheckboxSelectMultiple}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         study = self.instance
@@ -69,74 +66,63 @@ class SettingsForm(QueriesAmounts, forms.ModelForm):
             )
 
 
+def _has_right(request: HttpRequest, verb: str, study: Study | None) -> bool:
+    return may(request.user, verb, study.kind) if study else may_any(request.user, verb)
+
+
 @admin.register(Study)
 class StudyAdmin(admin.ModelAdmin):
     form = SettingsForm
-    add_form: type[NewStudyForm]
-    add_fields: Sequence[str] = ()  # settings to ask for at once, besides the form's own fields
-    task_fields: Sequence[str]
-    game_fields = ["games", "anchors"]
-    own_inlines: list[Any] = []
 
     list_display = ["name", "slug", "status", "started", "completed", "simulated", "created_at"]
     list_display_links = None
     list_filter = ["status"]
     search_fields = ["title", "slug"]
-    filter_horizontal = ["members"]
     change_form_template = "admin/study/settings.html"
     delete_confirmation_template = "admin/delete.html"
     actions = None  # studies are deleted one at a time, each by its owner
     view_on_site = False
-
-    def create(self, preset: str, **fields: Any) -> Study:
-        raise NotImplementedError
-
-    def follow_edit(self, study: Any, before: Any) -> None:
-        """Bring whatever is derived from the settings in line with them."""
+    inlines = [RuleTextInline, ExitInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
-        return self.model.objects.visible_to(request.user).with_counts().order_by("-created_at")  # type: ignore[no-any-return]
+        return readable_studies(request.user).with_counts().order_by("-created_at")
 
-    def get_form(
-        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
-    ) -> Any:
-        return super().get_form(
-            request, obj, change, **(kwargs if obj else kwargs | {"form": self.add_form})
-        )
-
-    def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        if obj is None:
-            own = [name for name in self.add_form.declared_fields if name != "preset"]
-            return [
-                (None, {"fields": ["preset", "title", "slug", *self.add_fields, *own, "contact"]})
-            ]
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         may_hand_over = owns(request.user, obj) and self.has_change_permission(request, obj)
-        task = ["people", "spare_places", "seed"]
-        sections = {
-            "Pay and time": ["currency", "reward", "bonus_cap", "expected_minutes", "idle_minutes"],
+        folded = {
             "Model": ["agent", "pool_size", "model_seed"],
             "Researchers": ["owner" if may_hand_over else "owned_by", "members"],
+            "Giving out places": ["idle_minutes", "seed"],
         }
         return [
             (None, {"fields": ["title", "slug", "contact"]}),
-            ("Task", {"fields": task}),
-            *((name, {"fields": own, "classes": ["collapse"]}) for name, own in sections.items()),
+            ("People", {"fields": ["people", "spare_places"]}),
+            ("Pay and time", {"fields": ["currency", "reward", "bonus_cap", "expected_minutes"]}),
+            *((name, {"fields": names, "classes": ["collapse"]}) for name, names in folded.items()),
         ]
 
-    def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
-        return {} if obj else {"slug": ["title"]}
-
-    def get_inlines(self, request: HttpRequest, obj: Study | None) -> Any:
-        parts = [inlines.RuleTextInline]
-        return [*self.own_inlines, *parts, inlines.ExitInline] if obj else []
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        return db_field.formfield(**options)  # without admin's hint to hold down Control
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
         frozen = obj.FROZEN_FIELDS if obj and obj.frozen_at else ()
         return ["owned_by", *frozen]
 
+    def has_view_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        return _has_right(request, "view", obj) or _has_right(request, "change", obj)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return may_any(request.user, "add")
+
+    def has_change_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        return _has_right(request, "change", obj)
+
     def has_delete_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
         is_theirs = obj is None or owns(request.user, obj)
-        return is_theirs and super().has_delete_permission(request, obj)
+        return is_theirs and _has_right(request, "delete", obj)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("new_study")
 
     def delete_view(
         self, request: HttpRequest, object_id: str, extra_context: Any = None
@@ -162,39 +148,27 @@ class StudyAdmin(admin.ModelAdmin):
     ) -> HttpResponse:
         # The form's own instance takes on whatever was typed, valid or not.
         saved = self.get_object(request, object_id)
-        return super().change_view(request, object_id, form_url, {"saved": saved})
+        context = {"saved": saved, "show_save_and_add_another": False}
+        return super().change_view(request, object_id, form_url, context)
 
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
-        if change:
-            form.before = self.model.objects.get(pk=form.instance.pk)
-            return super().save_form(request, form, change)
-        recruiter = recruiters.RECRUITERS[form.cleaned_data.pop("recruiter") or "open"]
-        study = self.create(owner=request.user, **form.cleaned_data)
-        recruiters.use_recruiter(study, recruiter)
-        return study
+        form.previous_owner_id = Study.objects.get(pk=form.instance.pk).owner_id
+        return super().save_form(request, form, change)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        if not change:
-            return
         super().save_related(request, form, formsets, change)
         study = form.instance
-        if form.before.owner_id not in (None, study.owner_id):
-            study.members.add(form.before.owner_id)
-        self.follow_edit(study, form.before)
+        if form.previous_owner_id not in (None, study.owner_id):
+            study.members.add(form.previous_owner_id)
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
-            lifecycle.require_runnable(study)
+            require_runnable(study)
         if study.predictions.exists():
             queue_predictions(study)
 
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
-        if add:
-            return f"Created from the preset “{form.cleaned_data['preset']}”."
         return without_ids(request.user, form.instance, describe_changes(form, *formsets))
-
-    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
-        return redirect(obj)
 
     def response_post_save_change(self, request: HttpRequest, obj: Study) -> HttpResponseRedirect:
         has_left = not self.get_queryset(request).filter(pk=obj.pk).exists()

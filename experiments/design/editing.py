@@ -12,6 +12,7 @@ from experiments.blocks import wording
 from experiments.blocks.checks import require_runnable
 from experiments.blocks.registry import task_class, task_of, tasks_of
 from experiments.blocks.settings import to_json
+from experiments.blocks.task import Games
 from experiments.blocks.texts import all_texts
 from experiments.models import Block, Exit, ExitReason, Study
 from experiments.models.block import MAX_BLOCKS
@@ -19,6 +20,7 @@ from experiments.models.choices import CUT_SHORT
 from experiments.models.study import MIXED
 from experiments.predictions.self_play import queue_predictions
 from experiments.recruiting.recruiters import recruiter_of, renew_code
+from games.models import GameSet
 from groundwork.errors import Refused
 
 
@@ -28,10 +30,11 @@ def editing(study: Study) -> Iterator[None]:
     with transaction.atomic():
         study.lock()  # the first participant may be arriving right now
         study.require_unfrozen()
-        before = {task.block.pk: task for task in tasks_of(study)}
+        before = {block.pk: task_of(block) for block in study.blocks.all()}
         yield
-        for task in tasks_of(study):
-            task.follow_edit(before.get(task.block.pk, task))
+        for block in study.blocks.all():
+            task = task_of(block)
+            task.follow_edit(before.get(block.pk, task))
         follow_blocks(study)
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
             require_runnable(study)
@@ -75,6 +78,17 @@ def remove_block(block: Block) -> None:
     study.participants.filter(steps__block=block).delete()
     study.blocks.filter(order__gt=block.order).update(order=F("order") - 1)
     block.delete()
+
+
+def copy_stored_set(block: Block, game_set: GameSet) -> None:
+    """As a set of the block's own, or else into its list of games. Call it while `editing`."""
+    games = game_set.games.exclude(pk__in=block.anchors.all())
+    if task_class(block.task).games == Games.LIST:
+        block.games.add(*games)
+    elif block.sets.filter(name=game_set.name).exists():
+        raise Refused(f"The block already has a set named “{game_set}”.")
+    else:
+        block.sets.create(name=game_set.name).games.set(games)
 
 
 def follow_blocks(study: Study) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
+from experiments.blocks.registry import installed_tasks
 from experiments.models import Study
 from experiments.models.study import StudyQuerySet
 
@@ -17,6 +18,11 @@ def may(user: Any, verb: str, kind: str = "") -> bool:
     if user.has_perm(f"experiments.{verb}_study"):
         return True
     return bool(kind and user.has_perm(f"experiments.{verb}_{kind}_study"))
+
+
+def may_any(user: Any, verb: str) -> bool:
+    """Whether they have the right for at least one kind of study."""
+    return any(may(user, verb, kind) for kind in installed_tasks())
 
 
 def readable_studies(user: Any) -> StudyQuerySet:

@@ -61,12 +61,13 @@ class Edit:
         self._forms.append(form)
         for field in form.fields.values():
             field.show_hidden_initial = False  # or a value that was merged in counts as a change
-        shown = self.show(form.prefix or type(form).__name__, _stored_in(form))
+        stored = _stored_in(form)
+        shown = self.show(form.prefix or type(form).__name__, stored)
         if not form.is_bound:
             return
         if not self._shown:  # then whatever would replace or clear a stored value is a clash
-            shown = dict.fromkeys(form.fields, _UNKNOWN)
-        gone = [name for name in shown if name not in form.fields]
+            shown = dict.fromkeys(stored, _UNKNOWN)
+        gone = [name for name in shown if name not in stored]
         sent = _sent(form.data, form.prefix, gone)
         _merge_fields(form, shown)
         self._report_read_only([_changes(sent, shown)])

@@ -12,6 +12,7 @@ from experiments.models.recruiter_ids import simplified
 from experiments.researchers.access import SEE_IDS
 from groundwork import numbers
 
+NO_CHANGES = "No changes."
 # For an admin's `formfield_overrides`.
 NUMBER_FIELDS: dict[Any, dict[str, Any]] = {
     models.IntegerField: {"form_class": numbers.WholeNumberField},
@@ -57,7 +58,7 @@ def offer(form: forms.BaseForm, name: str, choices: QuerySet) -> None:
 def describe_changes(form: forms.BaseForm, *formsets: forms.BaseModelFormSet) -> str:
     """With old and new values."""
     in_rows = (change for formset in formsets for change in _changes_in_rows(formset))
-    return " ".join([*_changes_in(form), *in_rows]) or "No changes."
+    return " ".join([*_changes_in(form), *in_rows]) or NO_CHANGES
 
 
 def _changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:

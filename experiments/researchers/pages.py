@@ -21,15 +21,26 @@ View = Callable[..., Any]
 
 def study_page(view: View) -> View:
     """An admin page about one study. Reading needs the right to view it, a POST to change it."""
+    return _about_a_study(view, posts_change_it=True)
 
+
+def viewers_page(view: View) -> View:
+    """A `study_page` for which the right to view the study is enough, even with a POST."""
+    return _about_a_study(view, posts_change_it=False)
+
+
+def _about_a_study(view: View, *, posts_change_it: bool) -> View:
     @wraps(view)
     def page(request: HttpRequest, slug: str, **kwargs: Any) -> Any:
-        if moved := _after_renaming(request, slug):
+        moved = _after_renaming(request, slug)
+        if moved:
             return moved
-        study = study_for(request.user, slug, change=request.method == "POST")
+        study = study_for(request.user, slug, change=posts_change_it and request.method == "POST")
         try:
             return view(request, study, **kwargs)
         except InputError as error:
+            if request.path == study.get_absolute_url():  # going back would lead here again
+                return render(request, "problem.html", {"problem": error}, status=409)
             messages.error(request, str(error))
             return back(request, study)
 
@@ -68,10 +79,11 @@ def render_admin(request: HttpRequest, page: str, title: str, **context: Any) ->
     return render(request, f"admin/{page}.html", shared | context)
 
 
-def render_page(request: HttpRequest, study: Study, tab: str, **context: Any) -> HttpResponse:
-    """Templates offer a form or a button only if `may_change`."""
+def render_page(request: HttpRequest, study: Study, page: str, **context: Any) -> HttpResponse:
+    """Templates offer a form or a button only if `may_change`. `tab` names the current tab."""
+    context.setdefault("tab", page)
     context["may_change"] = may(request.user, "change", study.kind)
-    return render_admin(request, f"study/{tab}", study.title, study=study, tab=tab, **context)
+    return render_admin(request, f"study/{page}", study.title, study=study, **context)
 
 
 def done(

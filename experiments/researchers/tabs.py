@@ -4,7 +4,8 @@ from typing import Any
 
 from django.urls import reverse
 
-from experiments.blocks.registry import tasks_of
+from experiments.blocks.registry import installed_tasks
+from experiments.blocks.task import Tab
 from experiments.models import Study
 
 Link = tuple[str, str]  # a title and an address
@@ -17,8 +18,9 @@ def tabs_of(study: Study, user: Any) -> list[tuple[str, list[Link]]]:
         return title, reverse(f"{app}:{title.lower()}", args=[study.slug])
 
     groups = {
+        "study": [page("study", "Overview")],
         "design": [
-            page("study", "Overview"),
+            page("study", "Design"),
             ("Settings", study.settings_url),
             page("study", "Texts"),
         ],
@@ -34,9 +36,14 @@ def tabs_of(study: Study, user: Any) -> list[tuple[str, list[Link]]]:
     if user.has_perm("experiments.view_participant"):
         people = reverse("admin:experiments_participant_changelist", query={"study": study.slug})
         groups["analyse" if study.citation else "run"].append(("Participants", people))
-    task_tabs = {tab.title: tab for task in tasks_of(study) for tab in task.tabs}
-    for tab in task_tabs.values():
+    for tab in _tabs_of_tasks(study):
         is_allowed = not tab.permission or user.has_perm(tab.permission)
         if is_allowed and not (study.citation and tab.group == "run"):
             groups[tab.group].append((tab.title, tab.url(study)))
     return [(name, links) for name, links in groups.items() if links]
+
+
+def _tabs_of_tasks(study: Study) -> list[Tab]:
+    """Each comes once, however many blocks run its task."""
+    names = set(study.blocks.filter(skip=False).values_list("task", flat=True))
+    return [tab for name, task in installed_tasks().items() if name in names for tab in task.tabs]

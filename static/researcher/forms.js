@@ -28,6 +28,7 @@ window.addEventListener("beforeunload", (event) => hasUnsavedEdits && event.prev
 // On a slow network, a second press would act twice, or hide the reply to the first.
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || !changesData(event.target)) return;
+  if (event.target.target === "_blank") return; // a preview leaves this page as it is
   const pressed = event.submitter ?? event.target;
   const now = performance.now();
   if (now - (pressedAt.get(pressed) ?? -Infinity) < PATIENCE_MS) return event.preventDefault();

@@ -4,13 +4,14 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.db import transaction
 
-from experiments.models import Participant
+from experiments.blocks.registry import conditions_of
+from experiments.models import Participant, Study
 from experiments.participation.simulated import queue_participants
 from experiments.researchers.history import history_of
-from experiments.tasks.rating.models import RatingStudy
-from games.models import Game, GameSet
+from games.models import GameSet
 from groundwork.errors import Refused
-from tests.support.forms import form_at, form_in
+from tests.support.blocks import main_block, settings_of
+from tests.support.forms import block_url, form_at, form_in
 from tests.support.people import Person
 
 PAGES = "/admin/studies/pilot/"
@@ -22,58 +23,69 @@ def signed_in(client, researcher):
 
 
 def test_a_preset_gives_the_papers_design(client, researcher):
-    form = {"preset": "fun", "title": "Mine", "slug": "mine"}
-    assert client.post("/admin/rating/ratingstudy/add/", form).url == "/admin/studies/mine/"
-    study = RatingStudy.objects.get()
-    assert (study.status, study.owner, study.conditions) == ("draft", researcher, ["fun"])
-    assert (study.games.count(), study.anchors.get().code) == (120, "3x3, 3")
-    assert (study.games_per_person, study.target, study.think_seconds) == (10, 20, 60)
+    form = {"ask": "fun", "title": "Mine", "slug": "mine"}
+    assert client.post("/admin/new-study/rating/", form).url == "/admin/studies/mine/design/"
+    study = Study.objects.get()
+    assert (study.status, study.owner, conditions_of(study)) == ("draft", researcher, ["fun"])
+    block = main_block(study)
+    assert (block.games.count(), block.anchors.get().code) == (120, "3x3, 3")
+    settings = settings_of(block)
+    assert (settings.games_per_person, settings.target, settings.think_seconds) == (10, 20, 60)
 
 
 def test_a_set_is_copied_into_the_study(client):
     chosen = GameSet.objects.get(name="Play set 1")
-    form = {"preset": "both", "title": "Mine", "slug": "mine", "game_set": chosen.pk}
-    client.post("/admin/rating/ratingstudy/add/", form)
+    form = {"ask": "both", "title": "Mine", "slug": "mine", "game_set": chosen.pk}
+    client.post("/admin/new-study/rating/", form)
     chosen.games.clear()
-    study = RatingStudy.objects.get()
-    assert (study.games.count(), study.games_per_person) == (5, 5)
+    block = main_block(Study.objects.get())
+    assert (block.games.count(), settings_of(block).games_per_person) == (5, 5)
 
 
 def test_the_design_can_change_until_a_real_participant_starts(client, study, run_jobs):
     queue_participants(study, 1)
     run_jobs()
-    form = form_at(client, study.settings_url)
-    form["games"].append(Game.objects.get(code="7x7, 4").pk)
-    client.post(study.settings_url, form | {"think_seconds": 5, "agent": "Intuitive:w_block=0.0"})
-    study.refresh_from_db()
-    assert (study.think_seconds, study.agent) == (5, "intuitive:w_block=0")
-    assert list(study.predictions.values_list("self_play__agent", flat=True)) == [study.agent] * 6
+    form = form_at(client, block_url(study))
+    form["games"].append("7x7, 4")
+    client.post(block_url(study), form | {"think_seconds": 5})
     assert "games: added 7x7, 4." in history_of(study).last().change_message
+    assert study.predictions.count() == 6
+    form = form_at(client, study.settings_url)
+    client.post(study.settings_url, form | {"agent": "Intuitive:w_block=0.0"})
+    study.refresh_from_db()
+    assert (settings_of(main_block(study)).think_seconds, study.agent) == (5, "intuitive:w_block=0")
+    assert list(study.predictions.values_list("self_play__agent", flat=True)) == [study.agent] * 6
 
 
 def test_history_holds_only_real_changes_and_a_blank_row_is_ignored(client, study):
-    changes = {"target": 7, "rule_texts-TOTAL_FORMS": 1, "questions-1-DELETE": "on"}
+    changes = {"spare_places": 7, "rule_texts-TOTAL_FORMS": 1}
     client.post(study.settings_url, form_at(client, study.settings_url) | changes)
-    assert history_of(study).get().change_message == (
-        "target: from “20” to “7”. Deleted survey question “How much did you enjoy the task?”."
-    )
+    survey = block_url(study, "survey")
+    client.post(survey, form_at(client, survey) | {"items-1-DELETE": "on"})
+    assert [entry.change_message for entry in history_of(study)] == [
+        "spare_places: from “0” to “7”.",
+        "Block “survey”: Deleted question “How much did you enjoy the task?”.",
+    ]
 
 
 def test_code_cannot_get_round_the_freeze_either(study):
     Person(study).join()
-    study.think_seconds = 5
-    item = study.quiz_items.first()
-    for edit in (study.save, study.games.clear, item.save, item.delete):
+    study.seed = 5
+    block = main_block(study)
+    item = study.blocks.get(key="quiz").quiz_items.first()
+    for edit in (study.save, block.save, block.games.clear, item.save, item.delete):
         with pytest.raises(Refused, match="frozen"), transaction.atomic():
             edit()
 
 
 def test_target_codes_and_contact_stay_editable_with_history(client, study, exported):
     Person(study).join()
-    changes = {"target": 30, "contact": "the lab", "exits-0-message": "Bye"}
+    client.post(block_url(study), form_at(client, block_url(study)) | {"target": 30})
+    assert settings_of(main_block(study)).target == 30
+    changes = {"contact": "the lab", "exits-0-message": "Bye"}
     client.post(study.settings_url, form_at(client, study.settings_url) | changes)
     study.refresh_from_db()
-    assert (study.target, study.contact, study.exits.first().message) == (30, "the lab", "Bye")
+    assert (study.contact, study.exits.first().message) == ("the lab", "Bye")
     recruit = f"{PAGES}recruit/"
     client.post(recruit, form_at(client, recruit) | {"form-0-code": "NEW"})
     assert "exit “Completed”, code: from “” to “NEW”" in history_of(study).last().change_message
@@ -106,38 +118,49 @@ def test_a_refused_number_of_simulated_participants_stays_in_its_field(client, s
     assert not study.jobs.filter(kind="simulate_participant").exists()
 
 
-def test_a_new_quiz_item_or_survey_question_comes_last(client, study):
-    form = form_at(client, study.settings_url)
-    item = {"prompt": "New", "options": "a\nb", "answer": 1, "explanation": "As a."}
-    question = {"prompt": "New", "key": "new", "kind": "text"}
-    for prefix, typed in (("quiz_items", item), ("questions", question)):
-        index = int(form[f"{prefix}-TOTAL_FORMS"])
-        form[f"{prefix}-TOTAL_FORMS"] = index + 1
-        row = {"order": form[f"{prefix}-__prefix__-order"], **typed}
-        form |= {f"{prefix}-{index}-{name}": value for name, value in row.items()}
-    client.post(study.settings_url, form)
-    assert study.quiz_items.last().prompt == study.questions.last().prompt == "New"
+@pytest.mark.parametrize(
+    ("key", "rows", "typed"),
+    [
+        ("quiz", "quiz_items", {"options": "a\nb", "answer": 1, "explanation": "As a."}),
+        ("survey", "questions", {"key": "new", "kind": "text"}),
+    ],
+)
+def test_a_new_quiz_item_or_survey_question_comes_last(client, study, key, rows, typed):
+    form = form_at(client, block_url(study, key))
+    index = int(form["items-TOTAL_FORMS"])
+    form["items-TOTAL_FORMS"] = index + 1
+    row = {"order": form["items-__prefix__-order"], "prompt": "New", **typed}
+    form |= {f"items-{index}-{name}": value for name, value in row.items()}
+    client.post(block_url(study, key), form)
+    assert getattr(study.blocks.get(key=key), rows).last().prompt == "New"
 
 
-def test_settings_read_a_decimal_comma_and_query_an_unusual_amount(client, make_play):
-    study = make_play()
-    form = form_at(client, study.settings_url) | {"reward": "0,50", "model_move_seconds": "1,5"}
-    form |= {"win_bonus": "50", "spare_places": 2}
-    assert "50.00 is unusually large" in client.post(study.settings_url, form).text
-    client.post(study.settings_url, form | {"win_bonus-confirmed": "50.00"})
+def test_settings_read_a_decimal_comma_and_query_an_unusual_amount(client, study):
+    form = form_at(client, study.settings_url) | {"reward": "0,50", "bonus_cap": "500"}
+    assert "500.00 is unusually large" in client.post(study.settings_url, form).text
+    client.post(study.settings_url, form | {"bonus_cap-confirmed": "500.00"})
     study.refresh_from_db()
-    assert (study.reward, study.model_move_seconds) == (0.5, 1.5)
-    assert (study.win_bonus, study.spare_places) == (50, 2)
+    assert (study.reward, study.bonus_cap) == (0.5, 500)
+
+
+def test_so_does_a_block(client, make_play):
+    study = make_play()
+    form = form_at(client, block_url(study)) | {"win_bonus": "50", "model_move_seconds": "1,5"}
+    assert "50.00 is unusually large" in client.post(block_url(study), form).text
+    client.post(block_url(study), form | {"win_bonus-confirmed": "50.00"})
+    settings = settings_of(main_block(study))
+    assert (settings.win_bonus, settings.model_move_seconds) == (50, 1.5)
 
 
 @pytest.mark.parametrize("typed", ["1,5", "1.000"])
 def test_a_whole_number_has_no_separator(client, study, typed):
-    form = form_at(client, study.settings_url) | {"target": typed}
-    assert "Enter a whole number" in client.post(study.settings_url, form).text
+    form = form_at(client, block_url(study)) | {"target": typed}
+    assert "Enter a whole number" in client.post(block_url(study), form).text
 
 
 def test_no_form_has_a_number_box_that_would_drop_a_comma(client, study, make_play, make_watch):
-    urls = [row.settings_url for row in (study, make_play(), make_watch())]
+    urls = [block_url(row) for row in (study, make_play(), make_watch())]
+    urls += [study.settings_url, block_url(study, "quiz")]
     for url in [*urls, PAGES, "/admin/modeling/run/add/", "/admin/analysis/search/add/"]:
         page = client.get(url).text
         assert 'inputmode="numeric"' in page
@@ -157,9 +180,13 @@ def test_only_owner_and_members_see_a_study(client, study, researcher):
     other = User.objects.create_user("second", is_staff=True)
     other.groups.set(researcher.groups.all())
     client.force_login(other)
-    pages = [PAGES + page for page in ("", "texts/", "results/", "data/")]
-    pages += [study.settings_url, f"/admin/experiments/participant/{person.pk}/change/"]
-    lists = ["", "rating/ratingstudy/", "experiments/participant/", "rating/createdgame/"]
+    pages = [PAGES + page for page in ("", "design/", "texts/", "results/", "data/")]
+    pages += [
+        study.settings_url,
+        block_url(study),
+        f"/admin/experiments/participant/{person.pk}/change/",
+    ]
+    lists = ["", "experiments/study/", "experiments/participant/", "rating/createdgame/"]
 
     def visible():
         named = [re.search(f"pilot|{person}", client.get(f"/admin/{at}").text) for at in lists]
@@ -171,7 +198,7 @@ def test_only_owner_and_members_see_a_study(client, study, researcher):
     assert visible() == {True}
 
     other.groups.clear()
-    other.user_permissions.add(Permission.objects.get(codename="view_ratingstudy"))
+    other.user_permissions.add(Permission.objects.get(codename="view_rating_study"))
     assert (client.get(PAGES).status_code, client.post(f"{PAGES}close/").status_code) == (200, 403)
 
 

@@ -16,7 +16,7 @@ PAGES = "/admin/studies/pilot/"
 def test_a_clone_has_the_written_design_of_its_original(request, researcher, make):
     study = request.getfixturevalue(make)(seed=77, spare_places=3, contact="the lab")
     study.rule_texts.create(game=Game.of("3x3, 3"), text="Three in a row.")
-    study.quiz_items.filter(order=1).update(order=9)
+    study.blocks.get(key="quiz").quiz_items.filter(order=1).update(order=9)
     study.exits.update(message="Bye", amount="0.25")
     # As a design file may give them: not the stops that the seed would draw.
     Stop.objects.update(move=F("move") + 100)
@@ -51,7 +51,7 @@ def test_the_cloner_chooses_who_comes_along(client, researcher, colleague, study
 
 def test_cloning_needs_the_right_to_add_a_study(client, researcher, study):
     researcher.groups.clear()
-    researcher.user_permissions.add(Permission.objects.get(codename="change_ratingstudy"))
+    researcher.user_permissions.add(Permission.objects.get(codename="change_rating_study"))
     client.force_login(researcher)
     assert "Clone the study" not in client.get(PAGES).text
     assert "may not add rating studies" in client.post(f"{PAGES}clone/").text

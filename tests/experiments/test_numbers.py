@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from django import forms
 
+from experiments.models import Study
 from experiments.researchers.amounts import QueriesAmounts
-from experiments.tasks.play.models import PlayStudy
 from groundwork import numbers
 
 
@@ -34,20 +34,23 @@ def test_what_is_ambiguous_is_refused(typed, cause):
 
 class PayForm(QueriesAmounts, forms.ModelForm):
     class Meta:
-        model = PlayStudy
-        fields = ["win_bonus", "model_move_seconds"]
+        model = Study
+        fields = ["reward"]
 
 
 def test_a_studys_decimals_are_typed_into_text_boxes():
     assert 'type="number"' not in PayForm().as_div()
-    form = PayForm({"win_bonus": "0,25", "model_move_seconds": "4,5"})
-    assert form.is_valid()
-    assert form.cleaned_data == {"win_bonus": Decimal("0.25"), "model_move_seconds": 4.5}
+    field = PayForm().fields["reward"]
+    assert field.clean("0,25") == Decimal("0.25")
+
+
+class BonusForm(QueriesAmounts, forms.Form):
+    bonus = numbers.DecimalField(decimal_places=2)
 
 
 def test_an_unusual_amount_needs_a_tick_for_that_very_amount():
-    typed = {"win_bonus": "50", "model_move_seconds": "1"}
-    assert 'name="win_bonus-confirmed" value="50.00"' in PayForm(typed).as_div()
-    assert not PayForm(typed | {"win_bonus-confirmed": "40.00"}).is_valid()
-    assert PayForm(typed | {"win_bonus-confirmed": "50.00"}).is_valid()
-    assert PayForm(typed, instance=PlayStudy(win_bonus=Decimal(50))).is_valid()
+    typed = {"bonus": "50"}
+    assert 'name="bonus-confirmed" value="50.00"' in BonusForm(typed).as_div()
+    assert not BonusForm(typed | {"bonus-confirmed": "40.00"}).is_valid()
+    assert BonusForm(typed | {"bonus-confirmed": "50.00"}).is_valid()
+    assert BonusForm(typed, initial={"bonus": Decimal(50)}).is_valid()

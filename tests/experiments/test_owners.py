@@ -47,7 +47,7 @@ def test_only_an_owner_or_a_superuser_deletes(client, make_study, colleague):
     assert delete_url(study) not in client.get(study.settings_url).text
     assert "owner, or a superuser" in client.post(delete_url(study), SURE).text
     selected = {"action": "delete_selected", "_selected_action": study.pk}
-    client.post("/admin/rating/ratingstudy/", selected | SURE)
+    client.post("/admin/experiments/study/", selected | SURE)
     assert Study.objects.exists()
     User.objects.filter(pk=colleague.pk).update(is_superuser=True)
     client.post(delete_url(study), SURE)
@@ -77,6 +77,6 @@ def test_a_study_with_people_is_kept_and_says_why(client, study):
 def test_so_is_the_source_of_a_watch_study(client, make_play, make_watch):
     source = make_play(opened=False)
     watch = make_watch(opened=False)
-    type(watch).objects.update(source=source)
-    assert "A watch study takes its matches" in client.post(delete_url(source), SURE).text
+    watch.blocks.filter(key="watch").update(source=source)
+    assert "Another study shows data" in client.post(delete_url(source), SURE).text
     assert Study.objects.count() == 2

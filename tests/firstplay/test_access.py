@@ -33,7 +33,7 @@ def urls(fieldwork, researcher, tmp_path):
     """Each route, leading to something of the first researcher's."""
     with zipfile.ZipFile(tmp_path / "report.zip", "w") as archive:
         archive.writestr("report.html", "Secret")
-    rating, stimulus = fieldwork.rating, fieldwork.watch.stimuli.first()
+    rating, stimulus = fieldwork.rating, fieldwork.watch.blocks.get(key="watch").stimuli.first()
     report = Report.objects.create(
         study=rating, options={}, archive=(tmp_path / "report.zip").read_bytes()
     )
@@ -44,7 +44,7 @@ def urls(fieldwork, researcher, tmp_path):
     queue_search(search)
     objects = {
         "search": search,
-        **{f"{study.kind}study": study for study in fieldwork.studies},
+        "study": rating,
         **{"participant": fieldwork.rater.row, "createdgame": CreatedGame.objects.get()},
         **{
             "match": fieldwork.match,
@@ -68,6 +68,7 @@ def urls(fieldwork, researcher, tmp_path):
     }
     values |= {"stimulus": stimulus.pk, "stop": stimulus.stops.first().pk, "name": "board"}
     values |= {"report": report.pk, "export": rating.exports.get().pk, "table": "created_games"}
+    values |= {"block": rating.blocks.get(key="rating").pk, "preset": "watch"}
     values |= {"app_label": "experiments", "url": "nowhere/", "token": "OWN"}
     values |= {"participant": fieldwork.rater.row.pk, "reason": "completed"}
 

@@ -11,13 +11,18 @@ class FormValues(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
+        if "disabled" in given:
+            given.pop("name", None)
         name = given.get("name")
-        unticked = given.get("type") == "checkbox" and "checked" not in given
+        unticked = given.get("type") in ("checkbox", "radio") and "checked" not in given
         self.textarea = name if tag == "textarea" else None
         if tag == "select":
             self.select = name
-        elif tag == "option" and "selected" in given:
+        elif tag == "option" and self.select and "selected" in given:
             self.values.setdefault(self.select, []).append(given["value"])
+        elif tag == "input" and str(name).endswith(("games", "anchors")) and "size" not in given:
+            if not unticked:  # a game picker's ticks and its box share a name
+                self.values.setdefault(name, []).append(given.get("value", ""))
         elif tag == "input" and name and given["type"] != "submit" and not unticked:
             self.values[name] = given.get("value", "on" if "checked" in given else "")
 
@@ -33,3 +38,9 @@ def form_at(client, url):
 
 def form_in(response):
     return FormValues(response.text).values
+
+
+def block_url(study, key=None):
+    """Of a block's form. With no key, that of a preset's main block."""
+    block = study.blocks.get(key=key or study.kind)
+    return f"{study.get_absolute_url()}design/blocks/{block.pk}/"

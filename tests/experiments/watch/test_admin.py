@@ -70,10 +70,10 @@ def test_another_researcher_reaches_neither_stimuli_nor_source(client, make_play
     outsider = User.objects.create_user("second", is_staff=True)
     outsider.groups.add(Group.objects.get(name="Researchers"))
     client.force_login(outsider)
-    form = {"preset": "both", "title": "Mine", "slug": "mine", "source": source.pk}
-    assert b"Select a valid choice" in client.post("/admin/watch/watchstudy/add/", form).content
-    client.post("/admin/watch/watchstudy/add/", form | {"source": ""})
-    stimulus = study.stimuli.first()
+    form = {"ask": "both", "title": "Mine", "slug": "mine", "source": source.pk}
+    assert b"Select a valid choice" in client.post("/admin/new-study/watch/", form).content
+    client.post("/admin/new-study/watch/", form | {"source": ""})
+    stimulus = study.blocks.get(key="watch").stimuli.first()
     own, stop = f"stimuli/{stimulus.pk}/", stimulus.stops.first().pk
     for home in (study.get_absolute_url(), Study.objects.get(slug="mine").get_absolute_url()):
         assert client.post(f"{home}{own}swap/").status_code == 404

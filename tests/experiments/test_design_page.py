@@ -1,0 +1,298 @@
+"""The Design page and its buttons, a block's form, New study and Home."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import pytest
+from django import forms
+from django.contrib.auth.models import Permission, User
+
+from experiments.blocks import settings
+from experiments.blocks.registry import installed_tasks
+from experiments.blocks.task import Games, Task
+from experiments.models import Participant, Study
+from experiments.researchers.history import history_of
+from games.models import Game, GameSet
+from tests.support.blocks import main_block, settings_of
+from tests.support.forms import block_url, form_at, form_in
+from tests.support.people import Person
+
+DESIGN = "/admin/studies/pilot/design/"
+PRESET_KEYS = ["quiz", "rating", "invent", "survey"]
+
+
+@pytest.fixture(autouse=True)
+def signed_in(client, researcher):
+    client.force_login(researcher)
+
+
+@pytest.fixture
+def draft(make_study):
+    return make_study("both", opened=False)
+
+
+def keys_in(study):
+    return [block.key for block in study.blocks.all()]
+
+
+def shown(client):
+    return {"layout": form_at(client, DESIGN)["layout"]}
+
+
+def press(client, url, form):
+    return client.post(url, form, headers={"Referer": DESIGN}, follow=True)
+
+
+def add(client, task):
+    return press(client, f"{DESIGN}add/", shown(client) | {"task": task})
+
+
+def change(client, url, **typed):
+    return client.post(url, form_at(client, url) | typed)
+
+
+def keep_only_rights(user, *codenames):
+    user.groups.clear()
+    user.user_permissions.set(Permission.objects.filter(codename__in=codenames))
+
+
+def test_the_page_shows_the_study_as_people_meet_it(client):
+    client.post("/admin/new-study/rating/", {"title": "Pilot", "ask": "fun"})
+    page = client.get(DESIGN).text
+    headings = [
+        "Consent",
+        "Quiz",
+        "Rate games",
+        "Invent a game",
+        "Questionnaire",
+        "Debrief",
+        "Exits",
+    ]
+    places = [page.index(f"<h2>{heading}") for heading in headings]
+    assert places == sorted(places)
+    assert page.count("<svg xmlns") >= 121
+    for words in (
+        "How fun the game is",
+        "Each person meets 11 games",
+        "108 more",
+        "25 minutes</a>",
+    ):
+        assert words in page
+
+
+def test_a_block_shows_its_problems_and_cannot_be_previewed(client, draft):
+    add(client, "page")
+    assert "It has no text." in client.get(DESIGN).text
+    refused = press(client, f"{block_url(draft, 'page')}preview/", {})
+    assert "The block cannot run" in refused.text
+    assert not Participant.objects.exists()
+
+
+@pytest.mark.parametrize("task", list(installed_tasks()))
+def test_every_task_can_be_added_saved_copied_and_removed(client, draft, task):
+    url = add(client, task).redirect_chain[-1][0]
+    assert change(client, url, key="new").status_code == 302
+    press(client, f"{url}copy/", shown(client))
+    assert keys_in(draft) == [*PRESET_KEYS, "new", "new-2"]
+    assert "Remove the block “new”?" in client.get(f"{url}remove/").text
+    press(client, f"{url}remove/", {})
+    assert keys_in(draft) == [*PRESET_KEYS, "new-2"]
+    assert history_of(draft).count() == 4
+
+
+@pytest.mark.parametrize(
+    ("button", "form", "keys"),
+    [
+        ("copy/", {}, ["quiz", "rating", "rating-2", "invent", "survey"]),
+        ("move/", {"direction": "down"}, ["quiz", "invent", "rating", "survey"]),
+        ("move/", {"direction": "up"}, ["rating", "quiz", "invent", "survey"]),
+        ("remove/", {}, ["quiz", "invent", "survey"]),
+        ("add", {"task": "page"}, [*PRESET_KEYS, "page"]),
+    ],
+)
+def test_a_button_pressed_twice_acts_once(client, draft, button, form, keys):
+    url = f"{DESIGN}add/" if button == "add" else block_url(draft) + button
+    form = form | shown(client)
+    press(client, url, form)
+    again = press(client, url, form)
+    assert "list of blocks has changed" in again.text or "has been removed" in again.text
+    assert keys_in(draft) == keys
+    assert history_of(draft).count() == 1
+
+
+def test_a_block_stays_after_the_one_that_lends_it_games(client, draft):
+    add(client, "play")
+    play = block_url(draft, "play")
+    change(client, play, games_from=draft.blocks.get(key="rating").pk)
+    for _ in range(3):
+        page = press(client, f"{play}move/", shown(client) | {"direction": "up"})
+    assert "must come after it" in page.text
+    assert "Change that first" in press(client, f"{block_url(draft, 'rating')}remove/", {}).text
+    assert keys_in(draft) == ["quiz", "rating", "play", "invent", "survey"]
+
+
+def test_only_an_earlier_block_with_games_lends_them_and_they_replace_the_own(client, draft):
+    press(client, f"{block_url(draft)}copy/", shown(client))
+    url = block_url(draft, "rating-2")
+    assert change(client, url, games_from=draft.blocks.get(key="quiz").pk).status_code == 200
+    copy = draft.blocks.get(key="rating-2")
+    assert change(client, block_url(draft), games_from=copy.pk).status_code == 200
+    change(client, url, games_from=main_block(draft).pk)
+    copy.refresh_from_db()
+    assert (copy.games_from.key, copy.games.count(), copy.anchors.count()) == ("rating", 0, 0)
+
+
+def test_a_new_block_of_an_open_study_is_left_out_until_it_can_run(client, study):
+    assert "left out until" in add(client, "page").text
+    url = block_url(study, "page")
+    assert "It has no text" in change(client, url, skip=[]).text
+    assert change(client, url, skip=[], text="Hello").status_code == 302
+    assert not study.blocks.get(key="page").skip
+
+
+def test_a_preview_goes_straight_into_the_block_even_when_frozen(client, make_study):
+    study = make_study("both")
+    form = shown(client)
+    Person(study).join()
+    page = client.get(DESIGN).text
+    assert "Add a block" not in page
+    assert "Move down" not in page
+    assert "frozen" in press(client, f"{block_url(study)}copy/", form).text
+    response = client.post(f"{block_url(study, 'invent')}preview/", {"condition": "fun"})
+    preview = Participant.objects.get(kind="preview")
+    assert (response.url, preview.condition) == (preview.path, "fun")
+    assert preview.steps.first().name == "create"
+    assert "no longer" in press(client, f"{block_url(study)}preview/", {"condition": "x"}).text
+
+
+def test_a_viewer_can_preview_and_change_nothing(client, researcher, draft):
+    form = shown(client) | {"task": "page", "direction": "up"}
+    keep_only_rights(researcher, "view_study")
+    url = block_url(draft)
+    page = client.get(DESIGN).text
+    assert [part for part in ("add/", "copy/", "move/", "remove/") if part in page] == []
+    assert "Save" not in client.get(url).text
+    assert set(form_at(client, url)) <= {"csrfmiddlewaretoken", "_study", "_shown"}
+    for target in (f"{DESIGN}add/", url, f"{url}copy/", f"{url}move/", f"{url}remove/"):
+        assert client.post(target, form).status_code == 403
+    assert client.post(f"{url}preview/").url == Participant.objects.get().path
+
+
+def test_a_right_for_one_kind_cannot_make_another(client, researcher, draft):
+    add(client, "play")
+    change(client, block_url(draft, "play"), skip="on")
+    keep_only_rights(researcher, "change_rating_study", "add_rating_study")
+    assert "Watch and predict" not in client.get(DESIGN).text
+    assert "Choose one of the tasks" in add(client, "watch").text
+    assert "may not change" in change(client, block_url(draft, "play"), skip=[]).text
+    assert "may not change" in change(client, block_url(draft), skip="on").text
+    assert "may not change" in press(client, f"{block_url(draft)}remove/", {}).text
+    add(client, "page")
+    assert (Study.objects.get().kind, keys_in(draft)[-2:]) == ("rating", ["play", "page"])
+    assert client.get(draft.settings_url).status_code == 200
+    statuses = [client.get(f"/admin/new-study/{name}/").status_code for name in ("rating", "empty")]
+    assert statuses == [200, 403]
+    assert "Play study" not in client.get("/admin/new-study/").text
+
+
+def test_games_are_typed_by_code_or_copied_from_a_stored_set(client, draft):
+    url = block_url(draft)
+    refused = change(client, url, games="6 x 7 4; nonsense")
+    assert "nonsense” is not a game" in refused.text.replace("&#x27;", "”")
+    assert form_in(refused)["games"] == ["6 x 7 4", "nonsense", ""]
+    assert change(client, url, games="6 x 7 4", target="x").status_code == 200
+    assert not Game.objects.filter(code="6x7, 4").exists()
+    stored = GameSet.objects.get(name="Play set 1")
+    change(client, url, games="6 x 7 4; 6x7, 4", stored_sets=[stored.pk])
+    assert set(main_block(draft).games.all()) == {Game.of("6x7, 4"), *stored.games.all()}
+
+
+def test_a_new_game_needs_the_right_to_add_one(client, researcher, draft):
+    keep_only_rights(researcher, "change_study")
+    assert "may not add games" in change(client, block_url(draft), games="6x7, 4").text
+
+
+def test_a_stored_set_is_copied_once_and_a_typed_set_is_added(client, make_play):
+    study = make_play(opened=False)
+    url = block_url(study)
+    form = form_at(client, url) | {"stored_sets": [GameSet.objects.get(name="Play set 1").pk]}
+    client.post(url, form)
+    assert "already has a set" in client.post(url, form).text
+    typed = {"sets-TOTAL_FORMS": 3, "sets-2-name": "Mine", "sets-2-games": "3x4, 3; 4x4, 3"}
+    change(client, url, **typed, **{"sets-0-DELETE": "on"})
+    sizes = {row.name: row.games.count() for row in main_block(study).sets.all()}
+    assert sizes == {"Play set 1": 5, "Mine": 2}
+
+
+def test_two_blocks_cannot_share_a_name(client, draft):
+    assert "Another block" in change(client, block_url(draft), key="quiz").text
+
+
+def test_a_source_is_a_study_that_the_researcher_may_see(client, colleague, make_play, make_watch):
+    theirs = make_play(owner=colleague)
+    study = make_watch(opened=False, matches_per_game=1)
+    assert "Select a valid choice" in change(client, block_url(study), source=theirs.pk).text
+    theirs.members.add(study.owner)
+    change(client, block_url(study), source=theirs.pk)
+    block = main_block(study)
+    assert (block.source, block.stimuli.count()) == (theirs, 0)
+
+
+@dataclass(frozen=True)
+class RecallSettings:
+    prize: Decimal = settings.amount("Prize for a right board", "0.10")
+    colours: list = settings.setting(
+        ("red",),
+        forms.MultipleChoiceField(label="Colours", choices=[("red", "Red"), ("blue", "Blue")]),
+    )
+    show_seconds: float = settings.number("Seconds shown", 2, least=0, most=9, common=False)
+
+
+class Recall(Task):
+    title = "Recall a board"
+    about = "People rebuild a board."
+    settings_class = RecallSettings
+    games = Games.LIST
+    labels = {"recall.title": "Rebuild it"}
+
+
+def test_a_task_from_another_package_gets_its_form(client, draft, monkeypatch):
+    monkeypatch.setitem(installed_tasks(), "recall", Recall)
+    assert "People rebuild a board." in client.get(DESIGN).text
+    page = add(client, "recall").text
+    assert page.index("Prize for") < page.index("More settings") < page.index("Seconds shown")
+    url = block_url(draft, "recall")
+    assert "unusually large" in change(client, url, prize="25").text
+    typed = {"colours": ["red", "blue"], "games": "3x3, 3", "texts-recall.title": "Go"}
+    change(client, url, prize="0,25", show_seconds="1,5", **typed)
+    block = draft.blocks.get(key="recall")
+    assert settings_of(block) == RecallSettings(Decimal("0.25"), ["blue", "red"], 1.5)
+    assert (block.games.get().code, block.texts) == ("3x3, 3", {"recall.title": "Go"})
+    assert "Blue, Red" in client.get(DESIGN).text
+
+
+@pytest.mark.parametrize(
+    ("preset", "keys"),
+    [("play", ["quiz", "play", "survey"]), ("watch", ["quiz", "watch", "survey"]), ("empty", [])],
+)
+def test_a_preset_makes_one_study_however_often_it_is_sent(client, preset, keys):
+    url = f"/admin/new-study/{preset}/"
+    form = form_at(client, url) | {"title": "Pilot", "recruiter": "prolific"}
+    assert client.post(url, form, follow=True).redirect_chain == [(DESIGN, 302)]
+    assert "already exists" in client.post(url, form).text
+    study = Study.objects.get()
+    assert (keys_in(study), study.recruiter) == (keys, "prolific")
+    for page in ("", "texts/", "recruit/", "pay/"):
+        assert client.get(study.get_absolute_url() + page).status_code == 200
+
+
+def test_home_shows_tools_and_only_a_superuser_sees_accounts(client):
+    page = client.get("/admin/").text
+    for path in ("new-study", "games/gameset", "modeling/job", "modeling/run", "analysis/search"):
+        assert f'href="/admin/{path}/"' in page
+    assert "/admin/auth/" not in page
+    User.objects.update(is_superuser=True)
+    page = client.get("/admin/").text
+    assert 'href="/admin/auth/user/"' in page
+    assert 'href="/admin/auth/group/"' in page
+    assert ">knox<" not in page.lower()
