@@ -21,6 +21,7 @@ class Record:
     header: Sequence[str]
     rows: Callable[[Participant, Block], Iterable[Cells]]
     permission: str = ""  # besides the right to see the participant
+    prose_columns: Sequence[int] = ()  # those that hold long text, from 0
     template: str = "admin/records/table.html"
 
 

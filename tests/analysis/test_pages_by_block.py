@@ -58,7 +58,7 @@ def test_a_model_opponent_takes_out_only_the_judgements_of_its_matches(mixed, pa
     assert "and 2 judgements of matches against a model" in page.text
 
 
-def test_every_page_opens_for_a_study_without_games(researcher, paymaster, run_jobs):
+def test_every_page_opens_for_a_study_without_games(researcher, paymaster, run_jobs, clock):
     design = f"firstplay_design: 2\ntitle: Read\nslug: learning\nblocks: {[WELCOME]}"
     person = Person(open_design(researcher, run_jobs, design)).join().finish().row
     assert "No block of this study asks" in paymaster.get(f"{TABS}results/").text
@@ -69,7 +69,10 @@ def test_every_page_opens_for_a_study_without_games(researcher, paymaster, run_j
         assert paymaster.get(f"{TABS}{tab}/").status_code == 404
     paymaster.post(f"{TABS}reports/", {"seed": 0, "outliers": "sliders"})
     run_jobs()
-    assert not person.study.reports.get().jobs.filter(status="failed").exists()
+    clock.advance(5)
+    run_jobs()
+    report = paymaster.get(f"{TABS}reports/{person.study.reports.get().pk}/report.html")
+    assert "Nobody has judged" in report.text
 
 
 def test_the_funnel_and_coverage_go_block_by_block(mixed, paymaster):

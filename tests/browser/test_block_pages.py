@@ -2,9 +2,12 @@
 
 from playwright.sync_api import expect
 
+from experiments.design.lifecycle import open_study
 from tests.browser.pages import inspect_both, link, log_in
 from tests.support.blocks import FOUR_BLOCKS, study_from
-from tests.support.mixed import MORE_BLOCKS, TABS, simulate
+from tests.support.mixed import MORE_BLOCKS, TABS, pair_after_rating, simulate
+from tests.support.people import Person
+from tests.support.players import begin
 from tests.support.services import wait_until
 
 
@@ -23,6 +26,9 @@ def test_each_page_fits_and_leads_from_block_to_block(new_page, researcher, run_
         chosen = page.get_by_role("navigation", name="Blocks").locator("[aria-current]")
         expect(chosen).to_have_text(block)
         inspect_both(page, f"mixed-{tab}")
+    open_study(study)
+    begin(pair_after_rating(study))
+    Person(study).join()
     for tab in ("monitor", "live", "exclusions"):
         page.goto(f"{TABS}{tab}/")
         inspect_both(page, f"mixed-{tab}")

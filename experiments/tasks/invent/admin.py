@@ -44,5 +44,6 @@ RECORDS.append(
         ("Board size", "Rules", "Win", "Draw", "Fun"),
         _inventions,
         permission="rating.view_createdgame",
+        prose_columns=(1,),
     )
 )

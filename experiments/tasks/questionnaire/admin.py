@@ -12,5 +12,11 @@ def _answers(participant: Participant, block: Block) -> Iterator[Cells]:
 
 
 RECORDS.append(
-    Record("Answers", ("Question", "Answer"), _answers, permission="experiments.view_surveyanswer")
+    Record(
+        "Answers",
+        ("Question", "Answer"),
+        _answers,
+        permission="experiments.view_surveyanswer",
+        prose_columns=(1,),
+    )
 )

@@ -21,5 +21,6 @@ RECORDS.append(
         ("Attempt", "Question", "Answer", "Correct"),
         _answers,
         permission="experiments.view_quizanswer",
+        prose_columns=(1, 2),
     )
 )
