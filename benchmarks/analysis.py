@@ -28,7 +28,8 @@ class WithoutSolver(Predictions):
 def enlarge(folder: Path, into: Path) -> Path:
     shutil.copytree(folder, into)
     for name in ("participants", "judgements", "matches", "moves", "draw_offers", "suggestions"):
-        if (path := into / f"{name}.csv").exists():
+        path = into / f"{name}.csv"
+        if path.exists():
             table = pd.read_csv(path, dtype=str)
             names = table.columns.intersection(_NAMES)
             copies = [table.assign(**table[names] + f"-{copy}") for copy in range(COPIES)]

@@ -22,7 +22,8 @@ def multiply(times: int) -> None:
     copies = f"WITH RECURSIVE copies(n) AS ({numbers})"
     with connection.cursor() as cursor:
         for model in copied:
-            table, fields = model._meta.db_table, model._meta.concrete_fields
+            table = model._meta.db_table
+            fields = model._meta.concrete_fields
             columns = ", ".join(f'"{field.column}"' for field in fields)
             values = ", ".join(_copy_of(field, copied, stride) for field in fields)
             cursor.execute(

@@ -61,7 +61,8 @@ def main() -> None:
     parser.add_argument("kinds", nargs="*", default=["rating", "play", "watch"])
     parser.add_argument("--postgres", metavar="URL", help="a server to make a database on")
     parser.add_argument("--excel", action="store_true")
-    options, growths = parser.parse_args(), []
+    options = parser.parse_args()
+    growths = []
     for kind in options.kinds:
         with ExitStack() as stack:
             home = stack.enter_context(tempfile.TemporaryDirectory())

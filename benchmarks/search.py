@@ -11,8 +11,10 @@ from games import Position, parse_code
 from modeling import ExpertGamer, MonteCarloGamer
 
 GAMES = ("3x3, 3", "4x9, 4", "7x7, 4", "10x10, 5")
-ITERATIONS, ROUNDS = 10_000, 5
-TARGET, EXPERT_LIMIT = 100, 10
+ITERATIONS = 10_000
+ROUNDS = 5
+TARGET = 100
+EXPERT_LIMIT = 10
 
 
 def open_spiel_seconds(position: Position, seed: int) -> float:
@@ -45,7 +47,8 @@ def our_seconds(agent: MonteCarloGamer | ExpertGamer, position: Position, seed: 
 
 def main() -> None:
     print(", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel")))
-    mcts, ratios = MonteCarloGamer(ITERATIONS), []
+    mcts = MonteCarloGamer(ITERATIONS)
+    ratios = []
     for code in GAMES:
         position = Position.start(parse_code(code))
         mcts.evaluate(position)  # compiles
@@ -53,7 +56,8 @@ def main() -> None:
             (our_seconds(mcts, position, seed), open_spiel_seconds(position, seed))
             for seed in range(ROUNDS)
         ]
-        ours, theirs = (statistics.median(own) / ITERATIONS for own in zip(*rounds, strict=True))
+        by_program = zip(*rounds, strict=True)
+        ours, theirs = (statistics.median(seconds) / ITERATIONS for seconds in by_program)
         ratios.append(theirs / ours)
         costs = f"{1e6 * ours:.2f} µs an iteration, OpenSpiel {1e6 * theirs:.1f}"
         print(f"{code}: {costs}, ratio {ratios[-1]:.0f}")

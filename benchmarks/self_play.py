@@ -70,15 +70,18 @@ def games_per_cpu_second(batch: Batch) -> float:
     start = time.process_time()
     for batches in itertools.count(1):
         batch(batches)
-        if (spent := time.process_time() - start) >= SECONDS_A_ROUND:
+        spent = time.process_time() - start
+        if spent >= SECONDS_A_ROUND:
             break
     return batches * BATCH / spent
 
 
 def compare(code: str) -> float:
     rules = parse_code(code)
-    ours, theirs = firstplay_batch(rules), ludax_batch(rules)
-    our_length, their_length = ours(0), theirs(0)
+    ours = firstplay_batch(rules)
+    theirs = ludax_batch(rules)
+    our_length = ours(0)
+    their_length = theirs(0)
     random_length = simulate(rules, RandomGamer(), n=20 * BATCH).mean_length
     if abs(their_length / random_length - 1) > 0.05:
         sys.exit(f"Ludax plays another game: {their_length} moves, not about {random_length}.")

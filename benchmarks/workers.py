@@ -17,9 +17,13 @@ from django.conf import settings
 
 from benchmarks.database import scratch_database
 
-GAMES, AGENTS = ("4x9, 4", "5x5, 4 L", "7x7, 4", "10x10, 5"), "expert\nmcts"
-SIZE, SMALL, ROUNDS = 80, 20, 3
-TARGET, MOST_MEGABYTES = 1.8, 500
+GAMES = ("4x9, 4", "5x5, 4 L", "7x7, 4", "10x10, 5")
+AGENTS = "expert\nmcts"
+SIZE = 80
+SMALL = 20
+ROUNDS = 3
+TARGET = 1.8
+MOST_MEGABYTES = 500
 
 
 @contextmanager
@@ -60,25 +64,28 @@ def measure() -> None:
 
     prepare_database()
     times: dict[int, list[float]] = {1: [], 2: []}
-    results, megabytes = [], 0.0
+    results = []
+    megabytes = 0.0
     for count in (1, 2) * ROUNDS:
         with workers(count) as worker:
             run_afresh(2)  # to load the kernels
             seconds, rows = run_afresh(SIZE)
             processes = [worker, *worker.children()]
-            megabytes = max(megabytes, *(own.memory_info().rss / 1e6 for own in processes))
+            sizes = [process.memory_info().rss for process in processes]
+            megabytes = max(megabytes, *(rss / 1e6 for rss in sizes))
         times[count].append(seconds)
         results.append(rows)
     with workers(2):
         run_afresh(2)
         small, tenfold = (run_afresh(size)[0] for size in (SMALL, 10 * SMALL))
-    one, two = map(statistics.median, times.values())
-    print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
+    alone, together = map(statistics.median, times.values())
+    speedup = alone / together
+    print(f"One worker {alone:.1f} s, two {together:.1f} s: {speedup:.2f} times as fast")
     print(f"Ten times the games: {tenfold / small:.1f} times as long")
     print(f"The largest process: {megabytes:.0f} MB")
     if any(rows != results[0] for rows in results):
         sys.exit("The results differ.")
-    if one / two < TARGET or megabytes > MOST_MEGABYTES:
+    if speedup < TARGET or megabytes > MOST_MEGABYTES:
         sys.exit(f"The targets are {TARGET} times, and {MOST_MEGABYTES} MB.")
 
 

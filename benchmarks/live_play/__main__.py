@@ -11,8 +11,11 @@ from benchmarks.live_play import servers
 from benchmarks.live_play.clients import play, seated
 from benchmarks.live_play.servers import Server
 
-PAIRS, ROUNDS, MOVES_A_ROUND = 50, 5, 12
-PACE_SECONDS, PACED_MOVES = 5, 12
+PAIRS = 50
+ROUNDS = 5
+MOVES_A_ROUND = 12
+PACE_SECONDS = 5
+PACED_MOVES = 12
 TARGET = 3
 
 
@@ -21,7 +24,8 @@ async def ms_a_move(server: Server) -> tuple[float, float]:
     web, database = server.cpu_seconds()
     moves = len(await play(server.tables, MOVES_A_ROUND))
     web_after, database_after = server.cpu_seconds()
-    web, database = web_after - web, database_after - database
+    web = web_after - web
+    database = database_after - database
     return 1000 * web / moves, 1000 * (web + database) / moves
 
 
@@ -62,7 +66,8 @@ def main() -> None:
     parser.add_argument("--redis", required=True, help="a URL, on this machine")
     parser.add_argument("--otree", required=True, type=Path, help="oTree's virtual environment")
     options = parser.parse_args()
-    postgres, redis = options.postgres, options.redis
+    postgres = options.postgres
+    redis = options.redis
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")

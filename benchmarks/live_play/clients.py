@@ -24,7 +24,9 @@ class Table:
 
     async def move(self) -> float:
         """Return the seconds until both players have seen it."""
-        cell, mover, start = _CELLS[self.pieces], self.sockets[self.pieces % 2], time.perf_counter()
+        cell = _CELLS[self.pieces]
+        mover = self.sockets[self.pieces % 2]
+        start = time.perf_counter()
         self.pieces += 1
         move = {"type": "move", "match": self.match, "number": self.pieces, "cell": cell}
         await mover.send(json.dumps(move))
@@ -60,14 +62,15 @@ async def seated(tables: list[Table]) -> AsyncIterator[None]:
 
 async def play(tables: list[Table], moves: int, *, every: float = 0) -> list[float]:
     """Each pair makes `moves` moves, `every` seconds apart or at once. Return their delays."""
-    start, phases = time.perf_counter(), Random(1)
+    start = time.perf_counter()
+    phases = Random(1)
 
-    async def one(table: Table, phase: float) -> list[float]:
+    async def play_at(table: Table, phase: float) -> list[float]:
         delays = []
         for number in range(moves):
             await asyncio.sleep(start + (phase + number) * every - time.perf_counter())
             delays.append(await table.move())
         return delays
 
-    played = await asyncio.gather(*(one(table, phases.random()) for table in tables))
+    played = await asyncio.gather(*(play_at(table, phases.random()) for table in tables))
     return [delay for delays in played for delay in delays]

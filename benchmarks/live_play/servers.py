@@ -34,7 +34,7 @@ class Server:
             "SELECT pid FROM pg_stat_activity "
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
-        return _cpu([one.pid for one in self.processes]), _cpu(backends)
+        return _cpu([process.pid for process in self.processes]), _cpu(backends)
 
     def megabytes(self) -> float:
         return float(sum(process.memory_info().rss for process in self.processes) / 1e6)
@@ -60,7 +60,9 @@ def _serve(stack: ExitStack, command: list[str], **options: Any) -> tuple[psutil
         port = probe.getsockname()[1]
     command = [word.format(port=port) for word in command]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, **options)
-    stack.callback(lambda: [one.kill() for one in (*process.children(recursive=True), process)])
+    stack.callback(
+        lambda: [member.kill() for member in (*process.children(recursive=True), process)]
+    )
     for _ in range(600):
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             return process, f"127.0.0.1:{port}"

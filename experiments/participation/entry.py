@@ -40,7 +40,8 @@ _PREFIXES = {"human": "p", "preview": "preview", "simulated": "simulated"}
 
 
 def find_study(slug: str) -> Study:
-    if study := Study.objects.filter(slug=slug).first():
+    study = Study.objects.filter(slug=slug).first()
+    if study:
         return study
     raise UnknownLink("There is no study at this address. Please check the link.")
 
@@ -69,9 +70,10 @@ def decline(study: Study, params: Params, data: Any) -> Json:
 
 
 def note_turnaway(study: Study, params: Params, data: Any) -> Json:
-    """A browser says that it has shown the refusal of `greet`, which a link scanner would not."""
+    """Count a refusal by `greet` once a browser has shown it. Link scanners run no script."""
     identity = read_arrival(study, params)
-    if not find_identity(identity) and (reason := _why_not(study, identity)):
+    reason = None if find_identity(identity) else _why_not(study, identity)
+    if reason:
         _count_turnaway(study, read_key(data), reason)
     return {}
 
@@ -96,9 +98,11 @@ def join(study: Study, params: Params, data: Any) -> Json:
         study.lock()  # two arrivals must not both take the last place
         identity = read_arrival(study, params) if preview is None else None
         if not find_identity(identity):
-            if repeat := Participant.objects.filter(join_key=key).first():
+            repeat = Participant.objects.filter(join_key=key).first()
+            if repeat:
                 return _repeated(repeat, study, identity)
-            if preview is None and (reason := _why_not(study, identity)):
+            reason = _why_not(study, identity) if preview is None else None
+            if reason:
                 _count_turnaway(study, key, reason)
                 return _turn_away(study, reason, identity)
             if digest != _consent_digest(study):
@@ -168,7 +172,7 @@ def _why_not(study: Study, newcomer: Identity | None) -> str | None:
 
 
 def _turn_away(study: Study, reason: str, identity: Identity | None) -> Json:
-    """A pause holds the exit for whoever will not wait."""
+    """A paused study also offers its exit, for a visitor who does not want to wait."""
     if reason == Turnaway.PAUSED:
         return {"paused": show_exit(study, ExitReason.FULL, identity)}
     return {"exit": show_exit(study, reason, identity)}

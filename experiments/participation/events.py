@@ -22,7 +22,7 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
     sent = read(data, {"events": batch})["events"]
     with visit(token, may_exit=False) as participant:
         begun = {step.number: step for step in participant.steps.exclude(started_at=None)}
-        events = [_build(one, begun, build) for one in sent]
+        events = [_build(fields, begun, build) for fields in sent]
         stored = type(events[0]).objects
         stored.bulk_create(events, ignore_conflicts=True)
         for step in {event.step for event in events}:
@@ -42,7 +42,8 @@ def _build(sent: Json, begun: dict[int, Step], build: Callable[[Step, Json], Any
     if common["step"] not in begun:
         raise Refused(f"Step {common['step']} has not begun.")
     event = build(begun[common["step"]], sent)
-    event.key, event.elapsed_ms = common["key"], common["elapsed_ms"]
+    event.key = common["key"]
+    event.elapsed_ms = common["elapsed_ms"]
     event.received_at = timezone.now()
     return event
 

@@ -21,7 +21,8 @@ def leave(participant: Participant, reason: str) -> None:
     """End the study for a participant whom the caller has locked. The first exit is final."""
     if participant.exit:
         return
-    participant.exit, participant.exited_at = reason, timezone.now()
+    participant.exit = reason
+    participant.exited_at = timezone.now()
     participant.version += 1
     participant.save()
     if participant.kind == Participant.Kind.HUMAN:
@@ -86,12 +87,14 @@ def _earnings(participant: Participant) -> Iterator[str]:
     reward = participant.ledger.filter(reason=REWARD).first()
     if reward and not recruiter_of(study).gives_credit:
         yield fill(labels["exit.reward"], {"amount": reward})
-    if (extra := besides_the_reward(participant)) > 0:
+    extra = besides_the_reward(participant)
+    if extra > 0:
         yield fill(labels["exit.extra"], {"amount": money(extra, study.currency)})
 
 
 def _what_to_do(way_out: Exit) -> Iterator[str]:
-    labels, recruiter = labels_of(way_out.study), recruiter_of(way_out.study)
+    labels = labels_of(way_out.study)
+    recruiter = recruiter_of(way_out.study)
     if recruiter == PROLIFIC:
         yield labels["exit.submit" if way_out.earns_reward else "exit.give_back"]
     elif recruiter.gives_credit and not way_out.earns_reward:

@@ -30,7 +30,10 @@ _DEBRIEF = Screen(_show_debrief)
 
 def find_participant(token: str, *, lock: bool = False) -> Participant:
     people = Participant.objects.filter(token=token, started_at__isnull=False)
-    if participant := (people.select_for_update(no_key=True) if lock else people).first():
+    if lock:
+        people = people.select_for_update(no_key=True)
+    participant = people.first()
+    if participant:
         return participant
     raise UnknownLink(
         "This link no longer works. If you have opened the study in another tab or on another "
@@ -42,8 +45,9 @@ def find_participant(token: str, *, lock: bool = False) -> Participant:
 def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
     """Lock a participant for one action, which also counts as a sign of life.
 
-    Whether a lapsed place is lost is decided after the action, so that its answer is saved.
-    A small event leaves that decision open, because an answer may be queued behind it.
+    Somebody who was away for too long may have lost their place. That is checked after the action,
+    so that their answer is saved. Small events pass `may_exit=False` to put the check off, because
+    an answer may be queued behind them.
     """
     with transaction.atomic():
         participant = find_participant(token, lock=True)
@@ -97,21 +101,25 @@ def take_answer(token: str, number: int, data: Any) -> Participant:
 
 
 def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
-    if seconds := step.seconds_to_wait:
+    seconds = step.seconds_to_wait
+    if seconds:
         raise Refused(f"Please take {math.ceil(seconds)} more seconds before you continue.")
     participant = step.participant
     verdict = _screen_of(step).save(step, answer)
     participant.version += 1
     if verdict == Verdict.AGAIN:
         return
-    step.finished_at, step.response_ms = timezone.now(), response_ms
+    step.finished_at = timezone.now()
+    step.response_ms = response_ms
     step.save()
     if verdict == Verdict.FAILED:
         leave(participant, ExitReason.FAILED_QUIZ)
     elif step.block is None:
         leave(participant, participant.earned_exit or ExitReason.COMPLETED)
-    elif not participant.steps.filter(number=step.number + 1).update(started_at=step.finished_at):
-        start_next_step(participant)
+    else:
+        following_step = participant.steps.filter(number=step.number + 1)
+        if not following_step.update(started_at=step.finished_at):  # the block has no more
+            start_next_step(participant)
 
 
 def withdraw(token: str) -> Json:

@@ -44,7 +44,8 @@ def come_back(study: Study, params: Params, data: Any) -> Json:
     claimed = read_arrival(study, params)
     if claimed is None:
         latest = Q(token__in=tokens[-1:]) | Q(join_key__in=tokens[-1:])
-        if participant := study.participants.filter(latest).first():
+        participant = study.participants.filter(latest).first()
+        if participant:
             return {"path": participant.path}
         raise UnknownLink("That earlier start is no longer stored. Please start afresh.")
     known = find_identity(claimed)

@@ -19,7 +19,8 @@ def queue_unqueued(study: Study, kind: str, title: str, name: str, ids: Iterable
     active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
     waiting = Chunk.objects.filter(job__in=active, done=False).values_list("arguments", flat=True)
     queued = {arguments[name] for arguments in waiting}
-    if missing := [{name: one} for one in ids if one not in queued]:
+    missing = [{name: row_id} for row_id in ids if row_id not in queued]
+    if missing:
         study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
     return list(active)
 

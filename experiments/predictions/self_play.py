@@ -27,7 +27,10 @@ def queue_predictions(study: Study) -> list[Job]:
     for job in active.all():
         waiting = job.chunks.filter(done=False).values_list("pk", "arguments")
         # What is still wanted stays queued; what older settings asked for goes.
-        unwanted = [pk for pk, batch in waiting if not missing.pop(frozenset(batch.items()), None)]
+        unwanted = []
+        for chunk_id, batch in waiting:
+            if missing.pop(frozenset(batch.items()), None) is None:
+                unwanted.append(chunk_id)
         for start in range(0, len(unwanted), 10_000):  # SQLite limits a query's parameters
             job.chunks.filter(pk__in=unwanted[start : start + 10_000]).delete()
         settle(job)
@@ -47,7 +50,8 @@ def _pin(study: Study) -> None:
         self_play__seed=study.model_seed,
     ).delete()
     pinned = set(study.predictions.values_list("game", flat=True))
-    agent, random = parse_agent(study.agent), RandomGamer()
+    agent = parse_agent(study.agent)
+    random = RandomGamer()
     for game in games:
         if game.pk not in pinned:
             start = Position.start(game.rules)

@@ -27,8 +27,9 @@ def stored_predictions(study: Study) -> dict[Game, Predicted]:
     """The games whose simulations are all there."""
     predicted = {}
     for prediction in pinned_predictions(study):
-        own, first, second = (pools.stored_simulations(*pinned) for pinned in prediction.pools)
-        if own and first and second:
-            features = FunnessFeatures.of(own, first, second)
-            predicted[prediction.game] = Predicted(prediction.self_play, own, features)
+        stored = [pools.stored_simulations(*pinned) for pinned in prediction.pools]
+        self_play, as_first, as_second = stored
+        if self_play and as_first and as_second:
+            features = FunnessFeatures.of(self_play, as_first, as_second)
+            predicted[prediction.game] = Predicted(prediction.self_play, self_play, features)
     return predicted

@@ -14,7 +14,7 @@ from groundwork.errors import Refused
 
 @dataclass(frozen=True)
 class Shortfall:
-    """Of those who left by an exit before its amount was raised."""
+    """What people are missing who left by an exit before its amount was raised."""
 
     way_out: Exit
     by_person: dict[Participant, int]
@@ -63,7 +63,7 @@ def make_up_shortfall(way_out: Exit, *, shown: int) -> Shortfall:
         raise Refused("Nothing was entered: the amounts have changed since the page was loaded.")
     amount = minor_units(way_out.amount)
     for person, missing in shortfall.by_person.items():
-        # The plain reason comes first, so that somebody who has yet to leave cannot get it again.
+        # A first entry takes the exit's usual reason, so that leaving later cannot add it again.
         raised_to = "" if missing == amount else f":{amount}"
         owe(person, f"exit:{way_out.reason}{raised_to}", Decimal(missing) / 100)
     return shortfall

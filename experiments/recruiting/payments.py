@@ -71,6 +71,7 @@ def balances_of(study: Study) -> list[Balance]:
         "participant__identity__person_id",
         "participant__identity__recruiter_study_id",
     )
+    totals = people.annotate(Sum("amount")).order_by("participant")
     recruiter = recruiter_of(study)
     return [
         Balance(
@@ -82,9 +83,7 @@ def balances_of(study: Study) -> list[Balance]:
             cap=minor_units(study.bonus_cap),
             listable=_is_listable(person_id or "", recruiter),
         )
-        for pk, pseudonym, person_id, study_id, owed in people.annotate(Sum("amount")).order_by(
-            "participant"
-        )
+        for pk, pseudonym, person_id, study_id, owed in totals
     ]
 
 

@@ -72,7 +72,8 @@ export class Connection extends EventTarget {
       this.match = match;
     }
     if (status && status.version >= (this.status?.version ?? 0)) {
-      [this.status, this.statusAt] = [status, performance.now()];
+      this.status = status;
+      this.statusAt = performance.now();
       this.reach(status.page_version);
       if (status.over) this.end();
     }
@@ -152,7 +153,8 @@ export class Connection extends EventTarget {
 
   async #poll() {
     if (this.#polling) return;
-    [this.#polling, this.#polledAt] = [true, performance.now()];
+    this.#polling = true;
+    this.#polledAt = performance.now();
     const slow = setTimeout(() => (this.reconnecting = !this.#isOpen), ANSWER_WITHIN_MS / 2);
     const reply = await attempt(page.api + PATH);
     clearTimeout(slow);
@@ -167,7 +169,8 @@ export class Connection extends EventTarget {
 
   /** Stop for good. */
   end() {
-    [this.#connectAt, this.reconnecting] = [Infinity, false];
+    this.#connectAt = Infinity;
+    this.reconnecting = false;
     this.#ticker.terminate();
     this.#drop();
   }

@@ -30,7 +30,7 @@ export function clickField(step, { log }) {
     const marks = numbered(step, step.cells.length);
     marks.heat = [];
     for (const cell of new Set(clicked)) {
-      const count = clicked.filter((own) => own === cell).length;
+      const count = clicked.filter((clickedCell) => clickedCell === cell).length;
       marks.heat[cell] = 0.15 + (0.85 * count) / step.clicks;
       marks.texts?.set(cell, label("suggest.count", { count }));
     }

@@ -121,7 +121,8 @@ export class LiveMatch {
     this.match = match;
     this.#pending = this.#pending.filter((action) => !isSettled(action, match));
     this.#draw();
-    const [cell, state] = [match.cells.at(-1), this.#state.textContent ?? ""];
+    const cell = match.cells.at(-1);
+    const state = this.#state.textContent ?? "";
     const piece = moved ? `${this.board.labelOf(cell, piecesOf(match).get(cell))}.` : "";
     announce(`${piece} ${state} ${this.#offer.firstChild?.textContent ?? ""}`);
     if (document.hidden && (this.#isMyTurn || match.result)) callAttention(state);

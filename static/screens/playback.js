@@ -22,7 +22,8 @@ export function playBack(board, step, { drafts, signal }) {
     const moves = step.move_ms ? Math.floor(watchedMs / step.move_ms) : Infinity;
     const count = Math.min(step.start + moves, step.cells.length);
     if (count === shown) return;
-    const [pieces, cell] = [piecesOf(step, count), step.cells[count - 1]];
+    const pieces = piecesOf(step, count);
+    const cell = step.cells[count - 1];
     board.draw(pieces, "", numbered(step, count));
     shown = count;
     if (count === step.start) return;

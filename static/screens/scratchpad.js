@@ -68,7 +68,7 @@ export class Scratchpad {
     this.#draw();
     onRefresh((step) => this.#catchUp(step.scratchpad.log));
     document.addEventListener("focusin", (event) => this.#onFocus(event), { signal });
-    // Some browsers press a focused button when the key comes up, so both halves are ours.
+    // Some browsers press a focused button when the key comes up, so keyup is handled too.
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
     document.addEventListener("keyup", (event) => this.#onKey(event), { signal });
   }

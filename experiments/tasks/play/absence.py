@@ -29,7 +29,8 @@ class Clocks:
         return _after(self._asked_at, self.settings.answer_seconds) if asking else None
 
     @property
-    def tries_patience(self) -> bool:
+    def has_stalled(self) -> bool:
+        """Whether they have kept their partner waiting for so long that the partner may stop."""
         return self._patience_ends <= self.now
 
     @property
@@ -47,7 +48,11 @@ class Clocks:
 
     @property
     def next_check(self) -> datetime:
-        """A warning is checked at every sweep, because the move that answers it wakes no pair."""
+        """When the pair must next be reviewed.
+
+        While a warning shows, this time is in the past, so every sweep reviews the pair. That is
+        needed to take the warning down, because a move does not trigger a review.
+        """
         soonest = min(self._asked_at, self._hurried_at)
         return soonest if self.player.connected else min(soonest, self._grace_ends)
 

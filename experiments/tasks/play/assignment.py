@@ -31,7 +31,7 @@ def has_room(task: JudgingTask) -> bool:
 
 def places(task: JudgingTask) -> int:
     sizes = [1 if against_model else 2 for against_model in _ARMS[task.settings.opponents]]
-    in_a_cell = sum(size * math.ceil(task.settings.target / size) for size in sizes)
+    in_a_cell: int = sum(size * math.ceil(task.settings.target / size) for size in sizes)
     return in_a_cell * len(task.cell_conditions) * task.block.sets.count()
 
 
@@ -49,7 +49,9 @@ def choose_cell(
     with_a_condition = [person for person in people if person.condition]
     conditions = task.open_conditions((with_a_condition or people)[0])
     pairs = _pairs_by_cell(task, people[0].kind, against_model=len(people) == 1)
-    game_sets = [None] if task.block.games_from_id else list(task.block.sets.all())
+    game_sets: list[StudySet | None] = [None]
+    if not task.block.games_from_id:
+        game_sets = list(task.block.sets.all())
     cells = [(condition, game_set) for condition in conditions for game_set in game_sets]
 
     def crowding(cell: tuple[str, StudySet | None]) -> tuple[int, float]:
@@ -100,7 +102,10 @@ def comes_first(task: JudgingTask) -> bool:
 
 
 def _lacks_a_partner(unpaired: QuerySet[Player]) -> bool:
-    """Whoever holds the other place may have left, so one newcomer at a time is let in."""
+    """Whether somebody waits alone in the lobby, with no recent newcomer on the way.
+
+    The person who holds the other place may have left, so a full study lets one more in.
+    """
     waiting = unpaired.filter(lobby_until__isnull=False)
     last = waiting.order_by("queued_at").last()
     if not last or not last.queued_at or waiting.filter(connected=True).count() > 1:

@@ -32,8 +32,10 @@ _EXITS: dict[str, str] = {
 def follow(block: Block, participant: Participant) -> None:
     """The caller has locked the participant, and saves their version and their hold."""
     players = block.players.filter(participant=participant)
-    if participant.exit and (pair_id := players.get().pair_id):
-        review_pair(pair_id)
+    if participant.exit:
+        pair_id = players.get().pair_id
+        if pair_id:
+            review_pair(pair_id)  # so that their partner hears of it at once
     player = players.select_for_update(no_key=True).get()
     player.participant = participant
     if player.due:

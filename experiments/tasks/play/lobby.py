@@ -144,9 +144,10 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
     )
     games = game_set.all_games if game_set else _brought_games(players[0])
     rng.shuffle(games)
+    opponents = [*players, None][:2]  # None is the model
     matches = []
     for number, game in enumerate(games, 1):
-        first, second = rng.sample([*players, None][:2], 2)
+        first, second = rng.sample(opponents, 2)
         matches.append(Match(pair=pair, number=number, game=game, first=first, second=second))
     Match.objects.bulk_create(matches)
     for side, player in enumerate(players, 1):

@@ -19,7 +19,8 @@ from groundwork.errors import Refused
 from modeling import Agent, IntuitiveGamer, parse_agent, simulate
 
 # Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
-_SPREAD, _MOST_SECONDS = 0.94, 45
+_SPREAD = 0.94
+_MOST_SECONDS = 45
 _GAMES_IMAGINED = 40
 TIME_LIMIT = timedelta(seconds=120)
 
@@ -41,7 +42,7 @@ def _rehearse(spec: str) -> None:
 
 
 def deadline(pair: Pair, match: Match) -> datetime | None:
-    """When the pair's model is too late with its move, or could be at the soonest."""
+    """When the model's move is overdue. If it is not its turn, the soonest that it could be."""
     if not pair.model_agent:
         return None
     if match.moved_at and match.seat_to_move == match.seat_of(None):
@@ -54,8 +55,10 @@ def due_matches() -> list[int]:
     running = Match.objects.filter(
         pair__check_at__isnull=False, ending="", started_at__isnull=False
     )
-    own = running.exclude(pair__model_agent="").exclude(pair__kind=Participant.Kind.SIMULATED)
-    matches = own.select_related("game", "pair__block")
+    with_a_model = running.exclude(pair__model_agent="").exclude(
+        pair__kind=Participant.Kind.SIMULATED
+    )
+    matches = with_a_model.select_related("game", "pair__block")
     return [match.pk for match in matches if _is_due(match)]
 
 
@@ -66,9 +69,11 @@ def take_turn(match_id: int) -> None:
 
 def act(match: Match, player: int | None, agent: Agent) -> None:
     """Answer an offer, or else move, if there is either to do."""
-    seat, rng = match.seat_of(player), rng_at(match)
+    seat = match.seat_of(player)
+    rng = rng_at(match)
     with suppress(Refused):  # the opponent has surrendered meanwhile, or another process was first
-        if offer := _offer_to(match, seat):
+        offer = _offer_to(match, seat)
+        if offer:
             games = simulate(
                 match.position, IntuitiveGamer(), n=_GAMES_IMAGINED, seed=rng.getrandbits(62)
             )

@@ -23,7 +23,8 @@ def get_ready(player_id: int, number: int) -> None:
     with _running(player_id) as (pair, match):
         if not pair or not match or match.number != number or match.started_at:
             return
-        now, players = timezone.now(), pair.players.all()
+        now = timezone.now()
+        players = pair.players.all()
         players.filter(pk=player_id).update(ready_for=number, ready_at=now)
         if all(player.ready_for == number for player in players):
             started = {"started_at": now, "moved_at": now, "version": F("version") + 1}
@@ -43,10 +44,10 @@ def stop_waiting(player_id: int) -> None:
     with _running(player_id) as (pair, match):
         if not pair or not match:
             raise Refused("You have no opponent to wait for.")
-        others = [own for own in read_clocks(pair, match) if own.player.pk != player_id]
-        if not any(own.tries_patience for own in others):
+        others = [clock for clock in read_clocks(pair, match) if clock.player.pk != player_id]
+        if not any(clock.has_stalled for clock in others):
             raise Refused("Your opponent has not kept you waiting for long enough.")
-        _abandon(pair, match, [own.player for own in others], cause=Pair.Cause.STALLED)
+        _abandon(pair, match, [clock.player for clock in others], cause=Pair.Cause.STALLED)
 
 
 def stop_pair(pair_id: int) -> None:
@@ -68,9 +69,8 @@ def review_pair(pair_id: int) -> None:
 def _locked(pair_id: int | None) -> Iterator[tuple[Pair | None, Match | None]]:
     """The pair unless it has ended, and the match that it is playing or is to play next."""
     with transaction.atomic():
-        pair = (
-            Pair.objects.select_for_update(no_key=True).filter(pk=pair_id or 0, ending="").first()
-        )
+        running = Pair.objects.filter(pk=pair_id or 0, ending="")
+        pair = running.select_for_update(no_key=True).first()
         left = Match.objects.select_for_update(no_key=True).filter(pair=pair, ending="")
         yield pair, left.order_by("number").first() if pair else None
 
@@ -89,41 +89,43 @@ def _review(pair: Pair, match: Match | None) -> None:
         Pair.objects.filter(pk=pair.pk).update(check_at=None)
         return
     clocks = read_clocks(pair, match)
-    if absent := _absent(clocks):
+    absent = _absent(clocks)
+    if absent:
         _abandon(pair, match, absent)
         return
     model_deadline = opponent.deadline(pair, match)
     if model_deadline and model_deadline <= timezone.now():
         _stop(pair, match, cause=Pair.Cause.MODEL_LATE)
         return
-    for own in clocks:
-        _warn(own, may_end=any(other.tries_patience for other in clocks if other is not own))
-    if any(own.player.connected for own in clocks):
-        check_at = min(own.next_check for own in clocks)
+    for clock in clocks:
+        is_kept_waiting = any(other.has_stalled for other in clocks if other is not clock)
+        _warn(clock, may_end=is_kept_waiting)
+    if any(clock.player.connected for clock in clocks):
+        check_at = min(clock.next_check for clock in clocks)
     else:
-        check_at = max(own.idle_at for own in clocks)
+        check_at = max(clock.idle_at for clock in clocks)
     check_at = min(check_at, model_deadline or check_at)
     pair.check_at = max(check_at, timezone.now() + timedelta(seconds=1))
     pair.save(update_fields=["check_at"])
 
 
 def _absent(clocks: list[Clocks]) -> list[Player]:
-    if withdrawn := [own.player for own in clocks if own.player.participant.exit]:
+    withdrawn = [clock.player for clock in clocks if clock.player.participant.exit]
+    if withdrawn:
         return withdrawn
-    if not any(own.player.connected for own in clocks):
-        # Nobody is kept waiting, and the fault may be in the network.
-        return (
-            [own.player for own in clocks] if all(own.idle_at <= own.now for own in clocks) else []
-        )
-    # Somebody who is also disconnected has not stayed, unless they come back in time.
-    decided = all(own.is_absent or own.player.connected for own in clocks)
-    return [own.player for own in clocks if decided and own.is_absent]
+    if not any(clock.player.connected for clock in clocks):
+        # Nobody is kept waiting, and the fault may be in the network, so the idle minutes apply.
+        all_idle = all(clock.idle_at <= clock.now for clock in clocks)
+        return [clock.player for clock in clocks] if all_idle else []
+    # While the other player is disconnected too, wait to see whether they come back in time.
+    decided = all(clock.is_absent or clock.player.connected for clock in clocks)
+    return [clock.player for clock in clocks if decided and clock.is_absent]
 
 
-def _warn(own: Clocks, *, may_end: bool) -> None:
-    warnings = {"answer_by": own.answer_by, "hurried": own.is_hurried, "may_end": may_end}
-    if any(getattr(own.player, name) != value for name, value in warnings.items()):
-        update_players([own.player], **warnings)
+def _warn(clock: Clocks, *, may_end: bool) -> None:
+    warnings = {"answer_by": clock.answer_by, "hurried": clock.is_hurried, "may_end": may_end}
+    if any(getattr(clock.player, name) != value for name, value in warnings.items()):
+        update_players([clock.player], **warnings)
 
 
 def _stop(pair: Pair, match: Match, *, cause: str = "") -> None:
@@ -147,6 +149,8 @@ def _abandon(pair: Pair, match: Match, absent: list[Player], *, cause: str = "")
 
 
 def _close(pair: Pair, ending: str, **changes: object) -> None:
-    pair.ending, pair.ended_at, pair.check_at = ending, timezone.now(), None
+    pair.ending = ending
+    pair.ended_at = timezone.now()
+    pair.check_at = None
     pair.save()
     update_players(pair.players.all(), **changes)

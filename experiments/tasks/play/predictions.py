@@ -38,14 +38,16 @@ def predict_match(*, match_id: int) -> None:
     if not match:  # a preview that has been removed
         return
     study = match.pair.study
-    agent, moves = parse_agent(study.agent), list(match.moves.all())
+    agent = parse_agent(study.agent)
+    moves = list(match.moves.all())
     positions = replay(match.game.rules, match.cells)
     found = find_distributions(positions[:-1], agent, seed=study.model_seed)
     for move, distribution in zip(moves, found, strict=True):
         move.distribution = distribution
     offers = list(match.offers.all())
     for offer in offers:
-        if not (position := positions[offer.pieces]).outcome:
+        position = positions[offer.pieces]
+        if not position.outcome:
             offer.pool = pools.find_pool(position, agent, agent, seed=study.model_seed)
             for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
                 pools.fill_batch(**batch)

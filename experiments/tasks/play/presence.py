@@ -16,7 +16,8 @@ GONE_AFTER = timedelta(seconds=10)
 
 
 def mark_seen(player_ids: Collection[int]) -> None:
-    now, players = timezone.now(), Player.objects.filter(pk__in=player_ids)
+    now = timezone.now()
+    players = Player.objects.filter(pk__in=player_ids)
     _switch(players.filter(connected=False), connected=True, seen_at=now)
     with transaction.atomic():
         # Waiting for one row while holding others could deadlock. The next call gets to it.
@@ -29,7 +30,7 @@ def mark_gone(player_id: int) -> None:
 
 
 def notice_the_silent() -> None:
-    """Their process has died, or they have stopped asking."""
+    """Mark as gone those whose web process has died, or who have stopped polling over HTTP."""
     cutoff = timezone.now() - GONE_AFTER
     if up_since() < cutoff:
         _switch(Player.objects.filter(connected=True, seen_at__lt=cutoff), connected=False)
@@ -39,7 +40,8 @@ def _switch(players: QuerySet[Player], **changes: object) -> None:
     for player_id, pair_id in list(players.values_list("pk", "pair")):
         with transaction.atomic():
             # This takes the pair's lock, and has its deadlines looked at.
-            now, pair = timezone.now(), Pair.objects.filter(pk=pair_id or 0, ending="")
+            now = timezone.now()
+            pair = Pair.objects.filter(pk=pair_id or 0, ending="")
             running = pair.update(check_at=now)
             if running and changes["connected"]:
                 pair.exclude(players__seen_at__gt=now - GONE_AFTER).update(resumed_at=now)

@@ -31,7 +31,8 @@ def play_move(
             raise Refused(f"The next move is number {len(locked.cells) + 1}, not {number}.")
         if seat != locked.seat_to_move:
             raise Refused("It is not your turn.")
-        position, now = locked.position.play(cell), timezone.now()
+        position = locked.position.play(cell)
+        now = timezone.now()
         assert locked.moved_at
         move = Move(
             match_id=match,
@@ -42,9 +43,11 @@ def play_move(
             response_ms=response_ms,
         )
         insert_move(move)
-        if (offer := _pending(locked)) and offer.seat != seat:
+        offer = _pending(locked)
+        if offer and offer.seat != seat:
             _close(offer, DrawOffer.Fate.LAPSED)
-        locked.cells, locked.moved_at = list(position.moves), now
+        locked.cells = list(position.moves)
+        locked.moved_at = now
         if position.outcome:
             ending = Match.Ending.LINE if position.outcome.line else Match.Ending.FULL_BOARD
             _end(locked, ending, winner=position.outcome.winner)
@@ -61,15 +64,18 @@ def surrender(player: int | None, *, match: int) -> None:
 def offer_draw(player: int | None, *, match: int, number: int) -> None:
     """Make the match's offer `number`, from 1."""
     with _acting(player, match) as (locked, seat):
-        if pending := _pending(locked):
+        pending = _pending(locked)
+        if pending:
             whose = "Your" if pending.seat == seat else "Your opponent's"
             raise Refused(f"{whose} offer of a draw is still open.")
         if number != locked.offer_count + 1:
             raise Refused(f"The next offer is number {locked.offer_count + 1}, not {number}.")
         if number > MAX_OFFERS:
             raise Refused(f"A match has at most {MAX_OFFERS} offers of a draw.")
-        now, pieces = timezone.now(), len(locked.cells)
-        if (seconds := _cooling_down(locked, seat, now)) > 0:
+        now = timezone.now()
+        pieces = len(locked.cells)
+        seconds = _cooling_down(locked, seat, now)
+        if seconds > 0:
             raise Refused(f"You can offer a draw again in {math.ceil(seconds)} s.")
         locked.offers.create(
             number=number, seat=seat, offered_at=now, pieces_when_offered=pieces, pieces=pieces
@@ -130,13 +136,16 @@ def _publish(match: Match) -> None:
 
 
 def _end(match: Match, ending: str, *, winner: int | None = None) -> None:
-    if offer := _pending(match):
+    offer = _pending(match)
+    if offer:
         _close(offer, DrawOffer.Fate.OVERTAKEN)
-    match.ending, match.winner, match.ended_at = ending, winner, timezone.now()
+    match.ending = ending
+    match.winner = winner
+    match.ended_at = timezone.now()
     match.needs_job = True
     if winner:
         pay_bonus(match, match.player_id_at(winner))
-    # Afterwards, because a pair is always locked before its match.
+    # The pair is updated after the commit. Locking it now, after its match, could deadlock.
     pair = Pair.objects.filter(pk=match.pair_id, ending="")
     transaction.on_commit(lambda: pair.update(check_at=match.ended_at), robust=True)
 
@@ -147,7 +156,8 @@ def _pending(match: Match) -> DrawOffer | None:
 
 
 def _close(offer: DrawOffer, fate: str) -> None:
-    offer.fate, offer.closed_at = fate, timezone.now()
+    offer.fate = fate
+    offer.closed_at = timezone.now()
     offer.save()
 
 

@@ -19,7 +19,8 @@ from experiments.tasks.play.steps import match_at
 from groundwork.errors import Refused
 
 # Chances at each turn, so that the pipeline sees every ending. They are no model of people.
-_OFFER, _SURRENDER = 0.03, 0.005
+_OFFER = 0.03
+_SURRENDER = 0.005
 
 
 def answer(step: Step, rng: Random) -> Json | None:

@@ -13,7 +13,9 @@ from experiments.tasks.play.uptime import reachable_since
 
 def match_snapshot(match: Match) -> Json:
     """The same for both seats."""
-    rules, offer, count = match.game.rules, match.last_offer, len(match.cells)
+    rules = match.game.rules
+    offer = match.last_offer
+    count = len(match.cells)
     snapshot: Json = {
         "id": match.pk,
         "version": match.version,

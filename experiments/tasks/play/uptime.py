@@ -24,5 +24,5 @@ def up_since() -> datetime:
 
 
 def reachable_since(pair: Pair) -> datetime:
-    """An outage between the server and its players shows only as both of a pair being gone."""
+    """The end of the last outage. Both players being gone counts as one, of the network."""
     return max(filter(None, (up_since(), pair.resumed_at)))

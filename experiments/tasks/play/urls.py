@@ -20,7 +20,8 @@ class Live(Endpoint):
     parser_classes = [MessageParser]
 
     def get(self, request: Request, token: str) -> Response:
-        player, fresh = find_player(token), timezone.now() - presence.SEEN_EVERY
+        player = find_player(token)
+        fresh = timezone.now() - presence.SEEN_EVERY
         if not (player.connected and player.seen_at and player.seen_at > fresh):
             presence.mark_seen([player.pk])
         return Response(live_snapshot(player.pk))

@@ -24,8 +24,10 @@ def answer(step: Step, rng: Random) -> Json:
 
 
 def _try_moves(step: Step, rules: Rules, rng: Random) -> None:
-    agent, position = draw_agent(step, rng), Position.start(rules)
-    generator, (rows, cols) = np.random.default_rng(rng.getrandbits(62)), rules.shown_size
+    agent = draw_agent(step, rng)
+    position = Position.start(rules)
+    generator = np.random.default_rng(rng.getrandbits(62))
+    (rows, cols) = rules.shown_size
     events: list[Json] = []
     while not position.outcome and len(events) < _MOST_PIECES:
         cell, _ = agent.choose(position, generator)

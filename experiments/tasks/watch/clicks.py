@@ -48,7 +48,8 @@ def _build(step: Step, sent: Json) -> ClickEvent:
         "action": serializers.ChoiceField(ClickEvent.Action.values),
         "cell": serializers.IntegerField(allow_null=True, default=None),
     }
-    event, position = ClickEvent(step=step, **read(sent, fields)), position_at(step)
+    event = ClickEvent(step=step, **read(sent, fields))
+    position = position_at(step)
     if event.action == ClickEvent.Action.CLICK:
         require_empty(position, [event.cell])
     elif event.cell is not None:

@@ -25,11 +25,14 @@ def queue_stops(study: Study) -> list[Job]:
 
 
 def predict_stops(*, stimulus_id: int) -> None:
-    if stops := list(Stop.objects.filter(stimulus=stimulus_id)):  # unless it has been removed
-        study, positions = stops[0].stimulus.study, [stop.position for stop in stops]
-        found = find_distributions(positions, parse_agent(study.agent), seed=study.model_seed)
-        for stop, distribution in zip(stops, found, strict=True):
-            stop.distribution = distribution
-        with storing_for(study):
-            if not Stop.objects.bulk_update(stops, ["distribution"]):
-                raise NotYet  # it has been swapped meanwhile, and has other stops
+    stops = list(Stop.objects.filter(stimulus=stimulus_id))
+    if not stops:  # the stimulus has been removed
+        return
+    study = stops[0].stimulus.study
+    positions = [stop.position for stop in stops]
+    found = find_distributions(positions, parse_agent(study.agent), seed=study.model_seed)
+    for stop, distribution in zip(stops, found, strict=True):
+        stop.distribution = distribution
+    with storing_for(study):
+        if not Stop.objects.bulk_update(stops, ["distribution"]):
+            raise NotYet  # the stimulus has been swapped meanwhile, and has other stops

@@ -64,7 +64,8 @@ def sample(block: Block, *, afresh: bool = False) -> None:
     """Give each game its number of matches. Unless `afresh`, those that it has stay."""
     _lock(block)
     block.study.require_unfrozen()
-    games, seen = block.all_games, Counter[Game]()
+    games = block.all_games
+    seen = Counter[Game]()
     for stimulus in block.stimuli.select_related("game"):
         seen[stimulus.game] += 1
         if (
@@ -78,12 +79,10 @@ def sample(block: Block, *, afresh: bool = False) -> None:
 
 def follow_settings(block: Block, before: Block) -> None:
     afresh = sampled_by(block) != sampled_by(before)
-    other_games = {one.game for one in block.stimuli.select_related("game")} != {*block.all_games}
-    if not block.study.frozen_at and (
-        afresh
-        or other_games
-        or settings_of(block).matches_per_game != settings_of(before).matches_per_game
-    ):
+    sampled_games = {stimulus.game for stimulus in block.stimuli.select_related("game")}
+    other_games = sampled_games != set(block.all_games)
+    other_count = settings_of(block).matches_per_game != settings_of(before).matches_per_game
+    if not block.study.frozen_at and (afresh or other_games or other_count):
         sample(block, afresh=afresh)
 
 
@@ -182,9 +181,9 @@ def _state(block: Block, game_id: int) -> list[object]:
 def _first_new(found: Iterable[Stimulus], kept: list[Stimulus], wanted: int) -> list[Stimulus]:
     """Two matches with the same moves are one stimulus."""
     chosen: list[Stimulus] = []
-    for one in found:
-        if all(one.cells != other.cells for other in kept + chosen):
-            chosen.append(one)
+    for stimulus in found:
+        if all(stimulus.cells != other.cells for other in kept + chosen):
+            chosen.append(stimulus)
         if len(chosen) == wanted:
             break
     return chosen
@@ -200,7 +199,7 @@ def _add(stimulus: Stimulus, *, seed: int) -> None:
 
 
 def _remove(stimulus: Stimulus) -> None:
-    """Its watchers go with it. None is a person, or the study would be frozen."""
+    """Its watchers are deleted too. They are previews or simulated, as the study is unfrozen."""
     stimulus.study.require_unfrozen()
     stimulus.study.participants.filter(trials__viewing__stimulus=stimulus).delete()
     stimulus.delete()

@@ -18,7 +18,8 @@ _SKILLS = ("p1_skill", "p2_skill")
 
 
 def _show_board(position: Position) -> Json:
-    rules, count = position.rules, len(position.moves)
+    rules = position.rules
+    count = len(position.moves)
     seats = [rules.seat_of_move(index) for index in range(count + 1)]  # with the next one's
     return {"rows": rules.rows, "cols": rules.cols, "cells": position.moves, "seats": seats}
 

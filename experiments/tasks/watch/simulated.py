@@ -24,7 +24,8 @@ def answer(step: Step, rng: Random) -> Json:
 
 def _click(step: Step, rng: Random) -> list[int]:
     """Each click is an independent draw from the participant's mixture."""
-    position, generator = position_at(step), np.random.default_rng(rng.getrandbits(62))
+    position = position_at(step)
+    generator = np.random.default_rng(rng.getrandbits(62))
     model_seed = step.participant.study.model_seed
     clicks = settings_of(block_of(step)).clicks
     view_of = cache(lambda agent: agent.evaluate(position, seed=model_seed))

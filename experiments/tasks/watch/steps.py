@@ -8,7 +8,7 @@ from experiments.tasks.watch.settings import WatchSettings
 
 
 def trial_steps(trial: Trial, settings: WatchSettings) -> list[Step]:
-    """A stretch's wait is how the server holds the pace."""
+    """A `watch` step's wait lasts as long as its animation, so that nobody can skip ahead."""
     stimulus = trial.viewing.stimulus
     waits = [("read", settings.read_seconds)]
     for start, end in stretches(stimulus):

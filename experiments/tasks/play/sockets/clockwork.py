@@ -25,13 +25,15 @@ class Clockwork:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
         # A long sweep must not look like downtime, or like everybody's absence.
-        self._pulse, self._sweeps = Threads("pulse"), Threads("sweep")
+        self._pulse = Threads("pulse")
+        self._sweeps = Threads("sweep")
         self._thinkers = Threads("opponent", _THINKERS)
         self._thinking: set[int] = set()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         await receive()
-        loop, hub = asyncio.get_running_loop(), self.hub
+        loop = asyncio.get_running_loop()
+        hub = self.hub
         push.LISTENERS[:] = [lambda news: loop.call_soon_threadsafe(hub.publish, news)]
         chores: list[tuple[float, Callable[[], Awaitable[Any]]]] = [
             (1, partial(self._pulse.run, uptime.beat)),

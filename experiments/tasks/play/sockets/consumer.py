@@ -26,9 +26,12 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
 
     def __init__(self, *, hub: Hub) -> None:
         super().__init__()
-        self.hub, self.player = hub, 0
-        self.status_version, self.match_version = -1, (0, 0)
-        self._allowance, self._counted_at = float(MESSAGES_A_SECOND), time.monotonic()
+        self.hub = hub
+        self.player = 0
+        self.status_version = -1
+        self.match_version = (0, 0)
+        self._allowance = float(MESSAGES_A_SECOND)
+        self._counted_at = time.monotonic()
 
     async def __call__(self, *connection: Any) -> None:
         try:
@@ -74,9 +77,11 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
         await self._send(reply)
 
     async def show(self, snapshot: Json) -> None:
-        if match := snapshot["match"]:
+        match = snapshot["match"]
+        if match:
             self.match_version = max(self.match_version, (match["id"], match["version"]))
-        if status := snapshot.get("status"):
+        status = snapshot.get("status")
+        if status:
             self.status_version = max(self.status_version, status["version"])
         await self._send(snapshot)
 
@@ -101,7 +106,8 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
     def _count_message(self) -> None:
         now = time.monotonic()
         earned = (now - self._counted_at) * MESSAGES_A_SECOND
-        self._allowance, self._counted_at = min(MESSAGES_A_SECOND, self._allowance + earned), now
+        self._allowance = min(MESSAGES_A_SECOND, self._allowance + earned)
+        self._counted_at = now
         if self._allowance < 1:
             raise TooOften(f"A socket takes at most {MESSAGES_A_SECOND} messages a second.")
         self._allowance -= 1

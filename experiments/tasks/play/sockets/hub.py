@@ -47,7 +47,10 @@ class Hub:
     def remove(self, player: int, socket: Socket) -> bool:
         """Return whether it was the player's last one here."""
         self.sockets[player].remove(socket)
-        return not self.sockets[player] and self.sockets.pop(player) is not None
+        if self.sockets[player]:
+            return False
+        del self.sockets[player]
+        return True
 
     def publish(self, news: News) -> None:
         """Redis is needed only for a player whose socket is in another process."""
@@ -66,19 +69,18 @@ class Hub:
 
     async def catch_up(self) -> None:
         """Make up for lost pushes, and close the sockets of links that were taken over."""
-        held = [(player, socket) for player, own in self.sockets.items() for socket in own]
+        held = [(player, socket) for player, tabs in self.sockets.items() for socket in tabs]
         if not held:
             return
         shown = {socket.match_version[0] for _, socket in held}
         players, matches = await self.reads.run(_versions, list(self.sockets), shown)
         for player, socket in held:
             token, version = players.get(player, ("", 0))
-            match = socket.match_version[0]
+            match_id, shown_version = socket.match_version
+            match_is_newer = matches.get(match_id, -1) > shown_version
             if token != socket.token:
                 self.start(socket.shut_out())
-            elif (
-                version > socket.status_version or matches.get(match, -1) > socket.match_version[1]
-            ):
+            elif version > socket.status_version or match_is_newer:
                 self.start(socket.refresh())
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
@@ -89,7 +91,8 @@ class Hub:
 
     def _finish(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if error:
             logger.error("A background task failed", exc_info=error)
 
     def _deliver(self, news: News) -> None:
