@@ -22,6 +22,7 @@ from tests.browser.pages import (
     resume,
 )
 from tests.browser.touch import SIDEWAYS, BadNetwork, Fingers
+from tests.support.blocks import change_settings, main_block
 from tests.support.services import wait_until
 
 QUICK = {"move_seconds": 0.1, "matches_per_game": 1}
@@ -195,7 +196,7 @@ def test_the_board_and_each_new_question_are_in_view(new_page, make_watch):
     devices = [PHONE, SIDEWAYS, {"width": 1366, "height": 650}]
     pages = [new_page(**device) for device in devices]
 
-    type(study).objects.update(move_seconds=60)
+    change_settings(main_block(study), move_seconds=60)
     person.go_to("watch")
     for page in pages:
         expect(resume(page, person).locator(".state")).to_have_text("Watch closely")
@@ -269,7 +270,7 @@ def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researche
     page.get_by_label("How many").fill("2")
     button(page, "Simulate participants").click()
     wait_until(lambda: not study.jobs.exclude(status="done").exists())
-    assert study.stimuli.count() == 6
+    assert main_block(study).stimuli.count() == 6
     for width in (1280, 360):
         page.set_viewport_size({"width": width, "height": 800})
         page.get_by_role("link", name="Stimuli", exact=True).click()
