@@ -74,12 +74,12 @@ def staff_page(permission: str) -> Callable[[View], View]:
     )
 
 
-def render_admin(request: HttpRequest, page: str, title: str, **context: Any) -> HttpResponse:
+def render_admin(request: HttpRequest, page: str, /, title: str, **context: Any) -> HttpResponse:
     shared = {**admin.site.each_context(request), "title": title}
     return render(request, f"admin/{page}.html", shared | context)
 
 
-def render_page(request: HttpRequest, study: Study, page: str, **context: Any) -> HttpResponse:
+def render_page(request: HttpRequest, study: Study, page: str, /, **context: Any) -> HttpResponse:
     """Templates offer a form or a button only if `may_change`. `tab` names the current tab."""
     context.setdefault("tab", page)
     context["may_change"] = may(request.user, "change", study.kind)
