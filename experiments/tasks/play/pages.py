@@ -57,13 +57,14 @@ def live(request: HttpRequest, study: Study) -> HttpResponse:
 def _people_under_way(study: Study) -> QuerySet[Any]:
     """Each with the block, the name, the game's number and the start of their current step."""
     step = Step.objects.filter(participant=OuterRef("pk"), finished_at=None)[:1]
-    people: QuerySet[Any] = study.participants.with_status().filter(status=IN_PROGRESS)
-    return people.annotate(
+    people = study.participants.with_status().filter(status=IN_PROGRESS)
+    annotated: QuerySet[Any] = people.annotate(
         block_key=Subquery(step.values("block__key")),
         step=Subquery(step.values("name")),
         game_number=Subquery(step.values("trial__number")),
         since=Subquery(step.values("started_at")),
     )
+    return annotated
 
 
 def _with_players(people: list[Any]) -> list[tuple[Participant, Player | None]]:
