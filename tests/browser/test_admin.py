@@ -10,6 +10,8 @@ from experiments.participation.simulated import queue_participants
 from experiments.researchers.history import history_of
 from groundwork.jobs.models import Job
 from tests.browser.pages import button, consent, heading, inspect_both, link, log_in
+from tests.support.blocks import change_settings, main_block, settings_of
+from tests.support.forms import block_url
 from tests.support.services import wait_until
 
 
@@ -37,14 +39,17 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
     inspect_both(page, "admin-set")
 
     page.goto("/admin/")
+    link(page, "New study").click()
     link(page, "New rating study").click()
     page.get_by_label("Title").press_sequentially("Pilot")
-    page.get_by_label("Games:").select_option(label="Sixes")
+    page.get_by_label("Games", exact=True).select_option(label="Sixes")
     inspect_both(page, "admin-new")
-    button(page, "Save").click()
+    button(page, "Create the study").click()
 
+    page.get_by_role("region", name="Block rating").get_by_role("link", name="Edit").click()
+    page.get_by_label("seconds to think").fill("45")
+    button(page, "Save").click()
     link(page, "Settings").click()
-    page.get_by_label("Seconds to think").fill("45")
     for section in page.locator("details > summary").all():
         section.click()
     inspect_both(page, "admin-settings")
@@ -147,31 +152,38 @@ def test_two_tabs_keep_each_others_work(new_page, researcher, colleague, make_pl
         for page in (first, second):
             page.goto(url)
 
-    in_both_tabs(study.settings_url)
-    first.get_by_label("Target").fill("7")
-    first.get_by_label("Bonus per win").clear()
-    first.get_by_label("Bonus per win").press_sequentially("0,75")
-    first.get_by_role("heading", name="Quiz items").click()
-    first.locator("#id_quiz_items-0-DELETE").check()
+    in_both_tabs(block_url(study))
+    first.get_by_label("Judgements wanted").fill("7")
+    first.get_by_label("Bonus for each win").clear()
+    first.get_by_label("Bonus for each win").press_sequentially("0,75")
     button(first, "Save").click()
-    heading(first.locator("#content"), "Pilot")
-    second.get_by_label("Target").fill("8")
-    second.get_by_role("heading", name="Quiz items").click()
-    second.get_by_text("Add another Quiz item").click()
-    for name, typed in {"Prompt": "New", "Options": "a\nb", "Answer": "1"}.items():
-        second.locator(".dynamic-quiz_items").last.get_by_label(name).fill(typed)
-    second.locator(".dynamic-quiz_items").last.get_by_label("Explanation").fill("As a.")
+    expect(first.get_by_text("Saved the block")).to_be_visible()
+    second.get_by_label("Judgements wanted").fill("8")
     button(second, "Save").click()
     expect(second.locator(".field-target")).to_contain_text("Somebody changed this to “7”")
-    expect(second.get_by_label("Bonus per win")).to_have_value("0.75")
+    expect(second.get_by_label("Bonus for each win")).to_have_value("0.75")
     inspect_both(second, "admin-clash")
     button(second, "Save").click()
-    expect(second.get_by_text("was changed successfully")).to_be_visible()
-    study.refresh_from_db()
-    assert (study.target, study.win_bonus, study.quiz_items.last().prompt) == (8, 0.75, "New")
+    expect(second.get_by_text("Saved the block")).to_be_visible()
+    settings = settings_of(main_block(study))
+    assert (settings.target, settings.win_bonus) == (8, 0.75)
+
+    in_both_tabs(block_url(study, "quiz"))
+    first.locator(".part summary").first.click()
+    first.locator("#id_items-0-DELETE").check()
+    button(first, "Save").click()
+    expect(first.get_by_text("Saved the block")).to_be_visible()
+    button(second, "New item").click()
+    new_item = {"Prompt": "New", "Options": "a\nb", "Answer": "1", "Explanation": "As a."}
+    for name, typed in new_item.items():
+        second.locator(".part").last.get_by_label(name).fill(typed)
+    button(second, "Save").click()
+    expect(second.get_by_text("Saved the block")).to_be_visible()
+    assert study.blocks.get(key="quiz").quiz_items.last().prompt == "New"
     changes = [entry.change_message for entry in history_of(study)]
-    assert changes[1].startswith("target: from “7” to “8”. quiz item “New”")
-    assert ["Deleted quiz item" in change for change in changes] == [True, False]
+    assert changes[1] == "Block “play”: target: from “7” to “8”."
+    assert changes[3].startswith("Block “quiz”: quiz item “New”")
+    assert ["Deleted quiz item" in change for change in changes[2:]] == [True, False]
 
     in_both_tabs(f"{study.get_absolute_url()}texts/")
     first.get_by_label("consent", exact=True).fill("Our form.\n\nIt is approved.")
@@ -207,23 +219,25 @@ def test_two_tabs_keep_each_others_work(new_page, researcher, colleague, make_pl
 
 def test_back_brings_no_old_value_into_a_form(new_page, researcher, study):
     page = log_in(new_page(), researcher)
-    items = study.quiz_items.count()
-    page.goto(study.settings_url)
-    page.get_by_label("Target").fill("7")
-    page.get_by_role("heading", name="Quiz items").click()
-    page.locator("#id_quiz_items-0-DELETE").check()
+    quiz = study.blocks.get(key="quiz")
+    items = quiz.quiz_items.count()
+    page.goto(block_url(study, "quiz"))
+    page.get_by_label("Attempts allowed").fill("7")
+    page.locator(".part summary").first.click()
+    page.locator("#id_items-0-DELETE").check()
     button(page, "Save").click()
-    expect(page.get_by_text("was changed successfully")).to_be_visible()
-    Study.objects.update(target=9, condition="fun")  # as a colleague might
+    expect(page.get_by_text("Saved the block")).to_be_visible()
+    change_settings(quiz, quiz_attempts=9, with_instructions=False)  # as a colleague might
 
     page.go_back()
-    page.get_by_label("Title").press_sequentially("!")
+    page.get_by_label("Short name of the block").press_sequentially("x")
     with page.expect_event("dialog") as warning:
         page.once("dialog", lambda dialog: dialog.dismiss())
         link(page, "Texts").click(no_wait_after=True)
     assert warning.value.type == "beforeunload"
     button(page, "Save").click()
-    expect(page.get_by_text("was changed successfully")).to_be_visible()
-    study.refresh_from_db()
-    assert ("!" in study.title, study.target, study.condition) == (True, 9, "fun")
-    assert study.quiz_items.count() == items - 1
+    expect(page.get_by_text("Saved the block")).to_be_visible()
+    quiz.refresh_from_db()
+    settings = settings_of(quiz)
+    assert ("x" in quiz.key, settings.quiz_attempts, settings.with_instructions) == (True, 9, False)
+    assert quiz.quiz_items.count() == items - 1

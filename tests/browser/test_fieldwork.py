@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from experiments.models import Study
 from tests.browser.pages import button, consent, inspect_both, link, log_in
+from tests.support.blocks import change_settings
 from tests.support.fieldwork import TEXT, finish_with_text, ids, on_prolific
 from tests.support.people import Person, at_once
 from tests.support.sheets import as_csv, as_xlsx
@@ -38,16 +39,19 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     inspect_both(page, "admin-upload")
     button(page, "Save as a set").click()
 
-    page.goto("/admin/rating/ratingstudy/add/")
+    page.goto("/admin/new-study/rating/")
     page.get_by_label("Title").press_sequentially("Pilot")
     page.get_by_label("Recruiter").select_option("prolific")
-    page.get_by_label("Games:").select_option(label="Mine")
-    button(page, "Save").click()
+    page.get_by_label("Games", exact=True).select_option(label="Mine")
+    button(page, "Create the study").click()
+    link(page, "Overview").click()
     expect(page.locator(".checklist")).to_contain_text("no contact")
     inspect_both(page, "admin-checklist")
     button(page, "Open the study").click()
-    study = Study.objects.get().specific
-    type(study).objects.update(think_seconds=0, create_seconds=0, reward=5)
+    Study.objects.update(reward=5)
+    study = Study.objects.get()
+    change_settings(study.blocks.get(key="rating"), think_seconds=0)
+    change_settings(study.blocks.get(key="invent"), create_seconds=0)
 
     link(page, "Recruit").click()
     page.get_by_label("Completed: Amount").fill("")
@@ -107,6 +111,7 @@ def test_from_a_list_of_games_to_the_bonuses(new_page, researcher, paymaster):
     link(page, "Overview").click()
     design = downloaded(page, "Download the design")
     page.goto("/admin/")
+    link(page, "New study").click()
     link(page, "Import a design").click()
     choose_file(page, "pilot.yaml", design.encode())
     inspect_both(page, "admin-import")

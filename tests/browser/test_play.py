@@ -311,7 +311,7 @@ def test_a_researcher_watches_replays_and_ends_a_pair(new_page, make_play, resea
             "matches": "/admin/play/match/",
             "play-overview": study.get_absolute_url(),
             "play-settings": study.settings_url,
-            "play-add": "/admin/play/playstudy/add/",
+            "play-add": "/admin/new-study/play/",
             "live-after": f"{study.get_absolute_url()}live/",
         }.items():
             if url:

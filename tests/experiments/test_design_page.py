@@ -240,8 +240,8 @@ def test_a_source_is_a_study_that_the_researcher_may_see(client, colleague, make
 
 @dataclass(frozen=True)
 class RecallSettings:
-    prize: Decimal = settings.amount("Prize for a right board", "0.10")
-    colours: list = settings.setting(
+    prize: Decimal = settings.amount("Prize for a right board", "0.10")  # noqa: RUF009
+    colours: list = settings.setting(  # noqa: RUF009
         ("red",),
         forms.MultipleChoiceField(label="Colours", choices=[("red", "Red"), ("blue", "Blue")]),
     )
