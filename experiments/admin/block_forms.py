@@ -23,6 +23,11 @@ from games.models import GameSet
 from groundwork.numbers import WholeNumberField
 from groundwork.text_fields import TextField
 
+_TAKES_ITS_GAMES = (
+    "The block now takes its games from another. "
+    "To keep the games that you added, choose “This block's own games”."
+)
+
 
 class BlockForm(QueriesAmounts, forms.ModelForm):
     """The block's name, its task's settings, and where its games and recorded data come from."""
@@ -126,6 +131,9 @@ class SetForm(forms.ModelForm):
         games: Any = self.fields["games"]
         games.takes_new_games = user.has_perm("games.add_game")
 
+    def summary(self) -> str:
+        return f"{self.instance}: {'; '.join(game.code for game in self.initial['games'])}"
+
 
 class ItemForm(forms.ModelForm):
     order = WholeNumberField(
@@ -135,6 +143,10 @@ class ItemForm(forms.ModelForm):
         max_value=10_000,
         help_text="Empty puts it last.",
     )
+
+    def summary(self) -> str:
+        condition = self.initial["condition"]
+        return f"{self.instance} ({condition} only)" if condition else str(self.instance)
 
     def save(self, commit: bool = True) -> Any:
         item = self.instance
@@ -220,7 +232,15 @@ class BlockForms:
             return [formset for formset in self._formsets if formset is not self.sets]
         return self._formsets
 
+    def _changes_own_games(self) -> bool:
+        in_lists = {"games", "anchors", "stored_sets"} & set(self.form.changed_data)
+        return bool(in_lists) or (self.sets is not None and self.sets.has_changed())
+
     def is_valid(self) -> bool:
+        self.form.is_valid()
+        kept_its_lender = self._takes_its_games and "games_from" not in self.form.changed_data
+        if kept_its_lender and not self.is_read_only and self._changes_own_games():
+            self.form.add_error("games_from", _TAKES_ITS_GAMES)
         verdicts = [self.form.is_valid(), self.texts.is_valid()]
         verdicts += [formset.is_valid() for formset in self._formsets_to_save()]
         return all(verdicts)
@@ -230,6 +250,8 @@ class BlockForms:
             describe_changes(self.form, *self._formsets_to_save()),
             describe_changes(self.texts),
         ]
+        if self._takes_its_games and "games_from" in self.form.changed_data:
+            changes.append("It has no games of its own now.")
         return " ".join(change for change in changes if change != NO_CHANGES) or NO_CHANGES
 
     def save(self) -> None:

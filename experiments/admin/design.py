@@ -123,7 +123,7 @@ def _block_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
 
 def _done(request: HttpRequest, block: Block, message: str) -> HttpResponse:
-    """Lead back to the block's place on the Design page, which shows the message there."""
+    """Lead back to the block's place on the Design page."""
     history.record(request.user, block.study, message)
     messages.success(request, message)
     return _to_design(block)

@@ -26,7 +26,7 @@ _LABELS = {
     "spare_places": "Spare places for replacements",
     "seed": "Seed for giving out games and conditions",
     "reward": "Reward for completing",
-    "bonus_cap": "Most bonus for one person",
+    "bonus_cap": "Cap per person on all bonuses",
     "expected_minutes": "Minutes that people are told it takes",
     "idle_minutes": "Idle minutes before a place is given out again",
     "agent": "Agent that makes the predictions",

@@ -30,6 +30,13 @@ function addGames(picker) {
   box.focus();
 }
 
+/** @param {Element} picker */
+function untickGames(picker) {
+  for (const tick of picker.querySelectorAll("input")) {
+    if (tick.checked) tick.click(); // as a click, so that the page knows of an unsaved edit
+  }
+}
+
 /**
  * @param {string} name
  * @param {string} code
@@ -55,7 +62,10 @@ form.addEventListener("click", ({ target }) => {
   const picker = target.closest(".picker");
   if (target.matches("[data-add-row]") && rows instanceof HTMLElement) addRow(rows);
   if (target.matches("[data-add-games]") && picker) addGames(picker);
+  if (target.matches("[data-untick-games]") && picker) untickGames(picker);
 });
+
+form.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
 
 // In a picker's box, Enter adds the games and does not save the form.
 form.addEventListener("keydown", (event) => {

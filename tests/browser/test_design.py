@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from experiments.models import Judgement, Participant, Study
@@ -133,6 +134,7 @@ def watch(page):
         answer(page, p1_skill=40, p2_skill=60, fun=60 + number)
 
 
+@pytest.mark.slow
 def test_a_researcher_builds_four_blocks_and_one_report_covers_them(new_page, researcher):
     admin = log_in(new_page(), researcher)
     build(admin)
@@ -166,6 +168,15 @@ def test_a_researcher_builds_four_blocks_and_one_report_covers_them(new_page, re
     tens = {"before": 20, "matches": 50, "watching": 60, "after": 80}
     assert judged == {(key, fun + number) for key, fun in tens.items() for number in (1, 2)}
 
+    link(admin, "Design").click()
+    inspect_both(admin, "admin-design-frozen")
+    card(admin, "before").get_by_role("link", name="Details").click()
+    expect(admin.get_by_label("Least seconds to think")).to_be_disabled()
+    inspect_both(admin, "admin-block-frozen")
+    admin.get_by_label("Judgements wanted").fill("30")
+    save(admin)
+    expect(card(admin, "before").get_by_role("definition").last).to_have_text("30")
+
     link(admin, "Reports").click()
     button(admin, "Analyse").click()
     report = admin.get_by_role("link", name=re.compile(r"^Report \d"))
@@ -188,7 +199,12 @@ def test_the_design_pages_fit_a_phone_and_take_new_rows(new_page, researcher, ma
     card(page, "rating").get_by_role("link", name="Edit").click()
     inspect_both(page, "admin-block")
 
-    link(page, "Back to Design").click()
+    button(page, "Untick all").click()
+    page.get_by_label("Games", exact=True).fill("5x5, 4")  # saving adds it, even without Add
+    page.get_by_label("Games for each person").clear()
+    save(page)
+    expect(card(page, "rating").locator("figcaption")).to_have_text(["3x3, 3", "5x5, 4"])
+
     card(page, "survey").get_by_role("link", name="Edit").click()
     button(page, "New item").click()
     item = page.locator(".part").last

@@ -142,6 +142,19 @@ def test_only_an_earlier_block_with_games_lends_them_and_they_replace_the_own(cl
     assert (copy.games_from.key, copy.games.count(), copy.anchors.count()) == ("rating", 0, 0)
 
 
+def test_games_added_on_a_stale_page_are_not_dropped_in_silence(client, draft):
+    add(client, "play")
+    url = block_url(draft, "play")
+    stale = form_at(client, url) | {"anchors": "4x4, 3"}
+    change(client, url, games_from=main_block(draft).pk)
+    assert "no games of its own now" in history_of(draft).last().change_message
+    assert change(client, url, target=5).status_code == 302
+    refused = client.post(url, stale)
+    assert "now takes its games from another" in refused.text
+    client.post(url, form_in(refused) | {"games_from": ""})
+    assert draft.blocks.get(key="play").anchors.get().code == "4x4, 3"
+
+
 def test_a_new_block_of_an_open_study_is_left_out_until_it_can_run(client, study):
     assert "left out until" in add(client, "page").text
     url = block_url(study, "page")
