@@ -24,7 +24,8 @@ def download(request: HttpRequest, study: Study) -> HttpResponse:
 @transaction.atomic
 def upload(request: HttpRequest) -> HttpResponse:
     form = upload_form(request)
-    if study := form.read(partial(import_design, owner=request.user)):
+    study = form.read(partial(import_design, owner=request.user))
+    if study:
         require(request.user, "add", study.kind)
         return done(request, study, "Imported from a design file, as a draft.")
     return render_admin(request, "import_design", "Import a design", form=form)

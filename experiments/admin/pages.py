@@ -56,13 +56,14 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> HttpResponse:
-    empty = {"simulate_form": SimulateForm(), "clone_form": CloneForm(None, study, request.user)}
+    """A form that was `refused` is shown in place of the blank one of its name."""
+    blank = {"simulate_form": SimulateForm(), "clone_form": CloneForm(None, study, request.user)}
     conditions = conditions_of(study) or [""]
     return render_page(
         request,
         study,
         "overview",
-        **empty | refused,
+        **(blank | refused),
         may_add=may(request.user, "add", study.kind),
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),

@@ -58,6 +58,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
     balances = payments.balances_of(study)
     due = [balance for balance in balances if balance.due]
     held = [balance for balance in balances if balance.held_back]
+    due_in_full = [balance for balance in due if not balance.held_back]
     rewards = LedgerEntry.objects.filter(participant__study=study, reason=REWARD)
     return render_page(
         request,
@@ -71,7 +72,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         shortfalls=ledger.shortfalls(study),
         due={"people": len(due), "total": sum(balance.due for balance in due)},
         held=len(held),
-        rows=[*held, *(balance for balance in due if not balance.held_back)][:MOST_SHOWN],
+        rows=(held + due_in_full)[:MOST_SHOWN],
         most=MOST_SHOWN,
         batches=_batches(study),
     )
@@ -99,7 +100,8 @@ def _unrewarded(study: Study) -> dict[str, Any]:
     without = left.exclude(ledger__reason=REWARD)
     without = without.exclude(exit__in=study.exits.filter(earns_reward=True).values("reason"))
     found = without.aggregate(people=Count("pk"), first=Min("exited_at"))
-    return found | {"approved_at": found["first"] and found["first"] + _PROLIFIC_APPROVES_AFTER}
+    approved_at = found["first"] + _PROLIFIC_APPROVES_AFTER if found["first"] else None
+    return found | {"approved_at": approved_at}
 
 
 def _unclaimed(study: Study) -> QuerySet[Participant]:
@@ -110,7 +112,7 @@ def _unclaimed(study: Study) -> QuerySet[Participant]:
 
 
 def _batches(study: Study) -> list[Any]:
-    """Each total is its list's, which leaves out whoever was erased before it was paid."""
+    """A batch's total is that of its bonus list, which omits people erased before payment."""
     erased = Q(payments__in=payments.erased_first())
     batches: list[Any] = list(
         study.batches.order_by("number").annotate(

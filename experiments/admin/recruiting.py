@@ -67,11 +67,12 @@ class ExitForm(QueriesAmounts, forms.ModelForm):
         )
 
     def clean_earns_reward(self) -> bool:
-        """They hold its code, so a change would pay them twice or not at all."""
+        """People who left hold the exit's code, so a change would pay them twice or never."""
         way_out = self.instance
         if "earns_reward" in self.changed_data:
             people = way_out.study.participants.filter(kind=Participant.Kind.HUMAN)
-            if count := people.paid_as(way_out.reason).count():
+            count = people.paid_as(way_out.reason).count()
+            if count:
                 raise forms.ValidationError(
                     f"This cannot change, since people have left on these terms: {count}. "
                     "To pay more, raise the amount."
@@ -98,7 +99,8 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponse:
     with transaction.atomic():
         study.lock()  # the first participant may be arriving right now
         page = _forms(request, study, request.POST)
-        entry, exits = page["entry"], page["exits"]
+        entry = page["entry"]
+        exits = page["exits"]
         if entry.is_valid() and exits.is_valid():
             changes = describe_changes(entry, exits)
             entry.save()
@@ -138,11 +140,12 @@ def _render(request: HttpRequest, study: Study, page: dict[str, Any]) -> HttpRes
 @require_POST
 @transaction.atomic
 def choose_recruiter(request: HttpRequest, study: Study) -> HttpResponse:
-    if not (recruiter := RECRUITERS.get(request.POST.get("recruiter", ""))):
+    recruiter = RECRUITERS.get(request.POST.get("recruiter", ""))
+    if not recruiter:
         raise InputError("Choose one of the recruiters.")
     study.lock()
     current = recruiter_of(study)
-    if recruiter != current:  # or its codes, perhaps already pasted, would change
+    if recruiter != current:  # choosing it again would renew codes that may already be pasted
         if request.POST.get("shown", study.recruiter) != study.recruiter:
             raise Refused(
                 f"Nothing was changed: somebody chose {current.name} after you opened the page."

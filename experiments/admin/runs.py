@@ -35,16 +35,19 @@ class RunForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         offer(self, "study", self.studies.order_by("slug"))
-        if agents := self.fields.get("agents"):  # unless the researcher may only view
+        agents = self.fields.get("agents")
+        if agents:  # unless the researcher may only view
             names = ", ".join(agent_names())
             agents.help_text = f"One a line, from {names}; or as in expert:iterations=40."
             agents.widget.attrs["rows"] = 4
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        games = {*given.get("games", ())}
-        games |= {*given["game_set"].games.all()} if given.get("game_set") else set()
-        games |= {*given["study"].all_games} if given.get("study") else set()
+        games = set(given.get("games", ()))
+        if given.get("game_set"):
+            games.update(given["game_set"].games.all())
+        if given.get("study"):
+            games.update(given["study"].all_games)
         if not games:
             raise forms.ValidationError("Choose a set, a study or some games.")
         given["games"] = Game.objects.filter(pk__in=[game.pk for game in games])

@@ -94,12 +94,14 @@ class StudyAdmin(admin.ModelAdmin):
             "Researchers": ["owner" if may_hand_over else "owned_by", "members"],
             "Giving out places": ["idle_minutes", "seed"],
         }
-        return [
+        fieldsets: list[Any] = [
             (None, {"fields": ["title", "slug", "contact"]}),
             ("People", {"fields": ["people", "spare_places"]}),
             ("Pay and time", {"fields": ["currency", "reward", "bonus_cap", "expected_minutes"]}),
-            *((name, {"fields": names, "classes": ["collapse"]}) for name, names in folded.items()),
         ]
+        for heading, names in folded.items():
+            fieldsets.append((heading, {"fields": names, "classes": ["collapse"]}))
+        return fieldsets
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return db_field.formfield(**options)  # without admin's hint to hold down Control

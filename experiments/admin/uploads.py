@@ -69,7 +69,8 @@ def game_list(request: HttpRequest) -> HttpResponse:
     found = form.read(read_game_list)
     name = request.POST.get("name", "")
     name_error = ""
-    if confirmed := _unseal(request):
+    confirmed = _unseal(request)
+    if confirmed:
         found = GameList(**confirmed)
         try:
             game_set = GameSet.of(name, found.categories)
@@ -83,10 +84,21 @@ def game_list(request: HttpRequest) -> HttpResponse:
         name = form.cleaned_data["file"].name.rpartition(".")[0][:100]
     categories = found.categories if found else {}
     known = dict(Game.objects.filter(code__in=categories).values_list("code", "category"))
-    games = [Game(code=code, category=known.get(code, own)) for code, own in categories.items()]
-    context = {"form": form, "found": found, "games": games, "known": known, "name": name}
-    context |= {"name_error": name_error, "sealed": _seal(request, found)}
-    return render_admin(request, "games/upload", "Upload a list of games", **context)
+    games = []
+    for code, category in categories.items():
+        games.append(Game(code=code, category=known.get(code, category)))
+    return render_admin(
+        request,
+        "games/upload",
+        "Upload a list of games",
+        form=form,
+        found=found,
+        games=games,
+        known=known,
+        name=name,
+        name_error=name_error,
+        sealed=_seal(request, found),
+    )
 
 
 @study_page
@@ -101,7 +113,7 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
         confirmed["values"] = {int(pk): cells for pk, cells in confirmed["values"].items()}
         matched = Matched(**confirmed)
         ticked = request.POST.getlist("columns")
-        picked = [at for at in range(len(matched.columns)) if str(at) in ticked]
+        picked = [index for index in range(len(matched.columns)) if str(index) in ticked]
         if picked or matched.revoked:
             return done(request, study, _import(study, matched, picked), "analysis:data")
     return render_page(
@@ -122,7 +134,7 @@ def _import(study: Study, matched: Matched, picked: list[int]) -> str:
     sentences = []
     if picked:
         count = store_demographics(study, matched, picked)
-        names = ", ".join(matched.columns[at] for at in picked)
+        names = ", ".join(matched.columns[index] for index in picked)
         sentences.append(f"Imported for {_people(count)}: {names}.")
     if matched.revoked:
         clear_people(study, matched.revoked)

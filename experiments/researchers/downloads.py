@@ -20,7 +20,8 @@ def attachment(content: bytes | str, name: str, content_type: str) -> HttpRespon
 
 def csv_file(name: str, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> HttpResponse:
     """For numbers, game codes and agents. Free text goes through the export, which guards it."""
-    writer = csv.DictWriter(file := io.StringIO(), columns)
+    file = io.StringIO()
+    writer = csv.DictWriter(file, columns)
     writer.writeheader()
     writer.writerows(rows)
     return attachment(file.getvalue(), f"{name}.csv", "text/csv")

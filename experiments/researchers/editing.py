@@ -89,9 +89,11 @@ class Edit:
     @property
     def only_change(self) -> str | None:
         """The name of a field of the first form, if nothing else on the page was changed."""
-        changed = [(form, name) for form in self._forms for name in form.changed_data]
-        if len(changed) == 1 and changed[0][0] is self._forms[0]:
-            return changed[0][1]
+        if not self._forms:
+            return None
+        first, *others = self._forms
+        if len(first.changed_data) == 1 and not any(form.changed_data for form in others):
+            return first.changed_data[0]
         return None
 
     def refuse(self, error: Exception) -> None:
@@ -99,7 +101,10 @@ class Edit:
         self._forms[0].add_error(self.only_change, str(error))
 
     def _report_read_only(self, changes: Iterable[Values]) -> None:
-        typed = [f"{name} “{', '.join(value)}”" for row in changes for name, value in row.items()]
+        typed = []
+        for row in changes:
+            for name, value in row.items():
+                typed.append(f"{name} “{', '.join(value)}”")
         if typed:
             self._forms[0].add_error(None, _READ_ONLY.format("; ".join(typed)))
 

@@ -57,23 +57,30 @@ def offer(form: forms.BaseForm, name: str, choices: QuerySet) -> None:
 
 def describe_changes(form: forms.BaseForm, *formsets: forms.BaseModelFormSet) -> str:
     """With old and new values."""
-    in_rows = (change for formset in formsets for change in _changes_in_rows(formset))
-    return " ".join([*_changes_in(form), *in_rows]) or NO_CHANGES
+    changes = list(_changes_in(form))
+    for formset in formsets:
+        changes += _changes_in_rows(formset)
+    return " ".join(changes) or NO_CHANGES
 
 
 def _changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:
     for name in form.changed_data:
-        old, new = form[name].initial, form.cleaned_data.get(name)
+        old = form[name].initial
+        new = form.cleaned_data.get(name)
         if isinstance(new, QuerySet):
-            before, after = set(old or []), set(new)
-            for verb, items in (("added", after - before), ("removed", before - after)):
-                if items:
-                    yield f"{prefix}{name}: {verb} {'; '.join(sorted(map(str, items)))}."
-        else:
-            field = form.fields[name]
-            if isinstance(field, forms.ModelChoiceField):  # its initial value is only a key
-                old = field.queryset.filter(pk=old).first()  # type: ignore[union-attr]
-            yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
+            yield from _changes_in_choices(f"{prefix}{name}", set(old or []), set(new))
+            continue
+        field = form.fields[name]
+        if isinstance(field, forms.ModelChoiceField):  # its initial value is only a key
+            old = field.queryset.filter(pk=old).first()  # type: ignore[union-attr]
+        yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
+
+
+def _changes_in_choices(name: str, before: set[Any], after: set[Any]) -> Iterator[str]:
+    for verb, rows in (("added", after - before), ("removed", before - after)):
+        if rows:
+            names = sorted(str(row) for row in rows)
+            yield f"{name}: {verb} {'; '.join(names)}."
 
 
 def _changes_in_rows(formset: forms.BaseModelFormSet) -> Iterator[str]:

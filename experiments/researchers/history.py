@@ -49,5 +49,5 @@ def _replace(note: str, recruiter_id: str, name: str) -> str:
 
 
 def history_of(study: Study) -> QuerySet[LogEntry]:
-    kind = ContentType.objects.get_for_model(Study)
-    return LogEntry.objects.filter(content_type=kind, object_id=str(study.pk)).order_by("pk")
+    of_studies = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Study))
+    return of_studies.filter(object_id=str(study.pk)).order_by("pk")

@@ -23,7 +23,8 @@ class OwnedAdmin(admin.ModelAdmin):
         return form
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.owner = obj.owner if change else request.user
+        if not change:
+            obj.owner = request.user
         obj.save()
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:

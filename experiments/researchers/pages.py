@@ -103,5 +103,9 @@ def choose_kind(request: HttpRequest, people: QuerySet[Participant]) -> tuple[st
     """The kind of participant to show, since kinds are never mixed, and all those on offer."""
     order = (Participant.Kind.HUMAN, Participant.Kind.SIMULATED, Participant.Kind.PREVIEW)
     present = set(people.values_list("kind", flat=True).distinct())
-    kinds, asked = [kind.value for kind in order if kind in present], request.GET.get("kind")
-    return (asked if asked and asked in order else [*kinds, order[0].value][0]), kinds
+    kinds = [kind.value for kind in order if kind in present]
+    asked = request.GET.get("kind", "")
+    if asked in order:
+        return asked, kinds
+    default = kinds[0] if kinds else Participant.Kind.HUMAN.value
+    return default, kinds
