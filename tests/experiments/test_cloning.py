@@ -1,11 +1,11 @@
 import pytest
 from django.contrib.auth.models import Permission, User
-from django.db.models import F
 
 from experiments.design.files import write_design
 from experiments.design.lifecycle import clone_study
 from experiments.models import Study
 from experiments.tasks.watch.models import Stop
+from experiments.tasks.watch.stops import STAGES
 from games.models import Game
 from tests.support.people import Person
 
@@ -19,7 +19,8 @@ def test_a_clone_has_the_written_design_of_its_original(request, researcher, mak
     study.blocks.get(key="quiz").quiz_items.filter(order=1).update(order=9)
     study.exits.update(message="Bye", amount="0.25")
     # As a design file may give them: not the stops that the seed would draw.
-    Stop.objects.update(move=F("move") + 100)
+    for move, stage in enumerate(STAGES, 2):
+        Stop.objects.filter(stage=stage).update(move=move)
     clone = clone_study(study, owner=researcher)
     written = write_design(clone).replace(f"slug: {clone.slug}", f"slug: {study.slug}")
     assert written == write_design(study)
