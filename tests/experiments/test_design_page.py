@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from django import forms
 from django.contrib.auth.models import Permission, User
+from django.db import transaction
 
 from experiments.blocks import settings
 from experiments.blocks.registry import installed_tasks
@@ -309,3 +310,31 @@ def test_home_shows_tools_and_only_a_superuser_sees_accounts(client):
     assert 'href="/admin/auth/user/"' in page
     assert 'href="/admin/auth/group/"' in page
     assert ">knox<" not in page.lower()
+
+
+def test_an_imported_study_is_only_read(client, draft):
+    url = block_url(draft)
+    form = form_at(client, url) | shown(client)
+    Study.objects.update(citation="Collins et al. (2026)")
+    page = client.get(DESIGN).text
+    assert "Rate games" in page
+    assert "Preview" not in page
+    assert "Add a block" not in page
+    assert "imported study" in press(client, f"{url}copy/", form).text
+    assert "read-only" in client.post(url, form | {"target": 7}).text
+    assert (keys_in(draft), settings_of(main_block(draft)).target) == (PRESET_KEYS, 20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("junk", ["a\0b", "9" * 30, "-1"])
+def test_junk_in_any_field_is_refused_or_saved_as_text(client, make_play, junk):
+    study = make_play(opened=False)
+    for url in (block_url(study), block_url(study, "quiz"), "/admin/new-study/watch/"):
+        form = form_at(client, url) | {"games_from": "", "source": ""}
+        names = [name for name in form if not name.startswith(("texts-", "items-1", "items-2"))]
+        for name in [*names, "stored_sets"]:
+            with transaction.atomic():
+                assert client.post(url, form | {name: junk}).status_code in (200, 302), name
+                transaction.set_rollback(True)
+    missing = f"{study.get_absolute_url()}design/blocks/{'9' * 30}/"
+    assert "has been removed" in client.get(missing, follow=True).text
