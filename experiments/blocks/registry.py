@@ -61,3 +61,9 @@ def conditions_of(study: Study) -> list[str]:
     if between_people:
         return list(between_people[0])
     return list(asked.pop()) if len(asked) == 1 else []
+
+
+def comes_first(task: Task) -> bool:
+    """Whether only pages, quizzes and the like come before the block."""
+    earlier = [other for other in tasks_of(task.study) if other.block.order < task.block.order]
+    return not any(other.is_main for other in earlier)

@@ -176,6 +176,14 @@ class Task:
         """Whether the target needs one more person."""
         return False
 
+    def group_size(self) -> int:
+        """How many people need each other to go through the block."""
+        return 1
+
+    def lacks_a_partner(self) -> bool:
+        """Whether somebody is waiting whom only a newcomer could join."""
+        return False
+
     def assign(self, participant: Participant, rng: Random) -> None:
         """At consent, with the study locked: hold the newcomer's place in the target."""
 

@@ -11,6 +11,7 @@ from experiments.blocks.task import Games, Json, Task
 from experiments.blocks.texts import all_texts
 from experiments.design.editing import add_block, free_key, move_block
 from experiments.models import Block, Study, StudySet
+from experiments.researchers.access import readable_studies
 from games.lists import MAX_GAMES
 from games.models import Game
 from groundwork.errors import InputError, quoted
@@ -68,7 +69,7 @@ def create_block(study: Study, written: Json, *, user: Any) -> Block:
     block.texts |= given.get("texts", {})
     if "games_from" in given:
         block.games_from = _earlier_block(block, given)
-    if given.get("source", "") not in ("", "null"):
+    if given.get("source"):
         block.source = _source(task, given, user)
     if study.blocks.filter(key=block.key).exclude(pk=block.pk).exists():
         raise InputError(f"key: Another block is named {quoted(block.key)}.")
@@ -121,7 +122,7 @@ def _earlier_block(block: Block, given: Json) -> Block:
 
 def _source(task: Task, given: Json, user: Any) -> Study | None:
     """Another lab lacks the source. That is no loss if the file holds what was taken from it."""
-    studies = Study.objects.visible_to(user) if user else Study.objects.all()
+    studies = readable_studies(user) if user else Study.objects.all()
     source: Study | None = task.sources(studies).filter(slug=given["source"]).first()
     if not source and not any(name in given for name in task.part_fields()):
         raise InputError(f"source: You have no study {quoted(given['source'])} that it can show.")

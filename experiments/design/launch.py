@@ -46,8 +46,14 @@ def _gaps(study: Study) -> Iterator[str]:
         yield "The reward is 0. Enter what the recruiter pays under Settings."
     if recruiter != OPEN and not settings.HTTPS:
         yield "The server has no public HTTPS address: FIRSTPLAY_URL is not set to one."
+    main_tasks = [task for task in tasks_of(study) if task.is_main]
     if not places_in(study):
         yield "Nothing limits the number of people. Enter one under Settings."
+    elif not study.people and not main_tasks[-1].target():
+        yield (
+            f"People count towards the targets before they reach block “{main_tasks[-1].block}”, "
+            "so dropouts could leave it short. Enter a number of people under Settings."
+        )
     lacking = len(study.all_games) - len(stored_predictions(study))
     if lacking:
         yield f"Games without a prediction: {lacking}. Opening the study queues them."

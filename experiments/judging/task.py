@@ -5,10 +5,11 @@ from typing import Any
 
 from experiments.blocks import settings
 from experiments.blocks.games import games_each, inherited_games
+from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import page_html
 from experiments.models import Condition, Participant, Step
-from experiments.participation.places import conditions_with_room
+from experiments.participation.places import conditions_with_room, people_by_condition
 from games.models import Game
 
 BOTH = "both"
@@ -62,9 +63,18 @@ class JudgingTask(Task):
             return self.cell_conditions
         if participant.condition:
             return [participant.condition]
+        conditions = self.conditions
         if self.study.people:
-            return conditions_with_room(self.study, participant.kind) or self.conditions
-        return self.conditions
+            conditions = conditions_with_room(self.study, participant.kind) or conditions
+        if not self._is_followed_by_pairs():
+            return conditions
+        # Partners must share a condition, so two who arrive together are given the same one.
+        counts = people_by_condition(self.study, participant.kind)
+        return [condition for condition in conditions if counts[condition] % 2] or conditions
+
+    def _is_followed_by_pairs(self) -> bool:
+        later = [task for task in tasks_of(self.study) if task.block.order > self.block.order]
+        return any(task.group_size() > 1 and len(task.conditions) > 1 for task in later)
 
     def keep_condition(self, participant: Participant, condition: str) -> None:
         if self.settings.ask == BOTH:

@@ -124,7 +124,6 @@ def _add_passages(apps: Any, study: Any, blocks: Blocks) -> None:
         steps.exclude(started_at=None).order_by("number").values_list(*fields)
     ):
         begun[person_id].append("quiz" if name == "instructions" else key)
-    route = [key for key, block in blocks.items() if not block.skip]
     with_steps_ahead = set(steps.filter(started_at=None).values_list("participant", flat=True))
     passages = []
     for person in study.participants.filter(erased_at=None).defer("consent_text"):
@@ -134,6 +133,8 @@ def _add_passages(apps: Any, study: Any, blocks: Blocks) -> None:
             )
             continue
         reached = begun[person.pk]
+        # A preview may be in an invention that was switched off afterwards.
+        route = [key for key, block in blocks.items() if not block.skip or key in reached]
         early_end = person.earned_exit or ("no_partner" if person.exit == "no_partner" else "")
         for number, key in enumerate(route, 1):
             passages.append(

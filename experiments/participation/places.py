@@ -1,8 +1,9 @@
 """Whether a study has a place for one more person."""
 
+import math
 from collections import Counter
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from experiments.blocks.registry import conditions_of, tasks_of
 from experiments.blocks.task import Task
@@ -13,6 +14,7 @@ def has_room(study: Study) -> bool:
     """With neither a number of people nor a block that has a target, it always has."""
     if study.people:
         is_short = placed_people(study).count() < places_in(study)
+        is_short = is_short or any(task.lacks_a_partner() for task in tasks_of(study))
     else:
         tasks = _tasks_with_targets(study)
         is_short = not tasks or any(task.has_room() for task in tasks)
@@ -26,7 +28,7 @@ def is_full(study: Study) -> bool:
 def places_in(study: Study) -> int:
     """How many people must complete. It is 0 if there is no limit."""
     if study.people:
-        return study.people * max(1, len(conditions_of(study)))
+        return _people_an_arm(study) * max(1, len(conditions_of(study)))
     return max((task.places() for task in _tasks_with_targets(study)), default=0)
 
 
@@ -34,7 +36,14 @@ def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[
     """The people who count towards the whole study."""
     tasks = tasks_of(study)
     main_blocks = [task.block for task in tasks if task.is_main]
-    return study.participants.filter(kind=kind).with_a_place(main_blocks)
+    people = study.participants.filter(kind=kind)
+    placed = people.with_a_place(main_blocks)
+    if not study.people:
+        return placed
+    # A number of people is also a budget, so whoever can complete counts, even if a block of
+    # theirs ended early.
+    on_course = people.with_a_place([])
+    return people.filter(Q(pk__in=placed.values("pk")) | Q(pk__in=on_course.values("pk")))
 
 
 def has_lost_place(participant: Participant) -> bool:
@@ -55,8 +64,19 @@ def has_lost_place(participant: Participant) -> bool:
 
 def conditions_with_room(study: Study, kind: str) -> list[str]:
     """The arms that have fewer than the study's number of `people`."""
-    counts = Counter(placed_people(study, kind).values_list("condition", flat=True))
-    return [arm for arm in conditions_of(study) if counts[arm] < (study.people or 0)]
+    counts = people_by_condition(study, kind)
+    wanted = _people_an_arm(study)
+    return [arm for arm in conditions_of(study) if counts[arm] < wanted]
+
+
+def people_by_condition(study: Study, kind: str) -> Counter[str]:
+    return Counter(placed_people(study, kind).values_list("condition", flat=True))
+
+
+def _people_an_arm(study: Study) -> int:
+    """In whole pairs, if people play each other, or the last one would wait alone."""
+    together = max((task.group_size() for task in tasks_of(study)), default=1)
+    return together * math.ceil((study.people or 0) / together)
 
 
 def _tasks_with_targets(study: Study) -> list[Task]:

@@ -49,9 +49,9 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
     events = Event.objects.filter(step__participant__study=study).order_by()
     events_by = events.values_list("step__participant", flat=True)
     hidden = events_by.filter(kind=Event.Kind.HIDDEN).exclude(step__name="lobby")
-    timed = people.filter(steps__name="rate", steps__response_ms__isnull=False).annotate(
-        rated=Count("steps"), quick=Count("steps", filter=Q(steps__response_ms__lt=2000))
-    )
+    timed = people.filter(
+        steps__name="rate", steps__trial__judgement__isnull=False, steps__response_ms__isnull=False
+    ).annotate(rated=Count("steps"), quick=Count("steps", filter=Q(steps__response_ms__lt=2000)))
     retried = people.filter(quiz_answers__attempt__gt=1)
     shape = recruiter_of(study).id_shape
     keys = study.identities.values_list("participant", "person_key").iterator()

@@ -1,6 +1,7 @@
 """The sites that send participants, and what each needs of a study."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -119,3 +120,16 @@ def recruiter_named_by(person_param: object) -> str:
     """For a design file that has link parameters, but names no recruiter."""
     keys = (key for key, recruiter in RECRUITERS.items() if recruiter.params[0] == person_param)
     return next(keys, OTHER.key.value)
+
+
+def unfair_exits(study: Study, reasons: Collection[str]) -> list[str]:
+    """A warning for each of these exits that gives less than completing does."""
+    found = []
+    for way_out in study.exits.filter(reason__in=reasons, earns_reward=False):
+        if recruiter_of(study).gives_credit:
+            found.append(f"The exit “{way_out}” earns no credit, though the person did no wrong.")
+        elif way_out.amount < study.reward:
+            found.append(
+                f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
+            )
+    return found

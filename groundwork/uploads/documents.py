@@ -16,6 +16,7 @@ from groundwork.uploads.text import read_bytes
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 10
+_NULLS = ("null", "Null", "NULL", "~")  # a name with one of these counts as left out
 _SYNTAX = (
     " Indent with spaces and not tabs, put a plain space after each name's colon, put quotation "
     "marks around a text that holds a colon, and leave out any line of ```."
@@ -60,11 +61,13 @@ class _Loader(Composer, CParser, BaseConstructor, BaseResolver):
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         mapping = super().construct_mapping(node, deep)
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if key.value in seen:
                 problem = f"{quoted(key.value)} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
+            if value.value in _NULLS and not value.style:  # without quotation marks
+                del mapping[key.value]
         return mapping
 
 
@@ -92,7 +95,7 @@ def read_document(file: BinaryIO, name: str) -> Any:
 def as_read(content: Any) -> Any:
     """What reading would give for the document that `content` is written as."""
     if isinstance(content, dict):
-        return {name: as_read(value) for name, value in content.items()}
+        return {name: as_read(value) for name, value in content.items() if value is not None}
     if isinstance(content, list):
         return [as_read(value) for value in content]
-    return "null" if content is None else str(content)
+    return str(content)

@@ -41,8 +41,6 @@ class Value(serializers.Field):
             if text.lower() not in _TRUTHS:
                 raise forms.ValidationError(f"This must be true or false, not {quoted(text)}.")
             return _TRUTHS[text.lower()]
-        if isinstance(field, forms.IntegerField) and text in ("null", "~"):
-            return ""
         spellings = {str(key).lower(): str(key) for key, _ in getattr(field, "choices", ())}
         if spellings and text.lower() not in spellings:
             choices = ", ".join(filter(None, spellings.values()))

@@ -6,13 +6,13 @@ from datetime import timedelta
 from random import Random
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.utils import timezone
 
-from experiments.blocks.registry import tasks_of
+from experiments.blocks.registry import comes_first
 from experiments.judging.task import JudgingTask
 from experiments.models import Participant, StudySet
-from experiments.tasks.play.models import Pair, Player
+from experiments.tasks.play.models import Pair
 from experiments.tasks.play.settings import Opponents
 
 _TIME_TO_THE_LOBBY = timedelta(minutes=2)
@@ -89,23 +89,23 @@ def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
         wanted = math.ceil(task.settings.target / size)
         missing = sum(max(0, wanted - pairs[cell]) for cell in cells)
         free[against_model] = size * missing - unpaired.filter(meets_model=against_model).count()
-    waits_alone = False in free and _lacks_a_partner(unpaired.filter(meets_model=False))
-    if waits_alone and comes_first(task):  # or else a newcomer would reach the lobby too late
+    if lacks_a_partner(task, kind):
         free[False] = max(free[False], 1)
     return free
 
 
-def comes_first(task: JudgingTask) -> bool:
-    """Whether only pages, quizzes and the like come before the block."""
-    earlier = [other for other in tasks_of(task.study) if other.block.order < task.block.order]
-    return not any(other.is_main for other in earlier)
-
-
-def _lacks_a_partner(unpaired: QuerySet[Player]) -> bool:
+def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
     """Whether somebody waits alone in the lobby, with no recent newcomer on the way.
 
-    The person who holds the other place may have left, so a full study lets one more in.
+    The person who holds the other place may have left, so a full study lets one more in. After
+    another main block, a newcomer would reach the lobby too late.
     """
+    if task.group_size() == 1 or not comes_first(task):
+        return False
+    placed = task.study.participants.filter(kind=kind).with_a_place([task.block])
+    unpaired = task.block.players.filter(
+        participant__in=placed.values("pk"), pair=None, meets_model=False
+    )
     waiting = unpaired.filter(lobby_until__isnull=False)
     last = waiting.order_by("queued_at").last()
     if not last or not last.queued_at or waiting.filter(connected=True).count() > 1:

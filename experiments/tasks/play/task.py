@@ -5,13 +5,14 @@ from random import Random
 from django.urls import reverse
 
 from experiments.blocks.games import games_each, inherited_games, set_problems
+from experiments.blocks.registry import comes_first
 from experiments.blocks.tables import Row
 from experiments.blocks.task import Games, Json, Tab
 from experiments.blocks.texts import page_html
 from experiments.judging.task import JudgingTask
 from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.choices import CUT_SHORT
-from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.play import (
     assignment,
     erasure,
@@ -109,6 +110,13 @@ class Play(JudgingTask):
                 "A concealed model opponent is deception. Prolific allows that only with its "
                 "prescreener for people who agree to it."
             )
+        goes_on = self.settings.if_cut_short != TO_THE_EXIT
+        if goes_on and self.target() and not self.study.people and opponents != Opponents.MODEL:
+            found.append(
+                "Whoever loses their partner or finds none still completes, and their place is "
+                "given out again. To limit how many are paid, enter a number of people under "
+                "Settings."
+            )
         games_differ = games_each(self.block) < len(self.block.all_games)
         if self.block.games_from and games_differ and opponents != Opponents.MODEL:
             found.append(
@@ -118,20 +126,10 @@ class Play(JudgingTask):
         return found
 
     def _unfair_exits(self) -> list[str]:
-        found = []
         reasons = list(CUT_SHORT)
-        if not assignment.comes_first(self):  # whoever finds no partner has already done a task
+        if not comes_first(self):  # whoever finds no partner has already done a task
             reasons.append(ExitReason.NO_PARTNER)
-        for way_out in self.study.exits.filter(reason__in=reasons, earns_reward=False):
-            if recruiter_of(self.study).gives_credit:
-                found.append(
-                    f"The exit “{way_out}” earns no credit, though the person did no wrong."
-                )
-            elif way_out.amount < self.study.reward:
-                found.append(
-                    f"The exit “{way_out}” pays {way_out.amount}, which is less than the reward."
-                )
-        return found
+        return unfair_exits(self.study, reasons)
 
     def most_earned(self) -> Decimal:
         for_waiting = self.settings.lobby_pay * self.settings.lobby_seconds / 3600
@@ -142,6 +140,12 @@ class Play(JudgingTask):
 
     def has_room(self) -> bool:
         return assignment.has_room(self)
+
+    def group_size(self) -> int:
+        return 1 if self.settings.opponents == Opponents.MODEL else 2
+
+    def lacks_a_partner(self) -> bool:
+        return assignment.lacks_a_partner(self, Participant.Kind.HUMAN)
 
     def disclosure(self, participant: Participant) -> str:
         met_model = self.block.pairs.filter(players__participant=participant).exclude(

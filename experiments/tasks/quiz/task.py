@@ -3,9 +3,10 @@ from random import Random
 
 from experiments.blocks import settings
 from experiments.blocks.items import ItemsTask
+from experiments.blocks.registry import comes_first
 from experiments.blocks.task import Json, Screen
-from experiments.models import Participant, Step
-from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from experiments.models import ExitReason, Participant, Step
+from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.quiz import screens
 from experiments.tasks.quiz.models import QuizItem
 from experiments.tasks.quiz.tables import QUIZ_ANSWERS
@@ -58,7 +59,16 @@ class Quiz(ItemsTask):
         return _MINUTES_AN_ITEM * (1 + self.items.count())
 
     def warnings(self) -> list[str]:
-        is_for_prolific = recruiter_of(self.study) == PROLIFIC
-        if is_for_prolific and self.settings.quiz_attempts < 2 and self.items.exists():
-            return ["Prolific asks for at least two attempts at a quiz. Change that under Design."]
-        return []
+        if not self.items.exists():
+            return []
+        found = []
+        if recruiter_of(self.study) == PROLIFIC and self.settings.quiz_attempts < 2:
+            found.append(
+                "Prolific asks for at least two attempts at a quiz. Change that under Design."
+            )
+        if not comes_first(self) and unfair_exits(self.study, [ExitReason.FAILED_QUIZ]):
+            found.append(
+                "Whoever fails it has already done a task, and that exit earns less than the "
+                "reward. Put the quiz first, or raise the exit's pay under Recruit."
+            )
+        return found

@@ -75,7 +75,12 @@ class Rating(JudgingTask, ScratchpadTask):
 
     def problems(self) -> list[str]:
         if self.block.games_from_id:
-            return []
+            if self.settings.games_per_person is None:
+                return []
+            return [
+                f"People get all the games that they had in “{self.block.games_from}”. "
+                "Leave the number of games for each person empty."
+            ]
         wanted = self._from_the_pool()
         pool = assignment.pool_of(self.block)
         if wanted > len(pool):

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.contrib.auth.models import Permission
 
 from experiments.blocks.checks import problems_of
 from experiments.blocks.registry import conditions_of
@@ -184,3 +185,27 @@ def test_a_source_must_be_a_study_that_the_importer_may_see(make_play, researche
     study = study_from(text, researcher)
     assert study.blocks.get().source == source
     assert study_from(write_design(study), colleague).blocks.get().source is None
+
+
+def test_null_counts_as_left_out_unless_it_is_quoted(prepared):
+    rating = '{task: rating, games_from: null, games: ["3x3, 3"], think_seconds: ~}'
+    study = study_from(design_of('{task: page, title: null, text: "null"}', rating))
+    page, rating = study.blocks.all()
+    assert (settings_of(page).title, settings_of(page).text) == ("", "null")
+    assert (rating.games_from, settings_of(rating).think_seconds) == (None, 60)
+    assert settings_of(study_from(write_design(study)).blocks.first()).text == "null"
+
+
+def test_a_number_of_games_is_not_ignored_beside_games_from(prepared):
+    again = "{task: rating, games_from: rating, games_per_person: 1}"
+    study = study_from(design_of('{task: rating, games: ["3x3, 3", "4x4, 3"]}', again))
+    [problem] = problems_of(study)
+    assert "Leave the number of games for each person empty" in problem
+
+
+def test_a_source_needs_the_right_to_read_its_kind(make_play, researcher):
+    make_play()
+    researcher.groups.clear()
+    researcher.user_permissions.set(Permission.objects.filter(codename__endswith="_watch_study"))
+    with pytest.raises(InputError, match="source: You have no study 'live'"):
+        study_from(design_of('{task: watch, games: ["3x3, 3"], source: live}'), researcher)
