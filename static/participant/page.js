@@ -25,8 +25,7 @@ export function useLabels(ofTheBlock) {
  * @returns {string}
  */
 export function label(key, values = {}) {
-  const fill = (/** @type {string} */ whole, /** @type {string} */ name) => values[name] ?? whole;
-  return labels[key].replace(/\{(\w+)\}/g, fill);
+  return labels[key].replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 
 /**
