@@ -16,6 +16,7 @@ from tests.browser.pages import (
     heading,
     in_view,
     inspect,
+    link,
     log_in,
     open_link,
     pieces,
@@ -246,11 +247,12 @@ def test_playback_pauses_when_hidden_and_resumes_after_a_reload(new_page, make_w
 @pytest.mark.slow
 def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researcher):
     page = log_in(new_page(), researcher)
-    page.get_by_role("link", name="New watch study").click()
+    link(page, "New study").click()
+    link(page, "New watch study").click()
     page.get_by_label("Title").press_sequentially("Pilot")
-    page.get_by_label("Sets of games").select_option(label="Watch set 1")
+    page.get_by_label("Watch set 1").check()
     inspect(page, "admin-watch-add")
-    button(page, "Save").click()
+    button(page, "Create the study").click()
     page.get_by_role("link", name="Stimuli", exact=True).click()
     expect(page.locator(".panels svg")).to_have_count(6 * 4 * 3, timeout=60_000)
     expect(page.locator(".badge")).to_have_count(0)
@@ -262,11 +264,12 @@ def test_a_researcher_builds_a_study_and_reads_its_heat_maps(new_page, researche
     assert download.value.path().read_bytes().startswith(b"GIF89a")
 
     study = Study.objects.get()
-    page.goto(study.settings_url)
-    page.get_by_role("heading", name="Games", exact=True).click()
-    page.get_by_label("Matches per game").fill("1")
+    link(page, "Design").click()
+    page.get_by_role("region", name="Block watch").get_by_role("link", name="Edit").click()
+    page.get_by_label("Matches of each game").fill("1")
     inspect(page, "admin-watch-settings")
     button(page, "Save").click()
+    link(page, "Overview").click()
     page.get_by_label("How many").fill("2")
     button(page, "Simulate participants").click()
     wait_until(lambda: not study.jobs.exclude(status="done").exists())
