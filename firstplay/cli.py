@@ -8,6 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from groundwork.errors import InputError
+
 # Other apps' commands that need tables, by the start of their names. Ours see to that themselves.
 _NEEDING_TABLES = (
     *("createsuperuser", "changepassword", "axes_", "clearsessions", "dumpdata", "loaddata"),
@@ -43,3 +45,5 @@ def _prepare_tables() -> None:
         prepare_database()
     except OperationalError as error:
         sys.exit(describe_failure(error))
+    except InputError as error:
+        sys.exit(str(error))

@@ -1,17 +1,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import OperationalError, connection
+from django.db.migrations.autodetector import MigrationAutodetector
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.questioner import MigrationQuestioner
+from django.db.migrations.state import ProjectState
 from django.db.models import Q
 
 from experiments.blocks.registry import installed_tasks
 from experiments.models import Study
 from games.loading import load_catalogue
+from groundwork.errors import InputError
 
 _LOCK_KEY = 0x46505F4D  # any number that every Firstplay process agrees on
 
@@ -20,10 +26,30 @@ def prepare_database() -> None:
     """Bring the tables up to date and load the catalogue. Quick if there is nothing to do."""
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
+        _require_migrations_of_tasks(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
         load_catalogue()
         _ensure_groups()
+
+
+def _require_migrations_of_tasks(loader: MigrationLoader) -> None:
+    """Without one, the first answer to another package's task would be lost."""
+    others = [name for name in settings.TASK_APPS if not name.startswith("experiments.")]
+    if not others:
+        return
+    labels = {name.rpartition(".")[2] for name in others}
+    detector = MigrationAutodetector(
+        loader.project_state(),
+        ProjectState.from_apps(apps),
+        MigrationQuestioner(specified_apps=labels),
+    )
+    changes = detector.changes(loader.graph, trim_to_apps=labels, convert_apps=labels)
+    for label in sorted(labels & changes.keys()):
+        raise InputError(
+            f"The models of {label} have changes that no migration covers. "
+            f"Run: firstplay makemigrations {label}"
+        )
 
 
 def describe_failure(error: OperationalError) -> str:
@@ -35,8 +61,8 @@ def _ensure_groups() -> None:
     """A staff account needs the first to run its own studies, and the second to pay people."""
     _add_rights_by_kind()
     task_apps = [name.rpartition(".")[2] for name in settings.TASK_APPS]
-    apps = ["games", "modeling", "experiments", "analysis", *task_apps]
-    ours = Permission.objects.filter(content_type__app_label__in=apps)
+    labels = ["games", "modeling", "experiments", "analysis", *task_apps]
+    ours = Permission.objects.filter(content_type__app_label__in=labels)
     ids = Q(codename="see_recruiter_ids")
     for name, rights in (("Researchers", ours.exclude(ids)), ("Recruiter ids", ours.filter(ids))):
         Group.objects.get_or_create(name=name)[0].permissions.add(*rights)

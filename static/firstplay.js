@@ -1,6 +1,7 @@
 /** What the screens of a task in another package are written with. See docs/tasks.md. */
 export { h } from "./lib/dom.js";
+export { boardField } from "./participant/board_field.js";
 export { radios, textField } from "./participant/fields.js";
 export { label, prose } from "./participant/page.js";
-export { labelledBoard } from "./participant/parts.js";
+export { labelledBoard, rulesCard } from "./participant/parts.js";
 export { slider } from "./participant/slider.js";

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from experiments.blocks.registry import task_of
+from experiments.blocks.tables import BLOCK, PERSON, Table
 from experiments.models import Block, Demographic, Identity, LedgerEntry, Participant, Passage, Step
 from experiments.models.participant import ParticipantQuerySet
 from experiments.researchers.access import SEE_IDS
@@ -105,19 +106,32 @@ def _sections(participant: Participant, user: Any) -> Iterator[Section]:
     """In their order. An imported person may have answers in a block that has no passage."""
     passages = {passage.block: passage for passage in participant.passages.select_related("block")}
     other_blocks = participant.study.blocks.exclude(passages__participant=participant)
-    allowed = [
-        record
-        for record in (_TRIALS, *RECORDS)
-        if not record.permission or user.has_perm(record.permission)
-    ]
     for block in [*passages, *other_blocks]:
         records = []
-        for record in allowed:
+        for record in _records_in(block):
+            if record.permission and not user.has_perm(record.permission):
+                continue
             rows = list(record.rows(participant, block))
             if rows:
                 records.append((record, rows))
         if records or block in passages:
             yield Section(block, passages.get(block), records)
+
+
+def _records_in(block: Block) -> list[Record]:
+    tables = [table for table in task_of(block).tables if table.rows_in_block]
+    return [_record_of(table) for table in tables] or [_TRIALS, *RECORDS]
+
+
+def _record_of(table: Table) -> Record:
+    names = [column.name for column in table.columns if column not in (*PERSON, BLOCK)]
+
+    def rows(participant: Participant, block: Block) -> Iterator[Cells]:
+        assert table.rows_in_block
+        for row in table.rows_in_block(participant, block):
+            yield [row[name] for name in names]
+
+    return Record(table.name, names, rows)
 
 
 def _trials(participant: Participant, block: Block) -> Iterator[Cells]:

@@ -1,11 +1,12 @@
 """Finding the task that a block runs. The setting TASKS lists the installed ones."""
 
 from functools import cache
+from importlib import import_module
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
-from django.utils.module_loading import import_string
 
 from experiments.blocks.settings import settings_in
 from experiments.blocks.task import Task
@@ -18,10 +19,16 @@ _NAMES_IN_EVERY_BLOCK = ("key", "task", "skip", "games", "anchors", "sets", "gam
 
 @cache
 def installed_tasks() -> dict[str, type[Task]]:
-    tasks = {name: import_string(path) for name, path in settings.TASKS.items()}
+    tasks = {name: _load(path) for name, path in settings.TASKS.items()}
     for name, task in tasks.items():
         _check(name, task)
     return tasks
+
+
+def _load(path: str) -> Any:
+    """Django's import_string would blame a missing class for an error inside the module."""
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(module), name)
 
 
 def _check(name: str, task: type[Task]) -> None:

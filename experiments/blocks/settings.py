@@ -71,7 +71,9 @@ def choice(
     label: str, default: str, options: Mapping[str, str], *, hint: str = "", common: bool = True
 ) -> Any:
     """`options` maps each stored value to its words on the form."""
-    form_field = forms.ChoiceField(label=label, choices=list(options.items()), help_text=hint)
+    if not isinstance(options, Mapping):
+        raise TypeError(f"The options of “{label}” must be a dictionary, from values to words.")
+    form_field = forms.ChoiceField(label=label, choices=dict(options), help_text=hint)
     return setting(default, form_field, common=common)
 
 

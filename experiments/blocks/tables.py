@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from django.db.models import QuerySet
 
-from experiments.models import Study
+from experiments.models import Block, Participant, Study
 
 Row = dict[str, Any]
 CHUNK = 500  # rows in memory at a time
@@ -30,6 +30,8 @@ class Table:
     key: str = ""  # the column that identifies a row
     references: Mapping[str, str] = field(default_factory=dict)  # by column, whose key it holds
     describes_people: bool = False  # then it gains the tasks' `person_columns`
+    # If it is given, a participant's page shows these rows under the block.
+    rows_in_block: Callable[[Participant, Block], Iterable[Row]] | None = None
 
 
 def free_text(name: str, about: str) -> Column:
@@ -105,28 +107,3 @@ STEP_LOOKUPS = {
     "step_name": "step__name",
     "game": "step__trial__game__code",
 }
-
-
-def trial_table(name: str, about: str, model: Any, *columns: Column) -> Table:
-    """For a model whose field `trial` is its trial. The columns are named after its fields."""
-
-    def rows(study: Study) -> Iterator[Row]:
-        stored = model.objects.filter(trial__participant__study=study)
-        for row in select(
-            stored.order_by("trial__participant", "trial_id", "pk"),
-            *(column.name for column in columns),
-            **person_at("trial__participant"),
-            block="trial__block__key",
-            game="trial__game__code",
-            round="trial__round",
-            trial="trial__number",
-        ):
-            yield {key: _as_a_cell(value) for key, value in row.items()}
-
-    trial = Column("trial", "integer", "The game's place in this person's order, from 1.")
-    return Table(name, about, rows, (*PERSON, BLOCK, GAME, ROUND, trial, *columns))
-
-
-def _as_a_cell(value: Any) -> Any:
-    """A list, such as one of cells, is written with spaces."""
-    return " ".join(map(str, value)) if isinstance(value, list) else value

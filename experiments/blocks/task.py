@@ -118,8 +118,9 @@ class Task:
         return []
 
     def placeholders(self) -> dict[str, object]:
-        """What each `{name}` stands for in texts."""
-        return {}
+        """What each `{name}` stands for in texts. By default, the settings that are numbers."""
+        values = vars(self.settings).items()
+        return {name: value for name, value in values if type(value) in (int, float)}
 
     # What follows is used by the built-in tasks, and is not part of the public interface.
 

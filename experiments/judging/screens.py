@@ -13,6 +13,14 @@ def show_trial(step: Step) -> Json:
     return {"trial": step.trial.number, "trials": count, "rules": _rules_html(step.trial)}
 
 
+def show_game(step: Step) -> Json:
+    """With the size of its board."""
+    assert step.trial
+    rules = step.trial.game.rules
+    rows, cols = rules.shown_size
+    return show_trial(step) | {"rows": rows, "cols": cols, "infinite": rules.infinite}
+
+
 def _rules_html(trial: Trial) -> str:
     if trial.rule_text != rule_text(trial.game.rules):
         return to_html(trial.rule_text)  # a researcher's Markdown, as written

@@ -147,4 +147,9 @@ def snapshot(participant: Participant) -> Json:
 
 
 def _screen_of(step: Step) -> Screen:
-    return task_class(step.block.task).screens[step.name] if step.block else _DEBRIEF
+    if not step.block:
+        return _DEBRIEF
+    screens = task_class(step.block.task).screens
+    if step.name not in screens:
+        raise LookupError(f"The task {step.block.task} has no screen for its step {step.name}.")
+    return screens[step.name]

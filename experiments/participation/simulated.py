@@ -11,7 +11,7 @@ from experiments.blocks.task import Json
 from experiments.models import Participant, Step, Study
 from experiments.models.participant import new_token
 from experiments.participation.entry import admit
-from experiments.participation.flow import take_answer
+from experiments.participation.flow import snapshot, take_answer
 from experiments.predictions.self_play import queue_predictions
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.models import Job
@@ -58,6 +58,8 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
             )
         for step in steps:
             rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
+            if earlier[step.participant_id] == 0:  # the first one also tries out the screens
+                snapshot(step.participant)
             _take_step(step, rng, party)
 
 

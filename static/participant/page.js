@@ -25,6 +25,7 @@ export function useLabels(ofTheBlock) {
  * @returns {string}
  */
 export function label(key, values = {}) {
+  if (!(key in labels)) throw new Error(`There is no label “${key}”.`);
   return labels[key].replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
 

@@ -82,6 +82,7 @@ function drawStep(step) {
   };
   const drafts = new Store(`${page.participant}:step:${step.number}:draft`);
   const drawScreen = step.block === null ? debrief : screens[step.block][step.name];
+  if (!drawScreen) throw new Error(`${page.blocks[step.block].script} exports no “${step.name}”.`);
   const screen = drawScreen(step, {
     log,
     drafts,

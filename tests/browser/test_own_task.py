@@ -42,11 +42,14 @@ def recall_two_of_three(page):
     shown = sorted(pieces(page))
     heading(page, "Where were they?")
     assert (len(shown), pieces(page)) == (3, {})
-    page.reload()
-    for cell in shown[:2]:
-        page.locator(".cell").nth(cell).click()
-        expect(page.locator(".cell").nth(cell)).to_have_attribute("data-piece", "blue")
+    button(page, "Continue").press("Enter")
+    expect(page.locator(".field > .unanswered")).to_be_visible()
     inspect(page, "recall")
+    for cell in [*shown, shown[2]]:  # the last one is taken back
+        page.locator(".cell").nth(cell).press("Enter")
+    page.reload()
+    heading(page, "Where were they?")
+    assert sorted(pieces(page)) == shown[:2]
     button(page, "Continue").click()
     button(page, "Finish").click()
     heading(page, "Thank you")
@@ -62,6 +65,8 @@ def exported(installation):
 def test_it_runs_and_is_exported_backed_up_and_erased(chromium, tmp_path):
     packages = install_the_manuals_package(tmp_path)
     with Installation(tmp_path / "home", PYTHONPATH=str(packages)).migrated() as installation:
+        refusal = installation.run("export_design", "any", check=False).stderr
+        assert "Run: firstplay makemigrations recall" in refusal
         installation.run("makemigrations", "recall")
         (installation.home / "memory.yaml").write_text(docs.blocks("tasks.md", "yaml")[0])
         installation.run("import_design", "memory.yaml", "--open")
@@ -79,6 +84,15 @@ def test_it_runs_and_is_exported_backed_up_and_erased(chromium, tmp_path):
         assert answer.shown == " ".join(map(str, shown))
         codebook = pd.read_csv(installation.home / "out/codebook.csv")
         assert list(codebook[codebook.file == "recollections.csv"].column) == list(rows.columns)
+
+        record = installation.python(
+            "from django.test import Client\n"
+            "client = Client(HTTP_HOST='localhost')\n"
+            "client.force_login(User.objects.create_superuser('boss'))\n"
+            "person = Participant.objects.get(kind='human')\n"
+            "print(client.get(f'/admin/experiments/participant/{person.pk}/change/').text)"
+        )
+        assert answer.recalled in record.partition("recollections")[2]
 
         installation.run("backup", "backup.zip")
         with zipfile.ZipFile(installation.home / "backup.zip") as backup:
