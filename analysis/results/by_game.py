@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from experiments.judging.table import after_cut_short
 from experiments.models import Block, Judgement, Participant, Study
 from experiments.models.answers import payoff
 from experiments.predictions.stored import Predicted, stored_predictions
 from games.models import Game
 
 _AGAINST_A_MODEL = Q(trial__seating__match__pair__model_agent__gt="")
+_AFTER_CUT_SHORT = after_cut_short() & ~Q(trial__participant__decision__verdict="keep")
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,22 @@ class GameResult:
 
 
 def judgements_by(kind: str, studies: Iterable[Study]) -> QuerySet[Judgement]:
-    """Without those of matches against a model, or by people who withdrew or were excluded.
+    """Without those by people who withdrew or were excluded, or of matches against a model.
 
-    Automatic flags do not count here.
+    Those that follow a block that ended early are left out too. Other flags do not count here.
     """
-    return _by_usable_people(kind, studies).exclude(_AGAINST_A_MODEL)
+    return _by_usable_people(kind, studies).exclude(_AGAINST_A_MODEL | _AFTER_CUT_SHORT)
 
 
 def count_against_a_model(block: Block, kind: str) -> int:
     """How many judgements are left out for that reason alone."""
     judgements = _by_usable_people(kind, [block.study])
     return judgements.filter(_AGAINST_A_MODEL, trial__block=block).count()
+
+
+def count_after_cut_short(block: Block, kind: str) -> int:
+    judgements = _by_usable_people(kind, [block.study]).exclude(_AGAINST_A_MODEL)
+    return judgements.filter(_AFTER_CUT_SHORT, trial__block=block).count()
 
 
 def _by_usable_people(kind: str, studies: Iterable[Study]) -> QuerySet[Judgement]:

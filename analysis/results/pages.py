@@ -31,4 +31,5 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         pairs=pairs,
         r_squared=by_game.r_squared(list(pairs.values())),
         against_a_model=by_game.count_against_a_model(block, kind),
+        after_cut_short=by_game.count_after_cut_short(block, kind),
     )

@@ -29,6 +29,13 @@ _GAMES_PER_RATER = 10
 # At about the paper's rate: 25 minutes in all, of which the instructions take 2.
 _PLAY_PAY = {"reward": Decimal("5.25"), "lobby_pay": Decimal("12.50")}
 _FOR_INSTRUCTIONS = Decimal("0.45")
+# A task's default words must be true in any study. These hold when it is the only one.
+_PLAINER_WORDS = {
+    "In this part you do not play": "You will not play",
+    "Afterwards you will rate it.": "Afterwards you will rate it like the others.",
+    "for you, and the matches end for both of you": "for both of you",
+    "the matches, which ends the study for you": "the study for both of you",
+}
 _SURVEY_TEXTS = {
     "survey": "You are nearly done. These last questions are about you and how it went.",
     "survey.title": "A few last questions",
@@ -109,11 +116,19 @@ def _build(tasks: list[str], words: Any, values: dict[str, Any]) -> dict[str, Bl
     study.texts |= getattr(words, "STUDY_PAGES", {})
     study.save()
     blocks = {task: add_block(study, task, paper_key(task), **settings[task]) for task in tasks}
+    for task in tasks:
+        _use_plainer_words(blocks[task])
     blocks[tasks[1]].anchors.add(Game.of(TIC_TAC_TOE))
     _add_quiz(blocks["quiz"], words.QUIZ)
     _add_survey(blocks["questionnaire"], words.SURVEY)
     follow_blocks(study)
     return blocks
+
+
+def _use_plainer_words(block: Block) -> None:
+    for general, plainer in _PLAINER_WORDS.items():
+        block.texts = {key: text.replace(general, plainer) for key, text in block.texts.items()}
+    block.save()
 
 
 def paper_key(task: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 from experiments.blocks.tables import (
     CONDITION,
@@ -19,13 +19,21 @@ from experiments.blocks.tables import (
     select,
     statuses_in,
 )
-from experiments.models import Judgement, Step, Study
+from experiments.models import Judgement, Passage, Step, Study
 from experiments.models.answers import payoff
 from experiments.predictions.stored import stored_predictions
 
 
 def _of_step(field: str, *names: str) -> Subquery:
     return Subquery(Step.objects.filter(trial=OuterRef("trial"), name__in=names).values(field))
+
+
+def after_cut_short() -> Exists:
+    """For a query of judgements: whether an earlier block of that person's ended early."""
+    earlier = Passage.objects.filter(
+        participant=OuterRef("trial__participant"), block__order__lt=OuterRef("trial__block__order")
+    )
+    return Exists(earlier.exclude(cut_short=""))
 
 
 def judgements_of(study: Study, chosen: Q, **more: Any) -> Iterator[Row]:
@@ -36,11 +44,13 @@ def judgements_of(study: Study, chosen: Q, **more: Any) -> Iterator[Row]:
         think_ms=_of_step("response_ms", "think", "review"),
         response_ms=_of_step("response_ms", "rate"),
         answered_at=_of_step("finished_at", "rate"),
+        after_cut_short=after_cut_short(),
         **more,
     )
     for row in select(
         judgements.order_by("trial__participant", "trial_id"),
         *("win", "draw", "fun", "p1_skill", "p2_skill", "think_ms", "response_ms", "answered_at"),
+        "after_cut_short",
         *more,
         **person_at("trial__participant"),
         block="trial__block__key",
@@ -76,4 +86,5 @@ JUDGEMENT_COLUMNS = (
     browser_time("response_ms", "Time with the sliders"),
     Column("answered_at", "datetime", "By the server's clock."),
     free_text("rule_text", "The rules as they were shown."),
+    Column("after_cut_short", "boolean", "Whether an earlier block of theirs ended early."),
 )

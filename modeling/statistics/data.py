@@ -185,9 +185,9 @@ def _rows_to_analyse(name: str, table: pd.DataFrame, block: Block, source: Sourc
 
 def _without_flagged(judgements: pd.DataFrame, flags: list[Flag], block: Block) -> pd.DataFrame:
     people = {flag.participant for flag in flags if flag.game is None}
-    outliers = {(flag.participant, flag.game) for flag in flags if flag.block in (None, block.key)}
+    flagged = {(flag.participant, flag.game) for flag in flags if flag.block in (None, block.key)}
     kept = [
-        person not in people and (person, game) not in outliers
+        person not in people and (person, game) not in flagged
         for person, game in zip(judgements.participant, judgements.game, strict=True)
     ]
     return judgements.loc[kept]

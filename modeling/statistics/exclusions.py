@@ -17,6 +17,7 @@ REASONS = {
     "withdrew": "withdrew from the study",
     "erased": "erased at their request",
     "standard_answers": "80% or more of their sliders after matches were near 0, 50 or 100",
+    "cut_short": "an earlier block of theirs ended early, so they lack the others' experience",
     "outlier": "among the tenth of this game's judgements that are farthest from the others",
 }
 BEYOND_OVERRIDE = ("withdrew", "erased")
@@ -101,6 +102,7 @@ def flag_exclusions(
 
     tasks = {block["key"]: block["task"] for block in study.get("blocks", ())}
     groups: dict[_Comparison, _Peers] = defaultdict(_Peers)
+    after_cut_short = []
     for row in judgements:
         person = known[row["participant"]]
         block = row.get("block")
@@ -111,6 +113,10 @@ def flag_exclusions(
         if skills:
             person.sliders_after_matches += len(sliders + skills)
             person.standard_sliders += sum(map(is_standard, sliders + skills))
+        if row.get("after_cut_short"):
+            after_cut_short.append((person, row["game"], block))
+            if not person.kept:
+                continue
         if study["citation"] and task == "rating":
             continue  # the authors of published ratings have already removed the outliers
         played_by = row["played_by"] if task == "play" else None
@@ -121,6 +127,9 @@ def flag_exclusions(
     for person in known.values():
         if not person.excluded and person.gives_standard_answers:
             flags.append(person.flag("standard_answers"))
+    for person, game, block in after_cut_short:
+        if not person.excluded:
+            flags.append(person.flag("cut_short", game, block))
     for shared, peers in groups.items():
         for person in _outliers(peers):
             flags.append(person.flag("outlier", shared.game, shared.block))

@@ -1,7 +1,8 @@
 import pytest
 import yaml
 
-from experiments.design.files import import_design, write_design
+from experiments.design import presets
+from experiments.design.files import describe, import_design, write_design
 from experiments.design.format1 import flatten
 from tests.release.comparing import FROZEN, comparable_design, losses
 from tests.support.blocks import study_from
@@ -19,3 +20,13 @@ def test_a_released_design_file_gives_the_same_design(path, researcher):
     assert list(losses(comparable_design(released), comparable_design(today))) == []
     again = study_from(written)
     assert write_design(again) == written.replace(f"slug: {study.slug}", f"slug: {again.slug}")
+
+
+@pytest.mark.parametrize("name", ["rating-open", "play-connect", "watch-open"])
+def test_a_preset_instructs_people_as_the_release_did(name, prepared):
+    released = yaml.safe_load((FROZEN / f"designs/{name}.yaml").read_text())
+    preset = getattr(presets, f"{released['kind']}_study")("both", title="Pilot", slug="pilot")
+    texts = flatten(describe(preset), preset.kind)["texts"]
+    of_the_task = ("instructions", "think", "create", "partner.waiting", "survey", "debrief")
+    expected = {key: text for key, text in released["texts"].items() if key.startswith(of_the_task)}
+    assert {key: texts[key] for key in expected} == expected

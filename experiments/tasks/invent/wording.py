@@ -2,7 +2,7 @@ from experiments.tasks.rating.wording import SCRATCHPAD_LABELS
 
 PAGES = {
     "create": "Now invent a game of your own, for two players who place pieces on a grid. "
-    "Take at least {create_seconds} seconds. Afterwards you will rate it like the others.",
+    "Take at least {create_seconds} seconds. Afterwards you will rate it.",
 }
 
 LABELS = {

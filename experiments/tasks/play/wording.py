@@ -19,7 +19,7 @@ After each match you look back over it for at least {review_seconds} seconds, an
 game and your opponent's skill."""
 _NO_CLOCK = """\
 There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
-study ends for both of you."""
+study ends for you, and the matches end for both of you."""
 
 PAGES = {
     "instructions": f"{_HOW_TO_PLAY} {_THEN_JUDGE}\n\n{_NO_CLOCK}",
@@ -91,7 +91,7 @@ LABELS = {
     "partner.slow": "You have been kept waiting for a long time. You may stop waiting, and will "
     "lose nothing by it.",
     "partner.waiting": "Your opponent has been waiting for a long time, and may soon end the "
-    "study for both of you. Please go on.",
+    "matches, which ends the study for you. Please go on.",
     "partner.end": "Stop waiting",
     "stop.title": "Stop waiting for your opponent?",
     "stop.text": "You will play no more matches against them, and keep all that you have earned. "

@@ -84,9 +84,7 @@ class Rating(JudgingTask, ScratchpadTask):
         wanted = self._from_the_pool()
         pool = assignment.pool_of(self.block)
         if wanted > len(pool):
-            return [
-                f"Each person is to get {wanted} games, but there are {len(pool)} to choose from."
-            ]
+            return [f"Each person is to get {wanted} games, but the choice has only {len(pool)}."]
         if pool and not wanted:
             return ["Nobody would rate the chosen games: give each person at least 1."]
         return [] if pool or self.block.anchors.exists() else ["It has no games."]

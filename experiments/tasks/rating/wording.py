@@ -9,8 +9,8 @@ piece on any empty cell of a grid, and what matters is getting pieces **in a row
 unbroken straight line. A longer line counts too. If the board fills up without such a line, \
 the game is a **draw**.
 
-The board and the rules change from game to game, so please read them closely. You will not play \
-against anybody. Instead, we ask you %s
+The board and the rules change from game to game, so please read them closely. In this part you \
+do not play against anybody. Instead, we ask you %s
 
 Think about each game for at least **{think_seconds} seconds**. Meanwhile you may try out moves \
 on a **scratchpad**, if that helps. It enforces no rules and does not tell you who has won. \
