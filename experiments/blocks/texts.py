@@ -63,6 +63,17 @@ def labels_of(owner: Study | Block) -> dict[str, str]:
     return texts_of(owner, default_labels(owner))
 
 
+def labels_by_block(study: Study) -> dict[Block, dict[str, str]]:
+    """As `labels_of` gives them, with the study's placeholders looked up only once."""
+    shared = placeholders_of(study)
+    labels = {}
+    for block in study.blocks.all():
+        values = shared | task_of(block).placeholders()
+        texts = all_texts(block)
+        labels[block] = {key: fill(texts[key], values) for key in default_labels(block)}
+    return labels
+
+
 def to_html(markdown: str) -> str:
     return nh3.clean(_MARKDOWN.render(markdown))
 

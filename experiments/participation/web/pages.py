@@ -12,8 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.blocks.task import Json
-from experiments.blocks.texts import labels_of
-from experiments.models import Block, Participant, Study
+from experiments.blocks.texts import labels_by_block, labels_of
+from experiments.models import Participant, Study
 from experiments.participation import entry, flow
 from experiments.participation.web.limits import EntryThrottle, status_of
 from groundwork.errors import InputError
@@ -45,15 +45,17 @@ def study_page(request: HttpRequest, token: str) -> HttpResponse:
     data = {
         "api": reverse("state", args=[token]),
         "participant": participant.pseudonym,
-        "blocks": {block.pk: _about(block) for block in participant.study.blocks.all()},
+        "blocks": _blocks_of(participant.study),
     }
     preview = participant.kind != Participant.Kind.HUMAN
     return _render(request, participant.study, "study.js", data, preview=preview)
 
 
-def _about(block: Block) -> Json:
-    script = static(f"screens/{block.task}.js")
-    return {"script": script, "labels": labels_of(block)}
+def _blocks_of(study: Study) -> dict[int, Json]:
+    return {
+        block.pk: {"script": static(f"screens/{block.task}.js"), "labels": labels}
+        for block, labels in labels_by_block(study).items()
+    }
 
 
 def _render(
