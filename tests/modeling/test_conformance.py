@@ -100,9 +100,9 @@ def test_a_researchers_package_adds_an_agent_everywhere(migrated, tmp_path):
     refused = migrated.run("predict", "3x3, 3", "--agent", "broken", check=False).stderr
     assert "my_agents:Missing cannot be imported" in refused
     migrated.python(
-        "from experiments.tasks.rating.presets import create_study\n"
+        "from experiments.design.presets import rating_study\n"
         "games = Game.objects.filter(code='4x4, 3')\n"
-        f"create_study('outcome', games=games, slug='own', agent='{agent}', pool_size=9)"
+        f"rating_study('outcome', games=games, slug='own', agent='{agent}', pool_size=9)"
     )
     migrated.run("simulate_participants", "own", "--n", 1)
     migrated.run("export", "own", "--out", "out")

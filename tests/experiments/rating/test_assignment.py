@@ -108,5 +108,5 @@ def test_a_study_with_too_few_games_does_not_open(make_study):
     study = make_study(opened=False)
     games = main_block(study).games
     games.set(games.all()[:1])
-    with pytest.raises(Refused, match="2 games, but there are 1"):
+    with pytest.raises(Refused, match="2 games, but the choice has only 1"):
         open_study(study)
