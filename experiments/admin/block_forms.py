@@ -25,7 +25,8 @@ from groundwork.text_fields import TextField
 
 _TAKES_ITS_GAMES = (
     "The block now takes its games from another. "
-    "To keep the games that you added, choose “This block's own games”."
+    "To keep the games that you added, choose “This block's own games”. "
+    "To give them up, go back to Design."
 )
 
 

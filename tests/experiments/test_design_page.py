@@ -15,6 +15,7 @@ from experiments.models import Participant, Study
 from experiments.researchers.history import history_of
 from games.models import Game, GameSet
 from tests.support.blocks import main_block, settings_of
+from tests.support.designs import playing, questionnaire, rating, watching
 from tests.support.forms import block_url, form_at, form_in
 from tests.support.people import Person
 
@@ -338,3 +339,13 @@ def test_junk_in_any_field_is_refused_or_saved_as_text(client, make_play, junk):
                 transaction.set_rollback(True)
     missing = f"{study.get_absolute_url()}design/blocks/{'9' * 30}/"
     assert "has been removed" in client.get(missing, follow=True).text
+
+
+@pytest.mark.parametrize(("later", "field"), [(rating, "games"), (playing, "sets-0-games")])
+def test_a_stale_list_or_set_of_games_stops_the_save(client, make_blocks, later, field):
+    study = make_blocks(rating("before"), later("after"), opened=False)
+    url = block_url(study, "after")
+    stale = form_at(client, url) | {field: ["3x3, 3", "4x4, 3"]}
+    change(client, url, games_from=study.blocks.get(key="before").pk)
+    assert "now takes its games from another" in client.post(url, stale).text
+    assert "4x4" not in history_of(study).last().change_message
