@@ -349,3 +349,22 @@ def test_a_stale_list_or_set_of_games_stops_the_save(client, make_blocks, later,
     change(client, url, games_from=study.blocks.get(key="before").pk)
     assert "now takes its games from another" in client.post(url, stale).text
     assert "4x4" not in history_of(study).last().change_message
+
+
+@pytest.mark.parametrize(
+    ("block", "fields", "words"),
+    [
+        (rating(), {}, "finish the block that has the target"),
+        (rating(), {"people": 6}, "takes <strong>6 people"),
+        (questionnaire(), {}, "no limit"),
+    ],
+)
+def test_recruit_says_what_fills_the_study(client, make_blocks, block, fields, words):
+    make_blocks(block, opened=False, **fields)
+    assert words in client.get("/admin/studies/mixed/recruit/").text
+
+
+def test_home_offers_a_preset_only_to_those_who_may_use_one(client, researcher):
+    assert "A preset" in client.get("/admin/").text
+    keep_only_rights(researcher, "view_study")
+    assert "A preset" not in client.get("/admin/").text
