@@ -96,7 +96,7 @@ class BlockForm(QueriesAmounts, forms.ModelForm):
             Study.objects.filter(offered).order_by("slug"),
             required=False,
             label=self.task.source_label,
-            empty_label="No other study: a model stands in",
+            empty_label=self.task.without_a_source,
             help_text="A study of yours, or an imported one.",
         )
 
@@ -201,8 +201,11 @@ class BlockForms:
         if self.is_read_only:
             _disable(self.form)
             _disable(self.texts)
+        unused = self._task.unused_settings()
         self.still_editable = [
-            setting.name for setting in self.form.settings if may_edit and setting.stays_editable
+            setting.name
+            for setting in self.form.settings
+            if may_edit and setting.stays_editable and setting.name not in unused
         ]
         for name in self.still_editable:
             self.form.fields[name].disabled = False

@@ -1,6 +1,7 @@
 """What the Design page says about each block."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -53,15 +54,17 @@ class Outline:
     def facts(self) -> list[tuple[str, str]]:
         """The common settings, each as its label and its value in words."""
         facts = []
+        unused = self.task.unused_settings()
         for setting in settings_in(self.task.settings_class):
             value = getattr(self.task.settings, setting.name)
-            # A block that takes its games from another has no target.
-            is_unused = setting.name == "target" and self.block.games_from_id
-            if setting.common and value not in (None, "") and not is_unused:
+            if isinstance(value, Decimal):
+                value = f"{value:.2f} {self.block.study.currency}"
+            if setting.common and value not in (None, "") and setting.name not in unused:
                 label = setting.form_field.label or setting.name
                 facts.append((str(label), _in_words(setting.form_field, value)))
         if self.task.source_label:
-            facts.append((self.task.source_label, str(self.block.source or "No other study")))
+            source = self.block.source or self.task.without_a_source
+            facts.append((self.task.source_label, str(source)))
         return facts
 
     def items(self) -> list[Any]:

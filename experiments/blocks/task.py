@@ -133,6 +133,7 @@ class Task:
     draws_condition_late: ClassVar[bool] = False  # not before the block's own steps have begun
     item_model: ClassVar[Any] = None  # the rows that a researcher lists on the block's form
     source_label: ClassVar[str] = ""  # if the block can show another study's data
+    without_a_source: ClassVar[str] = "No other study"  # what it shows if none is chosen
 
     def change_editable_settings(self, **changes: Any) -> None:
         """Those that stay editable in a frozen study, which the caller has locked."""
@@ -159,6 +160,14 @@ class Task:
     def follows_an_early_end(self) -> bool:
         """Whether people get the block after an earlier one has sent them towards an exit."""
         return False
+
+    def is_preparing(self) -> bool:
+        """Whether its problems will pass by themselves, once a worker has finished."""
+        return False
+
+    def unused_settings(self) -> list[str]:
+        """The names of those that have no effect, as the block is set up."""
+        return ["target"] if self.block.games_from_id else []
 
     def games_each(self) -> int:
         """How many games a person meets, if the block names its own."""

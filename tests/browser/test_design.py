@@ -170,7 +170,7 @@ def test_a_researcher_builds_four_blocks_and_one_report_covers_them(new_page, re
 
     link(admin, "Design").click()
     inspect_both(admin, "admin-design-frozen")
-    card(admin, "before").get_by_role("link", name="Details").click()
+    card(admin, "before").get_by_role("link", name="Change the target").click()
     expect(admin.get_by_label("Least seconds to think")).to_be_disabled()
     inspect_both(admin, "admin-block-frozen")
     admin.get_by_label("Judgements wanted").fill("30")

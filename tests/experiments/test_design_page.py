@@ -1,9 +1,11 @@
 """The Design page and its buttons, a block's form, New study and Home."""
 
+import io
 from dataclasses import dataclass
 from decimal import Decimal
 
 import pytest
+import yaml
 from django import forms
 from django.contrib.auth.models import Permission, User
 from django.db import transaction
@@ -11,9 +13,11 @@ from django.db import transaction
 from experiments.blocks import settings
 from experiments.blocks.registry import installed_tasks
 from experiments.blocks.task import Games, Task
+from experiments.design.files import import_design, write_design
 from experiments.models import Participant, Study
 from experiments.researchers.history import history_of
 from games.models import Game, GameSet
+from groundwork.errors import InputError
 from tests.support.blocks import main_block, settings_of
 from tests.support.designs import playing, questionnaire, rating, watching
 from tests.support.forms import block_url, form_at, form_in
@@ -368,3 +372,48 @@ def test_home_offers_a_preset_only_to_those_who_may_use_one(client, researcher):
     assert "A preset" in client.get("/admin/").text
     keep_only_rights(researcher, "view_study")
     assert "A preset" not in client.get("/admin/").text
+
+
+def test_a_game_put_into_a_design_by_hand_can_be_given_self_play(
+    client, researcher, make_blocks, run_jobs
+):
+    design = yaml.safe_load(write_design(make_blocks(watching(), opened=False)))
+
+    def import_with(games):
+        design["blocks"][0]["sets"] = {"Set 1": games}
+        file = io.BytesIO(yaml.safe_dump(design).encode())
+        return import_design(file, "design.yaml", owner=researcher)
+
+    with pytest.raises(InputError, match=r"item 1 is a match of 3x3, 3.*Delete that item"):
+        import_with(["3x4, 3"])
+    study = import_with(["3x3, 3", "3x4, 3"])
+    given = study.blocks.get().stimuli.get()
+    url = study.get_absolute_url()
+    assert "Press “Fill with self-play”" in client.get(f"{url}design/").text
+    assert "Fill with self-play</button>" in client.get(f"{url}stimuli/").text
+    client.post(f"{url}stimuli/fill/")
+    waiting = client.get(f"{url}design/").text
+    assert "Getting ready" in waiting
+    assert "Cannot run" not in waiting
+    run_jobs()
+    kept, played = study.blocks.get().stimuli.order_by("pk")
+    assert (kept, played.game.code) == (given, "3x4, 3")
+    assert "Fill with self-play" not in client.get(f"{url}stimuli/").text
+
+
+def test_cards_show_only_settings_that_have_an_effect(client, make_blocks):
+    study = make_blocks(playing(), watching(games_from="play"), opened=False)
+    page = client.get("/admin/studies/mixed/design/").text
+    assert "<dd>0.50 USD</dd>" in page
+    assert "<dd>Model self-play</dd>" in page
+    assert "Model opponent" not in page
+    change(client, block_url(study, "play"), opponents="model")
+    assert "Model opponent" in client.get("/admin/studies/mixed/design/").text
+
+
+def test_a_frozen_study_offers_only_the_targets_that_apply(client, make_blocks):
+    study = make_blocks(rating("before"), rating("after", games_from="before"))
+    Person(study).join()
+    assert client.get("/admin/studies/mixed/design/").text.count("Change the target") == 1
+    assert "target" in form_at(client, block_url(study, "before"))
+    assert "target" not in form_at(client, block_url(study, "after"))

@@ -131,6 +131,12 @@ class Play(JudgingTask):
             reasons.append(ExitReason.NO_PARTNER)
         return unfair_exits(self.study, reasons)
 
+    def unused_settings(self) -> list[str]:
+        unused = super().unused_settings()
+        if self.settings.opponents == Opponents.PEOPLE:
+            unused.append("opponent_agent")
+        return unused
+
     def most_earned(self) -> Decimal:
         for_waiting = self.settings.lobby_pay * self.settings.lobby_seconds / 3600
         return for_waiting + self.settings.win_bonus * games_each(self.block)

@@ -52,9 +52,14 @@ def _restore(block: Block, games: list[Game], item: Json, where: str) -> None:
     game = Game.of(item.pop("game"))
     cells = [int(word) for word in item.pop("cells").split()]
     stops = [int(word) for word in item.pop("stops").split()]
+    if game not in games:
+        raise InputError(
+            f"{where} is a match of {game}, which is not one of the block's games. "
+            "Delete that item, and any others of that game."
+        )
     try:
-        if game not in games or not Position.start(game.rules, cells).outcome:
-            raise InputError(f"{where} is not a finished match of one of the block's games.")
+        if not Position.start(game.rules, cells).outcome:
+            raise InputError(f"{where} is not a finished match.")
     except IllegalMove as error:
         raise InputError(f"{where}: {error}") from None
     if not 1 < stops[0] < stops[1] < stops[2] < len(cells):

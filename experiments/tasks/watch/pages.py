@@ -60,6 +60,7 @@ def stimuli(request: HttpRequest, study: Study) -> HttpResponse:
         swapping=sampling.being_swapped(block),
         not_swapped=sampling.swap_found_nothing(block),
         stopped=sampling.stopped_self_play(block),
+        could_self_play=sampling.could_self_play(block),
         short=bool(sampling.shortages(block)),
         links_to_source=readable_studies(request.user).filter(borrowers=block).exists(),
     )

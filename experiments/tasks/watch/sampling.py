@@ -44,10 +44,15 @@ def stopped_self_play(block: Block) -> Job | None:
     return job if job and job.status != Job.Status.DONE else None
 
 
+def could_self_play(block: Block) -> bool:
+    """Whether matches are missing that self-play has never tried for, as after an import."""
+    return not block.source_id and bool(shortages(block)) and not _last_self_play(block)
+
+
 def why_no_match(block: Block, codes: list[str]) -> str:
     games = "; ".join(codes)
-    if is_sampling(block):
-        return f"Self-play has yet to give a match of: {games}."
+    if could_self_play(block):
+        return f"It has no match of: {games}. Press “Fill with self-play” under Stimuli."
     job = stopped_self_play(block)
     if job:
         ending = "failed" if job.status == Job.Status.FAILED else "was cancelled"

@@ -56,6 +56,7 @@ class Watch(JudgingTask):
     }
     tabs = [Tab("Stimuli", "design", _stimuli_page), Tab("Boards", "analyse", _boards_page)]
     source_label = "Matches from"
+    without_a_source = "Model self-play"
 
     def assign(self, participant: Participant, rng: Random) -> None:
         if not self.block.games_from_id:
@@ -86,11 +87,15 @@ class Watch(JudgingTask):
     def problems(self) -> list[str]:
         found = set_problems(self.block)
         lacking = [game.code for game, count in sampling.shortages(self.block).items() if not count]
-        if lacking:
+        if sampling.is_sampling(self.block):
+            if lacking or self.study.status != Study.Status.OPEN:
+                found.append("A worker is still playing its matches. Wait, and reload the page.")
+        elif lacking:
             found.append(sampling.why_no_match(self.block, lacking))
-        elif sampling.is_sampling(self.block) and self.study.status != Study.Status.OPEN:
-            found.append("A worker is still playing its matches.")
         return found
+
+    def is_preparing(self) -> bool:
+        return sampling.is_sampling(self.block) and not set_problems(self.block)
 
     def warnings(self) -> list[str]:
         block = self.block
