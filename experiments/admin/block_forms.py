@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import models
 from django.db.models import Q
 from django.http import HttpRequest
@@ -27,6 +28,14 @@ _TAKES_ITS_GAMES = (
     "The block now takes its games from another. "
     "To keep the games that you added, choose “This block's own games”. "
     "To give them up, go back to Design."
+)
+_KEY_TAKEN = (
+    "Another item has this key, or has it until you save. To swap or reuse a key, "
+    "first give that item another key or delete it, and save."
+)
+_NAME_TAKEN = (
+    "Another set has this name, or has it until you save. To swap or reuse a name, "
+    "first give that set another name or delete it, and save."
 )
 
 
@@ -126,6 +135,7 @@ class SetForm(forms.ModelForm):
         model = StudySet
         fields = ["name", "games"]
         labels = {"name": "Name of the set"}
+        error_messages = {NON_FIELD_ERRORS: {"unique_together": _NAME_TAKEN}}
 
     def __init__(self, *, user: Any, **options: Any) -> None:
         super().__init__(**options)
@@ -173,6 +183,7 @@ def _item_formset(model: Any) -> Any:
         form=ItemForm,
         fields="__all__",
         labels={"condition": "Asked in the condition"},
+        error_messages={NON_FIELD_ERRORS: {"unique_together": _KEY_TAKEN}},
         formfield_callback=_item_field,
         extra=0,
         max_num=MAX_ITEMS,

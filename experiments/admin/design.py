@@ -15,12 +15,19 @@ from django.views.decorators.http import require_POST
 from experiments.admin.block_forms import BlockForms
 from experiments.admin.game_picker import draw_game, stored_codes
 from experiments.admin.outline import outlines_of
+from experiments.admin.texts import warn_of_unknown_placeholders
 from experiments.blocks.checks import problems_in
 from experiments.blocks.registry import conditions_of, installed_tasks, task_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import placeholders_of, texts_of
 from experiments.design.block_files import copy_block
-from experiments.design.editing import add_block, editing, move_block, remove_block
+from experiments.design.editing import (
+    add_block,
+    editing,
+    move_block,
+    remove_block,
+    require_removable,
+)
 from experiments.models import Block, Study
 from experiments.participation.entry import preview_block
 from experiments.recruiting.links import preview_path
@@ -185,6 +192,11 @@ def remove(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
     if request.method != "POST":
         if study.frozen_at or not _may_edit(request.user, study):
             return _to_design(block)
+        try:
+            require_removable(block)
+        except Refused as error:
+            messages.error(request, f"The block cannot be removed. {error}")
+            return redirect("study:design", study.slug)
         return render_page(request, study, "remove_block", tab="design", task=task_of(block))
     message = f"Removed the block “{block}”."
     with _editing_as(request.user, study):
@@ -219,6 +231,7 @@ def edit(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
         else:
             history.record(request.user, study, f"Block “{name}”: {changes}")
             messages.success(request, f"Saved the block “{page.form.instance}”.")
+            warn_of_unknown_placeholders(request, page.form.instance)
             return redirect(request.path) if "stay" in request.POST else _to_design(block)
     task = task_of(block)
     response = render_page(

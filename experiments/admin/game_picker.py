@@ -14,7 +14,7 @@ from games.drawing import draw_svg
 from games.lists import MAX_GAMES
 from games.models import Game
 from games.rules import Rules
-from groundwork.errors import InputError, quoted
+from groundwork.errors import InputError
 
 _MOST_SUGGESTED = 2000
 
@@ -72,7 +72,7 @@ class GamesField(forms.ModelMultipleChoiceField):
         typed = self.prepare_value(value) or []
         if len(typed) > MAX_GAMES:
             raise forms.ValidationError(f"Give at most {MAX_GAMES} games.")
-        codes = [_canonical(code) for code in typed]
+        codes = _canonical(typed)
         known = set(Game.objects.filter(code__in=codes).values_list("code", flat=True))
         for code in codes:
             if code in known:
@@ -83,8 +83,15 @@ class GamesField(forms.ModelMultipleChoiceField):
         return super().clean(codes)
 
 
-def _canonical(code: str) -> str:
-    try:
-        return format_code(parse_code(code))
-    except InputError as error:
-        raise forms.ValidationError(f"{quoted(code)} is not a game: {error}") from None
+def _canonical(typed: list[str]) -> list[str]:
+    """Every bad code is reported at once."""
+    codes = []
+    faults = []
+    for code in typed:
+        try:
+            codes.append(format_code(parse_code(code)))
+        except InputError as error:
+            faults.append(str(error))
+    if faults:
+        raise forms.ValidationError(faults)
+    return codes

@@ -1,5 +1,6 @@
 """The form for the texts of a study or of a block, and the study's Texts page."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -42,6 +43,22 @@ class TextsForm(forms.Form):
         ]
 
 
+def warn_of_unknown_placeholders(request: HttpRequest, owner: Study | Block) -> None:
+    """A text may also use those of its default, which are filled in where it is shown."""
+    known = set(placeholders_of(owner))
+    defaults = {**default_pages(owner), **default_labels(owner)}
+    for key, text in all_texts(owner).items():
+        unknown = _placeholders_in(text) - known - _placeholders_in(defaults.get(key, ""))
+        for name in sorted(unknown):
+            messages.warning(
+                request, f"In {key}, {{{name}}} stands for nothing, so people will see it as typed."
+            )
+
+
+def _placeholders_in(text: str) -> set[str]:
+    return set(re.findall(r"\{(\w+)\}", text))
+
+
 @study_page
 @transaction.atomic
 def texts(request: HttpRequest, study: Study) -> HttpResponse:
@@ -57,6 +74,7 @@ def texts(request: HttpRequest, study: Study) -> HttpResponse:
         study.save()
         history.record(request.user, study, describe_changes(form))
         messages.success(request, "Saved the texts.")
+        warn_of_unknown_placeholders(request, study)
         return redirect(request.path)
     placeholders = placeholders_of(study)
     return render_page(request, study, "texts", form=form, edit=edit, placeholders=placeholders)

@@ -67,11 +67,15 @@ def move_block(block: Block, order: int) -> None:
     Block.objects.bulk_update(blocks, ["order"])
 
 
-def remove_block(block: Block) -> None:
-    """Previews and simulated participants that it was part of go too. Call it while `editing`."""
+def require_removable(block: Block) -> None:
     heir = block.heirs.first()
     if heir:
         raise Refused(f"“{heir}” takes its games from “{block}”. Change that first.")
+
+
+def remove_block(block: Block) -> None:
+    """Previews and simulated participants that it was part of go too. Call it while `editing`."""
+    require_removable(block)
     study = block.study
     study.require_unfrozen()
     study.participants.filter(passages__block=block).delete()

@@ -11,6 +11,7 @@ from typing import Any
 
 from django import forms
 from django.core import signing
+from django.forms.utils import pretty_name
 from django.http import HttpRequest, QueryDict
 from django.utils.html import format_html
 
@@ -70,14 +71,14 @@ class Edit:
         gone = [name for name in shown if name not in stored]
         sent = _sent(form.data, form.prefix, gone)
         _merge_fields(form, shown)
-        self._report_read_only([_changes(sent, shown)])
+        self._report_read_only(form, [_changes(sent, shown)])
 
     def merge_rows(self, formset: Any, *, read_only: bool = False) -> None:
         """Rows are matched by their keys, since others may have been added or deleted."""
         shown = self._shown.get(formset.prefix, {})
         if formset.is_bound and read_only:
             changes = _changes_by_row(formset, shown)
-            self._report_read_only(changes.values())
+            self._report_read_only(formset.empty_form, changes.values())
             _lay_out(formset, {}, [])
         elif formset.is_bound:
             _merge_rows(formset, shown)
@@ -100,13 +101,21 @@ class Edit:
         """Show why the save was refused: at the field that caused it, or else above the form."""
         self._forms[0].add_error(self.only_change, str(error))
 
-    def _report_read_only(self, changes: Iterable[Values]) -> None:
+    def _report_read_only(self, form: forms.BaseForm, changes: Iterable[Values]) -> None:
         typed = []
         for row in changes:
             for name, value in row.items():
-                typed.append(f"{name} “{', '.join(value)}”")
+                typed.append(f"{_label_in(form, name)} “{', '.join(value)}”")
         if typed:
             self._forms[0].add_error(None, _READ_ONLY.format("; ".join(typed)))
+
+
+def _label_in(form: Any, name: str) -> str:
+    """Admin takes a read-only field out of its form, and leaves its label in the form's Meta."""
+    if name in form.fields:
+        return str(form[name].label)
+    labels = form._meta.labels if isinstance(form, forms.ModelForm) else None
+    return str((labels or {}).get(name, pretty_name(name)))
 
 
 def _merge_fields(form: Any, shown: Values) -> None:

@@ -9,6 +9,23 @@ from experiments.researchers.tabs import tabs_of
 
 register = template.Library()
 
+# By the first part of a text's key.
+_TEXT_GROUPS = {
+    "consent": "The consent page",
+    "return": "For somebody who comes back",
+    "pause": "While intake is paused",
+    "win": "The slider for who wins",
+    "draw": "The slider for a draw",
+    "fun": "The slider for fun",
+    "slider": "Any slider",
+    "survey": "Questionnaires",
+    "debrief": "The debrief",
+    "board": "Boards, for screen readers",
+    "exit": "The last page",
+    "withdraw": "Withdrawing",
+    "page": "Any page",
+}
+
 
 @register.filter
 def is_researcher(user: Any) -> bool:
@@ -18,6 +35,13 @@ def is_researcher(user: Any) -> bool:
 @register.filter
 def words(name: str) -> str:
     return name.replace("_", " ")
+
+
+@register.filter
+def text_group(key: str) -> str:
+    """Where participants meet the text."""
+    prefix = key.partition(".")[0]
+    return _TEXT_GROUPS.get(prefix, words(prefix).capitalize())
 
 
 @register.filter

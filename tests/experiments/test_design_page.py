@@ -417,3 +417,48 @@ def test_a_frozen_study_offers_only_the_targets_that_apply(client, make_blocks):
     assert client.get("/admin/studies/mixed/design/").text.count("Change the target") == 1
     assert "target" in form_at(client, block_url(study, "before"))
     assert "target" not in form_at(client, block_url(study, "after"))
+
+
+def test_a_block_that_lends_its_games_is_refused_before_the_question(client, make_blocks):
+    study = make_blocks(rating("before"), rating("after", games_from="before"), opened=False)
+    page = client.get(f"{block_url(study, 'before')}remove/", follow=True).text
+    assert "Change that first" in page
+    assert "Remove the block" not in page
+
+
+def test_pages_say_to_reinstall_a_missing_task(client, make_blocks):
+    study = make_blocks(rating(), questionnaire())
+    Person(study).join()
+    study.blocks.filter(key="survey").update(task="gone")
+    url = study.get_absolute_url()
+    person = f"/admin/experiments/participant/{study.participants.get().pk}/change/"
+    for address in (url, f"{url}design/", f"{url}texts/", block_url(study, "survey"), person):
+        assert "Install its package again" in client.get(address, follow=True).text
+    for tab in ("recruit", "pay", "monitor", "results", "exclusions", "reports", "data"):
+        assert client.get(f"{url}{tab}/", follow=True).status_code in (200, 409)
+    for address in ("/admin/", study.settings_url):
+        assert client.get(address).status_code == 200
+
+
+def test_swapped_names_are_refused_with_what_to_do(client, draft, make_blocks):
+    url = block_url(draft, "survey")
+    form = form_at(client, url)
+    swapped = {"items-0-key": form["items-1-key"], "items-1-key": form["items-0-key"]}
+    assert "To swap or reuse a key" in client.post(url, form | swapped).text
+    study = make_blocks(playing(sets={"A": ["3x3, 3"], "B": ["3x4, 3"]}), opened=False)
+    refused = change(client, block_url(study), **{"sets-0-name": "B", "sets-1-name": "A"})
+    assert "To swap or reuse a name" in refused.text
+
+
+def test_every_bad_code_is_reported_once(client, draft):
+    refused = change(client, block_url(draft), games="chess; 3x3, 3; draughts")
+    first, second = refused.context["page"].form.errors["games"]
+    assert (first.count("chess"), second.count("draughts")) == (1, 1)
+
+
+def test_an_unknown_placeholder_is_saved_with_a_warning(client, draft):
+    texts = f"{draft.get_absolute_url()}texts/"
+    for url, name in [(texts, "consent"), (block_url(draft), "texts-instructions.fun")]:
+        page = press(client, url, form_at(client, url) | {name: "{minutes} {nope}"}).text
+        assert page.count("stands for nothing") == 1
+        assert "{nope} stands for nothing" in page

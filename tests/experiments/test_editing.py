@@ -236,6 +236,8 @@ def test_a_page_opened_before_the_freeze_saves_only_what_still_may_change(client
     for name, value in {"think_seconds": 5, "texts-instructions.fun": "Ours"}.items():
         refused = client.post(url, form | {name: value})
         assert f"“{value}”" in errors_in(refused)["__all__"][0]
+    refused_setting = client.post(url, form | {"think_seconds": 5})
+    assert "Least seconds to think" in errors_in(refused_setting)["__all__"][0]
     assert (stored_settings().think_seconds, stored_settings().target) == (0, 20)
     save(client, url, form_in(refused))
     assert (stored_settings().think_seconds, stored_settings().target) == (0, 7)
