@@ -16,6 +16,13 @@ from experiments.researchers.access import SEE_IDS
 from experiments.researchers.records import RECORDS, Cells, ReadOnlyAdmin, Record, Rows
 from games.templatetags.boards import board
 
+_OWED_FOR = {
+    "reward": "The reward",
+    "bonus": "Winning a match",
+    "lobby": "Waiting in the lobby",
+    "adjustment": "An adjustment by a researcher",
+}
+
 
 class IdentityRows(Rows):
     model = Identity
@@ -32,7 +39,15 @@ class DemographicRows(Rows):
 
 class LedgerRows(Rows):
     model = LedgerEntry
-    fields = ["reason", "owed", "created_at"]
+    fields = ["owed_for", "owed", "created_at"]
+
+    @admin.display(description="For")
+    def owed_for(self, entry: LedgerEntry) -> str:
+        """After its kind, a reason has whatever keeps it from being entered twice."""
+        kind, *details = entry.reason.split(":")
+        if kind == "exit":
+            return f"Leaving by the exit “{details[0].replace('_', ' ')}”"
+        return _OWED_FOR.get(kind, entry.reason)
 
     @admin.display(description="Amount")
     def owed(self, entry: LedgerEntry) -> str:
@@ -55,11 +70,11 @@ class StepRows(Rows):
 @admin.register(Participant)
 class ParticipantAdmin(ReadOnlyAdmin):
     study_path = "study"
+    tab_title = "Participants"
     list_display = ["pseudonym", "kind", "study", "condition", "status", "started_at", "exited_at"]
     list_filter = ["kind", "condition", "exit"]
     list_select_related = ["study"]
-    exclude = ["token", "join_key", "version", "held_until", "exit"]
-    readonly_fields = ["status"]
+    readonly_fields = ["status", "paid_as"]
     inlines = [IdentityRows, DemographicRows, LedgerRows, StepRows]
     change_form_template = "admin/participant.html"
 
@@ -68,6 +83,19 @@ class ParticipantAdmin(ReadOnlyAdmin):
     ) -> HttpResponse:
         context["sections"] = list(_sections(context["original"], request.user))
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        """Without those that say nothing about this person."""
+        optional = ["agent", "condition", "started_at", "exited_at", "erased_at"]
+        names = ["kind", "status", *(name for name in optional if getattr(obj, name, None))]
+        if obj and obj.earned_exit:
+            names.append("paid_as")
+        return names
+
+    @admin.display(description="Paid as")
+    def paid_as(self, participant: Participant) -> str:
+        reason = participant.get_earned_exit_display()
+        return f"{reason}, however they leave: their task ended early through no fault of theirs."
 
     def get_search_fields(self, request: HttpRequest) -> list[str]:
         return ["pseudonym", *(["identity__person_id"] if request.user.has_perm(SEE_IDS) else [])]

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from experiments.models import Block, Participant, Study
+from experiments.researchers.access import readable_studies
 
 Cells = Sequence[object]
 
@@ -74,6 +76,29 @@ class BlockFilter(admin.SimpleListFilter):
 class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin):
     study_path: str
     block_path: str  # for a list that has a BlockFilter
+    tab_title: str  # of the study's tab that leads to the list
+    change_list_template = "admin/records/list.html"
+    change_form_template = "admin/records/detail.html"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = self._in_study(request, request.GET.get("study", ""))
+        return super().changelist_view(request, context | (extra_context or {}))
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        study = reduce(getattr, self.study_path.split("__"), context["original"])
+        context |= self._in_study(request, study.slug)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def _in_study(self, request: HttpRequest, slug: str) -> dict[str, Any]:
+        """The tabs are shown only to somebody who may open the study's pages."""
+        study = readable_studies(request.user).filter(slug=slug).first()
+        return {
+            "study": study,
+            "title": study.title if study else self.tab_title,
+            "tab_title": self.tab_title,
+        }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         visible = {f"{self.study_path}__in": Study.objects.visible_to(request.user)}

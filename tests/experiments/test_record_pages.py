@@ -1,5 +1,8 @@
 """The admin pages that show what participants are doing, and what they did."""
 
+from decimal import Decimal
+
+from experiments.recruiting.ledger import owe
 from experiments.tasks.play.models import Match, Pair
 from experiments.tasks.quiz.models import QuizItem
 from tests.support.people import Person
@@ -74,3 +77,26 @@ def test_nobody_is_erased_who_is_owed_more_than_the_page_showed(study, paymaster
     assert not study.participants.get().erased_at
     paymaster.post(url, confirm | {"unpaid": 50})
     assert study.participants.get().erased_at
+
+
+def test_a_studys_lists_keep_its_tabs(make_play, paymaster):
+    make_play()
+    for path, title in [("experiments/participant", "Participants"), ("play/match", "Matches")]:
+        page = paymaster.get(f"/admin/{path}/?study=live").text
+        assert f'aria-current="page">{title}</a>' in page
+        assert "Select " not in page
+        assert "This study" not in paymaster.get(f"/admin/{path}/").text
+
+
+def test_a_participants_page_is_in_words_and_ends_with_the_consent_form(make_play, paymaster):
+    study = make_play()
+    Person(study).join()
+    participant = study.participants.get()
+    owe(participant, "lobby:5", Decimal(1))
+    url = f"/admin/experiments/participant/{participant.pk}/change/"
+    page = paymaster.get(url).text
+    assert 'aria-current="page">Participants</a>' in page
+    assert page.index("Waiting in the lobby") < page.index("We invite you")
+    assert "Paid as" not in page
+    study.participants.update(earned_exit="partner_left")
+    assert "no fault of theirs" in paymaster.get(url).text

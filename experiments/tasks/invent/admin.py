@@ -14,6 +14,7 @@ from experiments.tasks.invent.models import CreatedGame
 @admin.register(CreatedGame)
 class CreatedGameAdmin(ReadOnlyAdmin):
     study_path = "participant__study"
+    tab_title = "Inventions"
     block_path = "block"
     list_display = fields = ("participant", "in_block", "board_size", "rules", "win", "draw", "fun")
     list_filter = [BlockFilter, "participant__kind"]

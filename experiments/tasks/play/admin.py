@@ -18,6 +18,7 @@ from games.templatetags.boards import board
 @admin.register(Match)
 class MatchAdmin(ReadOnlyAdmin):
     study_path = "pair__study"
+    tab_title = "Matches"
     block_path = "pair__block"
     list_display = [
         *("id", "board", "game", "block", "played_by"),
