@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
@@ -15,6 +15,7 @@ from experiments.models.participant import ParticipantQuerySet
 from experiments.researchers.access import SEE_IDS
 from experiments.researchers.records import RECORDS, Cells, ReadOnlyAdmin, Record, Rows
 from games.templatetags.boards import board
+from groundwork.errors import Refused
 
 _OWED_FOR = {
     "reward": "The reward",
@@ -81,7 +82,10 @@ class ParticipantAdmin(ReadOnlyAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context["sections"] = list(_sections(context["original"], request.user))
+        try:
+            context["sections"] = list(_sections(context["original"], request.user))
+        except Refused as error:  # a task is not installed
+            messages.error(request, f"Their answers cannot be shown. {error}")
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:

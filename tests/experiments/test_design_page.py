@@ -217,7 +217,7 @@ def test_a_right_for_one_kind_cannot_make_another(client, researcher, draft):
 def test_games_are_typed_by_code_or_copied_from_a_stored_set(client, draft):
     url = block_url(draft)
     refused = change(client, url, games="6 x 7 4; nonsense")
-    assert "nonsense” is not a game" in refused.text.replace("&#x27;", "”")
+    assert "Bad game code ”nonsense”" in refused.text.replace("&#x27;", "”")
     assert form_in(refused)["games"] == ["6 x 7 4", "nonsense", ""]
     assert change(client, url, games="6 x 7 4", target="x").status_code == 200
     assert not Game.objects.filter(code="6x7, 4").exists()
