@@ -39,6 +39,14 @@ _NAME_TAKEN = (
 )
 
 
+class StoredSetsField(forms.ModelMultipleChoiceField):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite's answer to a list with a key that is too large
+            raise forms.ValidationError("Choose among the sets that are listed.") from None
+
+
 class BlockForm(QueriesAmounts, forms.ModelForm):
     """The block's name, its task's settings, and where its games and recorded data come from."""
 
@@ -48,7 +56,7 @@ class BlockForm(QueriesAmounts, forms.ModelForm):
         required=False,
         help_text="Every person gets these, besides their share of the others.",
     )
-    stored_sets = forms.ModelMultipleChoiceField(
+    stored_sets = StoredSetsField(
         GameSet.objects.all(),
         required=False,
         label="Copy stored sets",
