@@ -179,7 +179,14 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
 
 
 def _drop_our_tables() -> None:
-    ours = [*connection.introspection.django_table_names(), "django_migrations"]
+    """With those that only an earlier Firstplay had, if the database is not yet upgraded."""
+    loader = MigrationLoader(connection)
+    applied = [name for name in loader.applied_migrations if name in loader.graph.nodes]
+    ours = {
+        *_models(loader, applied),
+        *connection.introspection.django_table_names(),
+        "django_migrations",
+    }
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
         for table in ours:
