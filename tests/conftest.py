@@ -19,6 +19,7 @@ from analysis.export.folder import write_export
 from experiments.design.lifecycle import open_study
 from experiments.design.presets import play_study, rating_study, watch_study
 from games.models import Game
+from groundwork.jobs.models import Job
 from groundwork.jobs.worker import advance
 from tests.support import services
 from tests.support.blocks import study_from
@@ -195,10 +196,12 @@ def fieldwork(_fieldwork_replay, make_study, make_play, make_watch, paymaster, r
 
 
 @pytest.fixture
-def run_jobs(db):
+def run_jobs(db, request):
     def run():
         while advance():
             pass
+        if "server" in request.fixturenames:  # its worker may be in the middle of a chunk
+            services.wait_until(lambda: not Job.objects.filter(status=Job.Status.ACTIVE).exists())
 
     return run
 
