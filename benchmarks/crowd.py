@@ -5,7 +5,7 @@ from typing import Any
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, Min
 
 from experiments.models import Participant
 from experiments.tasks.play.models import Pair
@@ -17,7 +17,7 @@ _UNIQUE = {"pseudonym", "token", "join_key", "person_key", "person_id"}
 def multiply(times: int) -> None:
     """Copy every participant and pair, with all their rows, until there are `times` of each."""
     copied = _theirs()
-    stride = max(model.objects.aggregate(last=Max("pk", default=0))["last"] for model in copied)
+    stride = max(_span_of_keys(model) for model in copied)
     numbers = f"SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {times - 1}"
     copies = f"WITH RECURSIVE copies(n) AS ({numbers})"
     with connection.cursor() as cursor:
@@ -44,6 +44,11 @@ def _theirs() -> list[Any]:
             if owned and other not in found:
                 found.append(other)
     return found
+
+
+def _span_of_keys(model: Any) -> int:
+    keys = model.objects.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+    return int(keys["last"] - keys["first"] + 1)
 
 
 def _copy_of(field: Any, copied: list[Any], stride: int) -> str:
