@@ -88,6 +88,8 @@ LABELS = {
     "page.continue": "Continue",
     "page.wait": "You can continue in {seconds} s",
     "page.ready": "You can continue now.",
+    "page.limit": "Time left: {seconds} s",
+    "page.time_up": "The time is up.",
     "page.unanswered": "Please answer this to continue.",
     "page.progress": "Your progress",
     "page.offline": "The connection is down. Your answers are kept, and will be sent as soon as "

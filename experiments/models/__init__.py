@@ -13,6 +13,7 @@ from experiments.models.participant import (
 )
 from experiments.models.steps import Event, Step, StepEvent, Trial
 from experiments.models.study import Study
+from experiments.models.uptime import Heartbeat, Outage
 
 __all__ = [
     "Block",
@@ -23,10 +24,12 @@ __all__ = [
     "Event",
     "Exit",
     "ExitReason",
+    "Heartbeat",
     "Identity",
     "Item",
     "Judgement",
     "LedgerEntry",
+    "Outage",
     "Participant",
     "Passage",
     "Payment",

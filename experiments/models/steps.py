@@ -1,5 +1,7 @@
 """What a participant meets in a block: trials, screens, and what happens on them."""
 
+from datetime import datetime
+
 from django.db import models
 from django.utils import timezone
 
@@ -39,9 +41,12 @@ class Step(models.Model):
     name = models.CharField(max_length=MAX_STEP_NAME)
     trial = models.ForeignKey(Trial, models.CASCADE, null=True, related_name="steps")
     wait_seconds = models.PositiveIntegerField(default=0)
+    limit_seconds = models.PositiveIntegerField(default=0)  # 0 is no limit
     started_at = models.DateTimeField(null=True)
+    first_sent_at = models.DateTimeField(null=True)  # kept only if it has a limit
     finished_at = models.DateTimeField(null=True)
     response_ms = models.PositiveIntegerField(null=True)  # by the browser's clock
+    timed_out = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
@@ -54,6 +59,10 @@ class Step(models.Model):
     def seconds_to_wait(self) -> float:
         waited = (timezone.now() - self.started_at).total_seconds() if self.started_at else 0
         return max(0.0, self.wait_seconds - max(0.0, waited))
+
+    @property
+    def clock_started_at(self) -> datetime:
+        return self.first_sent_at or self.started_at or timezone.now()
 
 
 class StepEvent(models.Model):

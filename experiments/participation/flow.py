@@ -14,6 +14,7 @@ from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.task import Json, Screen, Verdict
 from experiments.blocks.texts import page_html
 from experiments.models import ExitReason, Participant, Step
+from experiments.participation.clocks import has_timed_out, show_clock, start_clock
 from experiments.participation.exits import disclosures_to, leave, show_own_exit
 from experiments.participation.passages import progress_of, start_next_step
 from experiments.participation.places import has_lost_place
@@ -88,9 +89,12 @@ def finish_step(token: str, number: int, data: Any) -> Json:
 
 def take_answer(token: str, number: int, data: Any) -> Participant:
     """The first answer to a step stands."""
-    given = read(
-        data, {"answer": serializers.DictField(default=dict), "response_ms": milliseconds_field()}
-    )
+    fields: dict[str, serializers.Field] = {
+        "answer": serializers.DictField(default=dict),
+        "response_ms": milliseconds_field(),
+        "timed_out": serializers.BooleanField(default=False),
+    }
+    given = read(data, fields)
     with visit(token) as participant:
         step = participant.current_step
         if step and number > step.number:
@@ -100,14 +104,15 @@ def take_answer(token: str, number: int, data: Any) -> Participant:
     return participant
 
 
-def _finish(step: Step, *, answer: Json, response_ms: int | None) -> None:
+def _finish(step: Step, *, answer: Json, response_ms: int | None, timed_out: bool) -> None:
     seconds = step.seconds_to_wait
     if seconds:
         raise Refused(f"Please take {math.ceil(seconds)} more seconds before you continue.")
     participant = step.participant
+    step.timed_out = has_timed_out(step, browser_says_so=timed_out)
     verdict = _screen_of(step).save(step, answer)
     participant.version += 1
-    if verdict == Verdict.AGAIN:
+    if verdict == Verdict.AGAIN and not step.timed_out:
         return
     step.finished_at = timezone.now()
     step.response_ms = response_ms
@@ -134,6 +139,7 @@ def snapshot(participant: Participant) -> Json:
     if step is None:
         participant.refresh_from_db()  # another tab may have just finished the last step
         return {"version": participant.version, "step": None, "exit": show_own_exit(participant)}
+    start_clock(step)
     shown = {
         "number": step.number,
         "progress": progress_of(participant),
@@ -141,6 +147,7 @@ def snapshot(participant: Participant) -> Json:
         "name": step.name,
         "full_wait_ms": step.wait_seconds * 1000,
         "wait_ms": math.ceil(step.seconds_to_wait * 1000),
+        "clock": show_clock(step),
         **_screen_of(step).show(step),
     }
     return {"version": participant.version, "step": shown, "exit": None}

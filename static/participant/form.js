@@ -1,6 +1,7 @@
-/** The frame around every step: its fields, its countdown and its Continue button. */
+/** The frame around every step: its fields, its clocks and its Continue button. */
 
 import { h } from "../lib/dom.js";
+import { limitClock } from "./clock.js";
 import { keepDraft } from "./fields.js";
 import { announce, label } from "./page.js";
 
@@ -32,11 +33,12 @@ import { announce, label } from "./page.js";
  * @param {Screen} screen
  * @param {object} options
  * @param {() => number} options.waitLeft in milliseconds
+ * @param {(() => number) | null} options.timeLeft in milliseconds, if the step has a limit
  * @param {import("../lib/storage.js").Store} options.drafts
- * @param {(answer: object) => Promise<void>} options.submit
+ * @param {(answer: object, timedOut: boolean) => Promise<void>} options.submit
  * @param {AbortSignal} options.signal
  */
-export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
+export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal }) {
   const parts = screen.content.filter((part) => part !== false);
   const fields = /** @type {Field[]} */ (parts.filter((part) => !(part instanceof Node)));
   const next = h("button", { class: "primary" }, screen.button ?? label("page.continue"));
@@ -50,18 +52,32 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
     h("div", { class: "actions onward" }, next, clock),
   );
   const form = h("form", { novalidate: true }, controls);
+  let isTimeUp = false;
 
   async function send() {
-    if (signal.aborted || controls.disabled || !allAnswered(fields)) return;
+    if (signal.aborted || controls.disabled) return;
+    if (!isTimeUp && !allAnswered(fields)) return;
+    const timedOut = isTimeUp;
     controls.disabled = true;
     const values = Object.fromEntries(fields.map((field) => [field.key, field.value()]));
     try {
-      await submit({ ...screen.answer, ...values });
+      await submit({ ...screen.answer, ...values }, timedOut);
     } catch (refusal) {
       problem.textContent = /** @type {Error} */ (refusal).message;
       controls.disabled = false;
+      controls.hidden = false;
       form.querySelector("[data-holding]")?.removeAttribute("data-holding");
+      if (isTimeUp && !timedOut) endTime();
     }
+  }
+
+  /** The step goes at once, or a slow connection would give more time with it. */
+  function endTime() {
+    isTimeUp = true;
+    controls.hidden = true;
+    // A tab that nobody looks at must not answer before the one in use, or run down the next clock.
+    if (document.hidden) document.addEventListener("visibilitychange", endTime, { once: true, signal });
+    else send();
   }
 
   for (const field of fields) {
@@ -69,6 +85,7 @@ export function stepForm(screen, { waitLeft, drafts, submit, signal }) {
     field.element.addEventListener("input", () => unmark(field));
   }
   countDown(next, clock, waitLeft, signal);
+  if (timeLeft) form.prepend(limitClock(() => Math.max(timeLeft(), waitLeft()), endTime, signal));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     send();

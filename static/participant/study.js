@@ -17,6 +17,8 @@ const outbox = new Outbox(page.api, page.participant, shutOut);
 const notes = new Store(`${page.participant}:step`);
 let version = -1;
 let waitEnds = 0;
+/** When, by the server's clock, the step's time ends; and when its allowance for the network does. */
+let limitEnds = { due: Infinity, allowed: Infinity };
 let onScreen = new AbortController();
 let inBlock = new AbortController();
 /** @type {number | null} */
@@ -31,6 +33,7 @@ function draw(snapshot) {
   if (snapshot.version < version) return;
   const { step, exit } = snapshot;
   waitEnds = performance.now() + (step?.wait_ms ?? 0);
+  setLimit(step?.clock, snapshot.version === version);
   if (snapshot.version === version) return refreshers.forEach((refresh) => refresh(step));
   version = snapshot.version;
   clearScreen();
@@ -41,12 +44,37 @@ function draw(snapshot) {
 }
 
 /**
+ * A step that stays on the screen never gains time, though the server's clock stops in an outage.
+ * @param {{left_ms: number, allowed_ms: number} | null | undefined} clock
+ * @param {boolean} isOnScreen
+ */
+function setLimit(clock, isOnScreen) {
+  if (!isOnScreen) limitEnds = { due: Infinity, allowed: Infinity };
+  if (!clock) return;
+  limitEnds = {
+    due: Math.min(limitEnds.due, performance.now() + clock.left_ms),
+    allowed: Math.min(limitEnds.allowed, performance.now() + clock.allowed_ms),
+  };
+}
+
+/**
+ * @param {number} unseen how much of the limit this browser has yet to show, in milliseconds
+ */
+function timeLeft(unseen) {
+  const now = performance.now();
+  return Math.max(limitEnds.due - now, Math.min(unseen, limitEnds.allowed - now));
+}
+
+/**
  * A reply can arrive long after the server has started the next step's wait. The participant
- * has seen nothing of that step until now, so they get the whole wait.
+ * has seen nothing of that step until now, so they get the whole wait, and the whole limit as far
+ * as the allowance goes.
  * @param {Snapshot} snapshot
  */
 function drawReply(snapshot) {
-  if (snapshot.step) notes.set(`${snapshot.step.number}:fullWait`, snapshot.step.full_wait_ms);
+  const { step } = snapshot;
+  if (step) notes.set(`${step.number}:fullWait`, step.full_wait_ms);
+  if (step?.clock) notes.set(`${step.number}:fullLimit`, step.clock.full_ms);
   draw(snapshot);
 }
 
@@ -93,12 +121,13 @@ function drawStep(step) {
     reach: (wanted) => wanted > version && catchUp(),
   });
   const fullWait = notes.get(`${step.number}:fullWait`) ?? 0;
+  const fullLimit = notes.get(`${step.number}:fullLimit`) ?? 0;
   const form = stepForm(screen, {
     signal,
     waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - (elapsed() ?? fullWait)),
+    timeLeft: step.clock && (() => timeLeft(fullLimit - (elapsed() ?? fullLimit))),
     drafts,
-    submit: (answer) =>
-      outbox.send(`steps/${step.number}/`, { answer, response_ms: elapsed() }).then(drawReply),
+    submit: (answer, timedOut) => submit(step, answer, elapsed(), timedOut),
   });
   const progress = { value: step.progress, max: 1, "aria-label": label("page.progress") };
   byId("progress").append(h("progress", progress));
@@ -108,6 +137,18 @@ function drawStep(step) {
   document.body.classList.toggle("board-beside", showsGame);
   if (screen.inView) form.querySelector(screen.inView)?.scrollIntoView({ block: "nearest" });
   noteEvents((event) => log("events/", event), signal);
+}
+
+/**
+ * @param {any} step
+ * @param {object} answer
+ * @param {number | null} elapsed
+ * @param {boolean} timedOut the step then left the screen at its limit, however late this is sent
+ */
+async function submit(step, answer, elapsed, timedOut) {
+  const shown = timedOut && elapsed !== null ? Math.min(elapsed, step.clock.full_ms) : elapsed;
+  const body = { answer, response_ms: shown, timed_out: timedOut };
+  drawReply(await outbox.send(`steps/${step.number}/`, body));
 }
 
 async function withdraw() {

@@ -9,10 +9,12 @@ import pytest
 from django.db.models import Q
 from django.utils import timezone
 
+from experiments.models import Heartbeat
+from experiments.participation import uptime
 from experiments.recruiting import ledger, payments
 from experiments.recruiting.erasure import erase
-from experiments.tasks.play import opponent, presence, uptime
-from experiments.tasks.play.models import Heartbeat, Match, Pair, Player
+from experiments.tasks.play import opponent, presence
+from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.pairs import stop_pair
 from experiments.tasks.play.sweep import sweep
 from tests.support.designs import playing, questionnaire, quiz, rating

@@ -5,7 +5,8 @@ import json
 
 from websockets.sync.client import connect
 
-from experiments.tasks.play import presence, uptime
+from experiments.participation import uptime
+from experiments.tasks.play import presence
 from experiments.tasks.play.actions import find_player
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.sweep import sweep

@@ -47,6 +47,7 @@ def _steps(study: Study) -> Iterator[Row]:
     return select(
         steps.exclude(started_at=None, response_ms=None),
         *("wait_seconds", "started_at", "finished_at", "response_ms"),
+        *("limit_seconds", "timed_out"),
         **person_at("participant"),
         block="block__key",
         step="number",
@@ -124,6 +125,8 @@ STEPS = Table(
         browser_time("response_ms", "From first shown to submitted"),
         BLOCK,
         ROUND,
+        Column("limit_seconds", "integer", "The most time that it allowed; 0 is no limit."),
+        Column("timed_out", "boolean", "Whether that time ran out before they went on."),
     ),
     whose=(),
 )

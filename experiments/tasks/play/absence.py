@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from experiments.models import Block
 from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import PlaySettings, settings_of
-from experiments.tasks.play.uptime import reachable_since
 
 
 @dataclass(frozen=True)

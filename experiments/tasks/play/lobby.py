@@ -13,12 +13,12 @@ from experiments.blocks.games import inherited_games
 from experiments.blocks.registry import task_of
 from experiments.judging.task import BOTH, JudgingTask
 from experiments.models import Block, Participant
+from experiments.participation.uptime import up_since
 from experiments.tasks.play.assignment import choose_cell
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.presence import GONE_AFTER
 from experiments.tasks.play.push import update_players
 from experiments.tasks.play.settings import Opponents, settings_of
-from experiments.tasks.play.uptime import up_since
 from games.models import Game
 from groundwork.errors import Refused
 

@@ -9,10 +9,10 @@ import numpy as np
 from django.utils import timezone
 
 from experiments.models import Block, Participant, Study
+from experiments.participation.uptime import up_since
 from experiments.tasks.play import referee
 from experiments.tasks.play.models import DrawOffer, Match, Pair
 from experiments.tasks.play.settings import Opponents, settings_of
-from experiments.tasks.play.uptime import up_since
 from games import Position, parse_code
 from games.catalogue import TIC_TAC_TOE
 from groundwork.errors import Refused

@@ -1,15 +1,15 @@
 """Who is connected: whoever has an open socket, or has just asked over HTTP."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from experiments.participation.uptime import up_since
 from experiments.tasks.play.models import Pair, Player
 from experiments.tasks.play.push import update_players
-from experiments.tasks.play.uptime import up_since
 
 SEEN_EVERY = timedelta(seconds=3)
 GONE_AFTER = timedelta(seconds=10)
@@ -34,6 +34,11 @@ def notice_the_silent() -> None:
     cutoff = timezone.now() - GONE_AFTER
     if up_since() < cutoff:
         _switch(Player.objects.filter(connected=True, seen_at__lt=cutoff), connected=False)
+
+
+def reachable_since(pair: Pair) -> datetime:
+    """The end of the last outage. Both players being gone counts as one, of the network."""
+    return max(filter(None, (up_since(), pair.resumed_at)))
 
 
 def _switch(players: QuerySet[Player], **changes: object) -> None:

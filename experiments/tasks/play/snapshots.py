@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import settings_of
-from experiments.tasks.play.uptime import reachable_since
 
 
 def match_snapshot(match: Match) -> Json:

@@ -14,10 +14,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from experiments.models import LedgerEntry
-from experiments.tasks.play import presence, uptime
+from experiments.models import Heartbeat, LedgerEntry
+from experiments.participation import uptime
+from experiments.tasks.play import presence
 from experiments.tasks.play.actions import perform
-from experiments.tasks.play.models import Heartbeat, Match
+from experiments.tasks.play.models import Match
 from experiments.tasks.play.pairs import review_pair, stop_pair
 from games import InputError
 from groundwork.errors import Refused

@@ -4,8 +4,8 @@ import pytest
 
 from experiments.design.lifecycle import open_study, remove_test_data
 from experiments.models import Study
+from experiments.participation import uptime
 from experiments.recruiting.links import preview_path
-from experiments.tasks.play import uptime
 from experiments.tasks.play.lobby import run_lobby
 from experiments.tasks.play.models import Match, Pair, Player
 from games.catalogue import PLAY_SETS

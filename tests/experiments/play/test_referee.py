@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 from django.db import IntegrityError
 
-from experiments.tasks.play import uptime
+from experiments.participation import uptime
 from experiments.tasks.play.models import DrawOffer, Match, Move
 from experiments.tasks.play.pairs import review_pair
 from tests.support.people import at_once

@@ -1,4 +1,4 @@
 from experiments.tasks.play.models.match import DrawOffer, Match, Move, Seating
-from experiments.tasks.play.models.pair import Heartbeat, Pair, Player
+from experiments.tasks.play.models.pair import Pair, Player
 
-__all__ = ["DrawOffer", "Heartbeat", "Match", "Move", "Pair", "Player", "Seating"]
+__all__ = ["DrawOffer", "Match", "Move", "Pair", "Player", "Seating"]

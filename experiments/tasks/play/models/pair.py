@@ -118,13 +118,3 @@ class Player(models.Model):
 def _remove_pair(instance: Player, **_: Any) -> None:
     """Previews and simulated participants take their pairs with them."""
     Pair.objects.filter(pk=instance.pair_id or 0).delete()
-
-
-class Heartbeat(models.Model):
-    """One row, which every web process keeps fresh. A gap in it is downtime."""
-
-    beat_at = models.DateTimeField()
-    up_since = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"Up since {self.up_since}"

@@ -8,7 +8,8 @@ from typing import Any
 
 from django.conf import settings
 
-from experiments.tasks.play import opponent, presence, push, uptime
+from experiments.participation import uptime
+from experiments.tasks.play import opponent, presence, push
 from experiments.tasks.play.predictions import queue_new_matches
 from experiments.tasks.play.sockets.hub import Hub
 from experiments.tasks.play.sockets.threads import Threads
