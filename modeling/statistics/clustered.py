@@ -1,0 +1,82 @@
+"""Linear estimates whose intervals allow for who answered and for what they met."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.regression.linear_model import WLS
+from statsmodels.stats.sandwich_covariance import cov_cluster
+
+FEWEST_CLUSTERS = 3
+FEWEST_ITEMS = 5  # fewer games or positions are too few to stand for others
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval and two-sided p, which are NaN if the data cannot give them."""
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+    p: float = math.nan
+
+    def within(self, least: float, most: float) -> "Estimate":
+        value, low, high = np.clip([self.value, self.low, self.high], least, most).tolist()
+        return Estimate(value, low, high, self.p)
+
+
+UNKNOWN = Estimate(math.nan)
+
+
+class Regression:
+    """Weighted least squares, with errors from leaving out one cluster at a time.
+
+    `table` has the columns `value`, `weight`, `cluster` (a person or a pair) and `item` (a game
+    or a position). Enough items are treated as a sample too, crossed with the clusters.
+    """
+
+    def __init__(self, table: pd.DataFrame, design: np.ndarray) -> None:
+        self._fit = WLS(table.value.to_numpy(float), design, table.weight.to_numpy(float)).fit()
+        self._clusters = table.cluster.nunique()
+        self._items = table.item.nunique()
+        self._covariances: dict[str, np.ndarray] = {}
+        if self._clusters < FEWEST_CLUSTERS or len(table) <= design.shape[1]:
+            return
+        self._add_covariance("cluster", table.groupby("cluster").ngroup(), "cluster-crv3")
+        if self._items >= FEWEST_ITEMS:
+            self._add_covariance("item", table.groupby("item").ngroup(), "cluster-crv3")
+            # There are too many of these cells to leave each one out.
+            self._add_covariance("both", table.groupby(["cluster", "item"]).ngroup(), "cluster")
+
+    def _add_covariance(self, name: str, groups: pd.Series, method: str) -> None:
+        try:
+            covariance = cov_cluster(self._fit, groups.to_numpy(), crv_type=method)
+        except ValueError:  # some coefficient rests on one group, which then cannot be left out
+            covariance = cov_cluster(self._fit, groups.to_numpy())
+        self._covariances[name] = np.atleast_2d(covariance)
+
+    def estimate(self, contrast: np.ndarray) -> Estimate:
+        """Of the coefficients' sum with these weights."""
+        value = float(contrast @ self._fit.params)
+        parts = {name: contrast @ matrix @ contrast for name, matrix in self._covariances.items()}
+        of_clusters = parts.get("cluster", 0)
+        of_items = parts.get("item", 0)
+        # Both hold the noise of single cells, which must count only once.
+        variance = max(of_clusters, of_items, of_clusters + of_items - parts.get("both", 0))
+        if variance < 1e-18:
+            return Estimate(value)
+        # Satterthwaite's degrees of freedom.
+        uncertainty = of_clusters**2 / (self._clusters - 1) + of_items**2 / max(1, self._items - 1)
+        freedom = variance**2 / uncertainty
+        error = math.sqrt(variance)
+        margin = float(stats.t.ppf(0.975, freedom)) * error
+        p = 2 * float(stats.t.sf(abs(value) / error, freedom))
+        return Estimate(value, value - margin, value + margin, p)
+
+
+def mean_of(table: pd.DataFrame) -> Estimate:
+    """`table` is as for a `Regression`."""
+    if table.empty:
+        return UNKNOWN
+    return Regression(table, np.ones((len(table), 1))).estimate(np.ones(1))
