@@ -28,6 +28,7 @@ def get_ready(player_id: int, number: int) -> None:
         players.filter(pk=player_id).update(ready_for=number, ready_at=now)
         if all(player.ready_for == number for player in players):
             started = {"started_at": now, "moved_at": now, "version": F("version") + 1}
+            started["model_agent"] = pair.model_agent
             Match.objects.filter(pk=match.pk).update(**started)
             update_players(players)
 

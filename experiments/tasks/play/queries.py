@@ -21,10 +21,12 @@ def lock_match(match_id: int) -> Match | None:
 
 def insert_move(move: Move) -> None:
     played_at = connection.ops.adapt_datetimefield_value(move.played_at)
+    times = [played_at, move.seconds, move.response_ms]
     _execute(
-        "INSERT INTO play_move (match_id, number, cell, played_at, seconds, response_ms) "
-        "VALUES (%s, %s, %s, %s, %s, %s)",
-        [move.match_id, move.number, move.cell, played_at, move.seconds, move.response_ms],
+        "INSERT INTO play_move "
+        "(match_id, number, cell, timed_out, played_at, seconds, response_ms) "
+        "VALUES (%s, %s, %s, %s, %s, %s, %s)",
+        [move.match_id, move.number, move.cell, move.timed_out, *times],
     )
 
 

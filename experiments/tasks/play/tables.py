@@ -39,6 +39,7 @@ def _about(match: Match) -> Row:
         "game": match.game.code,
         "block": match.pair.block.key,
         "round": match.round,
+        "practice": match.practice,
     }
 
 
@@ -57,7 +58,7 @@ def _matches(study: Study) -> Iterator[Row]:
             "set": pair.game_set.name if pair.game_set else None,
             "player1": _name_at(match, 1),
             "player2": _name_at(match, 2),
-            "model_opponent": pair.model_agent,
+            "model_opponent": match.model_opponent,
             "ending": match.ending,
             "winner": match.winner,
             "payoff": match.payoff,
@@ -67,6 +68,9 @@ def _matches(study: Study) -> Iterator[Row]:
             "ended_at": match.ended_at,
             "pair_ending": pair.ending,
             "irregular": match.irregular,
+            "model_agent": match.model_agent,
+            "rung": match.rung,
+            "move_limit_seconds": match.move_limit_seconds or None,
         }
 
 
@@ -75,7 +79,7 @@ def _moves(study: Study) -> Iterator[Row]:
     match = Match()  # it has no id, so the first row fetches a real one
     for row in select(
         Move.objects.filter(match__pair__study=study).order_by("match_id", "number"),
-        *("match", "cell", "seconds", "response_ms", "played_at"),
+        *("match", "cell", "seconds", "response_ms", "played_at", "timed_out"),
         move="number",
         model_agent="distribution__agent",
         probabilities="distribution__probabilities",
@@ -159,6 +163,7 @@ PLAYED_BY = Column(
     "simulated-simulated, is not.",
 )
 PAIR = Column("pair", "string", "The pair's name.")
+PRACTICE = Column("practice", "boolean", "Whether the match was practice, which is not analysed.")
 _OR_MODEL = "A pseudonym; empty for a model opponent."
 
 MATCHES = Table(
@@ -179,7 +184,8 @@ MATCHES = Table(
         Column(
             "ending",
             "string",
-            "line, full_board, surrender, agreement or abandonment; empty while it is played.",
+            "line, full_board, surrender, agreement, timeout (the loser's time for a move ran out) "
+            "or abandonment; empty while it is played.",
         ),
         Column("winner", "integer", "1 or 2; empty for a draw, and for no result."),
         Column("payoff", "integer", "Player 1's: 1, 0 or -1. Empty if abandoned or unfinished."),
@@ -196,6 +202,12 @@ MATCHES = Table(
         Column("irregular", "string", "What is odd about an imported match; see the data docs."),
         BLOCK,
         ROUND,
+        PRACTICE,
+        Column(
+            "model_agent", "string", "The agent or mixture that played this match, if it began."
+        ),
+        Column("rung", "integer", "That agent's place on the ladder, from 1; empty without one."),
+        Column("move_limit_seconds", "integer", "The time for each piece; empty without a clock."),
     ),
     whose=("player1", "player2"),
     key="match",
@@ -227,6 +239,8 @@ MOVES = Table(
         Column("model_agent", "string", "The agent that gives it."),
         BLOCK,
         ROUND,
+        PRACTICE,
+        Column("timed_out", "boolean", "Whether time ran out, so that it is a random piece."),
     ),
     references={"match": "matches"},
 )
@@ -260,6 +274,7 @@ DRAW_OFFERS = Table(
         Column("model_moves_left", "number", "The mean number of further pieces."),
         BLOCK,
         ROUND,
+        PRACTICE,
     ),
     whose=("receiver",),
     references={"match": "matches", "sender": "participants", "receiver": "participants"},

@@ -14,6 +14,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """A pair's matches are all drawn at once, so a pair that ends early leaves some unused."""
         return self.exclude(started_at=None, ending="")
 
+    def played_in_earnest(self) -> "MatchQuerySet":
+        """Neither practice, nor with a piece that nobody chose."""
+        return self.filter(practice=False).exclude(moves__timed_out=True)
+
 
 class Match(models.Model):
     class Ending(models.TextChoices):
@@ -21,15 +25,21 @@ class Match(models.Model):
         FULL_BOARD = "full_board"
         SURRENDER = "surrender"
         AGREEMENT = "agreement"
+        TIMEOUT = "timeout"
         ABANDONMENT = "abandonment"  # neither a win nor a draw
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="matches")
     number = models.PositiveSmallIntegerField(null=True)  # from 1; unknown in imported data
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
-    round = models.PositiveSmallIntegerField(default=1)  # of this game for this pair
+    round = models.PositiveSmallIntegerField(default=1)  # of this game for this pair, with practice
+    practice = models.BooleanField(default=False)
     # The seats. A model's is empty.
     first = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     second = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    # The model in its seat, and that agent's place on a ladder, from 1. Both are set at the start.
+    model_agent = models.CharField(max_length=200, blank=True)
+    rung = models.PositiveSmallIntegerField(null=True)
+    move_limit_seconds = models.PositiveSmallIntegerField(default=0)  # 0 is no clock
 
     version = models.PositiveIntegerField(default=0)  # of the snapshot; browsers ignore older ones
     # The moves again, and the offers' number, so that refereeing a move reads this row alone.
@@ -55,8 +65,8 @@ class Match(models.Model):
         ]
         constraints = [
             models.CheckConstraint(
-                name="won_by_line_or_surrender",
-                condition=Q(winner=None) | Q(ending__in=["line", "surrender"]),
+                name="won_by_line_surrender_or_timeout",
+                condition=Q(winner=None) | Q(ending__in=["line", "surrender", "timeout"]),
             )
         ]
 
@@ -83,6 +93,11 @@ class Match(models.Model):
         if self.ending in ("", self.Ending.ABANDONMENT):
             return None
         return {1: 1, None: 0, 2: -1}[self.winner]
+
+    @property
+    def model_opponent(self) -> str:
+        """For a match that has not begun, the agent that the pair started with."""
+        return self.model_agent or self.pair.model_agent
 
     def player_id_at(self, seat: int) -> int | None:
         return self.first_id if seat == 1 else self.second_id
@@ -115,6 +130,7 @@ class Move(models.Model):
     played_at = models.DateTimeField(null=True)
     seconds = models.FloatField(null=True)  # since the piece before, or the start
     response_ms = models.PositiveIntegerField(null=True)  # by the browser's clock
+    timed_out = models.BooleanField(default=False)  # it is a random piece, and nobody's choice
     # The model's view of the position before this piece.
     distribution = models.ForeignKey(Distribution, models.PROTECT, null=True, related_name="+")
 

@@ -39,7 +39,7 @@ class Pair(models.Model):
     block = models.ForeignKey(Block, models.CASCADE, related_name="pairs")
     name = models.CharField(max_length=64, default=new_pair_name)
     kind = models.CharField(max_length=20, choices=Participant.Kind)
-    model_agent = models.CharField(max_length=200, blank=True)  # if a model takes a seat
+    model_agent = models.CharField(max_length=200, blank=True)  # the first, if it takes a seat
     condition = models.CharField(max_length=20, choices=Condition)
     game_set = models.ForeignKey(StudySet, models.SET_NULL, null=True, related_name="pairs")
     formed_at = models.DateTimeField(null=True)  # imported pairs have no times
