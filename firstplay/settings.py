@@ -216,7 +216,8 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 TIME_ZONE = "UTC"
-USE_I18N = False
+# No LocaleMiddleware: admin stays English, and participants get the language of their study.
+LANGUAGE_FOLDERS = [PACKAGE / "languages", HOME / "languages"]
 FORMAT_MODULE_PATH = "firstplay.formats"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a study's form has a field for each chosen game
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000

@@ -6,6 +6,7 @@ from django.urls import URLResolver, include, path
 from django.views.generic import TemplateView
 
 from experiments.admin import design_files, presets, uploads
+from experiments.participation.web import pages
 from firstplay.api.tokens import tokens
 from firstplay.health import health
 
@@ -15,6 +16,9 @@ def _of_tasks(prefix: str, module: str) -> list[URLResolver]:
     names = [f"{app}.{module}" for app in settings.TASK_APPS]
     return [path(prefix, include(name)) for name in names if find_spec(name)]
 
+
+handler404 = pages.not_found
+handler500 = pages.server_error
 
 urlpatterns = [
     path("", TemplateView.as_view(template_name="welcome.html")),

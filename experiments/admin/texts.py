@@ -1,6 +1,5 @@
 """The form for the texts of a study or of a block, and the study's Texts page."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -18,6 +17,7 @@ from experiments.researchers.editing import Edit
 from experiments.researchers.forms import describe_changes
 from experiments.researchers.pages import render_page, study_page
 from groundwork.errors import Refused
+from groundwork.languages.formats import has_a_broken_plural, placeholders_in
 from groundwork.text_fields import TextField
 
 _MAX_LABEL_LENGTH = 500
@@ -48,15 +48,17 @@ def warn_of_unknown_placeholders(request: HttpRequest, owner: Study | Block) -> 
     known = set(placeholders_of(owner))
     defaults = {**default_pages(owner), **default_labels(owner)}
     for key, text in all_texts(owner).items():
-        unknown = _placeholders_in(text) - known - _placeholders_in(defaults.get(key, ""))
+        unknown = placeholders_in(text) - known - placeholders_in(defaults.get(key, ""))
         for name in sorted(unknown):
             messages.warning(
                 request, f"In {key}, {{{name}}} stands for nothing, so people will see it as typed."
             )
-
-
-def _placeholders_in(text: str) -> set[str]:
-    return set(re.findall(r"\{(\w+)\}", text))
+        if has_a_broken_plural(text):
+            messages.warning(
+                request,
+                f"In {key}, a plural is incomplete, so people will see it as typed. Write it as "
+                "in {games, plural, one {# game} other {# games}}.",
+            )
 
 
 @study_page

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.task import Json
@@ -36,10 +37,14 @@ def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
     if serializer.is_valid():
         return dict(serializer.validated_data)
     key, errors = next(iter(serializer.errors.items()))
-    name = key if key in fields else "request"
     if key in labels:
-        name = f"“{to_plain_text(labels[key])}”"
-    raise InputError(f"{name}: {next(_messages(errors))}")
+        message = gettext("“%(field)s”: %(problem)s")
+    elif key in fields:
+        message = gettext("%(field)s: %(problem)s")
+    else:
+        message = gettext("request: %(problem)s")
+    field_name = to_plain_text(labels[key]) if key in labels else key
+    raise InputError(message % {"field": field_name, "problem": next(_messages(errors))})
 
 
 def _messages(errors: Any) -> Iterator[str]:
@@ -69,7 +74,7 @@ def milliseconds_field() -> serializers.Field:
 def ticked_field(label: str = "") -> serializers.Field:
     def require_tick(value: bool) -> None:
         if not value:
-            raise serializers.ValidationError("This must be ticked.")
+            raise serializers.ValidationError(gettext("This must be ticked."))
 
     return serializers.BooleanField(label=label, validators=[require_tick])
 

@@ -1,25 +1,40 @@
 """The texts of a study or of a block, ready for the browser."""
 
 import html
-import re
 from collections.abc import Iterable, Mapping
 
 import nh3
+from django.utils.translation import gettext
 from markdown_it import MarkdownIt
 
 from experiments.blocks import wording
 from experiments.blocks.registry import task_class, task_of
 from experiments.models import Block, Study
+from games import Rules
+from games.text import rule_sentences
+from groundwork.languages.catalogues import speaking
+from groundwork.languages.formats import fill
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
+def language_of(owner: Study | Block) -> str:
+    return owner.study.language if isinstance(owner, Block) else owner.language
+
+
+def translated(english: Mapping[str, str], language: str) -> dict[str, str]:
+    with speaking(language):
+        return {key: gettext(text) for key, text in english.items()}
+
+
 def default_pages(owner: Study | Block) -> Mapping[str, str]:
-    return task_class(owner.task).pages if isinstance(owner, Block) else wording.PAGES
+    english = task_class(owner.task).pages if isinstance(owner, Block) else wording.PAGES
+    return translated(english, language_of(owner))
 
 
 def default_labels(owner: Study | Block) -> Mapping[str, str]:
-    return task_class(owner.task).labels if isinstance(owner, Block) else wording.LABELS
+    english = task_class(owner.task).labels if isinstance(owner, Block) else wording.LABELS
+    return translated(english, language_of(owner))
 
 
 def all_texts(owner: Study | Block) -> dict[str, str]:
@@ -38,9 +53,8 @@ def placeholders_of(owner: Study | Block) -> dict[str, object]:
     return values
 
 
-def fill(text: str, values: Mapping[str, object]) -> str:
-    """Replace each known `{name}`. Other braces stay, whatever a researcher has typed."""
-    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+def filled(text: str, owner: Study | Block) -> str:
+    return fill(text, placeholders_of(owner), language_of(owner))
 
 
 def texts_of(owner: Study | Block, keys: Iterable[str]) -> dict[str, str]:
@@ -52,7 +66,7 @@ def texts_of(owner: Study | Block, keys: Iterable[str]) -> dict[str, str]:
     if not any("{" in text for text in texts.values()):
         return texts  # finding the values would cost queries
     values = placeholders_of(owner)
-    return {key: fill(text, values) for key, text in texts.items()}
+    return {key: fill(text, values, language_of(owner)) for key, text in texts.items()}
 
 
 def page_html(owner: Study | Block, key: str) -> str:
@@ -70,8 +84,20 @@ def labels_by_block(study: Study) -> dict[Block, dict[str, str]]:
     for block in study.blocks.all():
         values = shared | task_of(block).placeholders()
         texts = all_texts(block)
-        labels[block] = {key: fill(texts[key], values) for key in default_labels(block)}
+        labels[block] = {
+            key: fill(texts[key], values, study.language) for key in default_labels(block)
+        }
     return labels
+
+
+def rule_sentences_in(study: Study, rules: Rules) -> list[str]:
+    """In the study's language, whoever's request or sweep this is."""
+    with speaking(study.language):
+        return rule_sentences(rules, gettext, study.language)
+
+
+def rule_text_in(study: Study, rules: Rules) -> str:
+    return " ".join(rule_sentences_in(study, rules))
 
 
 def to_html(markdown: str) -> str:

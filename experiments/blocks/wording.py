@@ -11,8 +11,9 @@ Survey = Sequence[tuple[str, str, str, tuple[str, ...]]]
 
 PAGES = {
     "consent": """\
-We invite you to take part in a study of how people think about games. It takes about {minutes} \
-minutes. You will read the rules of some simple board games and answer questions about them.
+We invite you to take part in a study of how people think about games. It takes about \
+{minutes, plural, one {# minute} other {# minutes}}. You will read the rules of some simple board \
+games and answer questions about them.
 
 We record your answers, your actions on these pages and their timing, when you leave or return \
 to this tab, when you paste text, and whether your browser translates the pages. We do not store \

@@ -2,15 +2,18 @@
 
 from experiments.blocks.answers import SLIDERS, read_sliders, show_sliders
 from experiments.blocks.task import Json, Verdict, block_of
-from experiments.blocks.texts import to_html
-from experiments.models import Judgement, Step, Trial
-from games import rule_text
+from experiments.blocks.texts import rule_sentences_in, to_html
+from experiments.models import Judgement, Step, Study, Trial
 
 
 def show_trial(step: Step) -> Json:
     assert step.trial
     count = step.participant.trials.filter(block=step.trial.block_id).count()
-    return {"trial": step.trial.number, "trials": count, "rules": _rules_html(step.trial)}
+    return {
+        "trial": step.trial.number,
+        "trials": count,
+        "rules": _rules_html(step.trial, step.participant.study),
+    }
 
 
 def show_game(step: Step) -> Json:
@@ -21,11 +24,12 @@ def show_game(step: Step) -> Json:
     return show_trial(step) | {"rows": rows, "cols": cols, "infinite": rules.infinite}
 
 
-def _rules_html(trial: Trial) -> str:
-    if trial.rule_text != rule_text(trial.game.rules):
+def _rules_html(trial: Trial, study: Study) -> str:
+    sentences = rule_sentences_in(study, trial.game.rules)
+    if trial.rule_text != " ".join(sentences):
         return to_html(trial.rule_text)  # a researcher's Markdown, as written
     # A sentence a line: in one block, people skim past the rule that makes this game different.
-    return to_html(trial.rule_text.replace(". ", ".\n\n"))
+    return to_html("\n\n".join(sentences))
 
 
 def ask_judgement(step: Step) -> Json:

@@ -14,6 +14,8 @@ from experiments.models.fields import DecimalField
 from games.models import Game
 from groundwork.errors import Refused
 from groundwork.jobs.models import Job
+from groundwork.languages.catalogues import validate_language
+from groundwork.languages.formats import ENGLISH
 from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
@@ -87,7 +89,7 @@ class Study(models.Model):
         OTHER = "other", "Another recruiter"
 
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
-        *("slug", "seed", "texts", "idle_minutes", "currency"),
+        *("slug", "seed", "texts", "idle_minutes", "currency", "language"),
         *("recruiter", "person_param", "study_param", "submission_param"),
     )
 
@@ -104,6 +106,12 @@ class Study(models.Model):
     )
     contact = models.CharField(
         max_length=200, blank=True, help_text="Whom participants can ask. Shown on every page."
+    )
+    language = models.CharField(
+        max_length=20,
+        default=ENGLISH,
+        validators=[validate_language],
+        help_text="Of every word that participants see.",
     )
     citation = models.TextField(blank=True, help_text="Where imported data come from.")
     created_at = models.DateTimeField(auto_now_add=True)

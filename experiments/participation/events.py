@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import MAX_MS, milliseconds_field, read
@@ -11,6 +12,7 @@ from experiments.blocks.task import Json
 from experiments.models import Event, Step
 from experiments.participation.flow import visit
 from groundwork.errors import Refused
+from groundwork.languages.formats import format_number
 
 MAX_BATCH = 100
 MAX_EVENTS_A_STEP = 5000
@@ -27,7 +29,8 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
         stored.bulk_create(events, ignore_conflicts=True)
         for step in {event.step for event in events}:
             if stored.filter(step=step).count() > MAX_EVENTS_A_STEP:
-                raise Refused(f"A step holds at most {MAX_EVENTS_A_STEP:,} events.")
+                most = format_number(MAX_EVENTS_A_STEP, participant.study.language)
+                raise Refused(gettext("A step holds at most %(most)s events.") % {"most": most})
 
 
 def _build(sent: Json, begun: dict[int, Step], build: Callable[[Step, Json], Any]) -> Any:
@@ -40,7 +43,7 @@ def _build(sent: Json, begun: dict[int, Step], build: Callable[[Step, Json], Any
         },
     )
     if common["step"] not in begun:
-        raise Refused(f"Step {common['step']} has not begun.")
+        raise Refused(gettext("Step %(number)s has not begun.") % {"number": common["step"]})
     event = build(begun[common["step"]], sent)
     event.key = common["key"]
     event.elapsed_ms = common["elapsed_ms"]

@@ -2,17 +2,20 @@
 
 import logging
 from collections.abc import Iterator
+from decimal import Decimal
 from urllib.parse import quote
 
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Json
-from experiments.blocks.texts import fill, labels_of, placeholders_of, to_html
+from experiments.blocks.texts import filled, labels_of, to_html
 from experiments.models import Exit, Identity, Participant, Study
-from experiments.models.money import REWARD, money
+from experiments.models.money import REWARD, major_units
 from experiments.recruiting.ledger import besides_the_reward, owe_for_exit
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from groundwork.languages.formats import fill, format_money
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +76,7 @@ def disclosures_to(participant: Participant) -> str:
 
 
 def _message(way_out: Exit) -> str:
-    return to_html(fill(way_out.message, placeholders_of(way_out.study)))
+    return to_html(filled(way_out.message, way_out.study))
 
 
 def _sentences(sentences: Iterator[str]) -> str:
@@ -86,10 +89,14 @@ def _earnings(participant: Participant) -> Iterator[str]:
     labels = labels_of(study)
     reward = participant.ledger.filter(reason=REWARD).first()
     if reward and not recruiter_of(study).gives_credit:
-        yield fill(labels["exit.reward"], {"amount": reward})
+        yield fill(labels["exit.reward"], {"amount": _money(reward.amount, reward.currency, study)})
     extra = besides_the_reward(participant)
     if extra > 0:
-        yield fill(labels["exit.extra"], {"amount": money(extra, study.currency)})
+        yield fill(labels["exit.extra"], {"amount": _money(extra, study.currency, study)})
+
+
+def _money(minor_units: int, currency: str, study: Study) -> str:
+    return format_money(Decimal(major_units(minor_units)), currency, study.language)
 
 
 def _what_to_do(way_out: Exit) -> Iterator[str]:
@@ -106,7 +113,7 @@ def _what_to_do(way_out: Exit) -> Iterator[str]:
 def _receipt(way_out: Exit, identity: Identity | None, *, real: bool) -> Json:
     """A preview gets no real code, because its link can be passed around."""
     if not real:
-        return {"code": way_out.code and "PREVIEW", "url": ""}
+        return {"code": way_out.code and gettext("PREVIEW"), "url": ""}
     values = {
         "code": way_out.code,
         "person": identity.person_id if identity else "",

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
@@ -47,10 +48,10 @@ def come_back(study: Study, params: Params, data: Any) -> Json:
         participant = study.participants.filter(latest).first()
         if participant:
             return {"path": participant.path}
-        raise UnknownLink("That earlier start is no longer stored. Please start afresh.")
+        raise UnknownLink(gettext("That earlier start is no longer stored. Please start afresh."))
     known = find_identity(claimed)
     if known is None:
-        raise UnknownLink("You have not started this study yet. Please reload the page.")
+        raise UnknownLink(gettext("You have not started this study yet. Please reload the page."))
     return _take_over(known, claimed, key=key, tokens=tokens)
 
 
@@ -100,7 +101,9 @@ def _limit_returns(participant: Participant) -> None:
         received_at__gt=timezone.now() - RETURN_WINDOW,
     )
     if recent.count() >= MAX_RETURNS:
-        raise TooOften("This link has been opened too often. Please try again in ten minutes.")
+        raise TooOften(
+            gettext("This link has been opened too often. Please try again in ten minutes.")
+        )
 
 
 def _log(participant: Participant, kind: str) -> None:

@@ -3,7 +3,7 @@
 import { button, h } from "../lib/dom.js";
 import { randomKey, Store } from "../lib/storage.js";
 import { checkbox, keepDraft } from "./fields.js";
-import { label, page, prose, show, showExit } from "./page.js";
+import { label, language, page, prose, show, showExit } from "./page.js";
 import { attempt, request } from "./request.js";
 
 const MOST_REMEMBERED = 20;
@@ -58,7 +58,8 @@ function goIn(path) {
   remember(path.split("/")[2]);
   visit.clear();
   // Replacing keeps the back button from leading to a second consent.
-  location.replace(path);
+  // The language is for the day when this token has been replaced, and leads to no study.
+  location.replace(language === "en" ? path : `${path}?language=${language}`);
 }
 
 /**

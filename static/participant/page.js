@@ -10,6 +10,19 @@ let announcementTimer;
 /** What the server put in the page. */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
 
+/** The study's. */
+export const language = document.documentElement.lang;
+
+// As in groundwork/languages/formats.py: {name}, or {name, plural, one {# game} other {# games}}.
+const PLACEHOLDER = /\{(\w+)(?:\s*,\s*plural\s*,((?:\s*\w+\s*\{[^{}]*\})+)\s*)?\}/g;
+const FORM = /(\w+)\s*\{([^{}]*)\}/g;
+const plurals = new Intl.PluralRules(language);
+// Latin digits, as the server writes them.
+const numbers = new Intl.NumberFormat(`${language}-u-nu-latn`, { maximumFractionDigits: 10 });
+
+/** @param {number} number */
+export const formatNumber = (number) => (language === "en" ? String(number) : numbers.format(number));
+
 /** @type {Record<string, string>} */
 let labels = page.labels;
 
@@ -19,14 +32,28 @@ export function useLabels(ofTheBlock) {
 }
 
 /**
- * One of the study's or the block's labels, with its `{names}` filled in.
+ * One of the study's or the block's labels, with its `{names}` and plurals filled in.
  * @param {string} key
  * @param {Record<string, string | number>} [values]
  * @returns {string}
  */
 export function label(key, values = {}) {
   if (!(key in labels)) throw new Error(`There is no label “${key}”.`);
-  return labels[key].replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+  return labels[key].replace(PLACEHOLDER, (whole, name, forms = "other {#}") => {
+    const value = values[name] ?? null;
+    return value === null ? whole : (inflected(forms, value) ?? whole);
+  });
+}
+
+/**
+ * @param {string} forms
+ * @param {string | number} value
+ */
+function inflected(forms, value) {
+  const byCategory = new Map([...forms.matchAll(FORM)].map((found) => [found[1], found[2]]));
+  const isNumber = typeof value === "number";
+  const form = byCategory.get(isNumber ? plurals.select(value) : "other") ?? byCategory.get("other");
+  return form?.replaceAll("#", () => (isNumber ? formatNumber(value) : value));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { byId } from "../lib/dom.js";
-import { label } from "./page.js";
+import { label, language } from "./page.js";
 
 const TIME_OUT_MS = 15_000;
 const LONGEST_PAUSE_MS = 4000;
@@ -45,7 +45,7 @@ export async function attempt(url, body) {
   try {
     const response = await fetch(url, {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json" },
+      headers: { "Content-Type": "application/json", "Content-Language": language },
       body: body && JSON.stringify(body),
       signal: timeOut.signal,
     });

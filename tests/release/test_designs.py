@@ -4,6 +4,7 @@ import yaml
 from experiments.design import presets
 from experiments.design.files import describe, import_design, write_design
 from experiments.design.format1 import flatten
+from groundwork.languages.formats import without_plurals
 from tests.release.comparing import FROZEN, comparable_design, losses
 from tests.support.blocks import study_from
 
@@ -29,4 +30,4 @@ def test_a_preset_instructs_people_as_the_release_did(name, prepared):
     texts = flatten(describe(preset), preset.kind)["texts"]
     of_the_task = ("instructions", "think", "create", "partner.waiting", "survey", "debrief")
     expected = {key: text for key, text in released["texts"].items() if key.startswith(of_the_task)}
-    assert {key: texts[key] for key in expected} == expected
+    assert {key: without_plurals(texts[key]) for key in expected} == expected

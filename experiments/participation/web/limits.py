@@ -1,15 +1,18 @@
 """Limits and errors that all of the participants' endpoints share."""
 
-from typing import Any
+from typing import Any, NoReturn
 
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
-from rest_framework import views
+from django.utils.translation import gettext
+from rest_framework import exceptions, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import SimpleRateThrottle
 
+from experiments.participation.web.language import language_of
 from groundwork.errors import InputError, TooOften
+from groundwork.languages.catalogues import speaking
 
 
 class PerLinkThrottle(SimpleRateThrottle):
@@ -33,7 +36,7 @@ class EntryThrottle(SimpleRateThrottle):
     def allow_request(self, request: Any, view: Any = None) -> bool:
         if not super().allow_request(request, view):
             raise TooOften(
-                "Too many requests come from your network. Please try again in a minute."
+                gettext("Too many requests come from your network. Please try again in a minute.")
             )
         return True
 
@@ -44,10 +47,19 @@ class Endpoint(views.APIView):
     schema = None  # they are for our own pages alone
     throttle_classes = [PerLinkThrottle]
 
-    def dispatch(self, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        response = super().dispatch(*args, **kwargs)
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with speaking(language_of(request)):
+            response = super().dispatch(request, *args, **kwargs)
         add_never_cache_headers(response)
         return response
+
+    def throttled(self, request: Request, wait: float) -> NoReturn:
+        """REST framework's own words for the wait cannot be translated."""
+        refusal = exceptions.Throttled(wait)
+        refusal.detail = exceptions.ErrorDetail(
+            gettext("This link has sent too many requests. Please try again in a minute.")
+        )
+        raise refusal
 
 
 def status_of(error: InputError) -> int:

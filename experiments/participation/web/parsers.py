@@ -4,20 +4,25 @@ import json
 from collections.abc import Mapping
 from typing import IO, Any
 
+from django.utils.translation import get_language, gettext
 from rest_framework.parsers import JSONParser
 
 from groundwork.errors import InputError
+from groundwork.languages.formats import format_number
 
 MAX_BODY_BYTES = 256_000
 
 
 def parse_json(body: bytes, limit: int) -> Any:
     if len(body) > limit:
-        raise InputError(f"The request is over the limit of {limit:,} bytes.")
+        most = format_number(limit, get_language())
+        raise InputError(
+            gettext("The request is over the limit of %(most)s bytes.") % {"most": most}
+        )
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
-        raise InputError("The request is not JSON, or is nested too deeply.") from None
+        raise InputError(gettext("The request is not JSON, or is nested too deeply.")) from None
 
 
 class BoundedJSONParser(JSONParser):

@@ -4,7 +4,7 @@ from django import forms
 
 from experiments.blocks import settings
 from experiments.blocks.task import Json, Screen, Task, block_of
-from experiments.blocks.texts import fill, placeholders_of, to_html
+from experiments.blocks.texts import filled, to_html
 from experiments.models import Participant, Step
 from groundwork.text_fields import TextField
 
@@ -29,7 +29,7 @@ class PageSettings:
 
 def _show(step: Step) -> Json:
     page = Page(block_of(step))
-    text = fill(page.settings.text, placeholders_of(page.block))
+    text = filled(page.settings.text, page.block)
     return {"title": page.settings.title or page.study.title, "html": to_html(text)}
 
 

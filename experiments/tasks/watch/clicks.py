@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
@@ -20,14 +21,16 @@ _PRACTICE = Position.start(parse_code("4x5, 4"), [7, 12, 8, 6])  # a game that i
 
 def position_at(step: Step) -> Position:
     if step.name not in ("instructions", "suggest") or block_of(step).task != "watch":
-        raise InputError(f"Step {step.number} takes no clicks.")
+        raise InputError(gettext("Step %(number)s takes no clicks.") % {"number": step.number})
     return stop_at(step).position if step.trial else _PRACTICE
 
 
 def require_empty(position: Position, cells: Iterable[int | None]) -> None:
     for cell in cells:
         if cell not in position.legal_moves:
-            raise InputError(f"{quoted(cell)} is not an empty cell of this board.")
+            raise InputError(
+                gettext("%(cell)s is not an empty cell of this board.") % {"cell": quoted(cell)}
+            )
 
 
 def show_clicks(step: Step) -> Json:
@@ -53,5 +56,5 @@ def _build(step: Step, sent: Json) -> ClickEvent:
     if event.action == ClickEvent.Action.CLICK:
         require_empty(position, [event.cell])
     elif event.cell is not None:
-        raise InputError("A reset has no cell.")
+        raise InputError(gettext("A reset has no cell."))
     return event

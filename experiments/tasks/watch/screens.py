@@ -1,18 +1,19 @@
 """Each step is shown only the moves that its participant may see by its end."""
 
+from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, read_sliders, show_sliders
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Screen, Verdict, block_of
-from experiments.blocks.texts import page_html, texts_of
+from experiments.blocks.texts import page_html, rule_text_in, texts_of
 from experiments.judging.screens import ask_judgement, read_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
 from experiments.tasks.watch.clicks import position_at, require_empty, show_clicks
 from experiments.tasks.watch.models import Suggestion
 from experiments.tasks.watch.settings import settings_of
 from experiments.tasks.watch.steps import index_of, stimulus_at, stop_at, stretches
-from games import Position, rule_text
+from games import Position
 
 _SKILLS = ("p1_skill", "p2_skill")
 
@@ -30,7 +31,7 @@ def _show_instructions(step: Step) -> Json:
     return (
         _show_board(practice)
         | show_clicks(step)
-        | {"html": html, "practice_rules": rule_text(practice.rules)}
+        | {"html": html, "practice_rules": rule_text_in(step.participant.study, practice.rules)}
     )
 
 
@@ -52,7 +53,8 @@ def _show_watch(step: Step) -> Json:
 def _save_suggestion(step: Step, answer: Json) -> Verdict:
     count = settings_of(block_of(step)).clicks
     stop = stop_at(step)
-    wrong_count = dict.fromkeys(("min_length", "max_length"), f"Give exactly {count} clicks.")
+    exactly = ngettext("Give exactly %(count)s click.", "Give exactly %(count)s clicks.", count)
+    wrong_count = dict.fromkeys(("min_length", "max_length"), exactly % {"count": count})
     question = f"suggest.seat{stop.position.seat}"
     field = serializers.ListField(
         label=texts_of(block_of(step), [question])[question],

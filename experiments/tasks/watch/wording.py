@@ -9,16 +9,17 @@ from experiments.blocks.wording import (
 )
 
 _INSTRUCTIONS = """\
-You will watch recorded matches of **{games} board games**. In each, two players take turns to \
-put a piece on any empty cell of a grid, and what matters is getting pieces **in a row**: in an \
+You will watch recorded matches of \
+**{games, plural, one {# board game} other {# board games}}**. In each, two players take turns \
+to put a piece on any empty cell of a grid, and what matters is getting pieces **in a row**: in an \
 unbroken straight line. A longer line counts too. If the board fills up without such a line, the \
 match is a **draw**. The board and the rules change from game to game, so please read them closely.
 
 Each match stops three times. Tell us where the player whose turn it is **should** move: where you \
 think is best, which need not be where they will move.
 
-You answer with **{clicks} clicks**. If you are sure, put them all on one cell. If several cells \
-seem good, spread them out, with more on the better ones."""
+You answer with **{clicks, plural, one {# click} other {# clicks}}**. If you are sure, put them \
+all on one cell. If several cells seem good, spread them out, with more on the better ones."""
 _THEN = "\n\nAfter each match you judge the skill of both players, and "
 
 PAGES = {
@@ -55,7 +56,7 @@ LABELS = {
     "suggest.reset": "Reset",
     "suggest.help": "A cell can take several clicks. With a keyboard, use the arrow keys and "
     "Enter.",
-    "suggest.unfinished": "Please use all {clicks} clicks.",
+    "suggest.unfinished": "Please use {clicks, plural, one {your click} other {all # clicks}}.",
     "result.seat1": "Blue won.",
     "result.seat2": "Red won.",
     "result.misere": "In this game, making the line loses.",
@@ -67,8 +68,9 @@ LABELS = {
 # What follows is for the preset.
 STUDY_PAGES = {
     "consent": """\
-We invite you to take part in a study of how people think about games. It takes about {minutes} \
-minutes. You will watch matches of some simple board games, suggest moves, and answer questions.
+We invite you to take part in a study of how people think about games. It takes about \
+{minutes, plural, one {# minute} other {# minutes}}. You will watch matches of some simple board \
+games, suggest moves, and answer questions.
 
 We record your clicks and answers, their timing, when you leave or return to this tab, when you \
 paste text, and whether your browser translates the pages. We do not store your IP address. Your \

@@ -1,0 +1,1 @@
+"""The languages that participants read: their catalogues, plurals and numbers."""
