@@ -19,6 +19,7 @@ from experiments.models import Exit, RuleText, Study
 from experiments.models.block import MAX_BLOCKS
 from experiments.models.study import MAX_MINUTES
 from experiments.recruiting.recruiters import OTHER, recruiter_named_by, recruiter_of
+from experiments.tasks.play.ladder import LadderField
 from games.models import Game
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.documents import read_document, write_document
@@ -61,8 +62,9 @@ def _agents_of(study: Study) -> list[str]:
     agents = [study.agent]
     for task in map(task_of, study.blocks.all()):
         for setting in settings_in(task.settings_class):
-            if isinstance(setting.form_field, AgentField):
-                agents.append(getattr(task.settings, setting.name))
+            if isinstance(setting.form_field, AgentField | LadderField):
+                value = getattr(task.settings, setting.name)
+                agents += value if isinstance(value, list) else [value]
     return agents
 
 

@@ -19,7 +19,7 @@ _TASKS = {
     "watch": ("quiz", "watch", "questionnaire"),
 }
 _ITEMS = {"quiz": "quiz", "questionnaire": "survey"}  # by task, the name of its items
-_IMPLIED = {"if_cut_short": TO_THE_EXIT, "after_early_end": "true"}
+_IMPLIED = {"if_cut_short": TO_THE_EXIT, "after_early_end": "true", "disclose_opponent": "false"}
 
 
 def upgrade(flat: Json) -> Json:

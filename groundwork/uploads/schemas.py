@@ -9,6 +9,7 @@ from django.db import models
 from rest_framework import serializers
 
 from groundwork.errors import InputError, quoted
+from groundwork.text_fields import LinesField
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -23,7 +24,7 @@ class Value(serializers.Field):
     ) -> None:
         super().__init__(required=required)
         self.form_field = form_field
-        self.as_lines = as_lines
+        self.as_lines = as_lines or isinstance(form_field, LinesField)
 
     def to_internal_value(self, data: Any) -> Any:
         if self.as_lines and isinstance(data, list) and all(isinstance(line, str) for line in data):

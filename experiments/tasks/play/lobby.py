@@ -136,7 +136,7 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
     pair = block.pairs.create(
         study=study,
         kind=kind,
-        model_agent=settings_of(block).opponent_agent if len(players) == 1 else "",
+        model_agent=settings_of(block).ladder[0] if len(players) == 1 else "",
         condition=condition,
         game_set=game_set,
         formed_at=now,

@@ -16,7 +16,8 @@ from experiments.tasks.play.settings import Opponents, settings_of
 from games import Position, parse_code
 from games.catalogue import TIC_TAC_TOE
 from groundwork.errors import Refused
-from modeling import Agent, IntuitiveGamer, parse_agent, simulate
+from modeling import Agent, IntuitiveGamer, simulate
+from modeling.mixtures import parse_mixture
 
 # Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
 _SPREAD = 0.94
@@ -31,13 +32,15 @@ def ready_agents() -> None:
     for block in Block.objects.filter(task="play", skip=False, study__status__in=running):
         settings = settings_of(block)
         if settings.opponents != Opponents.PEOPLE:
-            _rehearse(settings.opponent_agent)
+            for spec in settings.ladder:
+                _rehearse(spec)
 
 
 @cache
 def _rehearse(spec: str) -> None:
     start = Position.start(parse_code(TIC_TAC_TOE))
-    parse_agent(spec).choose(start, np.random.default_rng(0))
+    for agent in parse_mixture(spec).weights:
+        agent.choose(start, np.random.default_rng(0))
     simulate(start, IntuitiveGamer(), n=1)  # as for an offer of a draw
 
 
@@ -64,7 +67,7 @@ def due_matches() -> list[int]:
 
 def take_turn(match_id: int) -> None:
     match = Match.objects.select_related("game", "pair__study").get(pk=match_id)
-    act(match, None, parse_agent(match.pair.model_agent))
+    act(match, None, parse_mixture(match.model_agent).draw(rng_at(match, "opponent")))
 
 
 def act(match: Match, player: int | None, agent: Agent) -> None:

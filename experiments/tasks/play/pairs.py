@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from experiments.models import Participant
 from experiments.tasks.play import opponent, referee
 from experiments.tasks.play.absence import Clocks, read_clocks
+from experiments.tasks.play.ladder import rung_for
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.push import update_players
+from experiments.tasks.play.settings import settings_of
 from groundwork.errors import Refused
 
 _AFRESH = {"ready_for": 0, "ready_at": None, "answer_by": None, "hurried": False, "may_end": False}
@@ -23,14 +24,22 @@ def get_ready(player_id: int, number: int) -> None:
     with _running(player_id) as (pair, match):
         if not pair or not match or match.number != number or match.started_at:
             return
-        now = timezone.now()
         players = pair.players.all()
-        players.filter(pk=player_id).update(ready_for=number, ready_at=now)
+        players.filter(pk=player_id).update(ready_for=number, ready_at=timezone.now())
         if all(player.ready_for == number for player in players):
-            started = {"started_at": now, "moved_at": now, "version": F("version") + 1}
-            started["model_agent"] = pair.model_agent
-            Match.objects.filter(pk=match.pk).update(**started)
+            _start(pair, match)
             update_players(players)
+
+
+def _start(pair: Pair, match: Match) -> None:
+    if pair.model_agent:
+        ladder = settings_of(pair.block).ladder
+        rung = rung_for(match, len(ladder))
+        match.model_agent = ladder[rung - 1]
+        match.rung = rung if len(ladder) > 1 else None
+    match.started_at = match.moved_at = timezone.now()
+    match.version += 1
+    match.save()
 
 
 def say_here(player_id: int) -> None:

@@ -120,7 +120,29 @@ EXIT_MESSAGES: dict[str, str] = {
     "has ended for you.",
 }
 
-# What follows is for the preset.
+# What follows is for the preset, which has one round and no clock.
+_PAPER_RULES = """\
+You will play **{games} board games**, one match of each, all against the same opponent. In each, \
+two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
+pieces **in a row**: in an unbroken straight line. A longer line counts too. If the board fills \
+up without such a line, the match is a **draw**.
+
+The board and the rules change from game to game, so please read them closely. You get a bonus of \
+**{bonus} for each win**.
+
+At any time you can **surrender**, which counts as a loss, or **offer a draw**, which your \
+opponent may accept or decline."""
+_PAPER_JUDGING = """\
+After each match you look back over it for at least {review_seconds} seconds, and then judge the \
+game and your opponent's skill."""
+_PAPER_CLOCK = """\
+There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
+study ends for both of you."""
+PAPER_PAGES = {
+    "instructions": f"{_PAPER_RULES} {_PAPER_JUDGING}\n\n{_PAPER_CLOCK}",
+    "instructions.nothing": f"{_PAPER_RULES}\n\n{_PAPER_CLOCK}",
+}
+
 STUDY_PAGES = {
     "consent": """\
 We invite you to take part in a study of how people play new games. It takes about {minutes} \
