@@ -15,16 +15,16 @@ from games.drawing import COLOURS, GRID, HEAT, INK
 Name = Callable[[str], str]
 WIDTH = 7  # inches
 # Okabe and Ito's, which stay apart for colour-blind readers.
-_PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
-_FIXED = {"intuitive": _PALETTE[0], "expert": _PALETTE[1], "random": "#999999", "people": INK}
-_MARKERS = "osD^v<>"
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+_FIXED = {"intuitive": PALETTE[0], "expert": PALETTE[1], "random": "#999999", "people": INK}
+MARKERS = "osD^v<>"
 
 
-def _colour(agent: str, index: int) -> str:
-    return _FIXED.get(agent) or _PALETTE[2 + index % 4]
+def colour_of(agent: str, index: int) -> str:
+    return _FIXED.get(agent) or PALETTE[2 + index % 4]
 
 
-def _panels(figure: Figure, count: int, height: float, columns: int = 3, **shared: Any) -> Any:
+def panels(figure: Figure, count: int, height: float, columns: int = 3, **shared: Any) -> Any:
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure.set_size_inches(WIDTH if columns > 1 else 0.7 * WIDTH, height * rows)
@@ -40,13 +40,15 @@ def scatter(
     """A dot a game, and a panel an agent."""
     groups = list(table.groupby("agent", sort=False))
     columns = 4 if len(groups) == 4 else 3
-    axes = _panels(figure, len(groups), 7.4 / columns, columns)
+    axes = panels(figure, len(groups), 7.4 / columns, columns)
     limits = (-1.08, 1.08)
     ticks = [-1, 0, 1]
     for index, (agent, games) in enumerate(groups):
         axis = axes[index]
         axis.axline((0, 0), slope=1, color=GRID, linewidth=0.6, zorder=0)
-        axis.scatter(games[x], games[y], s=12, alpha=0.55, color=_colour(agent, index), linewidth=0)
+        axis.scatter(
+            games[x], games[y], s=12, alpha=0.55, color=colour_of(agent, index), linewidth=0
+        )
         axis.set(title=name(agent), xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, aspect=1)
     figure.supxlabel(labels[0])
     figure.supylabel(labels[1].format(people=name("people").lower()))
@@ -56,8 +58,8 @@ def bars(figure: Figure, table: pd.DataFrame, name: Name, *, label: str) -> None
     """People's own row is the reference, drawn across the others."""
     agents = table[table.agent != "people"]
     people = table[table.agent == "people"]
-    (axis,) = _panels(figure, 1, 1 + 0.27 * len(agents))
-    colours = [_FIXED.get(agent, _PALETTE[4]) for agent in agents.agent]
+    (axis,) = panels(figure, 1, 1 + 0.27 * len(agents))
+    colours = [_FIXED.get(agent, PALETTE[4]) for agent in agents.agent]
     axis.barh(agents.agent.map(name), agents.value, 0.65, color=colours)
     axis.hlines(range(len(agents)), agents.low, agents.high, color=INK, linewidth=1)
     for row in people.itertuples():
@@ -71,22 +73,22 @@ def bars(figure: Figure, table: pd.DataFrame, name: Name, *, label: str) -> None
 
 def sweep(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     groups = list(table.groupby("parameter", sort=False))
-    axes = _panels(figure, len(groups), 2.2, sharey=True)
+    axes = panels(figure, len(groups), 2.2, sharey=True)
     for axis, (parameter, fits) in zip(axes, groups, strict=True):
         axis.fill_between(
-            fits.weight, fits.low, fits.high, color=_PALETTE[0], alpha=0.2, linewidth=0
+            fits.weight, fits.low, fits.high, color=PALETTE[0], alpha=0.2, linewidth=0
         )
-        axis.plot(fits.weight, fits.value, "o-", color=_PALETTE[0])
+        axis.plot(fits.weight, fits.value, "o-", color=PALETTE[0])
         axis.set(xlabel=f"Weight of {parameter.removeprefix('w_')}", ylim=(0, 1))
     axes[0].set_ylabel("R²")
 
 
 def variance(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     columns = {"variance": "Mean variance", "rmse": "RMSE", "wasserstein": "Wasserstein distance"}
-    axes = _panels(figure, 3, 2.5)
+    axes = panels(figure, 3, 2.5)
     for axis, (column, label) in zip(axes, columns.items(), strict=True):
         for index, (agent, curve) in enumerate(table.groupby("agent", sort=False)):
-            style = {"marker": _MARKERS[index], "color": _colour(agent, index)}
+            style = {"marker": MARKERS[index], "color": colour_of(agent, index)}
             axis.plot(curve.k, curve[column], label=name(agent), **style)
         axis.set(xscale="log", xlabel="Games imagined, k", ylabel=label, ylim=(0, None))
         axis.set_xticks([1, 2, 4, 6, 10, 20, 50], ["1", "2", "4", "6", "10", "20", "50"])
@@ -102,9 +104,9 @@ def features(figure: Figure, table: pd.DataFrame, name: Name) -> None:
         "length": "Length, in pieces",
         "predicted": "Predicted fun",
     }
-    axes = _panels(figure, 4, 2, columns=4, sharey=True)
+    axes = panels(figure, 4, 2, columns=4, sharey=True)
     for axis, (column, label) in zip(axes, columns.items(), strict=True):
-        axis.scatter(table[column], table.people, s=10, alpha=0.55, color=_PALETTE[0], linewidth=0)
+        axis.scatter(table[column], table.people, s=10, alpha=0.55, color=PALETTE[0], linewidth=0)
         axis.set_xlabel(label)
     middle = table.people.mean()
     axes[-1].axline((middle, middle), slope=1, color=GRID, linewidth=0.6, zorder=0)
@@ -113,9 +115,9 @@ def features(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 def likelihoods(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     table = table.set_index("game").sort_values("intuitive")
-    (axis,) = _panels(figure, 1, 1 + 0.14 * len(table))
+    (axis,) = panels(figure, 1, 1 + 0.14 * len(table))
     for index, agent in enumerate(table):
-        style = {"marker": _MARKERS[index % len(_MARKERS)], "color": _colour(agent, index)}
+        style = {"marker": MARKERS[index % len(MARKERS)], "color": colour_of(agent, index)}
         axis.plot(table[agent], table.index, linestyle="", label=name(agent), **style)
     axis.set(xlabel="Log-likelihood of a move", ylim=(-1, len(table)))
     axis.grid(axis="y", linewidth=0.3)
@@ -128,10 +130,10 @@ def weights(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     agents = list(table.agent.unique())
     wide = table.pivot(index=unit, columns="agent", values="weight")[agents].sort_values(agents[0])
     height = 1 + 0.14 * len(wide) if unit == "game" else 2.4
-    (axis,) = _panels(figure, 1, height)
+    (axis,) = panels(figure, 1, height)
     start = np.zeros(len(wide))
     for index, agent in enumerate(agents):
-        style = {"color": _colour(agent, index), "label": name(agent)}
+        style = {"color": colour_of(agent, index), "label": name(agent)}
         if unit == "game":
             axis.barh(wide.index, wide[agent], left=start, **style)
         else:
@@ -177,10 +179,10 @@ def heat_maps(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 
 def boundary(figure: Figure, table: pd.DataFrame, name: Name) -> None:
-    (axis,) = _panels(figure, 1, 3.2)
+    (axis,) = panels(figure, 1, 3.2)
     with_fun = table.fun.notna().all()
     height = table.fun if with_fun else table.fate
-    for fate, marker, colour in (("accepted", "o", _PALETTE[0]), ("declined", "x", _PALETTE[5])):
+    for fate, marker, colour in (("accepted", "o", PALETTE[0]), ("declined", "x", PALETTE[5])):
         chosen = table.fate == fate
         style = {"marker": marker, "color": colour, "label": fate.capitalize()}
         axis.scatter(table.value_of_continuing[chosen], height[chosen], s=16, alpha=0.6, **style)
@@ -198,10 +200,10 @@ def boundary(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 
 def costs(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     wide = table.pivot(index="agent", columns="measure", values="value").loc[table.agent.unique()]
-    axes = _panels(figure, wide.shape[1], 0.8 + 0.27 * len(wide), sharey=True)
+    axes = panels(figure, wide.shape[1], 0.8 + 0.27 * len(wide), sharey=True)
     for axis, measure in zip(axes, wide, strict=True):
         shown = wide[measure].where(wide[measure] > 0)  # the scale has no place for 0
-        axis.plot(shown, wide.index.map(name), "o", color=_PALETTE[0], markersize=5)
+        axis.plot(shown, wide.index.map(name), "o", color=PALETTE[0], markersize=5)
         label = "Positions evaluated" if measure == "positions" else "CPU seconds"
         axis.set(xscale="log", xlabel=f"{label} in a game", ylim=(len(wide) - 0.5, -0.5))
         axis.grid(axis="y", linewidth=0.3)

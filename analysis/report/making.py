@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -81,12 +80,13 @@ def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
 
 def read_studies(studies: Sequence[Study], options: Options) -> "Data":
     """By way of their exports, so that a notebook sees the very same tables."""
-    from modeling.statistics.data import TABLES, read_export
+    from modeling.statistics.data import read_export
+    from modeling.statistics.source import FILES
 
     with tempfile.TemporaryDirectory() as temporary:
         folders = [Path(temporary, study.slug) for study in studies]
         for study, folder in zip(studies, folders, strict=True):
-            write_export(study, folder, only=("participants", *chain(*TABLES.values())))
+            write_export(study, folder, only=FILES)
         return read_export(*folders, simulated=options.simulated, outliers=options.outliers)
 
 

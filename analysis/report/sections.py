@@ -1,24 +1,10 @@
 """What the report says of each analysis, and which of its tables it draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
 from analysis.report import figures
-
-
-class Drawing(NamedTuple):
-    draw: Callable[..., None]
-    caption: str
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    method: str
-    drawings: dict[str, Drawing]  # by table
-    listed: dict[str, str] = field(default_factory=dict)  # tables to print, with their captions
+from analysis.report.section import Drawing, Section
 
 
 def _scatter(x: str, y: str, x_label: str, y_label: str) -> Callable[..., None]:

@@ -80,6 +80,8 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
 def _title(key: str, data: Data, done: Analyses) -> str:
     """With when the judgements were made, and in which blocks of studies that have several."""
     title = SECTIONS[base_name(key)].title
+    if key in done.findings and done.findings[key].subject:
+        return f"{title} ({done.findings[key].subject})"
     if key not in done.judged_in:
         return title
     name = done.judged_in[key]
@@ -112,8 +114,8 @@ def _section(
             figures.append({"svg": encoded, "caption": drawing.caption, "file": path.name})
     listings = []
     for table_name, caption in section.listed.items():
-        table = found.tables[table_name]
-        if len(table):
+        table = found.tables.get(table_name)
+        if table is not None and len(table):
             rows = table.itertuples(index=False)
             listings.append({"caption": caption, "columns": list(table), "rows": rows})
     counts = []
@@ -125,10 +127,11 @@ def _section(
             results.append((agent, measure, value, low, high))
     undefined = [f"{measure_name(measure)} ({name(agent)})" for agent, measure in found.undefined]
     return {
+        "summary": found.summary,
         "method": section.method,
         "figures": figures,
         "counts": counts,
-        "tables": list(tables_of(results, name)),
+        "tables": list(tables_of(results, name)) if section.tabulated else [],
         "listings": listings,
         "notes": found.notes,
         "undefined": undefined,
@@ -155,7 +158,9 @@ def _describe(source: Source) -> dict[str, Any]:
     applied = Counter(flag.reason for flag in source.flags if flag.applied)
     return {
         **vars(source),
-        "blocks": [block for block in source.blocks if not block.alone],
+        "blocks": [
+            block for block in source.blocks if not block.alone and block.task != "positions"
+        ],
         "exclusions": [
             {
                 "count": count,

@@ -33,6 +33,7 @@ class Flag:
     applied: bool  # False if a researcher has overridden it
     note: str | None
     block: str | None = None  # None for the whole person, and in an export that has no blocks
+    round: int | None = None  # likewise
 
 
 @dataclass(slots=True)
@@ -41,15 +42,22 @@ class _Person:
     kind: str
     kept: bool  # by a researcher's decision
     note: str | None
+    treatment: tuple[str | None, ...]  # their arm, and their orders of shuffled blocks
     excluded: bool = False
     sliders_after_matches: int = 0
     standard_sliders: int = 0
 
-    def flag(self, reason: str, game: str | None = None, block: str | None = None) -> Flag:
+    def flag(
+        self,
+        reason: str,
+        game: str | None = None,
+        block: str | None = None,
+        round: int | None = None,
+    ) -> Flag:
         applied = not self.kept or reason in BEYOND_OVERRIDE
         if applied and game is None:
             self.excluded = True
-        return Flag(self.name, self.kind, game, reason, applied, self.note, block)
+        return Flag(self.name, self.kind, game, reason, applied, self.note, block, round)
 
     @property
     def gives_standard_answers(self) -> bool:
@@ -65,6 +73,8 @@ class _Comparison(NamedTuple):
     played_by: str | None
     condition: str
     game: str
+    round: int | None  # so that a person counts once
+    treatment: tuple[str | None, ...]  # so that a true difference makes nobody an outlier
 
 
 class _Peers:
@@ -77,6 +87,11 @@ class _Peers:
 
 def is_standard(value: int) -> bool:
     return value < 10 or 45 < value < 55 or value > 90
+
+
+def is_treatment(column: str) -> bool:
+    """Whether this column of participants.csv says what the design gave a person."""
+    return column == "arm" or column.startswith(("factor_", "order_"))
 
 
 def flag_exclusions(
@@ -94,6 +109,7 @@ def flag_exclusions(
             kind=sys.intern(row["participant_kind"]),
             kept=row["decision"] == "keep",
             note=row["decision_note"],
+            treatment=tuple(row[name] for name in row if is_treatment(name)),
         )
         known[person.name] = person
         reason = _reason_to_exclude(row)
@@ -106,6 +122,7 @@ def flag_exclusions(
     for row in judgements:
         person = known[row["participant"]]
         block = row.get("block")
+        round = row.get("round")
         task = tasks.get(block, study["kind"])
         sliders = _given(row, "win", "draw", "fun")
         # Only a complete judgement after a match has a rating of skill.
@@ -114,25 +131,28 @@ def flag_exclusions(
             person.sliders_after_matches += len(sliders + skills)
             person.standard_sliders += sum(map(is_standard, sliders + skills))
         if row.get("after_cut_short"):
-            after_cut_short.append((person, row["game"], block))
+            after_cut_short.append((person, row["game"], block, round))
             if not person.kept:
                 continue
         if study["citation"] and task == "rating":
             continue  # the authors of published ratings have already removed the outliers
         played_by = row["played_by"] if task == "play" else None
-        peers = groups[_Comparison(block, person.kind, played_by, row["condition"], row["game"])]
+        shared = _Comparison(
+            block, person.kind, played_by, row["condition"], row["game"], round, person.treatment
+        )
+        peers = groups[shared]
         peers.people.append(person)
         peers.points.extend(_point(sliders, distance))
 
     for person in known.values():
         if not person.excluded and person.gives_standard_answers:
             flags.append(person.flag("standard_answers"))
-    for person, game, block in after_cut_short:
+    for person, game, block, round in after_cut_short:
         if not person.excluded:
-            flags.append(person.flag("cut_short", game, block))
+            flags.append(person.flag("cut_short", game, block, round))
     for shared, peers in groups.items():
         for person in _outliers(peers):
-            flags.append(person.flag("outlier", shared.game, shared.block))
+            flags.append(person.flag("outlier", shared.game, shared.block, shared.round))
     return flags
 
 

@@ -27,6 +27,8 @@ class Findings:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     undefined: list[tuple[str, str]] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)  # the answer, in sentences
+    subject: str = ""  # whose data these are, for a title: "block “matches”"
 
     def add(
         self, agent: object, measure: str, value: float, spread: np.ndarray | None = None
@@ -40,6 +42,15 @@ class Findings:
         if usable is not None:
             low, high = np.percentile(usable, [2.5, 97.5]).tolist()
         self.rows.append((str(agent), measure, float(value), low, high))
+
+    def add_interval(
+        self, agent: object, measure: str, value: float, low: float, high: float
+    ) -> None:
+        """A value whose interval is undefined is kept without one."""
+        if math.isfinite(value) and math.isfinite(high - low):
+            self.rows.append((str(agent), measure, float(value), float(low), float(high)))
+        else:
+            self.add(agent, measure, value)
 
     def add_mean(self, agent: object, measure: str, replicates: np.ndarray) -> None:
         usable = _usable(replicates)
@@ -65,7 +76,8 @@ class Findings:
     def _repr_html_(self) -> str:
         undefined = [f"{measure} of {agent}" for agent, measure in self.undefined]
         return (
-            results_html(self.rows)
+            "".join(map(paragraph, self.summary))
+            + results_html(self.rows)
             + "".join(map(paragraph, self.notes))
             + listing("Cannot be estimated", undefined)
             + listing("Tables", list(self.tables))

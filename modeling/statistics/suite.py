@@ -151,9 +151,23 @@ def _notes_on_pooling(data: Data) -> Iterator[str]:
 def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
     """By game, from the first zero-shot block that asks for it."""
     for name, judgements in _judged(data, column).items():
-        if any(block.when == ZERO_SHOT for block in data.blocks_behind(name)):
-            return dict(judgements.groupby("game")[column].mean())
+        when = judgements.get("when", data.blocks_behind(name)[0].when)
+        zero_shot = judgements[pd.Series(when, judgements.index) == ZERO_SHOT]
+        if len(zero_shot):
+            return dict(_once_each(zero_shot, column).groupby("game")[column].mean())
     return {}
+
+
+def _once_each(judgements: pd.DataFrame, column: str, rounds: str = "mean") -> pd.DataFrame:
+    """Somebody who judged a game in several rounds counts once, by their "mean" or "first"."""
+    if not _has_rounds(judgements):
+        return judgements
+    by_person = judgements.groupby(["participant", "game"], sort=False, as_index=False)
+    return by_person[column].agg(rounds)
+
+
+def _has_rounds(judgements: pd.DataFrame) -> bool:
+    return "round" in judgements and judgements["round"].nunique() > 1
 
 
 def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
@@ -190,7 +204,10 @@ class _Suite:
         lesions = partial(payoff.lesions, predictions=self.predictions)
         self.run_on_judgements("lesions", "payoff", lesions, first_only=True)
         simulations = partial(number_of_simulations, predictions=self.predictions)
-        self.run_on_judgements("simulations", "payoff", simulations, first_only=True)
+        # A mean over rounds would vary less than a judgement does.
+        self.run_on_judgements(
+            "simulations", "payoff", simulations, first_only=True, rounds="first"
+        )
         self.run("optimal", self.against_values)
         self.run("real_play", self.against_matches)
         self.run_on_judgements("funness", "fun", self.funness_fit)
@@ -217,6 +234,7 @@ class _Suite:
         analysis: Callable[[pd.DataFrame], Findings],
         *,
         first_only: bool = False,
+        rounds: str = "mean",
     ) -> None:
         """On each table with values in `column`. The first gets the plain name."""
         tables = _judged(self.data, column)
@@ -225,7 +243,11 @@ class _Suite:
         for index, (key, judgements) in enumerate(tables.items()):
             suffix = _SUFFIXES.get(key, f"_in_{key}") if index else ""
             self.done.judged_in[name + suffix] = key
-            self.run(name + suffix, partial(analysis, judgements))
+            self.run(name + suffix, partial(analysis, _once_each(judgements, column, rounds)))
+            if _has_rounds(judgements) and name + suffix in self.done.findings:
+                self.done.findings[name + suffix].notes.append(
+                    f"A person counts once in a game, by the {rounds} of their rounds."
+                )
             if first_only:
                 break
 

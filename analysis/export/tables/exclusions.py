@@ -28,10 +28,13 @@ def with_exclusions(judgements: Table | None) -> tuple[Table | None, Table]:
     def flagged(study: Study) -> Iterator[Row]:
         assert judgements
         applied = [flag for flag in _flags(study, judgements) if flag.applied]
-        reasons = {(flag.participant, flag.block, flag.game): flag.reason for flag in applied}
+        reasons = {
+            (flag.participant, flag.block, flag.game, flag.round): flag.reason for flag in applied
+        }
         for row in judgements.rows(study):
-            of_the_person = reasons.get((row["participant"], None, None))
-            of_the_judgement = reasons.get((row["participant"], row["block"], row["game"]))
+            of_the_person = reasons.get((row["participant"], None, None, None))
+            judgement = (row["participant"], row["block"], row["game"], row.get("round"))
+            of_the_judgement = reasons.get(judgement)
             yield row | {"excluded": of_the_person or of_the_judgement}
 
     excluded = Column(
@@ -44,6 +47,7 @@ def with_exclusions(judgements: Table | None) -> tuple[Table | None, Table]:
         Column("applied", "boolean", "FALSE if a researcher has overridden it."),
         free_text("note", "The researcher's, if there is a decision on this person."),
         Column("block", "string", "The judgement's block; empty for a flag on the whole person."),
+        Column("round", "integer", "The judgement's round; empty for a flag on the whole person."),
     )
     about = "One row per flag on a person or on a judgement."
     table_of_flags = Table("exclusions", about, flags, columns)

@@ -1,0 +1,236 @@
+"""One export folder: who of it is analysed, and which of its rows."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from groundwork.errors import InputError
+from modeling.statistics.blocks import (
+    TABLES,
+    Block,
+    Experience,
+    blocks_of,
+    experiences_in,
+    in_words,
+)
+from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions, is_treatment
+
+_OPTIONAL = ("passages", "survey_answers")  # an older export, or another design, may lack them
+FILES = ("participants", *_OPTIONAL, *chain(*TABLES.values()))
+_TEXTS = (
+    *("block", "participant", "player1", "player2", "sender", "receiver", "question"),
+    *("cells", "click_order", "moves", "choices"),
+)
+_IDS = ("match", "board", "stimulus")
+
+Tables = dict[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One study, and who of it is analysed."""
+
+    settings: dict[str, Any]
+    participant_kind: str
+    participants: int
+    flags: list[Flag]
+    blocks: list[Block]
+
+    @property
+    def factors(self) -> dict[str, list[str]]:
+        """The levels of each, in the design's order."""
+        factors: dict[str, list[str]] = {}
+        for levels in self.settings.get("arms", {}).values():
+            for factor, level in levels.items():
+                if level not in factors.setdefault(factor, []):
+                    factors[factor].append(level)
+        return factors
+
+
+class Part(NamedTuple):
+    """Rows for one of the tables of `Data`."""
+
+    name: str
+    block: Block | None
+    rows: pd.DataFrame
+
+
+def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, Iterator[Part]]:
+    settings, tables = _read_files(folder)
+    people = tables["participants"]
+    kinds = set(people.participant_kind)
+    only_simulated = "simulated" in kinds and "human" not in kinds
+    kind = "simulated" if simulated or only_simulated else "human"
+    judgements = tables.get("judgements", pd.DataFrame())
+    flags = flag_exclusions(_as_rows(people), _as_rows(judgements), settings, distance=outliers)
+    listed = blocks_of(settings)
+    passages = tables.get("passages", pd.DataFrame())
+    experiences = experiences_in(passages.itertuples(), listed)
+    judged = _of_kind(judgements, kind)
+    source = Source(
+        settings=settings,
+        participant_kind=kind,
+        participants=len(_of_kind(people, kind)),
+        flags=[flag for flag in flags if flag.participant_kind == kind],
+        blocks=[_as_met(block, experiences[block.key], judged) for block in listed],
+    )
+    return source, _Selection(source, tables, experiences).parts()
+
+
+def _read_files(folder: Path) -> tuple[dict[str, Any], Tables]:
+    try:
+        settings = json.loads((folder / "study.json").read_text(encoding="utf-8"))
+        names = {"participants"}
+        for block in blocks_of(settings):
+            names.update(TABLES[block.task])
+            if block.shuffle:
+                names.add("passages")
+        names.update(name for name in _OPTIONAL if (folder / f"{name}.csv").exists())
+        tables = {name: _read_table(folder / f"{name}.csv", settings) for name in sorted(names)}
+    except OSError as error:
+        message = f"{folder} is not a whole export: {error.filename} is unreadable."
+        raise InputError(message) from None
+    return settings, tables
+
+
+def _read_table(path: Path, settings: dict[str, Any]) -> pd.DataFrame:
+    texts = [*_TEXTS, *_IDS, *filter(is_treatment, pd.read_csv(path, nrows=0))]
+    if path.stem == "position_answers":
+        texts.append("clicks")  # elsewhere it is a count
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(texts, str),
+        keep_default_na=False,  # a block may have a key such as "null"
+        na_values=[""],
+        low_memory=False,
+    )
+    for column in table.columns.intersection(_IDS):  # ids are unique only in one installation
+        table[column] = f"{settings['slug']}:" + table[column]
+    return table
+
+
+def _as_rows(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    for values in table.itertuples(index=False):
+        cells = (None if pd.isna(value) else value for value in values)
+        yield dict(zip(table.columns, cells, strict=True))
+
+
+def _of_kind(table: pd.DataFrame, kind: str) -> pd.DataFrame:
+    return table[table.participant_kind == kind] if "participant_kind" in table else table
+
+
+def _in_block(table: pd.DataFrame, block: Block) -> pd.DataFrame:
+    return table[table.block == block.key] if "block" in table else table.assign(block=block.key)
+
+
+def _is(table: pd.DataFrame, column: str) -> pd.Series:
+    """False throughout if the export is older than this boolean column."""
+    return table[column].eq(True) if column in table else pd.Series(False, table.index)
+
+
+def _as_met(block: Block, experiences: Mapping[str, Experience], judged: pd.DataFrame) -> Block:
+    """With the experience that those who judged in it really had."""
+    judges = set(_in_block(judged, block).get("participant", ()))
+    met = {experience for person, experience in experiences.items() if person in judges}
+    if not met:
+        return block
+    least_first = sorted(met, key=lambda experience: (len(experience), experience))
+    return replace(block, experiences=tuple(least_first))
+
+
+class _Selection:
+    """Picks the rows to analyse, and adds to each what the design gave its person."""
+
+    def __init__(
+        self, source: Source, tables: Tables, experiences: dict[str, dict[str, Experience]]
+    ) -> None:
+        self.source = source
+        self.tables = tables
+        self.experiences = experiences
+        self.kind = source.participant_kind
+        self.applied = [flag for flag in source.flags if flag.applied]
+        self.excluded = {flag.participant for flag in self.applied if flag.reason in OF_ALL_DATA}
+        people = tables["participants"].set_index("participant")
+        columns = dict.fromkeys(["arm", *filter(is_treatment, people)])
+        self.treatments = people.reindex(columns=list(columns)).astype("str").fillna("")
+
+    def parts(self) -> Iterator[Part]:
+        for name in ("participants", "survey_answers"):
+            if name in self.tables:
+                yield Part(name, None, self.analysed(self.tables[name]))
+        for block in self.source.blocks:
+            for name in TABLES[block.task]:
+                rows = _in_block(self.tables[name], block)
+                rows = self.analysed(rows[~_is(rows, "practice")])
+                if name == "judgements":
+                    yield from self.judgements(rows, block)
+                elif block.task == "play":
+                    yield from self.play(name, rows, block)
+                else:
+                    yield Part(name, block, rows)
+
+    def analysed(self, table: pd.DataFrame) -> pd.DataFrame:
+        table = _of_kind(table, self.kind).assign(study=self.source.settings["slug"])
+        for column in table.columns.intersection(["participant", "receiver"]):
+            table = table[~table[column].isin(self.excluded)]
+            given = {name: table[column].map(values) for name, values in self.treatments.items()}
+            table = table.assign(**given)
+        return table
+
+    def judgements(self, rows: pd.DataFrame, block: Block) -> Iterator[Part]:
+        own = {person: in_words(met) for person, met in self.experiences[block.key].items()}
+        rows = rows.assign(when=[own.get(person, block.when) for person in rows.participant])
+        reasons = self.reasons_to_leave_out(rows, block)
+        among_peers = pd.Series(True, rows.index)
+        against_model = pd.Series(False, rows.index)
+        if block.task == "play":
+            among_peers = rows.played_by == f"{self.kind}-{self.kind}"
+            against_model = rows.played_by == f"{self.kind}-model"
+        yield Part("judgements", block, rows[among_peers & (reasons == "")])
+        marked = rows.assign(outlier=reasons == "outlier", against_model=against_model)
+        kept = (among_peers | against_model) & reasons.isin(["", "outlier"])
+        yield Part("all_judgements", block, marked[kept])
+
+    def reasons_to_leave_out(self, judgements: pd.DataFrame, block: Block) -> pd.Series:
+        of_people = {flag.participant: flag.reason for flag in self.applied if flag.game is None}
+        of_judgements = {
+            (flag.participant, flag.game, flag.round): flag.reason
+            for flag in self.applied
+            if flag.block in (None, block.key)
+        }
+        reasons = []
+        for row in _as_rows(judgements.filter(["participant", "game", "round"])):
+            judgement = (row["participant"], row["game"], row.get("round"))
+            reasons.append(of_people.get(row["participant"]) or of_judgements.get(judgement, ""))
+        return pd.Series(reasons, judgements.index, dtype=str)
+
+    def play(self, name: str, rows: pd.DataFrame, block: Block) -> Iterator[Part]:
+        if "round" not in rows:
+            rows = rows.assign(round=1)
+        if name == "matches":
+            rows = self.matches(rows)
+        if name == "moves":
+            rows = rows[rows.participant.notna() & ~_is(rows, "timed_out")]
+        yield Part(name, block, rows[rows.played_by == f"{self.kind}-{self.kind}"])
+        if name != "draw_offers":
+            yield Part(f"model_{name}", block, rows[rows.played_by == f"{self.kind}-model"])
+
+    def matches(self, matches: pd.DataFrame) -> pd.DataFrame:
+        """One that is `excluded` stays, since the moves that are analysed need it."""
+        moves = self.tables["moves"]
+        with_random_pieces = matches.match.isin(moves.match[_is(moves, "timed_out")])
+        timed_out = with_random_pieces | (matches.ending == "timeout")
+        excluded = matches.player1.isin(self.excluded) | matches.player2.isin(self.excluded)
+        # A model has no arm, and partners may differ in a factor that does not touch their block.
+        first = matches.player1.fillna(matches.player2)
+        second = matches.player2.fillna(matches.player1)
+        shared = {
+            name: first.map(values).where(first.map(values) == second.map(values), "")
+            for name, values in self.treatments.items()
+        }
+        return matches.assign(timed_out=timed_out, excluded=excluded | timed_out, **shared)
