@@ -95,6 +95,7 @@ TASKS = {
     "invent": "experiments.tasks.invent.task.Invent",
     "play": "experiments.tasks.play.task.Play",
     "watch": "experiments.tasks.watch.task.Watch",
+    "positions": "experiments.tasks.positions.task.Positions",
 }
 for point in entry_points(group="firstplay.tasks"):
     if point.name in TASKS or "." not in point.module or not point.attr:

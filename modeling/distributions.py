@@ -34,6 +34,14 @@ def find_distributions(
     return [known[row.key] for row in wanted]
 
 
+def stored_distributions(
+    positions: Sequence[Position], agent: Agent, *, seed: int
+) -> list[Distribution | None]:
+    keys = [_identify(position, agent, seed).key for position in positions]
+    stored = Distribution.objects.in_bulk(keys, field_name="key")
+    return [stored.get(key) for key in keys]
+
+
 def missing_of(positions: Sequence[Position], agent: Agent, *, seed: int) -> int:
     keys = {_identify(position, agent, seed).key for position in positions}
     return len(keys) - Distribution.objects.filter(key__in=keys).count()

@@ -1,6 +1,6 @@
 """Stored simulations: computed once, in batches, and extended without being redone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
@@ -23,6 +23,22 @@ def find_pool(start: Position, agent: Agent, opponent: Agent, *, seed: int) -> P
         opponent_version=opponent.version,
         seed=seed,
     )[0]
+
+
+def stored_self_play(starts: Sequence[Position], agent: Agent, *, seed: int) -> list[Pool | None]:
+    """The pool from each position, with its batches. Unlike `find_pool`, this stores nothing."""
+    keys = [(format_code(start.rules), ",".join(map(str, start.moves))) for start in starts]
+    candidates = Pool.objects.filter(
+        game__in={game for game, _ in keys},
+        moves__in={moves for _, moves in keys},
+        agent=str(agent),
+        agent_version=agent.version,
+        opponent=str(agent),
+        opponent_version=agent.version,
+        seed=seed,
+    )
+    stored = {(pool.game, pool.moves): pool for pool in candidates.prefetch_related("batches")}
+    return [stored.get(key) for key in keys]
 
 
 def missing_batches(pool: Pool, size: int) -> Iterator[dict[str, int]]:

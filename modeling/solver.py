@@ -97,7 +97,7 @@ def solve(
     position = start if isinstance(start, Position) else Position.start(start)
     if position.outcome:
         return Solution(position.outcome.payoff, "the game is over", 0)
-    _compile()
+    compile_kernels()
     questions = [_Question(position, side) for side in range(2)]
     spent = 0.0
     for turn in itertools.count():
@@ -135,7 +135,7 @@ def _scope(rules: Rules) -> str:
 
 
 @cache
-def _compile() -> None:
+def compile_kernels() -> None:
     """So that compiling is not counted as solving."""
     question = _Question(Position.start(parse_code("3x3, 3"), [4]), 0)
     question.take_turn(0)

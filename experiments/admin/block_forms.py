@@ -75,8 +75,8 @@ class BlockForm(QueriesAmounts, forms.ModelForm):
             "there, and this block's own games are removed.",
         }
 
-    def __init__(self, data: Any, task: Task, user: Any) -> None:
-        super().__init__(data, instance=task.block, label_suffix="")
+    def __init__(self, data: Any, files: Any, task: Task, user: Any) -> None:
+        super().__init__(data, files, instance=task.block, label_suffix="")
         self.task = task
         self._offer_games(user)
         self._offer_sources(user)
@@ -207,7 +207,8 @@ class BlockForms:
         # A form puts what was typed into its instance, valid or not, so it gets its own copy.
         self._task = task_of(block.study.blocks.get(pk=block.pk))
         self.is_read_only = not may_edit or bool(block.study.frozen_at)
-        self.form = BlockForm(data, self._task, request.user)
+        files = request.FILES or None
+        self.form = BlockForm(data, files, self._task, request.user)
         self.texts = TextsForm(data, block, prefix="texts")
         self.sets: Any = None
         self.items: Any = None

@@ -1,10 +1,12 @@
-"""A table made straight from a model, which is all that most tasks need."""
+"""The tables that a task in any package can make."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, get_args, get_type_hints
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db.models import QuerySet
 
+from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.tables import (
     BLOCK,
     GAME,
@@ -17,7 +19,7 @@ from experiments.blocks.tables import (
     person_at,
     select,
 )
-from experiments.models import Block, Participant, Study
+from experiments.models import Block, Participant, Study, Trial
 
 _TYPES = get_args(get_type_hints(Column)["type"])
 # By the field that says whose a row is: the columns that it gives, each with its lookup.
@@ -44,7 +46,7 @@ def model_table(name: str, about: str, model: Any, *columns: Column) -> Table:
         wanted = {f"{owner}__{path}": value for path, value in conditions.items()}
         stored = model.objects.filter(**wanted).order_by(f"{owner}__participant", "pk")
         for row in select(stored, *(column.name for column in columns), **lookups):
-            yield {key: _as_a_cell(value) for key, value in row.items()}
+            yield _as_cells(row)
 
     def rows(study: Study) -> Iterator[Row]:
         return rows_where(participant__study=study)
@@ -54,6 +56,57 @@ def model_table(name: str, about: str, model: Any, *columns: Column) -> Table:
 
     all_columns = (*PERSON, *_PLACES[owner], *columns)
     return Table(name, about, rows, all_columns, rows_in_block=rows_in_block)
+
+
+def trial_table(
+    name: str,
+    about: str,
+    rows: Callable[[Any, QuerySet[Trial]], Iterable[tuple[Trial, Row]]],
+    *columns: Column,
+) -> Table:
+    """`rows(task, trials)` gets some of a block's trials, and yields a trial with each row."""
+
+    def rows_of(block: Block, trials: QuerySet[Trial]) -> Iterator[Row]:
+        trials = trials.select_related("participant", "game").order_by("participant", "number")
+        for trial, row in rows(task_of(block), trials.defer("participant__consent_text")):
+            place = {
+                "participant": trial.participant.pseudonym,
+                "participant_kind": trial.participant.kind,
+                "block": block.key,
+                "game": trial.game.code,
+                "round": trial.round,
+                "trial": trial.number,
+            }
+            yield place | _as_cells(row)
+
+    def rows_in_study(study: Study) -> Iterator[Row]:
+        for block in _blocks_with(name, study):
+            yield from rows_of(block, block.trials.all())
+
+    def rows_in_block(participant: Participant, block: Block) -> Iterator[Row]:
+        return rows_of(block, block.trials.filter(participant=participant))
+
+    all_columns = (*PERSON, *_PLACES["trial"], *columns)
+    return Table(name, about, rows_in_study, all_columns, rows_in_block=rows_in_block)
+
+
+def block_table(
+    name: str, about: str, rows: Callable[[Any], Iterable[Row]], *columns: Column
+) -> Table:
+    """For what belongs to nobody, such as stimuli. `rows(task)` yields those of one block."""
+
+    def rows_in_study(study: Study) -> Iterator[Row]:
+        for block in _blocks_with(name, study):
+            for row in rows(task_of(block)):
+                yield {"block": block.key} | _as_cells(row)
+
+    return Table(name, about, rows_in_study, (BLOCK, *columns), whose=())
+
+
+def _blocks_with(table_name: str, study: Study) -> Iterator[Block]:
+    for block in study.blocks.all():
+        if any(table.name == table_name for table in task_class(block.task).tables):
+            yield block
 
 
 def _check(name: str, fields: set[str], owner: str, columns: tuple[Column, ...]) -> None:
@@ -71,6 +124,7 @@ def _check(name: str, fields: set[str], owner: str, columns: tuple[Column, ...])
         raise ImproperlyConfigured(f"The table {name} cannot be used: {'; '.join(faults)}.")
 
 
-def _as_a_cell(value: Any) -> Any:
+def _as_cells(row: Row) -> Row:
     """A list, such as one of cells, is written with spaces."""
-    return " ".join(map(str, value)) if isinstance(value, list) else value
+    lists = {name: value for name, value in row.items() if isinstance(value, list | tuple)}
+    return row | {name: " ".join(map(str, values)) for name, values in lists.items()}

@@ -15,6 +15,7 @@ from experiments.models import Block, Participant, Step, Study
 from experiments.models.study import FROZEN_MESSAGE
 from groundwork.errors import Refused
 from groundwork.jobs.models import Job
+from groundwork.languages.formats import format_money
 
 Json = dict[str, Any]
 
@@ -118,9 +119,18 @@ class Task:
         return []
 
     def placeholders(self) -> dict[str, object]:
-        """What each `{name}` stands for in texts. By default, the settings that are numbers."""
-        values = vars(self.settings).items()
-        return {name: value for name, value in values if type(value) in (int, float)}
+        """What each `{name}` stands for in texts. By default, the numbers among the settings."""
+        found: dict[str, object] = {}
+        for name, value in vars(self.settings).items():
+            if isinstance(value, Decimal):
+                found[name] = format_money(value, self.study.currency, self.study.language)
+            elif type(value) in (int, float):
+                found[name] = value
+        return found
+
+    def most_earned(self) -> Decimal:
+        """The most that one person can earn in the block."""
+        return Decimal(0)
 
     # What follows is used by the built-in tasks, and is not part of the public interface.
 
@@ -216,10 +226,6 @@ class Task:
 
     def gather(self, party: Sequence[Participant]) -> None:
         """Bring together the simulated participants who are waiting for each other."""
-
-    def most_earned(self) -> Decimal:
-        """The most that one person can earn in the block."""
-        return Decimal(0)
 
     def person_rows(self) -> dict[str, Row]:
         """The values of `person_columns`, by pseudonym."""

@@ -14,6 +14,13 @@ from groundwork.text_fields import LinesField
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
+class StructuredField(forms.Field):
+    """A form field whose value is written in a document as more than one text."""
+
+    def schema(self) -> serializers.Field:
+        raise NotImplementedError
+
+
 class Value(serializers.Field):
     """One value. With `as_lines`, a list stands for that many lines of text."""
 
@@ -27,6 +34,8 @@ class Value(serializers.Field):
         self.as_lines = as_lines or isinstance(form_field, LinesField)
 
     def to_internal_value(self, data: Any) -> Any:
+        if isinstance(self.form_field, StructuredField):
+            return self.form_field.schema().run_validation(data)
         if self.as_lines and isinstance(data, list) and all(isinstance(line, str) for line in data):
             data = "\n".join(data)
         if not isinstance(data, str) or any("\ud800" <= letter <= "\udfff" for letter in data):

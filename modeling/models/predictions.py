@@ -81,6 +81,20 @@ class Proof(models.Model):
         return f"{self.game}: {self.value}"
 
 
+class MoveProof(models.Model):
+    """The solver's best answer so far for each move of one position. All studies share it."""
+
+    key = models.CharField(max_length=64, unique=True)  # a hash: moves are too long for an index
+    game = models.CharField(max_length=200)
+    moves = models.TextField(blank=True)
+    solver_version = models.PositiveIntegerField()
+    values = models.JSONField()  # the mover's, per cell; null for a piece, or if unproved
+    seconds = models.FloatField()  # that the solver was allowed
+
+    def __str__(self) -> str:
+        return f"{self.game} after [{self.moves}]"
+
+
 class Fit(models.Model):
     """The weights of the fitted agent. They never change, since predictions name them by hash."""
 

@@ -1,5 +1,7 @@
 /** A board on which people choose cells, as a field of a step's form. */
+import { colourOf, piecesOf } from "../board/board.js";
 import { h } from "../lib/dom.js";
+import { announce } from "./page.js";
 import { labelledBoard } from "./parts.js";
 
 /**
@@ -11,23 +13,35 @@ import { labelledBoard } from "./parts.js";
  * @param {string} options.name for screen readers
  * @param {number} [options.least] with fewer cells, it counts as unanswered
  * @param {number} [options.most]
+ * @param {{cells: number[], seats: number[]}} [options.position] its mover places the pieces
+ * @param {Map<number, string>} [options.among] the only cells on offer, each with its letter
  * @returns {import("./fields.js").Field}
  */
-export function boardField({ key, size, name, least = 1, most = Infinity }) {
+export function boardField({ key, size, name, least = 1, most = Infinity, position, among }) {
   /** @type {number[]} */
   let chosen = [];
+  const fixed = position ? piecesOf(position) : new Map();
+  const colour = colourOf(position ? position.seats[position.cells.length] : 1);
   const board = labelledBoard(size, name, (cell) => {
     const others = chosen.filter((other) => other !== cell);
     choose(others.length < chosen.length ? others : [...chosen, cell].slice(-most));
+    announce(board.labelOf(cell, chosen.includes(cell) ? colour : undefined));
     element.dispatchEvent(new Event("input"));
   });
   const element = h("div", { class: "field" }, board.element);
+  const heat = board.cells.map((_, cell) => (among?.has(cell) ? 0.4 : 0));
 
   /** @param {number[]} cells */
   function choose(cells) {
     chosen = cells;
-    board.draw(new Map(cells.map((cell) => [cell, "blue"])), "blue");
-    board.cells.forEach((button) => button.setAttribute("aria-disabled", "false"));
+    const pieces = new Map(fixed);
+    cells.forEach((cell) => pieces.set(cell, colour));
+    // Among other pieces, a new one needs a mark to be found again.
+    board.draw(pieces, colour, { texts: among, heat, last: position && cells.at(-1) });
+    board.cells.forEach((button, cell) => {
+      const isOpen = among ? among.has(cell) : !fixed.has(cell);
+      button.setAttribute("aria-disabled", String(!isOpen));
+    });
   }
 
   choose([]);

@@ -1,0 +1,187 @@
+"""For a task that shows fixed positions: what the model and the solver say about each."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json, Task
+from experiments.blocks.texts import rule_text_in
+from experiments.models import Participant, Study, Trial
+from games import Position, format_code
+from games.models import Game
+from groundwork.jobs.models import Job
+from groundwork.jobs.queue import queue_job, settle
+from modeling import distributions, move_proofs, parse_agent, pools
+from modeling.move_values import MoveValues
+
+_PROOFS = "prove_moves"
+_DISTRIBUTIONS = "predict_positions"
+_SELF_PLAY = "play_from_positions"
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The study's agent in one position. A figure is None until a worker has stored it."""
+
+    agent: str
+    probabilities: Sequence[float] | None  # per cell
+    payoff: float | None  # player 1's mean, in self-play from there
+
+
+class PositionsTask(Task):
+    """Workers start on its `positions` as soon as the block is saved."""
+
+    jobs = {
+        _PROOFS: move_proofs.prove_moves,
+        _DISTRIBUTIONS: distributions.store_distributions,
+        _SELF_PLAY: pools.fill_batch,
+    }
+
+    def positions(self) -> list[Position]:
+        """Unfinished ones, on finite boards."""
+        raise NotImplementedError
+
+    def proof_seconds(self) -> float:
+        """The most CPU time that the solver spends on one position."""
+        return 5
+
+    def needs_proofs(self) -> bool:
+        """If so, the block cannot run before the solver has tried every position."""
+        return False
+
+    def proofs(self, positions: Sequence[Position]) -> list[MoveValues]:
+        """Nothing is proved of a position that the solver has not tried yet."""
+        stored = move_proofs.stored_move_values(positions)
+        return [
+            values or MoveValues(dict.fromkeys(position.legal_moves))
+            for position, values in zip(positions, stored, strict=True)
+        ]
+
+    def forecasts(self, positions: Sequence[Position]) -> list[Forecast]:
+        study = self.study
+        agent = parse_agent(study.agent)
+        views = distributions.stored_distributions(positions, agent, seed=study.model_seed)
+        self_play = pools.stored_self_play(positions, agent, seed=study.model_seed)
+        found = []
+        for view, pool in zip(views, self_play, strict=True):
+            games = pools.stored_simulations(pool, study.pool_size) if pool else None
+            probabilities = view.probabilities if view else None
+            found.append(Forecast(study.agent, probabilities, games.payoff if games else None))
+        return found
+
+    def create_trials(self, participant: Participant, positions: Iterable[Position]) -> list[Trial]:
+        """One for each, in that order. A game's positions are its rounds."""
+        games = {game.code: game for game in self.block.games.all()}
+        reworded = dict(self.study.rule_texts.values_list("game", "text"))
+        rounds: Counter[Game] = Counter()
+        trials = []
+        for number, position in enumerate(positions, 1):
+            game = games[format_code(position.rules)]
+            rounds[game] += 1
+            trial = Trial(participant=participant, block=self.block, game=game, number=number)
+            trial.round = rounds[game]
+            trial.rule_text = reworded.get(game.pk) or rule_text_in(self.study, game.rules)
+            trials.append(trial)
+        return Trial.objects.bulk_create(trials)
+
+    def problems(self) -> list[str]:
+        if not self.positions():
+            return ["It has no positions."]
+        untried = self._untried()
+        if not untried:
+            return []
+        lacking = f"The solver has yet to try {len(untried)} of its positions."
+        if self.study.status in (Study.Status.OPEN, Study.Status.PAUSED) and not self.block.skip:
+            return [f"{lacking} As the study is open, leave the block out while the solver works."]
+        if self.is_preparing():
+            return [f"{lacking} Wait, and reload the page."]
+        return [f"{lacking} Its job has stopped. Save the block to start it again."]
+
+    # What follows is not part of the public interface.
+
+    def is_preparing(self) -> bool:
+        is_working = self.study.jobs.filter(kind=_PROOFS, status=Job.Status.ACTIVE).exists()
+        return is_working and bool(self._untried())
+
+    def queue_predictions(self) -> list[Job]:
+        return _queue_what_is_missing(self.study)
+
+    def follow_edit(self, before: Any) -> None:
+        positions = self.positions()
+        earlier = before.positions()
+        if positions[: len(earlier)] != earlier:
+            # Answers of previews and simulated participants would name the wrong positions.
+            self.study.participants.filter(trials__block=self.block).delete()
+        codes = dict.fromkeys(format_code(position.rules) for position in positions)
+        self.block.games.set([Game.of(code) for code in codes])
+        _queue_what_is_missing(self.study)
+
+    def restore_parts(self, parts: Json) -> None:
+        self.follow_edit(self)
+
+    def _untried(self) -> list[Position]:
+        """Those that the block must wait for. A frozen study has had its proofs."""
+        if not self.needs_proofs() or self.study.frozen_at:
+            return []
+        return move_proofs.worth_trying(self.positions(), self.proof_seconds())
+
+
+@transaction.atomic
+def _queue_what_is_missing(study: Study) -> list[Job]:
+    """For blocks that are left out too. Return the jobs to wait for."""
+    study.lock()
+    tasks = [task_of(block) for block in study.blocks.all()]
+    tasks_with_positions = [task for task in tasks if isinstance(task, PositionsTask)]
+    positions = [position for task in tasks_with_positions for position in task.positions()]
+    return [
+        *_queue(study, _PROOFS, "Proofs", _missing_proofs(tasks_with_positions)),
+        *_queue(study, _DISTRIBUTIONS, "Move predictions", _missing_views(study, positions)),
+        *_queue(study, _SELF_PLAY, "Self-play from positions", _missing_games(study, positions)),
+    ]
+
+
+def _missing_proofs(tasks: Sequence[PositionsTask]) -> Iterator[Json]:
+    for task in tasks:
+        seconds = task.proof_seconds()
+        for position in move_proofs.worth_trying(task.positions(), seconds):
+            yield _written(position) | {"seconds": seconds}
+
+
+def _missing_views(study: Study, positions: Sequence[Position]) -> Iterator[Json]:
+    agent = parse_agent(study.agent)
+    views = distributions.stored_distributions(positions, agent, seed=study.model_seed)
+    model = {"agent": study.agent, "seed": study.model_seed}
+    for position, view in zip(positions, views, strict=True):
+        if not view:
+            yield _written(position) | {"pieces": [len(position.moves)]} | model
+
+
+def _missing_games(study: Study, positions: Sequence[Position]) -> Iterator[Json]:
+    agent = parse_agent(study.agent)
+    self_play = pools.stored_self_play(positions, agent, seed=study.model_seed)
+    for position, stored in zip(positions, self_play, strict=True):
+        pool = stored or pools.find_pool(position, agent, agent, seed=study.model_seed)
+        yield from pools.missing_batches(pool, study.pool_size)
+
+
+def _written(position: Position) -> Json:
+    return {"game": format_code(position.rules), "moves": list(position.moves)}
+
+
+def _queue(study: Study, kind: str, title: str, wanted: Iterable[Json]) -> list[Job]:
+    """What is still wanted stays queued, and what older settings asked for goes."""
+    missing = {json.dumps(chunk, sort_keys=True): chunk for chunk in wanted}
+    active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
+    for job in active.all():
+        for chunk in job.chunks.filter(done=False):
+            if missing.pop(json.dumps(chunk.arguments, sort_keys=True), None) is None:
+                chunk.delete()
+        settle(job)
+    if missing:
+        study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing.values()))
+    return list(active)
