@@ -15,6 +15,7 @@ from analysis.export.cells import Rows, copying_to, open_workbook, write_csv
 from analysis.export.package import describe_package
 from analysis.export.tables import tables_of
 from analysis.export.tables.people import RECRUITER_IDS
+from experiments.blocks.factors import arms_of
 from experiments.blocks.tables import Column, Row, Table
 from experiments.design import format1
 from experiments.design.files import describe
@@ -25,7 +26,7 @@ from groundwork.snapshot import one_snapshot
 WORKBOOK = "data.xlsx"
 _TRUE_OF_IMPORTS = (
     *("kind", "title", "slug", "citation", "games", "anchors", "sets"),
-    *("agent", "pool_size", "model_seed"),
+    *("agent", "pool_size", "model_seed", "arms"),
 )
 
 
@@ -113,6 +114,7 @@ def _settings(study: Study) -> dict[str, Any]:
     }
     design = describe(study)
     settings = {"kind": study.kind} | design | format1.flatten(design, study.kind) | state
+    settings["arms"] = arms_of(study)
     if not study.citation:
         return settings
     # An imported study ran with its authors' settings and wording, not with ours.

@@ -67,7 +67,7 @@ class BlockForm(QueriesAmounts, forms.ModelForm):
 
     class Meta:
         model = Block
-        fields = ["key", "skip", "games_from", "games", "anchors", "source"]
+        fields = ["key", "skip", "shuffle", "games_from", "games", "anchors", "source"]
         labels = {"key": "Short name of the block", "games_from": "Where the games come from"}
         help_texts = {
             "skip": "Nobody gets the block, but it keeps its settings.",

@@ -17,7 +17,8 @@ from experiments.admin.game_picker import draw_game, stored_codes
 from experiments.admin.outline import outlines_of
 from experiments.admin.texts import warn_of_unknown_placeholders
 from experiments.blocks.checks import problems_in
-from experiments.blocks.registry import conditions_of, installed_tasks, task_of
+from experiments.blocks.factors import arms_of
+from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import placeholders_of, texts_of
 from experiments.design.block_files import copy_block
@@ -42,8 +43,6 @@ _STEPS = {"up": -1, "down": 1}
 @study_page
 def design(request: HttpRequest, study: Study) -> HttpResponse:
     outlines = outlines_of(study)
-    conditions = conditions_of(study)
-    previews = conditions if len(conditions) > 1 else [""]
     return render_page(
         request,
         study,
@@ -51,7 +50,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         outlines=outlines,
         minutes=sum(outline.minutes for outline in outlines if not outline.block.skip),
         texts=texts_of(study, ["consent", "debrief"]),
-        previews={condition: preview_path(study, condition) for condition in previews},
+        previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         tasks=_offered(request.user),
         layout=_layout_of(study),
         may_edit=_may_edit(request.user, study) and not study.frozen_at,
@@ -210,10 +209,10 @@ def remove(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
 @require_POST
 @_block_view
 def preview(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
-    condition = request.POST.get("condition", "")
-    if condition not in ["", *task_of(block).conditions, *conditions_of(study)]:
-        raise Refused("The block no longer has that condition.")
-    return redirect(preview_block(block, condition).path)
+    arm = request.POST.get("arm", "")
+    if arm and arm not in arms_of(study):
+        raise Refused("The study no longer has that arm.")
+    return redirect(preview_block(block, arm).path)
 
 
 @study_page

@@ -8,13 +8,16 @@ from typing import Any
 from django import forms
 from django.utils.text import Truncator
 
-from experiments.blocks.checks import problems_in
+from experiments.blocks.checks import problems_in, warnings_in
+from experiments.blocks.factors import CONDITION, arms_of
 from experiments.blocks.games import games_each
-from experiments.blocks.registry import conditions_of, task_of
+from experiments.blocks.registry import task_of
 from experiments.blocks.settings import settings_in
 from experiments.blocks.task import Games, Task
 from experiments.models import Block, Study
 from games.models import Game
+
+Arms = dict[str, dict[str, str]]
 
 _SHOWN_AT_ONCE = 12
 _MOST_DRAWN = 200
@@ -43,13 +46,13 @@ class GameRow:
 
 
 class Outline:
-    def __init__(self, task: Task, arms: list[str]) -> None:
+    def __init__(self, task: Task, arms: Arms) -> None:
         self.task = task
         self.block = task.block
         self.minutes = task.minutes()
         self.problems = problems_in(task)
-        self.warnings = task.warnings()
-        self.preview_conditions = _preview_conditions(task, arms)
+        self.warnings = warnings_in(task)
+        self.previews = _arms_to_preview(task, arms)
 
     def facts(self) -> list[tuple[str, str]]:
         """The common settings, each as its label and its value in words."""
@@ -88,14 +91,22 @@ class Outline:
 
 
 def outlines_of(study: Study) -> list[Outline]:
-    arms = conditions_of(study)
+    arms = arms_of(study)
     return [Outline(task_of(block), arms) for block in study.blocks.all()]
 
 
-def _preview_conditions(task: Task, arms: list[str]) -> list[str]:
-    """The conditions that can each be previewed. An empty one stands for the only version."""
-    conditions = task.conditions or arms
-    return conditions if len(conditions) > 1 else [""]
+def _arms_to_preview(task: Task, arms: Arms) -> dict[str, str]:
+    """An arm for each version of the block, by the levels that make it that version."""
+    block = task.block
+    factors = {*block.overrides, *task.own_factors}
+    if not task.is_main:  # its items or the instructions that it shows may differ
+        factors.add(CONDITION)
+    previews: dict[str, str] = {}
+    for arm, levels in arms.items():
+        if block.skip or not block.as_in(levels).skip:
+            version = "/".join(name for factor, name in levels.items() if factor in factors)
+            previews.setdefault(version, arm)
+    return previews or {"": ""}
 
 
 def _game_rows(block: Block) -> list[GameRow]:

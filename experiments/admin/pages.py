@@ -13,7 +13,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from experiments.admin import design, design_files, paying, recruiting, texts, uploads
-from experiments.blocks.registry import conditions_of
+from experiments.blocks.factors import arms_of
 from experiments.design import lifecycle
 from experiments.design.launch import missing_for_launch
 from experiments.models import Study
@@ -58,7 +58,6 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> HttpResponse:
     """A form that was `refused` is shown in place of the blank one of its name."""
     blank = {"simulate_form": SimulateForm(), "clone_form": CloneForm(None, study, request.user)}
-    conditions = conditions_of(study) or [""]
     return render_page(
         request,
         study,
@@ -68,7 +67,7 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
         full=is_full(study),
-        previews={condition: preview_path(study, condition) for condition in conditions},
+        previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),
         predicted=len(stored_predictions(study)),
         jobs=worth_showing(study.jobs.all()).order_by("-pk")[:5],

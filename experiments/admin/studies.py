@@ -22,7 +22,7 @@ from experiments.researchers.forms import describe_changes, offer
 from experiments.researchers.history import without_ids
 
 _LABELS = {
-    "people": "People wanted in each condition",
+    "people": "People wanted in each arm",
     "spare_places": "Spare places for replacements",
     "seed": "Seed for giving out games and conditions",
     "reward": "Reward for completing",
@@ -93,6 +93,7 @@ class StudyAdmin(admin.ModelAdmin):
             "Model": ["agent", "pool_size", "model_seed"],
             "Researchers": ["owner" if may_hand_over else "owned_by", "members"],
             "Giving out places": ["idle_minutes", "seed"],
+            "The link": ["link_params"],
         }
         fieldsets: list[Any] = [
             (None, {"fields": ["title", "slug", "contact"]}),

@@ -1,28 +1,94 @@
 """Whether a study can run."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
+from experiments.blocks.factors import MAX_ARMS, arms_of, combinations, factors_varying, versions_of
 from experiments.blocks.registry import task_of, tasks_of
+from experiments.blocks.shuffling import shuffle_problems
 from experiments.blocks.task import Task
 from experiments.models import Block, Study
+from experiments.models.block import Levels
 from groundwork.errors import Refused
 
 
 def problems_in(task: Task) -> list[str]:
     block = task.block
+    in_the_design = _lender_problems(block) or shuffle_problems(block) or _override_problems(task)
+    return in_the_design or _in_each_version(block, lambda version: version.problems())
+
+
+def warnings_in(task: Task) -> list[str]:
+    return _in_each_version(task.block, lambda version: version.warnings())
+
+
+def _in_each_version(block: Block, check: Callable[[Task], list[str]]) -> list[str]:
+    """A sentence that is not true of every arm names those of which it is."""
+    versions = versions_of(block)
+    arms_by_sentence = defaultdict(list)
+    for version in versions:
+        for sentence in check(version):
+            arms_by_sentence[sentence].append(_in_words(version.block.levels))
+    return [
+        sentence if len(arms) == len(versions) else f"With {', or with '.join(arms)}: {sentence}"
+        for sentence, arms in arms_by_sentence.items()
+    ]
+
+
+def _in_words(levels: Levels) -> str:
+    return " and ".join(f"{factor} “{name}”" for factor, name in levels.items())
+
+
+def _lender_problems(block: Block) -> list[str]:
     source = block.games_from
-    if source and source.order >= block.order:
+    if not source:
+        return []
+    if source.order >= block.order:
         return [f"It takes its games from “{source}”, which must come before it."]
-    if source and source.skip:
+    if source.skip:
         return [f"It takes its games from “{source}”, which is left out."]
-    return task.problems()
+    for levels in combinations(factors_varying(source) | factors_varying(block)):
+        if source.as_in(levels).skip and not block.as_in(levels).skip:
+            return [
+                f"It takes its games from “{source}”, which is left out with {_in_words(levels)}. "
+                "Leave this block out there too."
+            ]
+    return []
+
+
+def _override_problems(task: Task) -> list[str]:
+    block = task.block
+    versions = versions_of(block)
+    if not versions:
+        return ["Every arm leaves it out."]
+    if any(version.own_factors != task.own_factors for version in versions):
+        return ["A level cannot change a setting to or from “both”, which is a factor in itself."]
+    for factor in task.own_factors.keys() & block.study.levels_by_factor.keys():
+        return [f"Its setting “both” makes a factor named “{factor}”. Rename the study's own."]
+    changers: dict[str, str] = {}
+    for factor in factors_varying(block):
+        for name in _changed_by(block, factor):
+            if changers.setdefault(name, factor) != factor:
+                return [f"The factors “{changers[name]}” and “{factor}” both change {name}."]
+    return []
+
+
+def _changed_by(block: Block, factor: str) -> list[str]:
+    names = set()
+    for changes in block.overrides[factor].values():
+        names |= changes.keys() - {"skip", "texts"}
+        names |= {f"the text {key}" for key in changes.get("texts", {})}
+    return sorted(names)
 
 
 def problems_of(study: Study) -> list[str]:
     tasks = tasks_of(study)
     if not tasks:
         return ["It has no blocks. Add one under Design."]
-    return [line for task in tasks for line in naming(task.block, problems_in(task))]
+    found = [line for task in tasks for line in naming(task.block, problems_in(task))]
+    if study.factors and len(arms_of(study)) > MAX_ARMS:
+        found.append(f"With its blocks' conditions, it has more than {MAX_ARMS} arms.")
+    return found
 
 
 def naming(block: Block, sentences: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from games.models import Game
 
 
 def games_each(block: Block) -> int:
-    return task_of(_origin(block)).games_each()
+    return task_of(_origin(block).as_in(block.levels)).games_each()
 
 
 def inherited_games(block: Block, participant: Participant) -> list[Game]:

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from experiments.blocks.registry import conditions_of, tasks_of
+from experiments.blocks.factors import conditions_of
+from experiments.blocks.registry import may_precede, tasks_of
 from experiments.blocks.task import Json, Task
 from groundwork.uploads.schemas import Names, columns_of, list_of, save_row
 
@@ -43,7 +44,7 @@ class ItemsTask(Task):
         if len(conditions_of(self.study)) < 2:
             return bool(conditions_of(self.study))
         for task in tasks_of(self.study):
-            is_earlier = task.block.order < self.block.order
+            is_earlier = not may_precede(self.block, task.block)
             draws_at_consent = not (task.draws_condition_late or task.block.games_from_id)
             if len(task.conditions) > 1 and (is_earlier or draws_at_consent):
                 return True

@@ -14,7 +14,10 @@ from experiments.models import Block, Study
 from experiments.models.steps import MAX_STEP_NAME
 from groundwork.errors import Refused, quoted
 
-_NAMES_IN_EVERY_BLOCK = ("key", "task", "skip", "games", "anchors", "sets", "games_from", "texts")
+_NAMES_IN_EVERY_BLOCK = (
+    *("key", "task", "skip", "shuffle", "texts"),
+    *("games", "anchors", "sets", "games_from"),
+)
 
 
 @cache
@@ -61,16 +64,12 @@ def tasks_of(study: Study) -> list[Task]:
     return [task_of(block) for block in study.blocks.filter(skip=False)]
 
 
-def conditions_of(study: Study) -> list[str]:
-    """The study's arms. There are none if everybody judges different things in different blocks."""
-    asked = {tuple(task.conditions) for task in tasks_of(study)} - {()}
-    between_people = [conditions for conditions in asked if len(conditions) > 1]
-    if between_people:
-        return list(between_people[0])
-    return list(asked.pop()) if len(asked) == 1 else []
-
-
 def comes_first(task: Task) -> bool:
     """Whether only pages, quizzes and the like come before the block."""
-    earlier = [other for other in tasks_of(task.study) if other.block.order < task.block.order]
-    return not any(other.is_main for other in earlier)
+    others = [other for other in tasks_of(task.study) if other.is_main]
+    return not any(may_precede(other.block, task.block) for other in others)
+
+
+def may_precede(block: Block, other: Block) -> bool:
+    is_shuffled_with = bool(block.shuffle) and block.shuffle == other.shuffle and block != other
+    return block.order < other.order or is_shuffled_with

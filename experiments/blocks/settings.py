@@ -22,6 +22,7 @@ class Setting:
     form_field: forms.Field
     common: bool  # the form shows these first
     stays_editable: bool  # after the first participant has frozen the design
+    for_everybody: bool  # no level of a factor can change it
 
 
 class AgentField(forms.CharField):
@@ -84,7 +85,16 @@ def agent(label: str, *, hint: str = "", common: bool = True) -> Any:
 
 def staying_editable(described: Any) -> Any:
     """For a setting that changes nothing of what a participant sees, such as a target."""
-    metadata = {**described.metadata, "stays_editable": True}
+    return for_everybody(_marked(described, "stays_editable"))
+
+
+def for_everybody(described: Any) -> Any:
+    """For a setting that cannot differ between arms."""
+    return _marked(described, "for_everybody")
+
+
+def _marked(described: Any, mark: str) -> Any:
+    metadata = {**described.metadata, mark: True}
     return dataclasses.field(default=described.default, metadata=metadata)
 
 
@@ -97,6 +107,7 @@ def settings_in(settings_class: Any) -> list[Setting]:
             copy.deepcopy(field.metadata["form_field"]),
             field.metadata["common"],
             field.metadata.get("stays_editable", False),
+            field.metadata.get("for_everybody", False),
         )
         for field in dataclasses.fields(settings_class)
     ]

@@ -167,6 +167,11 @@ class Task:
         return []
 
     @property
+    def own_factors(self) -> dict[str, list[str]]:
+        """The levels of those that a setting such as `ask: both` makes. The task draws them."""
+        return {}
+
+    @property
     def follows_an_early_end(self) -> bool:
         """Whether people get the block after an earlier one has sent them towards an exit."""
         return False
@@ -205,7 +210,28 @@ class Task:
         return False
 
     def assign(self, participant: Participant, rng: Random) -> None:
-        """At consent, with the study locked: hold the newcomer's place in the target."""
+        """With the study locked: hold a newcomer's place in the target.
+
+        That is at consent, unless the block differs by arm. Then it is when they reach it.
+        """
+
+    def assign_condition(self, participant: Participant) -> None:
+        """At consent, in place of an `assign` that must wait."""
+
+    def placed(self, kind: str) -> Any:
+        """The participants who hold a place in this version of the block."""
+        levels = self.block.levels.items()
+        own_levels = {factor: name for factor, name in levels if factor in self.block.overrides}
+        people = self.study.participants.filter(kind=kind).with_levels(own_levels)
+        return people.with_a_place([self.block])
+
+    def unpaired(self, people: Any) -> Any:
+        """Those of a queryset of participants who are yet to be given a partner here."""
+        return people.none()
+
+    def before_pairing(self, participant: Participant) -> object:
+        """What somebody meets here alone. A factor that leaves it the same is drawn for a pair."""
+        return self.block.settings, self.block.texts
 
     def instructions_html(self, participant: Participant) -> str:
         return ""

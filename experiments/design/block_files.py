@@ -32,6 +32,7 @@ MAX_TEXT_LENGTH = 50_000
 def describe_block(block: Block) -> Json:
     task = task_of(block)
     described = {"key": block.key, "task": block.task, "skip": block.skip}
+    described["shuffle"] = block.shuffle
     described |= vars(task.settings)
     if block.games_from:
         described["games_from"] = block.games_from.key
@@ -53,6 +54,8 @@ def copy_block(block: Block, *, user: Any) -> Block:
     """The copy follows the original. Call it while `editing`."""
     described = describe_block(block) | {"key": free_key(block.study, block.key)}
     copy = create_block(block.study, as_read(described), user=user)
+    copy.overrides = block.overrides
+    copy.save()
     move_block(copy, block.order + 1)
     return copy
 
@@ -66,6 +69,7 @@ def create_block(study: Study, written: Json, *, user: Any) -> Block:
     given = read_value(written, _schema_of(task))
     block.key = given.get("key", block.key)
     block.skip = given.get("skip", False)
+    block.shuffle = given.get("shuffle", "")
     block.texts |= given.get("texts", {})
     if "games_from" in given:
         block.games_from = _earlier_block(block, given)
@@ -86,7 +90,7 @@ def texts_schema(owner: Study | Block) -> Names:
 
 
 def _schema_of(task: Task) -> Names:
-    fields = columns_of(Block, ["key", "skip"])
+    fields = columns_of(Block, ["key", "skip", "shuffle"])
     fields["task"] = _word()
     for setting in settings_in(task.settings_class):
         fields[setting.name] = Value(setting.form_field)

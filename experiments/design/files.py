@@ -8,13 +8,15 @@ from django.db import transaction
 from django.utils.text import slugify
 from rest_framework import serializers
 
-from experiments.blocks.registry import task_of, tasks_of
+from experiments.blocks.factors import minutes_by_arm, versions_of
+from experiments.blocks.registry import task_of
 from experiments.blocks.settings import AgentField, settings_in
 from experiments.blocks.task import Json
 from experiments.blocks.texts import all_texts
 from experiments.design import format1
 from experiments.design.block_files import create_block, describe_block, texts_schema
 from experiments.design.editing import follow_blocks, free_slug
+from experiments.design.factors import describe_factors, restore_factors
 from experiments.models import Exit, RuleText, Study
 from experiments.models.block import MAX_BLOCKS
 from experiments.models.study import MAX_MINUTES
@@ -50,6 +52,8 @@ _EXITS = ("reason", "message", "amount", "earns_reward")
 def describe(study: Study) -> Json:
     return {
         **{name: getattr(study, name) for name in _SETTINGS},
+        "link_params": study.link_names,
+        "factors": describe_factors(study),
         "blocks": [describe_block(block) for block in study.blocks.all()],
         "texts": all_texts(study),
         "rule_texts": dict(study.rule_texts.order_by("pk").values_list("game__code", "text")),
@@ -60,7 +64,9 @@ def describe(study: Study) -> Json:
 
 def _agents_of(study: Study) -> list[str]:
     agents = [study.agent]
-    for task in map(task_of, study.blocks.all()):
+    blocks = list(study.blocks.all())
+    versions = [version for block in blocks for version in versions_of(block)]
+    for task in [*map(task_of, blocks), *versions]:
         for setting in settings_in(task.settings_class):
             if isinstance(setting.form_field, AgentField | LadderField):
                 value = getattr(task.settings, setting.name)
@@ -75,7 +81,7 @@ def write_design(study: Study) -> str:
 
 def import_design(file: BinaryIO, name: str, *, owner: Any) -> Study:
     """A draft, under the design's short name if that is free."""
-    design = read_document(file, name)
+    design = read_document(file, name, nulls_are_empty_in="factors")
     if not isinstance(design, dict) or _FORMAT not in design:
         raise InputError(
             f"{name} is not a Firstplay design file, or it is cut off: it lacks {_FORMAT}: 2."
@@ -102,6 +108,7 @@ def create_study(design: Json, *, owner: Any) -> Study:
             create_block(study, written, user=owner)
         except InputError as error:
             raise InputError(f"block {_name_of(written, number)}: {error}") from None
+    restore_factors(study, given.get("factors", {}))
     follow_blocks(study)
     if "expected_minutes" not in given:
         _estimate_minutes(study)
@@ -118,6 +125,8 @@ def _schema(study: Study) -> Names:
     return Names(
         {
             **columns_of(Study, _SETTINGS),
+            **columns_of(Study, ["link_params"], as_lines=["link_params"]),
+            "factors": mapping_of(serializers.JSONField()),
             # Each is checked by itself, once its task is known.
             "blocks": list_of(mapping_of(serializers.JSONField()), most=MAX_BLOCKS),
             "texts": texts_schema(study),
@@ -140,6 +149,7 @@ def _set_up(study: Study, given: Json) -> None:
     for name, value in (defaults | given).items():
         if name in _SETTINGS:
             setattr(study, name, value)
+    study.link_params = given.get("link_params", "")
     study.slug = free_slug(study.slug or slugify(study.title)[:50] or "study")
     study.texts = all_texts(study) | given.get("texts", {})
     save_row(study)
@@ -148,7 +158,7 @@ def _set_up(study: Study, given: Json) -> None:
 
 def _estimate_minutes(study: Study) -> None:
     """The consent form promises this time, so a fixed default could be far off."""
-    in_blocks = sum(task.minutes() for task in tasks_of(study))
+    in_blocks = max(minutes_by_arm(study))
     study.expected_minutes = min(math.ceil(in_blocks) + _MINUTES_FOR_CONSENT, MAX_MINUTES)
     study.save(update_fields=["expected_minutes"])
 

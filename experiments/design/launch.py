@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from experiments.blocks.checks import naming, problems_of
+from experiments.blocks.checks import naming, problems_of, warnings_in
+from experiments.blocks.factors import versions_of
 from experiments.blocks.registry import tasks_of
 from experiments.blocks.texts import all_texts, default_pages
 from experiments.design.presets import SAMPLE_CONSENTS
 from experiments.models import Exit, Study
-from experiments.participation.places import places_in
+from experiments.participation.places import fills_by_arm, places_in
 from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
 
@@ -18,7 +19,7 @@ _PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
 
 
 def missing_for_launch(study: Study) -> list[str]:
-    warnings = [line for task in tasks_of(study) for line in naming(task.block, task.warnings())]
+    warnings = [line for task in tasks_of(study) for line in naming(task.block, warnings_in(task))]
     return [
         *problems_of(study),
         *_gaps(study),
@@ -31,7 +32,9 @@ def missing_for_launch(study: Study) -> list[str]:
 
 def _over_the_cap(study: Study) -> Iterator[str]:
     best_exit = max(way_out.amount for way_out in study.exits.all())
-    most = best_exit + sum(task.most_earned() for task in tasks_of(study))
+    most = best_exit
+    for task in tasks_of(study):
+        most += max((version.most_earned() for version in versions_of(task.block)), default=0)
     if most > study.bonus_cap:
         yield f"A person can earn {most:.2f}, which is over the cap per person."
 
@@ -49,7 +52,7 @@ def _gaps(study: Study) -> Iterator[str]:
     main_tasks = [task for task in tasks_of(study) if task.is_main]
     if not places_in(study):
         yield "Nothing limits the number of people. Enter one under Settings."
-    elif not study.people and not main_tasks[-1].target():
+    elif not fills_by_arm(study) and not main_tasks[-1].target():
         yield (
             f"People count towards the targets before they reach block “{main_tasks[-1].block}”, "
             "so dropouts could leave it short. Enter a number of people under Settings."

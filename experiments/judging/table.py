@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, F, OuterRef, Q, Subquery
 
 from experiments.blocks.tables import (
     CONDITION,
@@ -30,10 +30,12 @@ def _of_step(field: str, *names: str) -> Subquery:
 
 def after_cut_short() -> Exists:
     """For a query of judgements: whether an earlier block of that person's ended early."""
-    earlier = Passage.objects.filter(
-        participant=OuterRef("trial__participant"), block__order__lt=OuterRef("trial__block__order")
+    ended_early = Passage.objects.filter(participant=OuterRef("trial__participant"))
+    before_this_block = ended_early.exclude(cut_short="").filter(
+        participant__passages__block=OuterRef("trial__block"),
+        participant__passages__number__gt=F("number"),
     )
-    return Exists(earlier.exclude(cut_short=""))
+    return Exists(before_this_block)
 
 
 def judgements_of(study: Study, chosen: Q, **more: Any) -> Iterator[Row]:

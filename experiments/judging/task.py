@@ -4,12 +4,12 @@ from collections import Counter
 from typing import Any
 
 from experiments.blocks import settings
+from experiments.blocks.factors import CONDITION
 from experiments.blocks.games import games_each, inherited_games
-from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import page_html
 from experiments.models import Condition, Participant, Step
-from experiments.participation.places import conditions_with_room, people_by_condition
+from experiments.participation.levels import open_levels
 from games.models import Game
 
 BOTH = "both"
@@ -47,6 +47,10 @@ class JudgingTask(Task):
         return [] if self.settings.ask == NOTHING else [self.settings.ask]
 
     @property
+    def own_factors(self) -> dict[str, list[str]]:
+        return {CONDITION: self.conditions} if self.settings.ask == BOTH else {}
+
+    @property
     def cell_conditions(self) -> list[str]:
         """Those that each have the target. If nothing is judged, one empty condition has it."""
         return self.conditions or [""]
@@ -57,24 +61,15 @@ class JudgingTask(Task):
     def placeholders(self) -> dict[str, object]:
         return {"games": games_each(self.block)}
 
-    def open_conditions(self, participant: Participant) -> list[str]:
-        """Those that this person may get. They keep one that an earlier block has drawn."""
+    def open_conditions(self, *party: Participant) -> list[str]:
+        """Those that a person or a pair may get. They keep one that an earlier block has drawn."""
         if self.settings.ask != BOTH:
             return self.cell_conditions
-        if participant.condition:
-            return [participant.condition]
-        conditions = self.conditions
-        if self.study.people:
-            conditions = conditions_with_room(self.study, participant.kind) or conditions
-        if not self._is_followed_by_pairs():
-            return conditions
-        # Partners must share a condition, so two who arrive together are given the same one.
-        counts = people_by_condition(self.study, participant.kind)
-        return [condition for condition in conditions if counts[condition] % 2] or conditions
+        return open_levels(party, CONDITION, self.conditions)
 
-    def _is_followed_by_pairs(self) -> bool:
-        later = [task for task in tasks_of(self.study) if task.block.order > self.block.order]
-        return any(task.group_size() > 1 and len(task.conditions) > 1 for task in later)
+    def assign_condition(self, participant: Participant) -> None:
+        if not (self.draws_condition_late or self.block.games_from_id):
+            self.condition_for(participant)
 
     def keep_condition(self, participant: Participant, condition: str) -> None:
         if self.settings.ask == BOTH:
@@ -86,8 +81,7 @@ class JudgingTask(Task):
         conditions = self.open_conditions(participant)
         if self.settings.ask != BOTH or participant.condition:
             return conditions[0]
-        people = self.study.participants.filter(kind=participant.kind).with_a_place([self.block])
-        counts = Counter(people.values_list("condition", flat=True))
+        counts = Counter(self.placed(participant.kind).values_list("condition", flat=True))
         rng = self.rng_for(participant)
         condition = min(conditions, key=lambda candidate: (counts[candidate], rng.random()))
         self.keep_condition(participant, condition)

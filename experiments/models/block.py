@@ -1,8 +1,11 @@
 """A block, and the rows that belong to one."""
 
-from typing import Any
+import copy
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from django.db import models
+from django.db.models.fields.related_descriptors import ForwardManyToOneDescriptor
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 
@@ -11,6 +14,8 @@ from experiments.models.study import Study, between
 from games.models import Game
 
 MAX_BLOCKS = 50
+Levels = Mapping[str, str]  # by factor
+Row = TypeVar("Row", bound=models.Model)
 
 
 class FrozenWithStudy(models.Model):
@@ -38,6 +43,15 @@ class Block(FrozenWithStudy):
     order = models.PositiveSmallIntegerField(editable=False)
     task = models.CharField(max_length=40, editable=False)
     skip = models.BooleanField("leave this block out", default=False)
+    shuffle = models.SlugField(
+        "shuffle with",
+        max_length=40,
+        blank=True,
+        db_index=False,
+        help_text="Neighbouring blocks with the same name here come in a balanced order.",
+    )
+    # By factor and level: the settings that differ, and perhaps `texts` and `skip`.
+    overrides = models.JSONField(default=dict, editable=False)
     settings = models.JSONField(default=dict, editable=False)  # as its task describes them
     texts = models.JSONField(default=dict, editable=False)
     games = models.ManyToManyField(Game, blank=True, related_name="+")
@@ -58,12 +72,35 @@ class Block(FrozenWithStudy):
         Study, models.PROTECT, null=True, blank=True, related_name="borrowers"
     )
 
+    # Set in the copies that `as_in` makes.
+    original: "Block | None" = None
+    levels: Levels = {}
+
     class Meta:
         ordering = ["order", "pk"]
         unique_together = [("study", "key")]
 
     def __str__(self) -> str:
         return self.key
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        assert not self.original, "One arm's version of a block must not replace the block."
+        super().save(*args, **kwargs)
+
+    def as_in(self, levels: Levels) -> "Block":
+        """The block as people with these levels have it."""
+        if levels == self.levels:
+            return self
+        original = self.original or self
+        version = copy.copy(original)
+        version.original = original
+        version.levels = dict(levels)
+        for factor, by_level in original.overrides.items():
+            changes = dict(by_level.get(levels.get(factor), {}))
+            version.skip |= changes.pop("skip", False)
+            version.texts = version.texts | changes.pop("texts", {})
+            version.settings = version.settings | changes
+        return version
 
     @property
     def all_games(self) -> list[Game]:
@@ -72,6 +109,24 @@ class Block(FrozenWithStudy):
             return self.games_from.all_games
         in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
         return sorted({*self.games.all(), *self.anchors.all(), *in_sets}, key=lambda game: game.pk)
+
+
+class _BlockOfTheArm(ForwardManyToOneDescriptor):
+    def __get__(self, row: Any, cls: Any = None) -> Any:
+        block: Any = super().__get__(row, cls)
+        # The number of games that it takes from another block may differ by arm too.
+        if not isinstance(block, Block) or not (block.overrides or block.games_from_id):
+            return block
+        version = block.as_in(row.levels)
+        self.field.set_cached_value(row, version)
+        return version
+
+
+def sees_its_arm(model: type[Row]) -> type[Row]:
+    """A row's `block` is then the version for the row's `levels`, so no caller can forget them."""
+    field: Any = model._meta.get_field("block")
+    setattr(model, field.name, _BlockOfTheArm(field))
+    return model
 
 
 class BlockPart(FrozenWithStudy):

@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -8,7 +9,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
 
-from experiments.models.block import Block
+from experiments.models.block import Block, Levels, sees_its_arm
 from experiments.models.choices import Condition, ExitReason
 from experiments.models.study import Study
 
@@ -53,6 +54,12 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         cut_short = Exists(passages.exclude(cut_short=""))
         return self.usable().with_status().filter(~cut_short, on_course | finished_all)
 
+    def with_levels(self, levels: Levels) -> "ParticipantQuerySet":
+        people = self
+        for factor, name in levels.items():
+            people = people.filter(drawn_levels__factor=factor, drawn_levels__name=name)
+        return people
+
     def paid_as(self, reason: str) -> "ParticipantQuerySet":
         return self.filter(Q(earned_exit=reason) | Q(earned_exit="", exit=reason))
 
@@ -67,7 +74,7 @@ class Participant(models.Model):
     pseudonym = models.CharField(max_length=64)
     kind = models.CharField(max_length=20, choices=Kind)
     agent = models.CharField(max_length=200, blank=True)  # of a simulated participant
-    # Their arm of the study. It is empty until a block needs it.
+    # What they judge. It is empty until a block needs it.
     condition = models.CharField(max_length=20, choices=Condition)
     token = models.CharField(max_length=64, unique=True, default=new_token)
     join_key = models.CharField(max_length=64, unique=True, default=new_token)
@@ -89,6 +96,19 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        self.forget_levels()
+        super().refresh_from_db(*args, **kwargs)
+
+    @cached_property
+    def levels(self) -> dict[str, str]:
+        """Those that have been drawn so far."""
+        return dict(self.drawn_levels.values_list("factor", "name"))
+
+    def forget_levels(self) -> None:
+        """They are read again when next needed."""
+        vars(self).pop("levels", None)
 
     @property
     def path(self) -> str:
@@ -122,14 +142,59 @@ class Participant(models.Model):
         self.held_until = max(until, self.held_until or until)
 
 
-class Passage(models.Model):
+class Level(models.Model):
+    """A participant's level of one factor, or their order of some shuffled blocks.
+
+    It is a row, so that the lobby can give one to both partners without locking either.
+    """
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="drawn_levels")
+    factor = models.CharField(max_length=50)
+    name = models.CharField(max_length=500)
+
+    survives_erasure = True  # it was drawn by chance, and says nothing of the person
+
+    class Meta:
+        unique_together = [("participant", "factor")]
+
+    def __str__(self) -> str:
+        return f"{self.factor}: {self.name}"
+
+
+class LinkValue(models.Model):
+    """What a participant's link gave for one of the study's `link_params`."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="link_values")
+    name = models.CharField(max_length=50)
+    value = models.CharField(max_length=200)
+
+    class Meta:
+        unique_together = [("participant", "name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class InAnArm:
+    """For a row that belongs to one participant."""
+
+    participant: Any
+
+    @property
+    def levels(self) -> Levels:
+        levels: Levels = self.participant.levels
+        return levels
+
+
+@sees_its_arm
+class Passage(InAnArm, models.Model):
     """One participant's way through one block. Consent gives them one for each block."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
         CURRENT = "current"
         FINISHED = "finished"
-        SKIPPED = "skipped"  # the block had no step for them
+        SKIPPED = "skipped"  # their arm leaves the block out, or it had no step for them
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="passages")
     block = models.ForeignKey(Block, models.CASCADE, related_name="passages")
@@ -137,6 +202,8 @@ class Passage(models.Model):
     minutes = models.FloatField(default=1)  # expected, which is its share of the progress line
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     cut_short = models.CharField(max_length=20, choices=ExitReason, blank=True)  # why, if it was
+    # A block that differs by arm gives them their place and games only when it knows their arm.
+    is_assigned = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["number"]

@@ -5,15 +5,16 @@ from datetime import datetime
 from django.db import models
 from django.utils import timezone
 
-from experiments.models.block import Block
+from experiments.models.block import Block, sees_its_arm
 from experiments.models.choices import Condition
-from experiments.models.participant import Participant
+from experiments.models.participant import InAnArm, Participant
 from games.models import Game
 
 MAX_STEP_NAME = 20
 
 
-class Trial(models.Model):
+@sees_its_arm
+class Trial(InAnArm, models.Model):
     """One person meeting one game in one block."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
@@ -31,7 +32,8 @@ class Trial(models.Model):
         return str(self.game)
 
 
-class Step(models.Model):
+@sees_its_arm
+class Step(InAnArm, models.Model):
     """One screen. A block's steps are laid out when it is reached, and finished in order."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="steps")

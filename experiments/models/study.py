@@ -1,3 +1,4 @@
+import re
 import secrets
 from decimal import Decimal
 from typing import Any, ClassVar, Self
@@ -12,7 +13,7 @@ from django.urls import reverse
 from experiments.models.choices import Currency, ExitReason
 from experiments.models.fields import DecimalField
 from games.models import Game
-from groundwork.errors import Refused
+from groundwork.errors import Refused, quoted
 from groundwork.jobs.models import Job
 from groundwork.languages.catalogues import validate_language
 from groundwork.languages.formats import ENGLISH
@@ -20,6 +21,7 @@ from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
 MAX_MINUTES = 600
+MAX_LINK_PARAMS = 20
 MIXED = "mixed"
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
@@ -90,6 +92,7 @@ class Study(models.Model):
 
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
         *("slug", "seed", "texts", "idle_minutes", "currency", "language"),
+        *("factors", "link_params"),
         *("recruiter", "person_param", "study_param", "submission_param"),
     )
 
@@ -118,12 +121,14 @@ class Study(models.Model):
     frozen_at = models.DateTimeField(null=True, editable=False)
 
     people = models.PositiveIntegerField(
-        "people in each condition",
+        "people in each arm",
         null=True,
         blank=True,
         validators=between(1, 10_000),
         help_text="If this is empty, the study is full when its blocks have met their targets.",
     )
+    # Each is a name and its levels. It is a list, as PostgreSQL would reorder a mapping.
+    factors = models.JSONField(default=list, editable=False)
     spare_places = models.PositiveIntegerField(
         default=0,
         validators=between(0, 10_000),
@@ -155,6 +160,12 @@ class Study(models.Model):
         blank=True,
         db_index=False,
         help_text="With its id of this one visit.",
+    )
+    link_params = models.TextField(
+        "further link parameters",
+        blank=True,
+        max_length=1000,
+        help_text="Names of parameters to keep from the link and to export, one a line.",
     )
     bars = models.ManyToManyField(
         "self",
@@ -205,6 +216,21 @@ class Study(models.Model):
         self.agent = canonical_agent(self.agent, "agent")
         if not self.person_param and (self.study_param or self.submission_param):
             raise ValidationError("The study and submission parameters need a person parameter.")
+        self._clean_link_params()
+
+    def _clean_link_params(self) -> None:
+        names = self.link_names
+        ids = {self.person_param, self.study_param, self.submission_param}
+        if len(names) > MAX_LINK_PARAMS:
+            raise ValidationError({"link_params": f"Give at most {MAX_LINK_PARAMS} names."})
+        for name in names:
+            if not re.fullmatch(r"[-\w]{1,50}", name, re.ASCII):
+                fault = "must be at most 50 letters, digits, hyphens and underscores"
+            elif name in ids:
+                fault = "holds the recruiter's id, which is kept out of exports"
+            else:
+                continue
+            raise ValidationError({"link_params": f"{quoted(name)} {fault}."})
 
     def require_unfrozen(self) -> None:
         if Study.objects.filter(pk=self.pk).exclude(frozen_at=None).exists():
@@ -214,6 +240,14 @@ class Study(models.Model):
         """Make admissions and edits take turns until the transaction ends, and reload."""
         Study.objects.select_for_update(no_key=True).get(pk=self.pk)
         self.refresh_from_db()
+
+    @property
+    def link_names(self) -> list[str]:
+        return list(dict.fromkeys(self.link_params.replace(",", " ").split()))
+
+    @property
+    def levels_by_factor(self) -> dict[str, list[str]]:
+        return dict(self.factors)
 
     @property
     def all_games(self) -> list[Game]:

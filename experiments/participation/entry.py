@@ -13,13 +13,14 @@ from rest_framework import serializers
 
 from experiments.blocks.answers import read, ticked_field
 from experiments.blocks.checks import require_runnable, require_runnable_block
-from experiments.blocks.registry import conditions_of
+from experiments.blocks.factors import CONDITION, arms_of, conditions_of
 from experiments.blocks.task import Json
 from experiments.blocks.texts import page_html, texts_of
 from experiments.models import Block, ExitReason, Identity, Participant, Study, Turnaway
 from experiments.models.recruiter_ids import hashed
 from experiments.participation.exits import show_exit
 from experiments.participation.flow import follow
+from experiments.participation.levels import give_levels
 from experiments.participation.passages import set_out
 from experiments.participation.places import has_room
 from experiments.participation.returning import come_back
@@ -27,6 +28,7 @@ from experiments.recruiting.links import (
     KEY_IN_USE,
     Params,
     find_identity,
+    keep_link_values,
     read_arrival,
     read_key,
     read_preview,
@@ -108,7 +110,8 @@ def join(study: Study, params: Params, data: Any) -> Json:
             if digest != _consent_digest(study):
                 raise Refused("The consent form has just changed. Please reload and read it again.")
             kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
-            participant = admit(study, kind=kind, join_key=key, condition=preview or "")
+            participant = admit(study, kind=kind, join_key=key, arm=preview or "")
+            keep_link_values(participant, params)
             if identity:
                 identity.participant = participant
                 identity.save()
@@ -134,29 +137,35 @@ def admit(study: Study, **fields: str) -> Participant:
 
 
 @transaction.atomic
-def preview_block(block: Block, condition: str = "") -> Participant:
+def preview_block(block: Block, arm: str = "") -> Participant:
     """A preview that goes through this block alone, without consent."""
     block.study.lock()
     require_runnable_block(block)
-    return _start(block.study, [block], kind=Participant.Kind.PREVIEW, condition=condition)
+    return _start(block.study, [block], kind=Participant.Kind.PREVIEW, arm=arm)
 
 
 def _start(
-    study: Study, blocks: list[Block], *, kind: str, condition: str = "", **fields: str
+    study: Study, blocks: list[Block], *, kind: str, arm: str = "", **fields: str
 ) -> Participant:
+    """Only a preview names its `arm`. Everybody else's is drawn."""
+    levels = arms_of(study).get(arm, {}) if arm else {}
     conditions = conditions_of(study)
+    if len(conditions) > 1:
+        fields["condition"] = levels.pop(CONDITION, fields.get("condition", ""))
+    elif conditions:
+        fields["condition"] = conditions[0]
     earlier = study.participants.filter(kind=kind).count()
     participant = Participant(
         study=study,
         kind=kind,
         pseudonym=f"{_PREFIXES[kind]}-{secrets.token_hex(6)}",
-        condition=conditions[0] if len(conditions) == 1 else condition,
         consent_text=_consent_text(study),
         started_at=timezone.now(),
         **fields,
     )
     participant.hold_place()
     participant.save()
+    give_levels(participant, levels)
     set_out(participant, blocks, Random(f"{study.seed}|{kind}|{earlier}"))
     follow(participant)
     return participant

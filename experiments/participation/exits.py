@@ -8,7 +8,7 @@ from urllib.parse import quote
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from experiments.blocks.registry import tasks_of
+from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json
 from experiments.blocks.texts import filled, labels_of, to_html
 from experiments.models import Exit, Identity, Participant, Study
@@ -71,7 +71,8 @@ def show_own_exit(participant: Participant) -> Json:
 
 def disclosures_to(participant: Participant) -> str:
     """HTML, such as that their opponent was a program."""
-    said = [task.disclosure(participant) for task in tasks_of(participant.study)]
+    blocks = participant.study.blocks.filter(skip=False)
+    said = [task_of(block.as_in(participant.levels)).disclosure(participant) for block in blocks]
     return "".join(dict.fromkeys(said))
 
 

@@ -12,7 +12,7 @@ from rest_framework import serializers
 from experiments.blocks.answers import milliseconds_field, read
 from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.task import Json, Screen, Verdict
-from experiments.blocks.texts import page_html
+from experiments.blocks.texts import labels_of, page_html
 from experiments.models import ExitReason, Participant, Step
 from experiments.participation.clocks import has_timed_out, show_clock, start_clock
 from experiments.participation.exits import disclosures_to, leave, show_own_exit
@@ -150,6 +150,8 @@ def snapshot(participant: Participant) -> Json:
         "clock": show_clock(step),
         **_screen_of(step).show(step),
     }
+    if step.block and step.block.overrides:  # the page was loaded before their arm was known
+        shown["labels"] = labels_of(step.block)
     return {"version": participant.version, "step": shown, "exit": None}
 
 

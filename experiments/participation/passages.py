@@ -1,22 +1,35 @@
 """Moving a locked participant from block to block. A block's steps are laid out when reached."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import takewhile
 from random import Random
 
 from django.db.models import Count, Max
 from django.utils import timezone
 
 from experiments.blocks.registry import task_class, task_of
+from experiments.blocks.shuffling import balanced_orders, order_factor
+from experiments.blocks.task import Task
 from experiments.models import Block, Participant, Passage, Step, Trial
+from experiments.participation.levels import draw_levels, factors_needed_at_the_start
 
 
 def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> None:
     """Hold a newcomer's place in each block, and start their first step."""
     for number, block in enumerate(blocks, 1):
         task = task_of(block)
-        task.assign(participant, rng)
-        participant.passages.create(block=block, number=number, minutes=task.minutes())
+        if block.overrides:
+            task.assign_condition(participant)
+        else:
+            task.assign(participant, rng)
+        participant.passages.create(
+            block=block, number=number, minutes=task.minutes(), is_assigned=not block.overrides
+        )
+    factors = participant.study.levels_by_factor
+    varying = {factor for block in blocks for factor in block.overrides}
+    # No block would ever draw a factor that changes nothing.
+    draw_levels([participant], {name: factors[name] for name in factors if name not in varying})
     start_next_step(participant)
 
 
@@ -76,16 +89,76 @@ def _share_done(participant: Participant, block: Block) -> float:
 def _enter_next_block(participant: Participant) -> None:
     participant.passages.filter(state=Passage.State.CURRENT).update(state=Passage.State.FINISHED)
     _end_any_longer_hold(participant)
-    for passage in participant.passages.filter(state=Passage.State.WAITING).select_related("block"):
-        task = task_of(passage.block)
-        is_wanted = task.follows_an_early_end or not participant.earned_exit
-        steps = task.steps(participant) if is_wanted else []
+    for passage, task in _ahead_of(participant):
+        steps = task.steps(participant) if task else []
         passage.state = Passage.State.CURRENT if steps else Passage.State.SKIPPED
         passage.save(update_fields=["state"])
         if steps:
             _add_steps(participant, passage.block, steps)
             return
     _add_steps(participant, None, [Step(name="debrief")])
+
+
+def prepare_next_main_block(participant: Participant) -> None:
+    """So that its instructions can be shown ahead of it, in the version of their arm."""
+    for _, task in _ahead_of(participant):
+        if task and task.is_main:
+            return
+
+
+def blocks_after(participant: Participant, block: Block) -> list[Block]:
+    """In their own order, and as their arm has them."""
+    blocks = [passage.block for passage in participant.passages.select_related("block")]
+    if blocks == [block]:  # a preview of this block alone
+        later = participant.study.blocks.filter(order__gt=block.order)
+        blocks += [other.as_in(participant.levels) for other in later]
+    return [other for other in blocks[blocks.index(block) + 1 :] if not other.skip]
+
+
+def _ahead_of(participant: Participant) -> Iterator[tuple[Passage, Task | None]]:
+    """Each waiting passage, made ready as its turn comes, with its task if they are to get it."""
+    waiting = participant.passages.filter(state=Passage.State.WAITING).select_related("block")
+    passages = list(waiting)
+    while passages:
+        if passages[0].block.shuffle and not participant.earned_exit:
+            passages = _shuffled(participant, passages)
+        passage = passages.pop(0)
+        is_wanted = task_of(passage.block).follows_an_early_end or not participant.earned_exit
+        yield passage, _prepared(passage) if is_wanted else None
+
+
+def _shuffled(participant: Participant, passages: list[Passage]) -> list[Passage]:
+    """With those at the front that share a `shuffle` name in this person's order."""
+    name = passages[0].block.shuffle
+    group = list(takewhile(lambda passage: passage.block.shuffle == name, passages))
+    factors: dict[str, list[str]] = {}
+    for passage in group:
+        factors |= factors_needed_at_the_start(passage.block, participant)
+    draw_levels([participant], factors)  # first, so that the orders are balanced within each arm
+    orders = balanced_orders([passage.block.key for passage in group])
+    [order] = draw_levels([participant], {order_factor(name): orders}).values()
+    places = {key: place for place, key in enumerate(order.split())}
+    numbers = [passage.number for passage in group]
+    group.sort(key=lambda passage: places.get(passage.block.key, len(places)))
+    for passage, number in zip(group, numbers, strict=True):
+        passage.number = number
+    Passage.objects.bulk_update(group, ["number"])
+    return group + passages[len(group) :]
+
+
+def _prepared(passage: Passage) -> Task | None:
+    participant = passage.participant
+    draw_levels([participant], factors_needed_at_the_start(passage.block, participant))
+    if passage.block.skip and passage.block.overrides:
+        return None
+    task = task_of(passage.block)
+    if not passage.is_assigned:
+        participant.study.lock()
+        task.assign(participant, task.rng_for(participant))
+        passage.is_assigned = True
+        passage.minutes = task.minutes()
+        passage.save(update_fields=["is_assigned", "minutes"])
+    return task
 
 
 def _end_any_longer_hold(participant: Participant) -> None:

@@ -1,20 +1,33 @@
 """Whether a study has a place for one more person."""
 
 import math
-from collections import Counter
 
 from django.db.models import Q, QuerySet
 
-from experiments.blocks.registry import conditions_of, tasks_of
+from experiments.blocks.factors import (
+    all_versions,
+    arms_of,
+    combinations,
+    has_levels,
+    levels_by_person,
+    levels_of,
+)
+from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Task
 from experiments.models import ExitReason, Participant, Study
 
 
+def fills_by_arm(study: Study) -> bool:
+    """Whether its places are counted in people, and not in each block's judgements."""
+    return bool(study.people or study.factors)
+
+
 def has_room(study: Study) -> bool:
     """With neither a number of people nor a block that has a target, it always has."""
-    if study.people:
-        is_short = placed_people(study).count() < places_in(study)
-        is_short = is_short or any(task.lacks_a_partner() for task in tasks_of(study))
+    if fills_by_arm(study):
+        places = places_in(study)
+        is_short = not places or placed_people(study).count() < places
+        is_short = is_short or any(task.lacks_a_partner() for task in all_versions(study))
     else:
         tasks = _tasks_with_targets(study)
         is_short = not tasks or any(task.has_room() for task in tasks)
@@ -28,8 +41,9 @@ def is_full(study: Study) -> bool:
 def places_in(study: Study) -> int:
     """How many people must complete. It is 0 if there is no limit."""
     if study.people:
-        return _people_an_arm(study) * max(1, len(conditions_of(study)))
-    return max((task.places() for task in _tasks_with_targets(study)), default=0)
+        return _people_an_arm(study) * max(1, len(arms_of(study)))
+    for_the_targets = max((task.places() for task in _tasks_with_targets(study)), default=0)
+    return for_the_targets * len(combinations(study.levels_by_factor))
 
 
 def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[Participant]:
@@ -38,7 +52,7 @@ def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[
     main_blocks = [task.block for task in tasks if task.is_main]
     people = study.participants.filter(kind=kind)
     placed = people.with_a_place(main_blocks)
-    if not study.people:
+    if not fills_by_arm(study):
         return placed
     # A number of people is also a budget, so whoever can complete counts, even if a block of
     # theirs ended early.
@@ -54,33 +68,36 @@ def has_lost_place(participant: Participant) -> bool:
     study = participant.study
     if participant.passages.exclude(cut_short="").exists():
         return False  # they gave up their place through no fault of theirs, and may finish
-    if study.people:
+    if fills_by_arm(study):
         placed = placed_people(study)
     else:
         blocks = [task.block for task in _tasks_with_targets(study)]
         placed = study.participants.with_a_place(blocks)
-    return not placed.filter(pk=participant.pk).exists() and not has_room(study)
+    if placed.filter(pk=participant.pk).exists():
+        return False
+    return not has_room(study) or _arm_is_full(participant)
 
 
-def conditions_with_room(study: Study, kind: str) -> list[str]:
-    """The arms that have fewer than the study's number of `people`."""
-    counts = people_by_condition(study, kind)
-    wanted = _people_an_arm(study)
-    return [arm for arm in conditions_of(study) if counts[arm] < wanted]
-
-
-def people_by_condition(study: Study, kind: str) -> Counter[str]:
-    return Counter(placed_people(study, kind).values_list("condition", flat=True))
+def _arm_is_full(participant: Participant) -> bool:
+    """Going by the levels that they have so far."""
+    study = participant.study
+    arms = list(arms_of(study).values())
+    if not arms or not fills_by_arm(study) or _has_a_spare_place(study):
+        return False
+    levels = {factor: name for factor, name in levels_of(participant).items() if factor in arms[0]}
+    share = sum(has_levels(arm, levels) for arm in arms) / len(arms)
+    others = levels_by_person(study, placed_people(study)).values()
+    return 0 < places_in(study) * share <= sum(has_levels(other, levels) for other in others)
 
 
 def _people_an_arm(study: Study) -> int:
     """In whole pairs, if people play each other, or the last one would wait alone."""
-    together = max((task.group_size() for task in tasks_of(study)), default=1)
+    together = max((task.group_size() for task in all_versions(study)), default=1)
     return together * math.ceil((study.people or 0) / together)
 
 
 def _tasks_with_targets(study: Study) -> list[Task]:
-    return [task for task in tasks_of(study) if task.target()]
+    return [task for task in all_versions(study) if task.target()]
 
 
 def _has_a_spare_place(study: Study) -> bool:

@@ -8,10 +8,11 @@ from django.db import transaction
 from experiments.blocks.checks import require_runnable
 from experiments.blocks.registry import task_of, tasks_of
 from experiments.blocks.task import Json
-from experiments.models import Participant, Step, Study
+from experiments.models import Level, Participant, Step, Study
 from experiments.models.participant import new_token
 from experiments.participation.entry import admit
 from experiments.participation.flow import snapshot, take_answer
+from experiments.participation.levels import give_levels, shared_by_partners
 from experiments.predictions.self_play import queue_predictions
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.models import Job
@@ -48,6 +49,7 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     party = _admit_party(study, agent, key, size)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
+    shared = {factor for _, factors in shared_by_partners(study) for factor in factors}
     rounds_at: Counter[tuple[Step, ...]] = Counter()
     while steps := _current_steps(party):
         rounds_at[steps] += 1
@@ -60,6 +62,7 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
             rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
             if earlier[step.participant_id] == 0:  # the first one also tries out the screens
                 snapshot(step.participant)
+            _share_levels(party, shared)
             _take_step(step, rng, party)
 
 
@@ -79,6 +82,16 @@ def _admit_party(study: Study, agent: str, key: str, size: int) -> list[Particip
         )
         party.append(member)
     return party
+
+
+def _share_levels(party: list[Participant], factors: set[str]) -> None:
+    """Another party may be running too, and take the level that would make these two a pair."""
+    if not factors:
+        return
+    drawn = Level.objects.filter(participant__in=party, factor__in=factors)
+    levels = dict(drawn.values_list("factor", "name"))
+    for member in party:
+        give_levels(member, levels)
 
 
 def _take_step(step: Step, rng: Random, party: list[Participant]) -> None:

@@ -83,7 +83,9 @@ def _arrivals_outside_games(steps: QuerySet[Step]) -> dict[_Stage, _Arrivals]:
     arrivals = {}
     for block_id, order, name, people, first, next_order in rows:
         if (block_id, name) not in game_steps:
-            met_in = min(order or _AFTER_ALL_BLOCKS, next_order or _AFTER_ALL_BLOCKS)
+            met_in = order or _AFTER_ALL_BLOCKS
+            if name == "instructions":
+                met_in = min(met_in, next_order or met_in)
             arrivals[_Stage(block_id, name)] = _Arrivals(people, first, met_in)
     return arrivals
 

@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
-from experiments.models import Identity, Study
+from experiments.models import Identity, Participant, Study
 from experiments.models.recruiter_ids import simplified
 from groundwork.errors import Forbidden, InputError, UnknownLink
 
@@ -23,6 +23,7 @@ PREVIEW_LIFETIME = timedelta(days=7)
 _PREVIEW_PARAM = "preview"
 # As in {{%PROLIFIC_PID%}}, %SURVEY_CODE%, ${id} or [id], when the recruiter has not filled it in.
 _PLACEHOLDER = re.compile(r"[{}%<>\[\]]")
+_UNFILLED = re.compile(r"\$?[{%<\[]+\w+[}%>\]]+")
 _NEXT_PARAM = re.compile(r"[?#]|&(?=[\w;]+=)")
 _OPENING = "(\"'“"
 _CLOSING = ".,;:!/&)]>\"'” "
@@ -100,14 +101,23 @@ def _read_id(name: str, params: Params) -> str:
     )
 
 
-def preview_path(study: Study, condition: str) -> str:
-    """With no condition, one is assigned as usual."""
-    signed = _signer(study).sign(condition)
+def keep_link_values(participant: Participant, params: Params) -> None:
+    """A parameter that is missing or was not filled in turns nobody away, and has no value."""
+    given = _untangled(params) if participant.study.link_params else {}
+    for name in participant.study.link_names:
+        value = "".join(filter(str.isprintable, given.get(name, ""))).strip()
+        if value and not _UNFILLED.fullmatch(value):
+            participant.link_values.create(name=name, value=value[:MAX_ID_LENGTH])
+
+
+def preview_path(study: Study, arm: str) -> str:
+    """With no arm, one is drawn as usual."""
+    signed = _signer(study).sign(arm)
     return f"{study.entry_path}?{urlencode({_PREVIEW_PARAM: signed})}"
 
 
 def read_preview(study: Study, params: Params) -> str | None:
-    """The condition to preview; None if this is no preview link."""
+    """The arm to preview; None if this is no preview link."""
     if _PREVIEW_PARAM not in params:
         return None
     try:

@@ -16,7 +16,7 @@ from groundwork.uploads.text import read_bytes
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 10
-_NULLS = ("null", "Null", "NULL", "~")  # a name with one of these counts as left out
+_NULLS = ("null", "Null", "NULL", "~")
 _SYNTAX = (
     " Indent with spaces and not tabs, put a plain space after each name's colon, put quotation "
     "marks around a text that holds a colon, and leave out any line of ```."
@@ -67,7 +67,7 @@ class _Loader(Composer, CParser, BaseConstructor, BaseResolver):
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
             if value.value in _NULLS and not value.style:  # without quotation marks
-                del mapping[key.value]
+                mapping[key.value] = None
         return mapping
 
 
@@ -75,7 +75,21 @@ def write_document(content: dict[str, Any]) -> str:
     return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
 
 
-def read_document(file: BinaryIO, name: str) -> Any:
+def read_document(file: BinaryIO, name: str, *, nulls_are_empty_in: str = "") -> Any:
+    """A name with the value null counts as left out, except below the one top-level name."""
+    document = _load(file, name)
+    if isinstance(document, dict) and nulls_are_empty_in in document:
+        document[nulls_are_empty_in] = _emptied(document[nulls_are_empty_in]) or None
+    return as_read(document) if document else document
+
+
+def _emptied(content: Any) -> Any:
+    if isinstance(content, dict):
+        return {name: _emptied(value) for name, value in content.items()}
+    return "" if content is None else content
+
+
+def _load(file: BinaryIO, name: str) -> Any:
     data = read_bytes(file, name, MAX_BYTES)
     try:
         return yaml.load(data, _Loader)  # type: ignore[arg-type]

@@ -38,6 +38,7 @@ function draw(snapshot) {
   version = snapshot.version;
   clearScreen();
   enterBlock(step?.block ?? null);
+  if (step?.labels) useLabels(step.labels);
   if (step) return drawStep(step);
   notes.clear();
   showExit(exit);

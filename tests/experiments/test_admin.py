@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.db import transaction
 
-from experiments.blocks.registry import conditions_of
+from experiments.blocks.factors import conditions_of
 from experiments.models import Participant, Study
 from experiments.participation.simulated import queue_participants
 from experiments.researchers.history import history_of

@@ -1,6 +1,7 @@
 """The tables of a study's export: those of its tasks, and those that every study has."""
 
 from analysis.export.tables import money, people
+from analysis.export.tables.arms import with_arms
 from analysis.export.tables.exclusions import with_excluded, with_exclusions
 from analysis.export.tables.merging import (
     merged,
@@ -41,7 +42,8 @@ def tables_of(study: Study) -> dict[str, Table]:
         if table.describes_people:
             table = with_person_columns(table, tasks)
         tables.append(with_excluded(table) if table.whose else table)
-    return {table.name: table for table in tables}
+    finished = {table.name: table for table in tables}
+    return finished | {"participants": with_arms(finished["participants"], study)}
 
 
 def _require_free_names(tasks: list[Task]) -> None:

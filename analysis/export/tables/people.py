@@ -106,7 +106,7 @@ PASSAGES = Table(
             "state",
             "string",
             "waiting (not reached), current (they are in it, or left there), finished, or skipped "
-            "(it had nothing for them).",
+            "(their arm leaves it out, or it had nothing for them).",
         ),
         Column("cut_short", "string", "no_partner, partner_left or technical_fault; else empty."),
     ),

@@ -77,7 +77,7 @@ class Clocks:
 
 def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     """For a pair whose current match is `match`."""
-    block = Block.objects.select_related("study").get(pk=pair.block_id)
+    block = Block.objects.select_related("study").get(pk=pair.block_id).as_in(pair.levels)
     idle_minutes = block.study.idle_minutes
     since = reachable_since(pair)
     players = list(pair.players.select_related("participant").order_by("side"))

@@ -1,5 +1,6 @@
 """Which set and condition a pair gets: always those that are furthest from the target."""
 
+import itertools
 import math
 from collections import Counter
 from datetime import timedelta
@@ -9,12 +10,16 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
-from experiments.blocks.registry import comes_first
+from experiments.blocks.factors import levels_of
+from experiments.blocks.registry import comes_first, task_of
 from experiments.judging.task import JudgingTask
-from experiments.models import Participant, StudySet
-from experiments.tasks.play.models import Pair
+from experiments.models import Block, Participant, Passage, StudySet
+from experiments.participation.levels import give_levels, open_levels
+from experiments.tasks.play.models import Pair, Player
 from experiments.tasks.play.settings import Opponents
 
+OPPONENTS = "opponents"  # the factor that `opponents: both` makes
+OPPONENT_LEVELS = [Opponents.PEOPLE.value, Opponents.MODEL.value]
 _TIME_TO_THE_LOBBY = timedelta(minutes=2)
 # For each setting, whom people meet: False is other people, and True is the model.
 _ARMS: dict[str, list[bool]] = {
@@ -38,7 +43,13 @@ def places(task: JudgingTask) -> int:
 def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
     """Only whom they are to meet. Games and condition come with the partner."""
     free = _free_places(task, participant.kind)
+    is_a_factor = task.settings.opponents == Opponents.BOTH
+    if is_a_factor:
+        levels = open_levels([participant], OPPONENTS, OPPONENT_LEVELS)
+        free = {arm: places for arm, places in free.items() if OPPONENT_LEVELS[arm] in levels}
     meets_model = max(free, key=lambda arm: (free[arm], rng.random()))
+    if is_a_factor:
+        give_levels(participant, {OPPONENTS: OPPONENT_LEVELS[meets_model]})
     task.block.players.create(participant=participant, meets_model=meets_model)
 
 
@@ -46,8 +57,7 @@ def choose_cell(
     task: JudgingTask, people: list[Participant], rng: Random
 ) -> tuple[str, StudySet | None]:
     """The condition and the set for a new pair. With `games_from`, there is no set."""
-    with_a_condition = [person for person in people if person.condition]
-    conditions = task.open_conditions((with_a_condition or people)[0])
+    conditions = task.open_conditions(*people)
     pairs = _pairs_by_cell(task, people[0].kind, against_model=len(people) == 1)
     game_sets: list[StudySet | None] = [None]
     if not task.block.games_from_id:
@@ -63,7 +73,7 @@ def choose_cell(
 
 def _pairs_by_cell(task: JudgingTask, kind: str, *, against_model: bool) -> Counter[Any]:
     """A pair that was cut short, or has lost somebody, has its places given out again."""
-    placed = task.study.participants.with_a_place([task.block])
+    placed = task.placed(kind)
     lost = task.block.players.exclude(pair=None).exclude(participant__in=placed.values("pk"))
     pairs = task.block.pairs.filter(kind=kind, ending__in=["", Pair.Ending.COMPLETED])
     pairs = pairs.exclude(pk__in=lost.values("pair"))
@@ -74,21 +84,22 @@ def _pairs_by_cell(task: JudgingTask, kind: str, *, against_model: bool) -> Coun
 
 def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
     """For each arm, how many more people the target needs than are paired or on their way."""
-    placed = task.study.participants.filter(kind=kind).with_a_place([task.block])
+    placed = task.placed(kind)
     players = task.block.players.filter(participant__in=placed.values("pk"))
     arms = _ARMS[task.settings.opponents]
     if task.block.games_from_id:  # it has no target, so the emptier arm has the most room
         return {arm: -players.filter(meets_model=arm).count() for arm in arms}
     set_ids = task.block.sets.values_list("pk", flat=True)
     cells = [(condition, set_id) for condition in task.cell_conditions for set_id in set_ids]
-    unpaired = players.filter(pair=None)
+    without_a_pair = players.filter(pair=None)
     free = {}
     for against_model in arms:
         size = 1 if against_model else 2
         pairs = _pairs_by_cell(task, kind, against_model=against_model)
         wanted = math.ceil(task.settings.target / size)
         missing = sum(max(0, wanted - pairs[cell]) for cell in cells)
-        free[against_model] = size * missing - unpaired.filter(meets_model=against_model).count()
+        on_their_way = without_a_pair.filter(meets_model=against_model).count()
+        free[against_model] = size * missing - on_their_way
     if lacks_a_partner(task, kind):
         free[False] = max(free[False], 1)
     return free
@@ -103,12 +114,33 @@ def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
     if task.group_size() == 1 or not comes_first(task):
         return False
     placed = task.study.participants.filter(kind=kind).with_a_place([task.block])
-    unpaired = task.block.players.filter(
-        participant__in=placed.values("pk"), pair=None, meets_model=False
+    waiting = task.block.players.filter(
+        participant__in=placed.values("pk"), lobby_until__isnull=False, meets_model=False
     )
-    waiting = unpaired.filter(lobby_until__isnull=False)
     last = waiting.order_by("queued_at").last()
-    if not last or not last.queued_at or waiting.filter(connected=True).count() > 1:
+    if not last or not last.queued_at:
         return False
     since = max(last.queued_at, timezone.now() - _TIME_TO_THE_LOBBY)
-    return not unpaired.filter(participant__started_at__gt=since).exists()
+    if unpaired(task.block, placed).filter(started_at__gt=since).exists():
+        return False
+    present = waiting.filter(connected=True).select_related("participant")
+    return not any(share_levels(*two) for two in itertools.combinations(present, 2))
+
+
+def share_levels(first: Player, second: Player) -> bool:
+    """Whether they agree on each factor of their block. One that is not drawn yet fits any."""
+    block = first.block
+    first_levels = levels_of(first.participant)
+    second_levels = levels_of(second.participant)
+    factors = {*block.overrides, *task_of(block).own_factors}
+    drawn_for_both = factors & first_levels.keys() & second_levels.keys()
+    return all(first_levels[factor] == second_levels[factor] for factor in drawn_for_both)
+
+
+def unpaired(block: Block, people: Any) -> Any:
+    """Those of a queryset of participants who are in the lobby, or yet to reach it."""
+    states = [Passage.State.WAITING, Passage.State.CURRENT]
+    coming = block.passages.filter(state__in=states, cut_short="")
+    provided_for = block.players.exclude(pair=None, meets_model=False)
+    people = people.filter(pk__in=coming.values("participant"))
+    return people.exclude(pk__in=provided_for.values("participant"))

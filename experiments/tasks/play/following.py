@@ -82,6 +82,7 @@ def _go(player: Player) -> None:
 def _go_to_the_matches(player: Player) -> None:
     assert player.pair
     participant = player.participant
+    participant.forget_levels()  # the lobby may have drawn some for the pair
     _keep_condition(player, player.pair.condition)
     participant.held_until = timezone.now() + _PAIRED_HOLD
     reroute(participant, player.block, match_steps(player))

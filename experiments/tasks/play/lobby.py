@@ -9,12 +9,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.blocks.checks import require_runnable_block
+from experiments.blocks.factors import factors_varying
 from experiments.blocks.games import inherited_games
 from experiments.blocks.registry import task_of
-from experiments.judging.task import BOTH, JudgingTask
+from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant
+from experiments.participation.levels import draw_levels
 from experiments.participation.uptime import up_since
-from experiments.tasks.play.assignment import choose_cell
+from experiments.tasks.play.assignment import choose_cell, share_levels
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.presence import GONE_AFTER
 from experiments.tasks.play.push import update_players
@@ -87,13 +89,11 @@ def _brought_games(player: Player) -> list[Game]:
 
 
 def _are_alike(first: Player, second: Player) -> bool:
-    """Partners share a condition. Of two previews, the first one's holds."""
+    """Partners share their levels. Of two previews, the first one's hold."""
     kind = first.participant.kind
     if kind != second.participant.kind:
         return False
-    if kind == Participant.Kind.PREVIEW or settings_of(first.block).ask != BOTH:
-        return True
-    return len({first.participant.condition, second.participant.condition} - {""}) <= 1
+    return kind == Participant.Kind.PREVIEW or share_levels(first, second)
 
 
 def _is_present(player: Player, now: datetime) -> bool:
@@ -131,6 +131,8 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
     kind = people[0].kind
     earlier = study.pairs.filter(kind=kind).count()
     rng = Random(f"{study.seed}|pair|{kind}|{earlier}")
+    levels = draw_levels(people, factors_varying(block))
+    block = block.as_in(levels)
     condition, game_set = choose_cell(cast(JudgingTask, task_of(block)), people, rng)
     now = timezone.now()
     pair = block.pairs.create(
@@ -138,6 +140,7 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
         kind=kind,
         model_agent=settings_of(block).ladder[0] if len(players) == 1 else "",
         condition=condition,
+        levels=levels,
         game_set=game_set,
         formed_at=now,
         check_at=None if kind == Participant.Kind.SIMULATED else now,

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 from django.utils import timezone
 
+from experiments.blocks.factors import versions_of
 from experiments.models import Block, Participant, Study
 from experiments.participation.uptime import up_since
 from experiments.tasks.play import referee
@@ -30,10 +31,10 @@ def ready_agents() -> None:
     """Compile the opponents of open studies in this process, before anybody waits for a move."""
     running = [Study.Status.OPEN, Study.Status.PAUSED]
     for block in Block.objects.filter(task="play", skip=False, study__status__in=running):
-        settings = settings_of(block)
-        if settings.opponents != Opponents.PEOPLE:
-            for spec in settings.ladder:
-                _rehearse(spec)
+        for version in versions_of(block):
+            if version.settings.opponents != Opponents.PEOPLE:
+                for spec in version.settings.ladder:
+                    _rehearse(spec)
 
 
 @cache

@@ -170,4 +170,4 @@ def _cooling_down(match: Match, seat: int, now: datetime) -> float:
 
 
 def _block_of(match: Match) -> Block:
-    return Block.objects.get(pairs=match.pair_id)
+    return Pair.objects.select_related("block").get(pk=match.pair_id).block

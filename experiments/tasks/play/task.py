@@ -1,17 +1,20 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from random import Random
+from typing import Any
 
 from django.urls import reverse
 
+from experiments.blocks.factors import combinations, factors_varying
 from experiments.blocks.games import games_each, inherited_games, set_problems
 from experiments.blocks.registry import comes_first
 from experiments.blocks.tables import Row
 from experiments.blocks.task import Games, Json, Tab
-from experiments.blocks.texts import page_html
+from experiments.blocks.texts import page_html, texts_of
 from experiments.judging.task import JudgingTask
 from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.choices import CUT_SHORT
+from experiments.participation.places import fills_by_arm, places_in
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.play import (
     assignment,
@@ -30,6 +33,13 @@ from groundwork.jobs.models import Job
 _MINUTES_FOR_INSTRUCTIONS_AND_LOBBY = 2
 _SECONDS_FOR_A_MATCH = 150
 _SECONDS_FOR_SLIDERS = 30
+_SETTINGS_OF_THE_LOBBY = (
+    "opponents",
+    "lobby_seconds",
+    "lobby_pay",
+    "grace_seconds",
+    "if_cut_short",
+)
 
 
 def _live_page(study: Study) -> str:
@@ -100,7 +110,24 @@ class Play(JudgingTask):
         found = set_problems(self.block)
         if self.settings.lobby_seconds > 60 * self.study.idle_minutes:
             found.append("The time in the lobby must not be longer than the idle minutes.")
+        if self.settings.opponents in (Opponents.PEOPLE, Opponents.BOTH) and self._all_differ():
+            found.append(
+                f"Nobody could be paired: no two people of an arm get the same games in "
+                f"“{self.block.games_from}”. Use fewer games there, or more people."
+            )
         return found
+
+    def _all_differ(self) -> bool:
+        """Games and sets are shared out evenly, so they are repeated only when all are used."""
+        lender = self.block.games_from
+        while lender and lender.games_from:
+            lender = lender.games_from
+        if not lender or not self.study.people:
+            return False
+        anchors = lender.anchors.count()
+        to_share = len(lender.all_games) - anchors
+        people = places_in(self.study) // len(combinations(factors_varying(lender)))
+        return 0 < people * (games_each(self.block) - anchors) <= to_share
 
     def warnings(self) -> list[str]:
         found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []
@@ -111,7 +138,12 @@ class Play(JudgingTask):
                 "prescreener for people who agree to it."
             )
         goes_on = self.settings.if_cut_short != TO_THE_EXIT
-        if goes_on and self.target() and not self.study.people and opponents != Opponents.MODEL:
+        if (
+            goes_on
+            and self.target()
+            and not fills_by_arm(self.study)
+            and opponents != Opponents.MODEL
+        ):
             found.append(
                 "Whoever loses their partner or finds none still completes, and their place is "
                 "given out again. To limit how many are paid, enter a number of people under "
@@ -149,6 +181,20 @@ class Play(JudgingTask):
 
     def group_size(self) -> int:
         return 1 if self.settings.opponents == Opponents.MODEL else 2
+
+    @property
+    def own_factors(self) -> dict[str, list[str]]:
+        if self.settings.opponents != Opponents.BOTH:
+            return super().own_factors
+        return super().own_factors | {assignment.OPPONENTS: assignment.OPPONENT_LEVELS}
+
+    def unpaired(self, people: Any) -> Any:
+        return assignment.unpaired(self.block, people)
+
+    def before_pairing(self, participant: Participant) -> object:
+        of_the_lobby = [getattr(self.settings, name) for name in _SETTINGS_OF_THE_LOBBY]
+        lobby_texts = texts_of(self.block, [key for key in self.block.texts if "lobby" in key])
+        return of_the_lobby, lobby_texts, self.instructions_html(participant)
 
     def lacks_a_partner(self) -> bool:
         return assignment.lacks_a_partner(self, Participant.Kind.HUMAN)

@@ -6,6 +6,7 @@ from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Task, Verdict, block_of
 from experiments.blocks.texts import page_html, texts_of, to_inline_html
 from experiments.models import Block, Participant, Step
+from experiments.participation.passages import blocks_after
 from experiments.tasks.quiz.models import QuizAnswer, QuizItem
 
 
@@ -13,11 +14,11 @@ def items_for(block: Block, participant: Participant) -> list[QuizItem]:
     return list(block.quiz_items.filter(condition__in=["", participant.condition]))
 
 
-def instructing_task(block: Block) -> Task | None:
+def instructing_task(block: Block, participant: Participant) -> Task | None:
     """The next block's that is a main one, if the quiz is about its instructions."""
     if not task_of(block).settings.with_instructions:
         return None
-    later = map(task_of, block.study.blocks.filter(skip=False, order__gt=block.order))
+    later = map(task_of, blocks_after(participant, block))
     return next((task for task in later if task.is_main), None)
 
 
@@ -34,7 +35,7 @@ def show(step: Step) -> Json:
     block = block_of(step)
     made = _attempts_made(step)
     last = {answer.item_id: answer for answer in _answers_at(step).filter(attempt=made)}
-    instructing = instructing_task(block)
+    instructing = instructing_task(block, step.participant)
     items = items_for(block, step.participant)
     return {
         "html": page_html(block, "quiz"),

@@ -6,6 +6,7 @@ from experiments.blocks.items import ItemsTask
 from experiments.blocks.registry import comes_first
 from experiments.blocks.task import Json, Screen
 from experiments.models import ExitReason, Participant, Step
+from experiments.participation.passages import prepare_next_main_block
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.quiz import screens
 from experiments.tasks.quiz.models import QuizItem
@@ -47,7 +48,9 @@ class Quiz(ItemsTask):
     item_fields = ("condition", "prompt", "options", "answer", "explanation")
 
     def steps(self, participant: Participant) -> list[Step]:
-        instructing = screens.instructing_task(self.block)
+        if self.settings.with_instructions:
+            prepare_next_main_block(participant)
+        instructing = screens.instructing_task(self.block, participant)
         instructions = instructing.instruction_steps(participant) if instructing else []
         return [*instructions, Step(name="quiz")]
 

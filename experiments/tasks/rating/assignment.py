@@ -37,8 +37,7 @@ def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
 
 
 def _coverage(task: JudgingTask, kind: str) -> Coverage:
-    people = task.study.participants.filter(kind=kind).with_a_place([task.block])
-    trials = task.block.trials.filter(participant__in=people.values("pk"))
+    trials = task.block.trials.filter(participant__in=task.placed(kind).values("pk"))
     coverage: Coverage = defaultdict(Counter)
     for condition, game_id, count in trials.values_list("condition", "game").annotate(Count("pk")):
         coverage[condition][game_id] = count

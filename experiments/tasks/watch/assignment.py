@@ -51,7 +51,7 @@ def _choose_matches(
 
 def _viewings(task: JudgingTask, kind: str) -> QuerySet[Viewing]:
     """Of those who have a place: the others' are given out again."""
-    people = task.study.participants.filter(kind=kind).with_a_place([task.block])
+    people = task.placed(kind)
     return Viewing.objects.filter(
         trial__block=task.block, trial__participant__in=people.values("pk")
     )

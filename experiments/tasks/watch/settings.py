@@ -9,8 +9,10 @@ from experiments.tasks.watch.stops import FEWEST_MOVES
 @dataclass(frozen=True)
 class WatchSettings:
     ask: str = ask_setting(after_a_match=True)
-    matches_per_game: int = settings.whole_number(
-        "Matches of each game", 4, least=1, most=50, hint="Each person watches one of them."
+    matches_per_game: int = settings.for_everybody(
+        settings.whole_number(
+            "Matches of each game", 4, least=1, most=50, hint="Each person watches one of them."
+        )
     )
     move_seconds: float = settings.number("Seconds between moves", 2, least=0, most=30)
     clicks: int = settings.whole_number("Clicks at each stop", 5, least=1, most=20)
@@ -22,18 +24,27 @@ class WatchSettings:
     suggest_seconds: int = settings.whole_number(
         "Least seconds at each stop", 5, least=0, most=240, common=False
     )
-    people_only: bool = settings.switch(
-        "Show only matches between people",
-        True,
-        hint="Without this, the source's model and simulated matches count too, and are marked.",
-        common=False,
+    people_only: bool = settings.for_everybody(
+        settings.switch(
+            "Show only matches between people",
+            True,
+            hint="Without this, the source's model and simulated matches count too, "
+            "and are marked.",
+            common=False,
+        )
     )
-    self_play_agent: str = settings.agent("Agent for self-play", hint="Any agent.", common=False)
-    fewest_moves: int = settings.whole_number(
-        "Fewest moves in a match", FEWEST_MOVES, least=FEWEST_MOVES, most=625, common=False
+    self_play_agent: str = settings.for_everybody(
+        settings.agent("Agent for self-play", hint="Any agent.", common=False)
     )
-    sample_seed: int = settings.whole_number(
-        "Seed for choosing matches and stops", 0, least=0, most=2**31 - 1, common=False
+    fewest_moves: int = settings.for_everybody(
+        settings.whole_number(
+            "Fewest moves in a match", FEWEST_MOVES, least=FEWEST_MOVES, most=625, common=False
+        )
+    )
+    sample_seed: int = settings.for_everybody(
+        settings.whole_number(
+            "Seed for choosing matches and stops", 0, least=0, most=2**31 - 1, common=False
+        )
     )
 
 

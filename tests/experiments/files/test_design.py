@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from experiments.blocks.checks import problems_of
-from experiments.blocks.registry import conditions_of
+from experiments.blocks.factors import conditions_of
 from experiments.design.files import import_design, write_design
 from experiments.design.lifecycle import clone_study, open_study
 from experiments.models import Study

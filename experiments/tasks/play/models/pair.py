@@ -7,6 +7,8 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from experiments.models import Block, Condition, Participant, Study, StudySet
+from experiments.models.block import sees_its_arm
+from experiments.models.participant import InAnArm
 
 
 def new_pair_name() -> str:
@@ -20,6 +22,7 @@ def played_by(kind: str, model_agent: str) -> str:
 BY_PEOPLE = played_by(Participant.Kind.HUMAN, "")
 
 
+@sees_its_arm
 class Pair(models.Model):
     """Two participants of one kind, or one and a model."""
 
@@ -41,6 +44,7 @@ class Pair(models.Model):
     kind = models.CharField(max_length=20, choices=Participant.Kind)
     model_agent = models.CharField(max_length=200, blank=True)  # the first, if it takes a seat
     condition = models.CharField(max_length=20, choices=Condition)
+    levels = models.JSONField(default=dict)  # of the factors that vary its block
     game_set = models.ForeignKey(StudySet, models.SET_NULL, null=True, related_name="pairs")
     formed_at = models.DateTimeField(null=True)  # imported pairs have no times
     resumed_at = models.DateTimeField(null=True)  # when one came back after both had been gone
@@ -61,7 +65,8 @@ class Pair(models.Model):
         return played_by(self.kind, self.model_agent)
 
 
-class Player(models.Model):
+@sees_its_arm
+class Player(InAnArm, models.Model):
     """A place in the lobby or in a pair. One a person and block: nobody is in two pairs."""
 
     class Due(models.TextChoices):
