@@ -53,11 +53,11 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         tasks=_offered(request.user),
         layout=_layout_of(study),
-        may_edit=_may_edit(request.user, study) and not study.frozen_at,
+        may_edit=may_edit(request.user, study) and not study.frozen_at,
     )
 
 
-def _may_edit(user: Any, study: Study) -> bool:
+def may_edit(user: Any, study: Study) -> bool:
     return may(user, "change", study.kind) and not study.citation
 
 
@@ -82,7 +82,7 @@ def _layout_of(study: Study) -> str:
 
 
 @contextmanager
-def _editing_as(user: Any, study: Study) -> Iterator[None]:
+def editing_as(user: Any, study: Study) -> Iterator[None]:
     """An edit that must leave the study a kind that the user has the right to change."""
     if study.citation:
         raise Refused("An imported study keeps its authors' design. Clone it to change it.")
@@ -98,7 +98,7 @@ def _editing_as(user: Any, study: Study) -> Iterator[None]:
 @contextmanager
 def _pressing(request: HttpRequest, study: Study) -> Iterator[None]:
     """A button acts only on the list of blocks that its page showed."""
-    with _editing_as(request.user, study):
+    with editing_as(request.user, study):
         if request.POST.get("layout") != _layout_of(study):
             raise Refused(
                 "Nothing more was changed: the list of blocks has changed since the page was "
@@ -189,7 +189,7 @@ def move(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
 @_block_view
 def remove(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
     if request.method != "POST":
-        if study.frozen_at or not _may_edit(request.user, study):
+        if study.frozen_at or not may_edit(request.user, study):
             return _to_design(block)
         try:
             require_removable(block)
@@ -198,7 +198,7 @@ def remove(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
             return redirect("study:design", study.slug)
         return render_page(request, study, "remove_block", tab="design", task=task_of(block))
     message = f"Removed the block “{block}”."
-    with _editing_as(request.user, study):
+    with editing_as(request.user, study):
         remove_block(block)
     history.record(request.user, study, message)
     messages.success(request, message)
@@ -218,7 +218,7 @@ def preview(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
 @study_page
 @_block_view
 def edit(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
-    page = BlockForms(request, block, may_edit=_may_edit(request.user, study))
+    page = BlockForms(request, block, may_edit=may_edit(request.user, study))
     if request.method == "POST" and page.is_valid():
         changes = page.describe_changes()
         name = block.key
@@ -253,7 +253,7 @@ def _save(page: BlockForms, user: Any, study: Study) -> None:
     if study.frozen_at:
         page.save_what_stays_editable()
     else:
-        with _editing_as(user, study):
+        with editing_as(user, study):
             page.save()
 
 

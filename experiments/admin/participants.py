@@ -20,6 +20,7 @@ from groundwork.errors import Refused
 _OWED_FOR = {
     "reward": "The reward",
     "bonus": "Winning a match",
+    "answer": "A right answer",
     "lobby": "Waiting in the lobby",
     "adjustment": "An adjustment by a researcher",
 }

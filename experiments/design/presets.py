@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from experiments.blocks.registry import task_class
-from experiments.blocks.texts import all_texts
+from experiments.blocks.texts import all_texts, translated
 from experiments.blocks.wording import Quiz, Survey
 from experiments.design.editing import add_block, follow_blocks
 from experiments.models import Block, ExitReason, Study
@@ -33,7 +33,6 @@ _FOR_INSTRUCTIONS = Decimal("0.45")
 _PLAINER_WORDS = {
     "In this part you do not play": "You will not play",
     "Afterwards you will rate it.": "Afterwards you will rate it like the others.",
-    "for you, and the matches end for both of you": "for both of you",
     "the matches, which ends the study for you": "the study for both of you",
 }
 _SURVEY_TEXTS = {
@@ -70,7 +69,9 @@ def rating_study(
 @transaction.atomic
 def play_study(ask: str, *, sets: Sets = PLAY_SETS, **values: Any) -> Study:
     values = {**_PLAY_PAY, "if_cut_short": TO_THE_EXIT, "ask": ask, **values}
-    block = _build(["play"], play_wording, values)["play"]
+    block = _build(["play"], play_wording, {"disclose_opponent": False, **values})["play"]
+    block.texts |= translated(play_wording.PAPER_PAGES, block.study.language)
+    block.save()
     add_sets(block, sets)
     block.study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_INSTRUCTIONS)
     return block.study

@@ -75,7 +75,7 @@ def _coverage_of(task: Task, people: People) -> Coverage:
         trials = trials.filter(judgement__isnull=False)
     else:
         trials = trials.filter(steps__started_at__isnull=False)
-    rows = trials.values_list("game", "condition").annotate(Count("pk", distinct=True))
+    rows = trials.values_list("game", "condition").annotate(Count("participant", distinct=True))
     counts = Counter({(game, condition): count for game, condition, count in rows})
     conditions = task.conditions or [""]
     games = {

@@ -35,7 +35,8 @@ _AMOUNT = (
 )
 _REASONS = (
     "reward, exit:NAME, exit:NAME:N for a later raise to N, bonus:N for match N (bonus:N:BLOCK "
-    "after the first play block), lobby:N for step N, or adjustment:KEY."
+    "after the first play block), lobby:N for step N, answer:N for the answer at step N, or "
+    "adjustment:KEY."
 )
 LEDGER = Table(
     "ledger",
