@@ -1,6 +1,6 @@
 """Which games a person gets in a block."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
@@ -40,9 +40,9 @@ def deal_trials(task: Task, participant: Participant) -> list[Trial]:
 
 
 def create_trials(
-    block: Block, participant: Participant, games: Iterable[Game], condition: str = ""
+    block: Block, participant: Participant, games: Sequence[Game], condition: str = ""
 ) -> list[Trial]:
-    """In the order of `games`."""
+    """In the order of `games`. A game that comes again is a further round of it."""
     reworded = dict(participant.study.rule_texts.values_list("game", "text"))
     return Trial.objects.bulk_create(
         Trial(
@@ -50,6 +50,7 @@ def create_trials(
             block=block,
             game=game,
             number=number,
+            round=games[:number].count(game),
             condition=condition,
             rule_text=reworded.get(game.pk) or rule_text(game.rules),
         )

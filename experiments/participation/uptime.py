@@ -10,16 +10,21 @@ from experiments.models import Heartbeat, Outage
 LONGEST_GAP = timedelta(seconds=5)
 
 
-def beat() -> None:
+def beat(longest_gap: timedelta = LONGEST_GAP) -> None:
     now = timezone.now()
-    if Heartbeat.objects.filter(beat_at__gte=now - LONGEST_GAP).update(beat_at=now):
+    if Heartbeat.objects.filter(beat_at__gte=now - longest_gap).update(beat_at=now):
         return
     with transaction.atomic():
         last, _ = Heartbeat.objects.get_or_create(pk=1, defaults={"beat_at": now, "up_since": now})
         # Of several processes that start together, only one finds the gap still open.
-        stale = Heartbeat.objects.filter(beat_at__lt=now - LONGEST_GAP)
+        stale = Heartbeat.objects.filter(beat_at__lt=now - longest_gap)
         if stale.update(beat_at=now, up_since=now):
             Outage.objects.create(began_at=last.beat_at, ended_at=now)
+
+
+def first_beat() -> None:
+    """For a process that is starting. A quick restart is an outage too."""
+    beat(longest_gap=timedelta(0))
 
 
 def up_since() -> datetime:

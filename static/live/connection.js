@@ -15,6 +15,7 @@ export class Connection extends EventTarget {
   status = null;
   /** @type {any} the last match that has begun */
   match = null;
+  matchAt = 0;
   statusAt = 0;
   reconnecting = false;
   /** @type {WebSocket | null} */
@@ -63,13 +64,14 @@ export class Connection extends EventTarget {
   }
 
   /**
-   * Keep whatever is newer than what we have.
+   * Keep whatever is not older than what we have: the same version brings fresher times.
    * @param {{status?: any, match?: any}} snapshot
    */
   take({ status, match }) {
     const had = this.match;
-    if (match && (!had || match.id > had.id || (match.id === had.id && match.version > had.version))) {
+    if (match && (!had || match.id > had.id || (match.id === had.id && match.version >= had.version))) {
       this.match = match;
+      this.matchAt = performance.now();
     }
     if (status && status.version >= (this.status?.version ?? 0)) {
       this.status = status;

@@ -2,6 +2,7 @@
 
 import { colourOf, piecesOf } from "../board/board.js";
 import { callAttention } from "../live/attention.js";
+import { MoveClock } from "../live/move_clock.js";
 import { button, h } from "../lib/dom.js";
 import { stopwatch } from "../lib/stopwatch.js";
 import { announce, label } from "../participant/page.js";
@@ -26,6 +27,9 @@ export function resultText({ seat, targets, misere }, { result, cells, seats }) 
   if (ending === "surrender") {
     return `${verdict} ${label(`result.${winner === seat ? "they" : "you"}_surrendered`)}`;
   }
+  if (ending === "timeout") {
+    return `${verdict} ${label(`result.${winner === seat ? "their" : "your"}_timeout`)}`;
+  }
   const maker = seats[cells.length - 1];
   const line = label(`result.${maker === seat ? "your" : "their"}_line`, { k: targets[maker - 1] });
   return [verdict, line, ...(misere ? [label("result.misere")] : [])].join(" ");
@@ -42,6 +46,18 @@ function stateText(step, match) {
   const turn = label(now === step.seat ? "match.your_turn" : "match.their_turn");
   if (now === before) return label("match.second_of_two", { turn });
   return now === next ? label("match.first_of_two", { turn }) : turn;
+}
+
+/**
+ * It is said until the player's next piece, since the opponent may reply before it is read.
+ * @param {any} step
+ * @param {any} match
+ */
+function randomPieceText({ seat }, { cells, seats, clock }) {
+  const randomMoves = clock?.random_moves ?? [];
+  const ownLastMove = seats.slice(0, cells.length).lastIndexOf(seat) + 1;
+  if (randomMoves.includes(ownLastMove)) return label("clock.your_random_piece");
+  return randomMoves.includes(cells.length) ? label("clock.their_random_piece") : "";
 }
 
 /** @typedef {{type: string, number?: number, cell?: number, response_ms?: number}} Action */
@@ -62,6 +78,7 @@ function isSettled({ type, number = 0 }, { result, cells, offer }) {
 export class LiveMatch {
   #state = h("p", { class: "state" });
   #offer = h("fieldset", { class: "offer note" });
+  #randomPiece = h("p", { class: "note" });
   #problem = h("p", { class: "error", role: "alert" });
   #partner = h("p", { class: "hint" });
   #offerButton = button(label("offer.button"), () => this.#offerDraw());
@@ -69,6 +86,9 @@ export class LiveMatch {
   #pending = [];
   /** @type {Map<number, () => number | null>} by the number of the move */
   #stopwatches = new Map();
+  /** @type {MoveClock | null} */
+  #clock = null;
+  #matchAt = performance.now();
 
   /**
    * @param {any} step
@@ -85,8 +105,16 @@ export class LiveMatch {
     this.dialog = dialog;
     this.tools = h("fieldset", { class: "tools" }, this.#offerButton, surrender, dialog);
     // The offer is below the board, so that its arrival moves no cell from under a finger.
-    const below = [this.#offer, this.#problem, this.tools, this.#partner];
+    const below = [this.#offer, this.#randomPiece, this.#problem, this.tools, this.#partner];
     const above = [seatLine(step), this.#state];
+    if (step.match.clock) {
+      this.#clock = new MoveClock(step.match.clock.limit_ms, {
+        onTimeUp: () => this.#draw(),
+        ask: () => live.refresh().catch(() => {}),
+        signal,
+      });
+      above.push(this.#clock.element);
+    }
     this.element = h("section", { class: "match" }, ...above, this.board.element, ...below);
     this.#draw();
     this.#follow();
@@ -115,28 +143,52 @@ export class LiveMatch {
   #follow() {
     const { match, status, reconnecting } = this.live;
     const shown = status?.partner?.connected && !reconnecting && !this.match.result;
-    this.#partner.textContent = shown ? label("partner.connected") : "";
-    if (match?.id !== this.match.id || match.version <= this.match.version) return;
+    if (this.step.program) this.#partner.textContent = label("partner.program");
+    else this.#partner.textContent = shown ? label("partner.connected") : "";
+    if (match?.id !== this.match.id || match.version < this.match.version) return;
+    if (match.version === this.match.version) return this.#followClock();
     const moved = match.cells.length > this.match.cells.length;
     this.match = match;
+    this.#matchAt = this.live.matchAt;
     this.#pending = this.#pending.filter((action) => !isSettled(action, match));
     this.#draw();
     const cell = match.cells.at(-1);
     const state = this.#state.textContent ?? "";
     const piece = moved ? `${this.board.labelOf(cell, piecesOf(match).get(cell))}.` : "";
-    announce(`${piece} ${state} ${this.#offer.firstChild?.textContent ?? ""}`);
+    const news = [piece, this.#randomPiece.textContent, state, this.#offer.firstChild?.textContent];
+    announce(news.filter(Boolean).join(" "));
     if (document.hidden && (this.#isMyTurn || match.result)) callAttention(state);
+  }
+
+  /** Nothing has happened in the match, but the server may have said the time anew. */
+  #followClock() {
+    if (!this.#clock || this.live.matchAt === this.#matchAt) return;
+    this.match = this.live.match;
+    this.#matchAt = this.live.matchAt;
+    this.#draw();
+  }
+
+  #setClock() {
+    // The clock for a turn's second piece starts when the server has the first.
+    const isRunning = this.#isMyTurn && !this.#isPending("move");
+    if (isRunning) this.#clock?.runUntil(this.#matchAt + this.match.clock.left_ms);
+    else this.#clock?.rest();
   }
 
   #draw() {
     const match = this.#expected;
     const { started, result, cells, offer } = match;
-    const mayMove = this.#isMyTurn && !this.#isPending("surrender", "accept");
+    this.#setClock();
+    // The server's allowance is for the network, and no more time to think.
+    const isInTime = !this.#clock?.isUp;
+    const mayMove = this.#isMyTurn && isInTime && !this.#isPending("surrender", "accept");
     const marks = { last: cells.at(-1), line: result?.line, pending: this.#pendingCells };
     this.board.draw(piecesOf(match), mayMove ? colourOf(this.step.seat) : "", marks);
     if (mayMove) this.#startStopwatch(cells.length + 1);
     this.#state.textContent = stateText(this.step, match);
     this.#state.classList.toggle("yours", mayMove);
+    this.#randomPiece.textContent = randomPieceText(this.step, match);
+    this.#randomPiece.hidden = !this.#randomPiece.textContent;
     if (result) {
       this.dialog.close();
       this.#problem.replaceChildren();

@@ -47,6 +47,14 @@ function minutes(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @param {any} step */
+function roundTitle({ round }) {
+  const { practice, round_count: rounds, game_number: game, game_count: games } = round;
+  if (!practice && rounds === 1) return matchTitle({ trial: game, trials: games });
+  const key = practice ? "match.practice" : "match.round";
+  return label(games > 1 ? `${key}_of_game` : key, round);
+}
+
 /** @type {Draw} */
 export const instructions = (step) => ({
   title: label("instructions.title"),
@@ -56,6 +64,10 @@ export const instructions = (step) => ({
 /** @type {Draw} */
 export const lobby = (step, context) => {
   const live = connect(context);
+  if (step.program) {
+    const notice = h("div", { "data-holding": true }, prose(step.html));
+    return { title: label("lobby.program"), content: [notice] };
+  }
   const start = performance.now() - step.waited_ms;
   const clock = h("p", { class: "code", role: "timer", "data-holding": true });
   const tick = () => {
@@ -81,21 +93,27 @@ export const lobby = (step, context) => {
 /** @type {Draw} */
 export const read = (step, context) => {
   connect(context);
-  const found = wasInLobby && h("p", { class: "note" }, label("lobby.found"));
-  if (wasInLobby) callAttention(label("lobby.found"));
+  const news = label(step.program ? "partner.program" : "lobby.found");
+  const found = (wasInLobby || step.program) && h("p", { class: "note" }, news);
+  if (wasInLobby) callAttention(news);
   wasInLobby = false;
   const board = labelledBoard(step, label("match.board"));
   board.draw(new Map(), "");
   return {
-    title: matchTitle(step),
-    content: [found, rulesCard(step), h("div", { class: "match" }, seatLine(step), board.element)],
+    title: roundTitle(step),
+    content: [
+      found,
+      Boolean(step.terms) && prose(step.terms),
+      rulesCard(step),
+      h("div", { class: "match" }, seatLine(step), board.element),
+    ],
     button: label("match.ready"),
   };
 };
 
 /** @type {Draw} */
 export const play = (step, context) => ({
-  title: matchTitle(step),
+  title: roundTitle(step),
   content: [new LiveMatch(step, connect(context), context).element],
   inView: ".board",
   after: rulesCard(step),
@@ -108,9 +126,10 @@ export const review = (step, context) => {
   const stepper = finishedMatch(step, { cells, seats, line: result.line });
   const state = h("p", { class: "state" }, resultText(step, step.match));
   return {
-    title: matchTitle(step),
+    title: roundTitle(step),
     content: [
       h("section", { class: "match finished" }, seatLine(step), state, stepper),
+      step.program && h("p", { class: "hint" }, label("partner.program")),
       foldedRules(step),
       Boolean(step.html) && prose(step.html),
       ...(step.sliders ?? []).map(slider),

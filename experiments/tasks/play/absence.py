@@ -20,6 +20,7 @@ class Clocks:
     now: datetime
     seen_at: datetime
     awaited_since: datetime | None  # None unless the pair is waiting for this player
+    silent_since: datetime | None  # the same, unless random pieces are being played for them
     active_at: datetime
 
     @property
@@ -58,7 +59,7 @@ class Clocks:
 
     @property
     def _asked_at(self) -> datetime:
-        since = max(self.awaited_since or self.now, self.active_at)
+        since = max(self.silent_since or self.now, self.active_at)
         return _after(since, self.settings.silence_seconds)
 
     @property
@@ -84,6 +85,7 @@ def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     clocks = []
     for player in players:
         awaited = _awaited_since(player, players, match, idle_minutes)
+        silent = _missing_moves_since(player, match) or awaited
         step = player.participant.current_step
         free_at = step and step.started_at and _after(step.started_at, step.wait_seconds)
         clocks.append(
@@ -94,6 +96,7 @@ def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
                 now=timezone.now(),
                 seen_at=max(player.seen_at or since, since),
                 awaited_since=awaited and max(awaited, since),
+                silent_since=silent and max(silent, since),
                 active_at=max(player.answered_at or since, free_at or since),
             )
         )
@@ -114,6 +117,18 @@ def _awaited_since(
     ended = match.pair.matches.aggregate(last=Max("ended_at"))["last"] or match.pair.formed_at
     idle_at = _after(ended or timezone.now(), 60 * idle_minutes)
     return idle_at if idle_at <= timezone.now() else None
+
+
+def _missing_moves_since(player: Player, match: Match) -> datetime | None:
+    """Random pieces keep the match going, but are no sign of life."""
+    if not match.move_limit_seconds:
+        return None
+    since = None
+    for move in reversed(match.moves_of(match.seat_of(player.pk))):
+        if not move.timed_out or not move.played_at:
+            break
+        since = _after(move.played_at, -(move.seconds or 0))
+    return since
 
 
 def _after(moment: datetime, seconds: float) -> datetime:

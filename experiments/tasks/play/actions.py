@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.utils.translation import gettext
+
 from experiments.blocks.answers import MAX_MS
 from experiments.models import Passage
 from experiments.participation.flow import find_participant
@@ -33,7 +35,7 @@ def find_player(token: str) -> Player:
     reached = participant.passages.exclude(state=Passage.State.WAITING).values("block")
     player = players.filter(block__in=reached).last() or players.first()
     if not player:
-        raise Refused("This study has no live play.")
+        raise Refused(gettext("This study has no live play."))
     return player
 
 
@@ -41,12 +43,18 @@ def perform(player_id: int, message: Any) -> None:
     """Checked by hand, because a serializer would cost as much as the move itself."""
     kind = message.get("type") if isinstance(message, dict) else None
     if not isinstance(kind, str) or kind not in _ACTIONS:
-        raise InputError(f"A message is an object whose type is one of: {', '.join(_ACTIONS)}.")
+        raise InputError(
+            gettext("A message is an object whose type is one of: %(types)s.")
+            % {"types": ", ".join(_ACTIONS)}
+        )
     action, names = _ACTIONS[kind]
     if kind == "move" and "response_ms" in message:
         names += ("response_ms",)
     for name in names:
         value = message.get(name)
         if type(value) is not int or not 0 <= value <= MAX_MS:
-            raise InputError(f"{name} must be a whole number from 0, not {quoted(value)}.")
+            raise InputError(
+                gettext("%(name)s must be a whole number from 0, not %(value)s.")
+                % {"name": name, "value": quoted(value)}
+            )
     action(player_id, **{name: message[name] for name in names})

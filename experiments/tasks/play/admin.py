@@ -21,7 +21,7 @@ class MatchAdmin(ReadOnlyAdmin):
     tab_title = "Matches"
     block_path = "pair__block"
     list_display = [
-        *("id", "board", "game", "block", "played_by"),
+        *("id", "board", "game", "block", "round", "practice", "played_by"),
         *("ending", "winner", "pair", "irregular"),
     ]
     list_display_links = ["id", "game"]
@@ -58,9 +58,9 @@ def _matches(participant: Participant, block: Block) -> Iterator[Cells]:
         yield (
             format_html('<a href="{}">{}</a>', match.get_absolute_url(), match),
             board(match.game.rules, 56, match.position.board),
-            match.game,
+            f"{match.game} (practice)" if match.practice else match.game,
             seat,
-            opponent or f"the model {match.pair.model_agent}",
+            opponent or f"the model {match.model_opponent}",
             _result(match, seat),
         )
 

@@ -31,8 +31,6 @@ def rung_for(match: Match, rungs: int) -> int:
     earlier = match.pair.matches.filter(number__lt=match.number, practice=False)
     rung = 1
     for decided in earlier.exclude(winner=None).order_by("number"):
-        if decided.winner == decided.seat_of(None):
-            rung = max(rung - 1, 1)
-        else:
-            rung = min(rung + 1, rungs)
+        has_lost = decided.winner == decided.seat_of(None)
+        rung = max(rung - 1, 1) if has_lost else min(rung + 1, rungs)
     return rung

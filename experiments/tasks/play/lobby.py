@@ -7,6 +7,7 @@ from typing import cast
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from experiments.blocks.checks import require_runnable_block
 from experiments.blocks.factors import factors_varying
@@ -17,9 +18,10 @@ from experiments.models import Block, Participant
 from experiments.participation.levels import draw_levels
 from experiments.participation.uptime import up_since
 from experiments.tasks.play.assignment import choose_cell, share_levels
-from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.models import Pair, Player
 from experiments.tasks.play.presence import GONE_AFTER
 from experiments.tasks.play.push import update_players
+from experiments.tasks.play.rounds import create_matches
 from experiments.tasks.play.settings import Opponents, settings_of
 from games.models import Game
 from groundwork.errors import Refused
@@ -58,7 +60,7 @@ def _settle_one(block: Block) -> bool:
         form_pair(block, partners)
         return True
     for player in present:
-        if player.meets_model and player.queued_at and player.queued_at + _WAIT_FOR_MODEL <= now:
+        if player.meets_model and _may_meet_the_model(player, now):
             form_pair(block, [player])
             return True
     since = up_since()
@@ -96,6 +98,12 @@ def _are_alike(first: Player, second: Player) -> bool:
     return kind == Participant.Kind.PREVIEW or share_levels(first, second)
 
 
+def _may_meet_the_model(player: Player, now: datetime) -> bool:
+    if settings_of(player.block).disclose_opponent:
+        return True
+    return bool(player.queued_at and player.queued_at + _WAIT_FOR_MODEL <= now)
+
+
 def _is_present(player: Player, now: datetime) -> bool:
     return bool(player.connected and player.seen_at and player.seen_at > now - GONE_AFTER)
 
@@ -120,7 +128,7 @@ def meet_model(player_id: int) -> None:
     previews = waiting_in(block).filter(participant__kind=Participant.Kind.PREVIEW)
     player = previews.filter(pk=player_id).first()
     if not player:
-        raise Refused("Only a preview that is in the lobby can ask for the model.")
+        raise Refused(gettext("Only a preview that is in the lobby can ask for the model."))
     form_pair(block, [player])
 
 
@@ -147,12 +155,7 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
     )
     games = game_set.all_games if game_set else _brought_games(players[0])
     rng.shuffle(games)
-    opponents = [*players, None][:2]  # None is the model
-    matches = []
-    for number, game in enumerate(games, 1):
-        first, second = rng.sample(opponents, 2)
-        matches.append(Match(pair=pair, number=number, game=game, first=first, second=second))
-    Match.objects.bulk_create(matches)
+    create_matches(pair, players, games, rng)
     for side, player in enumerate(players, 1):
         update_players([player], pair=pair, side=side, lobby_until=None, due=Player.Due.MATCHES)
     return pair

@@ -1,5 +1,6 @@
 """A model in a seat. It thinks outside any transaction, and then acts as a browser would."""
 
+import math
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cache
@@ -12,6 +13,7 @@ from experiments.blocks.factors import versions_of
 from experiments.models import Block, Participant, Study
 from experiments.participation.uptime import up_since
 from experiments.tasks.play import referee
+from experiments.tasks.play.chance import rng_at
 from experiments.tasks.play.models import DrawOffer, Match, Pair
 from experiments.tasks.play.settings import Opponents, settings_of
 from games import Position, parse_code
@@ -23,6 +25,8 @@ from modeling.mixtures import parse_mixture
 # Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
 _SPREAD = 0.94
 _MOST_SECONDS = 45
+_MOST_SECONDS_IF_DECLARED = 1  # so that a person sees their own piece land first
+_SECONDS_TO_ACT = 1.5  # to be woken, to answer any offer and to think
 _GAMES_IMAGINED = 40
 TIME_LIMIT = timedelta(seconds=120)
 
@@ -89,13 +93,6 @@ def act(match: Match, player: int | None, agent: Agent) -> None:
             referee.play_move(player, match=match.pk, number=len(match.cells) + 1, cell=cell)
 
 
-def rng_at(match: Match, purpose: str = "act") -> Random:
-    """The same in every process, for as long as the match stands as it does."""
-    study = match.pair.study
-    earlier = study.pairs.filter(kind=match.pair.kind, pk__lt=match.pair_id).count()
-    return Random(f"{study.seed}|{earlier}|{match.number}|{match.version}|{purpose}")
-
-
 def _offer_to(match: Match, seat: int) -> DrawOffer | None:
     offer = match.last_offer
     return offer if offer and offer.fate == DrawOffer.Fate.PENDING and offer.seat != seat else None
@@ -103,12 +100,22 @@ def _offer_to(match: Match, seat: int) -> DrawOffer | None:
 
 def _is_due(match: Match) -> bool:
     seat = match.seat_of(None)
+    is_to_move = match.seat_to_move == seat
     offer = _offer_to(match, seat)
-    since = offer.offered_at if offer else match.moved_at
-    if not since or not (offer or match.seat_to_move == seat):
-        return False
-    median = settings_of(match.pair.block).model_move_seconds
+    since = match.moved_at if is_to_move else None
+    if offer and not (is_to_move and match.move_limit_seconds):  # an offer stops no clock
+        since = offer.offered_at
+    return since is not None and since + timedelta(seconds=_pause(match)) <= timezone.now()
+
+
+def _pause(match: Match) -> float:
+    """In seconds. A concealed model takes as long as a person might, and keeps to their limit."""
     if match.pair.kind == Participant.Kind.PREVIEW:  # which skips the waits
-        median = 0
-    seconds = median * Random(f"{match.pk}|{match.version}").lognormvariate(0, _SPREAD)
-    return since + timedelta(seconds=min(seconds, _MOST_SECONDS)) <= timezone.now()
+        return 0
+    settings = settings_of(match.pair.block)
+    longest = match.move_limit_seconds - _SECONDS_TO_ACT if match.move_limit_seconds else math.inf
+    if settings.disclose_opponent:
+        return min(settings.model_move_seconds, _MOST_SECONDS_IF_DECLARED, longest)
+    spread = Random(f"{match.pk}|{match.version}").lognormvariate(0, _SPREAD)
+    seconds = min(settings.model_move_seconds * spread, _MOST_SECONDS)
+    return seconds % longest  # cutting it off would put many moves at the very same moment

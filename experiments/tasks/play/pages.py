@@ -97,6 +97,7 @@ def replay(request: HttpRequest, study: Study, match: int) -> HttpResponse:
         data=data,
         rules=rule_text(rules),
         agents={move.distribution.agent for move in moves if move.distribution},
+        random_moves=[move.number for move in moves if move.timed_out],
         seats=[found.first, found.second],
         current=_unfinished(found.pair).first(),
         after_a_stop=_after_a_stop(found.pair),

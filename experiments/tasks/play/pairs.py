@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from experiments.models import Participant
 from experiments.tasks.play import opponent, referee
@@ -53,10 +54,10 @@ def stop_waiting(player_id: int) -> None:
     """End the pair, for a player who has been kept waiting for too long."""
     with _running(player_id) as (pair, match):
         if not pair or not match:
-            raise Refused("You have no opponent to wait for.")
+            raise Refused(gettext("You have no opponent to wait for."))
         others = [clock for clock in read_clocks(pair, match) if clock.player.pk != player_id]
         if not any(clock.has_stalled for clock in others):
-            raise Refused("Your opponent has not kept you waiting for long enough.")
+            raise Refused(gettext("Your opponent has not kept you waiting for long enough."))
         _abandon(pair, match, [clock.player for clock in others], cause=Pair.Cause.STALLED)
 
 

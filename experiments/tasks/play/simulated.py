@@ -11,6 +11,7 @@ from experiments.judging.simulated import judge
 from experiments.models import Block, Participant, Passage, Step
 from experiments.participation.simulated import draw_agent
 from experiments.tasks.play import opponent, referee
+from experiments.tasks.play.chance import rng_at
 from experiments.tasks.play.following import catch_up
 from experiments.tasks.play.lobby import first_partners, form_pair, waiting_in
 from experiments.tasks.play.models import Match
@@ -21,6 +22,7 @@ from groundwork.errors import Refused
 # Chances at each turn, so that the pipeline sees every ending. They are no model of people.
 _OFFER = 0.03
 _SURRENDER = 0.005
+_TIME_OUT = 0.02
 
 
 def answer(step: Step, rng: Random) -> Json | None:
@@ -56,20 +58,23 @@ def _play(step: Step) -> Json | None:
     if match.started_at:
         player = match.player_id_at(seat)
         if match.seat_to_move != seat or not _digress(match, player):
-            opponent.act(match, player, draw_agent(step, opponent.rng_at(match, "agent")))
+            opponent.act(match, player, draw_agent(step, rng_at(match, "agent")))
         if match.pair.model_agent:
             opponent.take_turn(match.pk)
     return None
 
 
 def _digress(match: Match, player: int | None) -> bool:
-    """Now and then, surrender or offer a draw instead of moving. Return whether it happened."""
-    chance = opponent.rng_at(match, "digress").random()
+    """Now and then, surrender, offer a draw or run out of time. Return whether it happened."""
+    chance = rng_at(match, "digress").random()
     with suppress(Refused):
         if chance < _SURRENDER:
             referee.surrender(player, match=match.pk)
             return True
         if chance < _SURRENDER + _OFFER and not match.offer_count:
             referee.offer_draw(player, match=match.pk, number=1)
+            return True
+        if chance > 1 - _TIME_OUT and match.move_limit_seconds:
+            referee.let_time_run_out(player, match=match.pk)
             return True
     return False

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Pair, Player
+from experiments.tasks.play.move_clock import time_left
 from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import settings_of
 
@@ -25,12 +26,24 @@ def match_snapshot(match: Match) -> Json:
         "seats": [rules.seat_of_move(index) for index in range(count + 2)],
         "offer": offer and {"number": offer.number, "seat": offer.seat, "fate": offer.fate},
         "result": None,
+        "clock": _clock(match) if match.move_limit_seconds else None,
     }
     if match.ending:
         outcome = match.position.outcome if match.ending == Match.Ending.LINE else None
         line = list(outcome.line) if outcome else []
         snapshot["result"] = {"ending": match.ending, "winner": match.winner, "line": line}
     return snapshot
+
+
+def _clock(match: Match) -> Json:
+    is_running = match.moved_at and not match.ending
+    left = time_left(match).total_seconds() if is_running else match.move_limit_seconds
+    random_moves = match.moves.filter(timed_out=True).values_list("number", flat=True)
+    return {
+        "limit_ms": match.move_limit_seconds * 1000,
+        "left_ms": max(0, round(left * 1000)),
+        "random_moves": list(random_moves),
+    }
 
 
 def live_snapshot(player_id: int) -> Json:

@@ -18,14 +18,14 @@ def match_steps(player: Player) -> list[Step]:
         Seating(trial=trial, match=match, seat=match.seat_of(player.pk))
         for trial, match in zip(trials, matches, strict=True)
     )
-    waits = {"read": settings.read_seconds, "play": 0}
-    if condition:
-        waits |= {"review": settings.review_seconds, "rate": 0, "skill": 0}
-    return [
-        Step(name=name, trial=trial, wait_seconds=seconds)
-        for trial in trials
-        for name, seconds in waits.items()
-    ]
+    steps = []
+    for trial, match in zip(trials, matches, strict=True):
+        # Only a game's first match brings new rules to read.
+        waits = {"read": settings.read_seconds if match.round == 1 else 0, "play": 0}
+        if condition and not match.practice:
+            waits |= {"review": settings.review_seconds, "rate": 0, "skill": 0}
+        steps += [Step(name=name, trial=trial, wait_seconds=wait) for name, wait in waits.items()]
+    return steps
 
 
 def match_at(step: Step) -> tuple[Match, int]:

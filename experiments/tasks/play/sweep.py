@@ -11,13 +11,16 @@ from experiments.models import Block
 from experiments.tasks.play.following import catch_up
 from experiments.tasks.play.lobby import run_lobby
 from experiments.tasks.play.models import Pair, Player
+from experiments.tasks.play.move_clock import overdue_matches
 from experiments.tasks.play.pairs import review_pair
+from experiments.tasks.play.referee import enforce_clock
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
 def sweep() -> None:
+    _each(enforce_clock, overdue_matches())
     overdue = Pair.objects.filter(check_at__lte=timezone.now())
     _each(review_pair, overdue.values_list("pk", flat=True))
     waiting = Player.objects.filter(lobby_until__isnull=False)

@@ -18,6 +18,7 @@ from experiments.participation.places import fills_by_arm, places_in
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.play import (
     assignment,
+    checks,
     erasure,
     following,
     predictions,
@@ -25,16 +26,19 @@ from experiments.tasks.play import (
     tables,
     wording,
 )
+from experiments.tasks.play.disclosure import notice_html
 from experiments.tasks.play.screens import SCREENS
 from experiments.tasks.play.settings import TO_THE_EXIT, Opponents, PlaySettings
 from experiments.tasks.play.tables import PERSON_COLUMNS
 from groundwork.jobs.models import Job
+from groundwork.languages.formats import format_money
 
 _MINUTES_FOR_INSTRUCTIONS_AND_LOBBY = 2
 _SECONDS_FOR_A_MATCH = 150
 _SECONDS_FOR_SLIDERS = 30
 _SETTINGS_OF_THE_LOBBY = (
     "opponents",
+    "disclose_opponent",
     "lobby_seconds",
     "lobby_pay",
     "grace_seconds",
@@ -52,7 +56,7 @@ def _list_of_matches(study: Study) -> str:
 
 class Play(JudgingTask):
     title = "Play live"
-    about = "People meet in a lobby, play one match of each game, and judge it afterwards."
+    about = "People meet in a lobby, play each game once or more, and judge it afterwards."
     settings_class = PlaySettings
     settings: PlaySettings
     games = Games.SETS
@@ -83,7 +87,8 @@ class Play(JudgingTask):
         """They are the same in both conditions, because the condition comes with the partner."""
         if not self.settings.instructions:
             return ""
-        return page_html(self.block, "instructions" if self.conditions else "instructions.nothing")
+        key = "instructions" if self.conditions else "instructions.nothing"
+        return page_html(self.block, key) + notice_html(self.block, participant)
 
     def follow(self, participant: Participant) -> None:
         following.follow(self.block, participant)
@@ -95,19 +100,24 @@ class Play(JudgingTask):
         simulated.pair_up(self.block, party)
 
     def minutes(self) -> float:
-        seconds = self.settings.read_seconds + _SECONDS_FOR_A_MATCH
+        seconds = self.settings.read_seconds + self.settings.matches_a_game * _SECONDS_FOR_A_MATCH
         if self.conditions:
-            seconds += self.settings.review_seconds + _SECONDS_FOR_SLIDERS
+            seconds += self.settings.rounds * (self.settings.review_seconds + _SECONDS_FOR_SLIDERS)
         return _MINUTES_FOR_INSTRUCTIONS_AND_LOBBY + games_each(self.block) * seconds / 60
 
     def placeholders(self) -> dict[str, object]:
         return super().placeholders() | {
-            "bonus": f"{self.settings.win_bonus:.2f} {self.study.currency}",
+            "bonus": format_money(
+                self.settings.win_bonus, self.study.currency, self.study.language
+            ),
             "review_seconds": self.settings.review_seconds,
+            "rounds": self.settings.rounds,
+            "move_limit_seconds": self.settings.move_limit_seconds,
         }
 
     def problems(self) -> list[str]:
         found = set_problems(self.block)
+        found += checks.round_problems(self.block) + checks.clock_problems(self.block)
         if self.settings.lobby_seconds > 60 * self.study.idle_minutes:
             found.append("The time in the lobby must not be longer than the idle minutes.")
         if self.settings.opponents in (Opponents.PEOPLE, Opponents.BOTH) and self._all_differ():
@@ -131,8 +141,10 @@ class Play(JudgingTask):
 
     def warnings(self) -> list[str]:
         found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []
+        found += checks.text_warnings(self.block)
         opponents = self.settings.opponents
-        if recruiter_of(self.study) == PROLIFIC and opponents != Opponents.PEOPLE:
+        conceals_a_model = opponents != Opponents.PEOPLE and not self.settings.disclose_opponent
+        if recruiter_of(self.study) == PROLIFIC and conceals_a_model:
             found.append(
                 "A concealed model opponent is deception. Prolific allows that only with its "
                 "prescreener for people who agree to it."
@@ -166,12 +178,17 @@ class Play(JudgingTask):
     def unused_settings(self) -> list[str]:
         unused = super().unused_settings()
         if self.settings.opponents == Opponents.PEOPLE:
-            unused.append("opponent_agent")
+            unused += ["opponent_agent", "disclose_opponent"]
+        if not self.settings.move_limit_seconds:
+            unused += ["move_limit_seconds", "if_out_of_time"]
+        if not self.settings.practice_rounds:
+            unused.append("practice_rounds")
         return unused
 
     def most_earned(self) -> Decimal:
         for_waiting = self.settings.lobby_pay * self.settings.lobby_seconds / 3600
-        return for_waiting + self.settings.win_bonus * games_each(self.block)
+        wins = self.settings.rounds * games_each(self.block)
+        return for_waiting + self.settings.win_bonus * wins
 
     def places(self) -> int:
         return assignment.places(self)

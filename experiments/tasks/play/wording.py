@@ -3,27 +3,42 @@
 from experiments.blocks.wording import MATCH_LABELS, RULES_CHANGE, Quiz, Survey
 from experiments.models import ExitReason
 
+# These must be true whatever the settings, which may be drawn only after they are read.
 _HOW_TO_PLAY = """\
-You will play **{games} board games**, one match of each, all against the same opponent. In each, \
-two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
+You will play **{games, plural, one {# board game} other {# board games}}** against an opponent. \
+Two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
 pieces **in a row**: in an unbroken straight line. A longer line counts too. If the board fills \
 up without such a line, the match is a **draw**.
 
-The board and the rules change from game to game, so please read them closely. You get a bonus of \
-**{bonus} for each win**.
+Please read the screen before each match closely. It gives the rules, and says if you play that \
+game more than once, if the match is only for practice, or if there is a clock on your moves.
 
 At any time you can **surrender**, which counts as a loss, or **offer a draw**, which your \
-opponent may accept or decline."""
+opponent may accept or decline.
+
+You get a bonus of **{bonus} for each win**, except in practice."""
 _THEN_JUDGE = """\
-After each match you look back over it for at least {review_seconds} seconds, and then judge the \
-game and your opponent's skill."""
-_NO_CLOCK = """\
-There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
-study ends for you, and the matches end for both of you."""
+After each match that counts, you look back over it for at least \
+{review_seconds, plural, one {# second} other {# seconds}}, and then judge the game and your \
+opponent's skill."""
+_STAY = "Please stay until your matches are over. If you stay away, the study ends for you."
+_CLOCK = """\
+You have **{move_limit_seconds, plural, one {# second} other {# seconds}} for each piece**. The \
+clock starts as soon as it is your turn."""
 
 PAGES = {
-    "instructions": f"{_HOW_TO_PLAY} {_THEN_JUDGE}\n\n{_NO_CLOCK}",
-    "instructions.nothing": f"{_HOW_TO_PLAY}\n\n{_NO_CLOCK}",
+    "instructions": f"{_HOW_TO_PLAY} {_THEN_JUDGE}\n\n{_STAY}",
+    "instructions.nothing": f"{_HOW_TO_PLAY}\n\n{_STAY}",
+    "opponent.program": "**Your opponent is a computer program.**",
+    "opponent.fallback": "If no other person comes in time, **your opponent will be a computer "
+    "program**. We will tell you if it is.",
+    "read.practice": "This match is **only for practice**. It does not count, and earns no bonus.",
+    "read.after_practice": "The practice of this game is over: **this match counts**.",
+    "read.rounds": "You play **{rounds, plural, one {# round} other {# rounds}}** of this game, "
+    "and take turns to be the first player.",
+    "read.clock.lose": f"{_CLOCK} If your time runs out, **you lose the match**.",
+    "read.clock.random_piece": f"{_CLOCK} If your time runs out, **a piece is placed for you at "
+    "random**. A win in which you placed no piece yourself earns nothing.",
     "lobby": "We are looking for an opponent for you. You may switch to another tab, but please "
     "leave this one open and your sound on: it chimes when we have found somebody. On a phone, "
     "please keep this page on the screen.",
@@ -39,6 +54,10 @@ PAGES = {
     "matches. The unfinished match is not a loss: you get its bonus. A few questions remain.",
     "cut_short.model_late": "A technical fault on our side has stopped your matches. The "
     "unfinished match is not a loss. A few questions remain.",
+    "cut_short.practice": "Your opponent has left or kept you waiting, so there are no more "
+    "matches. A few questions remain.",
+    "go_on.practice": "Your opponent has left or kept you waiting, so there are no more matches. "
+    "The study goes on.",
     "go_on.no_partner": "We could not find an opponent for you in time, so there are no matches. "
     "The study goes on.",
     "go_on.partner_left": "Your opponent has left or kept you waiting, so there are no more "
@@ -53,7 +72,14 @@ LABELS = {
     "lobby.time": "You have waited {waited}, and will wait at most {limit}.",
     "lobby.found": "We have found your opponent.",
     "lobby.model": "Play against the model now",
+    "lobby.program": "Setting up your matches",
     **MATCH_LABELS,
+    "match.round": "Round {round_number} of {round_count}",
+    "match.practice": "Practice {round_number} of {round_count}",
+    "match.round_of_game": "Game {game_number} of {game_count}, round {round_number} of "
+    "{round_count}",
+    "match.practice_of_game": "Game {game_number} of {game_count}, practice {round_number} of "
+    "{round_count}",
     "match.seat1": "You are the first player: {piece}",
     "match.seat2": "You are the second player: {piece}",
     "match.ready": "I am ready",
@@ -63,6 +89,11 @@ LABELS = {
     "match.first_of_two": "{turn}: first of two pieces",
     "match.second_of_two": "{turn}: second of two pieces",
     "match.not_sent": "That could not be sent: {reason}",
+    "clock.left": "Time left: {seconds} s",
+    "clock.limit": "Limit: {seconds} s",
+    "clock.up": "The time is up.",
+    "clock.your_random_piece": "Your time ran out, so a piece was placed at random.",
+    "clock.their_random_piece": "Your opponent's time ran out, so a piece was placed at random.",
     "result.won": "You won.",
     "result.lost": "You lost.",
     "result.drawn": "It is a draw.",
@@ -72,6 +103,8 @@ LABELS = {
     "result.full_board": "The board is full.",
     "result.you_surrendered": "You surrendered.",
     "result.they_surrendered": "Your opponent surrendered.",
+    "result.your_timeout": "Your time ran out.",
+    "result.their_timeout": "Your opponent's time ran out.",
     "result.agreement": "You both agreed to it.",
     "result.abandonment": "The match was not finished.",
     "surrender.button": "Surrender",
@@ -87,6 +120,7 @@ LABELS = {
     "offer.declined": "Your opponent declined the draw.",
     "offer.lapsed": "Your opponent played on instead of taking the draw.",
     "partner.connected": "Your opponent is connected.",
+    "partner.program": "Your opponent is a computer program.",
     "partner.away": "Your opponent is disconnected, and has {seconds} s to come back.",
     "partner.slow": "You have been kept waiting for a long time. You may stop waiting, and will "
     "lose nothing by it.",
@@ -122,10 +156,10 @@ EXIT_MESSAGES: dict[str, str] = {
 
 # What follows is for the preset, which has one round and no clock.
 _PAPER_RULES = """\
-You will play **{games} board games**, one match of each, all against the same opponent. In each, \
-two players take turns to put a piece on any empty cell of a grid, and what matters is getting \
-pieces **in a row**: in an unbroken straight line. A longer line counts too. If the board fills \
-up without such a line, the match is a **draw**.
+You will play **{games, plural, one {# board game} other {# board games}}**, one match \
+of each, all against the same opponent. In each, two players take turns to put a piece on any \
+empty cell of a grid, and what matters is getting pieces **in a row**: in an unbroken straight \
+line. A longer line counts too. If the board fills up without such a line, the match is a **draw**.
 
 The board and the rules change from game to game, so please read them closely. You get a bonus of \
 **{bonus} for each win**.
@@ -133,8 +167,9 @@ The board and the rules change from game to game, so please read them closely. Y
 At any time you can **surrender**, which counts as a loss, or **offer a draw**, which your \
 opponent may accept or decline."""
 _PAPER_JUDGING = """\
-After each match you look back over it for at least {review_seconds} seconds, and then judge the \
-game and your opponent's skill."""
+After each match you look back over it for at least \
+{review_seconds, plural, one {# second} other {# seconds}}, and then judge the game and your \
+opponent's skill."""
 _PAPER_CLOCK = """\
 There is no clock on your moves, but your opponent is waiting for them. If you stay away, the \
 study ends for both of you."""
@@ -145,9 +180,9 @@ PAPER_PAGES = {
 
 STUDY_PAGES = {
     "consent": """\
-We invite you to take part in a study of how people play new games. It takes about {minutes} \
-minutes, without a break. You will play simple board games against an opponent, live, and answer \
-questions about them.
+We invite you to take part in a study of how people play new games. It takes about \
+{minutes, plural, one {# minute} other {# minutes}}, without a break. You will play simple board \
+games against an opponent, live, and answer questions about them.
 
 We record your moves and answers, their timing, when you leave or return to this tab, when you \
 paste text, and whether your browser translates the pages. We do not store your IP address. Your \

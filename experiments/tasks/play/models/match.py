@@ -105,6 +105,10 @@ class Match(models.Model):
     def seat_of(self, player_id: int | None) -> int:
         return 1 if self.first_id == player_id else 2
 
+    def moves_of(self, seat: int) -> "list[Move]":
+        rules = self.game.rules
+        return [move for move in self.moves.all() if rules.seat_of_move(move.number - 1) == seat]
+
     @property
     def last_offer(self) -> "DrawOffer | None":
         return self.offers.filter(number=self.offer_count).first() if self.offer_count else None

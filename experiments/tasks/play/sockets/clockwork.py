@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.db import Error
 
 from experiments.participation import uptime
 from experiments.tasks.play import opponent, presence, push
@@ -46,6 +48,8 @@ class Clockwork:
             (5, partial(self._sweeps.run, queue_new_matches)),
             *([(1, hub.listen)] if settings.REDIS_URL else []),
         ]
+        with suppress(Error):  # the database is away, and the next beat will notice that gap
+            await self._pulse.run(uptime.first_beat)
         tasks = [asyncio.create_task(_every(*chore)) for chore in chores]
         await send({"type": "lifespan.startup.complete"})
         await receive()

@@ -4,6 +4,7 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.utils.translation import gettext
 
 from experiments.blocks.task import Json
 from experiments.participation.web.limits import status_of
@@ -13,10 +14,17 @@ from experiments.tasks.play.actions import MAX_MESSAGE_BYTES, find_player, perfo
 from experiments.tasks.play.snapshots import live_snapshot
 from experiments.tasks.play.sockets.hub import Hub
 from groundwork.errors import InputError, TooOften
+from groundwork.languages.catalogues import speaking
+from groundwork.languages.formats import ENGLISH
 
 MESSAGES_A_SECOND = 20
 MAX_SOCKETS_A_PLAYER = 5
 SHUT_OUT = 4404  # a close code
+
+
+def _player_and_language(token: str) -> tuple[int, str]:
+    player = find_player(token)
+    return player.pk, player.participant.study.language
 
 
 class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channels has no types
@@ -28,6 +36,7 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
         super().__init__()
         self.hub = hub
         self.player = 0
+        self.language = ENGLISH
         self.status_version = -1
         self.match_version = (0, 0)
         self._allowance = float(MESSAGES_A_SECOND)
@@ -47,7 +56,7 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
     async def connect(self) -> None:
         self.token: str = self.scope["url_route"]["kwargs"]["token"]
         try:
-            player = (await self.hub.reads.run(find_player, self.token)).pk
+            player, self.language = await self.hub.reads.run(_player_and_language, self.token)
         except InputError:
             await self.close()
             return
@@ -64,17 +73,23 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
         """Every message is answered: with its `id`, and a `refusal` unless it was carried out."""
         reply: Json = {"id": None}
         try:
-            message = parse_json((text_data or "").encode() or bytes_data or b"", MAX_MESSAGE_BYTES)
-            if isinstance(message, dict) and type(message.get("id")) is int:
-                reply["id"] = message["id"]
-            self._count_message()
+            body = (text_data or "").encode() or bytes_data or b""
+            with speaking(self.language):
+                message = parse_json(body, MAX_MESSAGE_BYTES)
+                if isinstance(message, dict) and type(message.get("id")) is int:
+                    reply["id"] = message["id"]
+                self._count_message()
             if isinstance(message, dict) and message.get("type") == "ping":
                 self._note_versions(message)
             elif self.player:
-                await self.hub.actions.run(perform, self.player, message)
+                await self.hub.actions.run(self._perform, message)
         except InputError as error:
             reply["refusal"] = {"status": status_of(error), "detail": str(error)}
         await self._send(reply)
+
+    def _perform(self, message: Any) -> None:
+        with speaking(self.language):  # a thread does not inherit it
+            perform(self.player, message)
 
     async def show(self, snapshot: Json) -> None:
         match = snapshot["match"]
@@ -109,5 +124,8 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
         self._allowance = min(MESSAGES_A_SECOND, self._allowance + earned)
         self._counted_at = now
         if self._allowance < 1:
-            raise TooOften(f"A socket takes at most {MESSAGES_A_SECOND} messages a second.")
+            raise TooOften(
+                gettext("A socket takes at most %(most)s messages a second.")
+                % {"most": MESSAGES_A_SECOND}
+            )
         self._allowance -= 1
