@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils.translation import gettext
 
 from experiments.blocks.answers import MAX_MS
@@ -31,9 +32,11 @@ _ACTIONS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
 def find_player(token: str) -> Player:
     """Of the last play block that they have reached, or else of the first."""
     participant = find_participant(token)
-    players = participant.players.order_by("pk")
-    reached = participant.passages.exclude(state=Passage.State.WAITING).values("block")
-    player = players.filter(block__in=reached).last() or players.first()
+    # By their own order of blocks, which need not be the one in which their players were made.
+    passages = Passage.objects.filter(participant=participant, block=OuterRef("block"))
+    players = participant.players.order_by(Subquery(passages.values("number")))
+    reached = passages.exclude(state=Passage.State.WAITING)
+    player = players.filter(Exists(reached)).last() or players.first()
     if not player:
         raise Refused(gettext("This study has no live play."))
     return player

@@ -8,8 +8,11 @@ from experiments.tasks.play.settings import Opponents, settings_of
 
 def awaits_a_program(block: Block, participant: Participant) -> bool:
     """Whether they are to meet the model, and to know it."""
+    settings = settings_of(block)
     assigned = block.players.filter(participant=participant, meets_model=True)
-    return settings_of(block).disclose_opponent and assigned.exists()
+    # A quiz may show the instructions before they have been assigned.
+    meets_model = settings.opponents == Opponents.MODEL or assigned.exists()
+    return settings.disclose_opponent and meets_model
 
 
 def has_a_declared_program(pair: Pair) -> bool:
