@@ -24,7 +24,8 @@ from experiments.models.answers import payoff
 from experiments.predictions.stored import stored_predictions
 
 
-def _of_step(field: str, *names: str) -> Subquery:
+def of_step(field: str, *names: str) -> Subquery:
+    """For a query of judgements: a field of the trial's step that has one of these names."""
     return Subquery(Step.objects.filter(trial=OuterRef("trial"), name__in=names).values(field))
 
 
@@ -43,9 +44,9 @@ def judgements_of(study: Study, chosen: Q, **more: Any) -> Iterator[Row]:
     model = {game.code: predicted for game, predicted in stored_predictions(study).items()}
     statuses = statuses_in(study)
     judgements = Judgement.objects.filter(chosen, trial__participant__study=study).annotate(
-        think_ms=_of_step("response_ms", "think", "review"),
-        response_ms=_of_step("response_ms", "rate"),
-        answered_at=_of_step("finished_at", "rate"),
+        think_ms=of_step("response_ms", "think", "review"),
+        response_ms=of_step("response_ms", "rate"),
+        answered_at=of_step("finished_at", "rate"),
         after_cut_short=after_cut_short(),
         **more,
     )
@@ -84,7 +85,7 @@ JUDGEMENT_COLUMNS = (
     Column("model_agent", "string", "The agent that played the pool."),
     Column("model_n", "integer", "The pool's size."),
     Column("model_pool", "integer", "The pool's id, as in predictions.csv."),
-    browser_time("think_ms", "Time with the scratchpad or the replay"),
+    browser_time("think_ms", "Time with the rules and any scratchpad, or with the replay"),
     browser_time("response_ms", "Time with the sliders"),
     Column("answered_at", "datetime", "By the server's clock."),
     free_text("rule_text", "The rules as they were shown."),

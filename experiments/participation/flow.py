@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import milliseconds_field, read
@@ -37,8 +38,10 @@ def find_participant(token: str, *, lock: bool = False) -> Participant:
     if participant:
         return participant
     raise UnknownLink(
-        "This link no longer works. If you have opened the study in another tab or on another "
-        "device, please go on there. Otherwise open the link that you were first given."
+        gettext(
+            "This link no longer works. If you have opened the study in another tab or on another "
+            "device, please go on there. Otherwise open the link that you were first given."
+        )
     )
 
 
@@ -98,16 +101,22 @@ def take_answer(token: str, number: int, data: Any) -> Participant:
     with visit(token) as participant:
         step = participant.current_step
         if step and number > step.number:
-            raise Refused(f"Step {number} has not begun; you are at step {step.number}.")
+            message = gettext("Step %(number)s has not begun; you are at step %(current)s.")
+            raise Refused(message % {"number": number, "current": step.number})
         if step and number == step.number:
             _finish(step, **given)
     return participant
 
 
 def _finish(step: Step, *, answer: Json, response_ms: int | None, timed_out: bool) -> None:
-    seconds = step.seconds_to_wait
+    seconds = math.ceil(step.seconds_to_wait)
     if seconds:
-        raise Refused(f"Please take {math.ceil(seconds)} more seconds before you continue.")
+        message = ngettext(
+            "Please take %(seconds)s more second before you continue.",
+            "Please take %(seconds)s more seconds before you continue.",
+            seconds,
+        )
+        raise Refused(message % {"seconds": seconds})
     participant = step.participant
     step.timed_out = has_timed_out(step, browser_says_so=timed_out)
     verdict = _screen_of(step).save(step, answer)

@@ -8,6 +8,7 @@ import { label } from "./page.js";
  * @property {string} key
  * @property {HTMLElement} element
  * @property {() => unknown} value
+ * @property {() => unknown} [soFar] what it has while its value is still null
  * @property {string} [missing] what to say while it has no answer
  * @property {(value: any) => void} [restore] puts back what was there before a reload
  */
@@ -80,5 +81,11 @@ export function textField({ key, prompt, maxLength, rows = 3, required = false }
 export function keepDraft(field, drafts) {
   const draft = drafts.get(field.key);
   if (draft !== null) field.restore?.(draft);
-  field.element.addEventListener("input", () => drafts.set(field.key, field.value()));
+  field.element.addEventListener("input", () => drafts.set(field.key, contentOf(field)));
 }
+
+/**
+ * Its answer, complete or not.
+ * @param {Field} field
+ */
+export const contentOf = (field) => field.value() ?? field.soFar?.() ?? null;

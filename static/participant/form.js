@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { limitClock } from "./clock.js";
-import { keepDraft } from "./fields.js";
+import { contentOf, keepDraft } from "./fields.js";
 import { announce, label } from "./page.js";
 
 /**
@@ -59,7 +59,7 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
     if (!isTimeUp && !allAnswered(fields)) return;
     const timedOut = isTimeUp;
     controls.disabled = true;
-    const values = Object.fromEntries(fields.map((field) => [field.key, field.value()]));
+    const values = Object.fromEntries(fields.map((field) => [field.key, contentOf(field)]));
     try {
       await submit({ ...screen.answer, ...values }, timedOut);
     } catch (refusal) {

@@ -48,7 +48,9 @@ export function slider({ key, prompt, anchors }) {
   function valueAt(x) {
     const { left, width } = input.getBoundingClientRect();
     const share = (x - left - THUMB_PX / 2) / (width - THUMB_PX);
-    return Math.round(100 * Math.max(0, Math.min(share, 1)));
+    const fromLeft = Math.round(100 * Math.max(0, Math.min(share, 1)));
+    // The browser mirrors the input, and the anchors with it.
+    return getComputedStyle(input).direction === "rtl" ? 100 - fromLeft : fromLeft;
   }
 
   const isLocked = () => input.matches(":disabled");

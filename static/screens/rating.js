@@ -10,16 +10,23 @@ import { Scratchpad } from "./scratchpad.js";
 /** @param {any} step */
 const trialTitle = (step) => label("trial.title", { number: step.trial, count: step.trials });
 
+/**
+ * @param {any} step
+ * @param {import("../participant/form.js").Context} context
+ */
+const anyScratchpad = (step, context) =>
+  step.scratchpad !== null && new Scratchpad(step.scratchpad, context).element;
+
 /** @type {Draw} */
 export const instructions = (step, context) => ({
   title: label("instructions.title"),
-  content: [prose(step.html), new Scratchpad(step.scratchpad, context).element],
+  content: [prose(step.html), anyScratchpad(step, context)],
 });
 
 /** @type {Draw} */
 export const think = (step, context) => ({
   title: trialTitle(step),
-  content: [rulesCard(step), prose(step.html), new Scratchpad(step.scratchpad, context).element],
+  content: [rulesCard(step), prose(step.html), anyScratchpad(step, context)],
 });
 
 /** @type {Draw} */

@@ -1,3 +1,4 @@
+import { colourOf, piecesOf } from "../board/board.js";
 import { button, h } from "../lib/dom.js";
 import { announce, label } from "../participant/page.js";
 import { labelledBoard, pieceName } from "../participant/parts.js";
@@ -21,7 +22,8 @@ const other = (colour) => (colour === "blue" ? "red" : "blue");
  * @returns {Size | null}
  */
 export function sizeIn(text) {
-  if (/inf|∞/i.test(text)) return { rows: INFINITE_SIDE, cols: INFINITE_SIDE, infinite: true };
+  const isInfinite = /inf|∞/i.test(text) || text.toLowerCase().includes(label("create.infinite").toLowerCase());
+  if (isInfinite) return { rows: INFINITE_SIDE, cols: INFINITE_SIDE, infinite: true };
   const [first, second = first] = (text.normalize("NFKC").match(/\d+/g) ?? []).map(Number);
   const fits = [first, second].every((side) => side >= 1 && side <= MAX_SIDE);
   const [rows, cols] = /col.*row/i.test(text) ? [second, first] : [first, second];
@@ -32,8 +34,6 @@ export function sizeIn(text) {
 export class Scratchpad {
   /** @type {Map<number, Colour>} in the order placed */
   pieces = new Map();
-  /** @type {Colour} */
-  next = "blue";
   #applied = 0;
   /** @type {Element | null} the button that the keyboard has last moved to */
   #tabbedTo = null;
@@ -44,9 +44,14 @@ export class Scratchpad {
   /**
    * @param {Size & {log: Entry[]}} start
    * @param {import("../participant/form.js").Context} context
+   * @param {{cells: number[], seats: number[]}} [position] its pieces cannot be undone or cleared
    */
-  constructor({ rows, cols, infinite, log: entries }, { log, signal, onRefresh }) {
+  constructor({ rows, cols, infinite, log: entries }, { log, signal, onRefresh }, position) {
     this.log = log;
+    this.fixed = position ? piecesOf(position) : new Map();
+    /** @type {Colour} */
+    this.first = position ? colourOf(position.seats[position.cells.length]) : "blue";
+    this.next = this.first;
     this.size = { rows, cols, infinite };
     entries.forEach((entry) => this.#apply(entry));
     this.board = this.#newBoard();
@@ -103,9 +108,10 @@ export class Scratchpad {
   #onKey(event) {
     const target = /** @type {Element} */ (event.target);
     const hasOwnUse = target === this.#tabbedTo || target.closest("input, textarea, dialog");
-    if (event.key !== " " || hasOwnUse) return;
+    const isOnAnotherBoard = target.closest(".board") && !this.element.contains(target);
+    if (event.key !== " " || hasOwnUse || isOnAnotherBoard) return;
     event.preventDefault();
-    if (event.type === "keydown" && !event.repeat && !this.element.closest(":disabled")) {
+    if (event.type === "keydown" && !event.repeat && !this.element.closest(":disabled, [hidden]")) {
       this.#swap();
     }
   }
@@ -126,7 +132,8 @@ export class Scratchpad {
   }
 
   #clear() {
-    if (this.pieces.size) this.#do("clear", {}, label("scratchpad.cleared"));
+    const news = this.fixed.size ? "" : label("scratchpad.cleared");
+    if (this.pieces.size) this.#do("clear", {}, news);
   }
 
   /**
@@ -143,13 +150,13 @@ export class Scratchpad {
   }
 
   /** @param {Entry} entry */
-  #apply({ action, rows, cols, cell = 0, colour = "blue" }) {
+  #apply({ action, rows, cols, cell = 0, colour = this.first }) {
     this.#applied += 1;
     Object.assign(this.size, { rows, cols });
     if (action === "place") this.pieces.set(cell, colour);
     if (action === "undo") this.pieces.delete(cell);
     if (action === "clear" || action === "resize") this.pieces.clear();
-    this.next = action === "place" ? other(colour) : colour || "blue";
+    this.next = action === "place" ? other(colour) : colour || this.first;
   }
 
   #newBoard() {
@@ -160,7 +167,7 @@ export class Scratchpad {
   }
 
   #draw() {
-    this.board.draw(this.pieces, this.next);
+    this.board.draw(new Map([...this.fixed, ...this.pieces]), this.next);
     const swatch = h("span", { class: "swatch", "data-piece": this.next });
     this.#turn.replaceChildren(swatch, label("scratchpad.next", { piece: pieceName(this.next) }));
   }

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
@@ -19,6 +20,9 @@ class ScratchpadTask(Task):
     scratchpad_steps: ClassVar[Sequence[str]]
     is_resizable: ClassVar[bool] = False
 
+    def has_scratchpad(self, step: Step) -> bool:
+        return step.name in self.scratchpad_steps
+
 
 def first_size(step: Step) -> tuple[int, int]:
     if step.trial:
@@ -27,8 +31,15 @@ def first_size(step: Step) -> tuple[int, int]:
     return side, side
 
 
-def show_scratchpad(step: Step) -> Json:
+def _task_with_scratchpad(step: Step) -> ScratchpadTask | None:
+    task = task_of(step.block) if step.block else None
+    return task if isinstance(task, ScratchpadTask) and task.has_scratchpad(step) else None
+
+
+def show_scratchpad(step: Step) -> Json | None:
     """The browser replays the log, so a reload or another device shows the same pieces."""
+    if not _task_with_scratchpad(step):
+        return None
     rows, cols = first_size(step)
     return {
         "rows": rows,
@@ -51,13 +62,15 @@ def _build(step: Step, sent: Json) -> ScratchpadEvent:
         "cols": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
     }
     event = ScratchpadEvent(step=step, **read(sent, fields))
-    task = task_of(step.block) if step.block else None
-    if not isinstance(task, ScratchpadTask) or step.name not in task.scratchpad_steps:
-        raise InputError(f"Step {step.number} has no scratchpad.")
+    task = _task_with_scratchpad(step)
+    if not task:
+        raise InputError(gettext("Step %(number)s has no scratchpad.") % {"number": step.number})
     if not task.is_resizable and (event.rows, event.cols) != first_size(step):
-        raise InputError(f"The scratchpad of step {step.number} has another size.")
+        message = gettext("The scratchpad of step %(number)s has another size.")
+        raise InputError(message % {"number": step.number})
     if event.action == ScratchpadEvent.Action.PLACE and (event.cell is None or not event.colour):
-        raise InputError("A placed piece needs a cell and a colour.")
+        raise InputError(gettext("A placed piece needs a cell and a colour."))
     if event.cell is not None and event.cell >= event.rows * event.cols:
-        raise InputError(f"The cell is off the {event.rows}x{event.cols} board.")
+        message = gettext("The cell is off the %(rows)sx%(cols)s board.")
+        raise InputError(message % {"rows": event.rows, "cols": event.cols})
     return event

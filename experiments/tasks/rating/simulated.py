@@ -14,13 +14,14 @@ from games import Position, Rules
 _MOST_PIECES = 12
 
 
-def answer(step: Step, rng: Random) -> Json:
+def answer(step: Step, rng: Random, *, has_scratchpad: bool) -> Json:
     if not step.trial:
         return {}
-    if step.name == "think":
+    if step.name == "rate":
+        return judge(step, step.trial.game.rules, rng)
+    if has_scratchpad:
         _try_moves(step, step.trial.game.rules, rng)
-        return {}
-    return judge(step, step.trial.game.rules, rng)
+    return {}
 
 
 def _try_moves(step: Step, rules: Rules, rng: Random) -> None:

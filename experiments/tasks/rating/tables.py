@@ -17,7 +17,7 @@ from experiments.blocks.tables import (
     Table,
     select,
 )
-from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of
+from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of, of_step
 from experiments.models import Study
 from experiments.tasks.rating.models import ScratchpadEvent
 
@@ -28,22 +28,28 @@ def _scratchpad_events(study: Study) -> Iterator[Row]:
     events = ScratchpadEvent.objects.filter(step__participant__study=study)
     fields = ("action", "cell", "colour", "rows", "cols", "elapsed_ms", "received_at")
     rows = select(events.order_by("step_id", "pk"), *fields, **STEP_LOOKUPS)
-    for _, of_step in groupby(rows, key=lambda row: (row["participant"], row["step"])):
+    for _, in_step in groupby(rows, key=lambda row: (row["participant"], row["step"])):
         attempt = 1
-        for number, row in enumerate(of_step, 1):
+        for number, row in enumerate(in_step, 1):
             yield row | {"event": number, "attempt": attempt}
             attempt += row["action"] in _ENDS_AN_ATTEMPT
 
 
 def _judgements(study: Study) -> Iterator[Row]:
-    return judgements_of(study, Q(trial__block__task="rating"))
+    timed_out = of_step("timed_out", "think")
+    return judgements_of(study, Q(trial__block__task="rating"), think_timed_out=timed_out)
 
 
 JUDGEMENTS = Table(
     "judgements",
     "One row per participant, block and game, with the model's prediction beside it.",
     _judgements,
-    (*JUDGEMENT_COLUMNS, BLOCK, ROUND),
+    (
+        *JUDGEMENT_COLUMNS,
+        BLOCK,
+        ROUND,
+        Column("think_timed_out", "boolean", "Whether the limit ended their time to think."),
+    ),
 )
 SCRATCHPAD_EVENTS = Table(
     "scratchpad_events",

@@ -1,19 +1,23 @@
 import math
+import re
 from dataclasses import dataclass
 from random import Random
 
 from experiments.blocks import settings
 from experiments.blocks.games import create_trials, games_each, trials_in
 from experiments.blocks.task import Games, Json
+from experiments.blocks.texts import all_texts
 from experiments.judging.task import JudgingTask, ask_setting, instructions_setting, target_setting
 from experiments.models import Participant, Step
 from experiments.tasks.rating import assignment, simulated, tables, wording
 from experiments.tasks.rating.scratchpad import ScratchpadTask
 from experiments.tasks.rating.screens import SCREENS
 from games.rules import MAX_SIDE
+from groundwork.languages.formats import fill
 
 _MINUTES_FOR_INSTRUCTIONS = 2
 _SECONDS_FOR_SLIDERS = 30
+_USUAL_SECONDS_TO_THINK = 60
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,14 @@ class RatingSettings:
     think_seconds: int = settings.whole_number(
         "Least seconds to think about each game", 60, least=0, most=240
     )
+    think_limit_seconds: int = settings.whole_number(
+        "Most seconds to think about each game",
+        0,
+        least=0,
+        most=600,
+        hint="Then the sliders come, with the rules and no clock. 0 is no limit.",
+    )
+    scratchpad: bool = settings.switch("Give people a scratchpad to try moves on", True)
     target: int = target_setting()
     instructions: bool = instructions_setting()
     practice_side: int = settings.whole_number(
@@ -38,7 +50,7 @@ class RatingSettings:
 
 class Rating(JudgingTask, ScratchpadTask):
     title = "Rate games"
-    about = "People judge games from their rules, with a scratchpad to try moves on."
+    about = "People judge games from their rules, with or without a scratchpad to try moves on."
     settings_class = RatingSettings
     settings: RatingSettings
     games = Games.LIST
@@ -48,6 +60,9 @@ class Rating(JudgingTask, ScratchpadTask):
     tables = [tables.JUDGEMENTS, tables.SCRATCHPAD_EVENTS]
     scratchpad_steps = ("instructions", "think")
 
+    def has_scratchpad(self, step: Step) -> bool:
+        return self.settings.scratchpad and super().has_scratchpad(step)
+
     def assign(self, participant: Participant, rng: Random) -> None:
         if not self.block.games_from_id:
             assignment.assign(self, participant, rng)
@@ -56,24 +71,83 @@ class Rating(JudgingTask, ScratchpadTask):
         if self.block.games_from_id:
             games = self.take_inheritance(participant)
             create_trials(self.block, participant, games, self.condition_for(participant))
+        least = self.settings.think_seconds
+        most = self.settings.think_limit_seconds
         steps = []
         for trial in trials_in(self.block, participant):
-            steps.append(Step(name="think", trial=trial, wait_seconds=self.settings.think_seconds))
+            steps.append(Step(name="think", trial=trial, wait_seconds=least, limit_seconds=most))
             steps.append(Step(name="rate", trial=trial))
         return self.instruction_steps(participant) + steps if steps else []
 
     def simulate(self, step: Step, rng: Random) -> Json:
-        return simulated.answer(step, rng)
+        return simulated.answer(step, rng, has_scratchpad=self.has_scratchpad(step))
 
     def minutes(self) -> float:
         for_instructions = _MINUTES_FOR_INSTRUCTIONS * self.settings.instructions
-        for_a_game = (self.settings.think_seconds + _SECONDS_FOR_SLIDERS) / 60
+        for_a_game = (self._expected_think_seconds() + _SECONDS_FOR_SLIDERS) / 60
         return for_instructions + for_a_game * games_each(self.block)
 
     def placeholders(self) -> dict[str, object]:
-        return super().placeholders() | {"think_seconds": self.settings.think_seconds}
+        values = super().placeholders() | {
+            "think_seconds": self.settings.think_seconds,
+            "think_limit_seconds": self.settings.think_limit_seconds,
+        }
+        texts = all_texts(self.block)
+        board = "board.scratchpad" if self.settings.scratchpad else "board.none"
+        return values | {
+            "time_to_think": fill(texts[self._page_about_time()], values, self.study.language),
+            "board_to_use": fill(texts[board], values, self.study.language),
+        }
+
+    def unused_settings(self) -> list[str]:
+        unused = super().unused_settings()
+        return unused if self.settings.scratchpad else [*unused, "practice_side"]
 
     def problems(self) -> list[str]:
+        return self._problems_with_time() + self._problems_with_games()
+
+    def warnings(self) -> list[str]:
+        """Instructions that were written out in full do not follow the settings."""
+        if not self.settings.instructions:
+            return []
+        texts = all_texts(self.block)
+        pages = [texts[f"instructions.{condition}"] for condition in self.conditions]
+        found = []
+        tell_of_limit = [re.search("{(time_to_think|think_limit_seconds)", page) for page in pages]
+        if self.settings.think_limit_seconds and not all(tell_of_limit):
+            found.append(
+                "Its instructions may not tell of the time limit. Use {time_to_think} in them."
+            )
+        if not self.settings.scratchpad and any("scratchpad" in page.lower() for page in pages):
+            found.append(
+                "Its instructions mention a scratchpad that it lacks. Use {board_to_use} in them."
+            )
+        return found
+
+    def _expected_think_seconds(self) -> int:
+        least = self.settings.think_seconds
+        return max(least, min(self.settings.think_limit_seconds, _USUAL_SECONDS_TO_THINK))
+
+    def _page_about_time(self) -> str:
+        least = self.settings.think_seconds
+        most = self.settings.think_limit_seconds
+        if not most:
+            return "time.least" if least else "time.free"
+        if least == most:
+            return "time.fixed"
+        return "time.between" if least else "time.most"
+
+    def _problems_with_time(self) -> list[str]:
+        least = self.settings.think_seconds
+        most = self.settings.think_limit_seconds
+        if not most or most >= least:
+            return []
+        return [
+            f"The most time to think (think_limit_seconds, {most} s) is below the least "
+            f"(think_seconds, {least} s). Raise the one or lower the other."
+        ]
+
+    def _problems_with_games(self) -> list[str]:
         if self.block.games_from_id:
             if self.settings.games_per_person is None:
                 return []

@@ -4,7 +4,8 @@ from experiments.blocks.wording import ENJOYMENT_AND_DIFFICULTY, RULES_CHANGE, Q
 from experiments.models import Condition
 
 _INSTRUCTIONS = """\
-You will read the rules of **{games} board games**. In each, two players take turns to put a \
+You will read the rules of **{games, plural, one {# board game} other {# board games}}**. \
+In each, two players take turns to put a \
 piece on any empty cell of a grid, and what matters is getting pieces **in a row**: in an \
 unbroken straight line. A longer line counts too. If the board fills up without such a line, \
 the game is a **draw**.
@@ -12,9 +13,9 @@ the game is a **draw**.
 The board and the rules change from game to game, so please read them closely. In this part you \
 do not play against anybody. Instead, we ask you %s
 
-Think about each game for at least **{think_seconds} seconds**. Meanwhile you may try out moves \
-on a **scratchpad**, if that helps. It enforces no rules and does not tell you who has won. \
-You can try it below."""
+{time_to_think} {board_to_use}"""
+_LEAST = "**{think_seconds, plural, one {# second} other {# seconds}}**"
+_MOST = "**{think_limit_seconds, plural, one {# second} other {# seconds}}**"
 
 PAGES = {
     "instructions.outcome": _INSTRUCTIONS
@@ -26,6 +27,19 @@ PAGES = {
     % "**how fun each game is**, compared with other grid games like it. You decide what fun is.",
     "think.outcome": "Think about who is likely to win this game, and how likely a draw is.",
     "think.fun": "Think about how fun this game is.",
+    # The settings choose one of these for {time_to_think},
+    "time.free": "Take as long as you like to think about each game.",
+    "time.least": f"Think about each game for at least {_LEAST}.",
+    "time.most": f"A clock gives you at most {_MOST} to think about each game before the "
+    "questions appear.",
+    "time.between": f"Think about each game for at least {_LEAST}. A clock gives you at most "
+    f"{_MOST} before the questions appear.",
+    "time.fixed": f"A clock gives you exactly {_MOST} to think about each game before the "
+    "questions appear.",
+    # and one of these for {board_to_use}.
+    "board.scratchpad": "Meanwhile you may try out moves on a **scratchpad**, if that helps. It "
+    "enforces no rules and does not tell you who has won. You can try it below.",
+    "board.none": "You will see no board, so please picture each game in your head.",
 }
 
 SCRATCHPAD_LABELS = {
