@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
+from analysis.fieldwork.arms import spreads
 from experiments.models import Participant, Study
 from experiments.participation.places import is_full
 from experiments.recruiting import monitor as figures
@@ -34,6 +35,7 @@ def monitor(request: HttpRequest, study: Study) -> HttpResponse:
         kind=kind,
         kinds=kinds,
         full=is_full(study),
+        spreads=spreads(study, people),
         funnel=levels,
         most_reached=max((level.reached for level in levels), default=0),
         statuses=figures.statuses(people),

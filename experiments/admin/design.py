@@ -14,10 +14,10 @@ from django.views.decorators.http import require_POST
 
 from experiments.admin.block_forms import BlockForms
 from experiments.admin.game_picker import draw_game, stored_codes
-from experiments.admin.outline import outlines_of
+from experiments.admin.outline import factor_outlines, outlines_of
 from experiments.admin.texts import warn_of_unknown_placeholders
 from experiments.blocks.checks import problems_in
-from experiments.blocks.factors import arms_of
+from experiments.blocks.factors import arms_of, minutes_by_arm
 from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import placeholders_of, texts_of
@@ -48,7 +48,9 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "design",
         outlines=outlines,
-        minutes=sum(outline.minutes for outline in outlines if not outline.block.skip),
+        minutes=sorted(minutes_by_arm(study)),
+        factors=factor_outlines(study),
+        arms=len(arms_of(study)),
         texts=texts_of(study, ["consent", "debrief"]),
         previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         tasks=_offered(request.user),

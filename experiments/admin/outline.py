@@ -12,8 +12,9 @@ from experiments.blocks.checks import problems_in, warnings_in
 from experiments.blocks.factors import CONDITION, arms_of
 from experiments.blocks.games import games_each
 from experiments.blocks.registry import task_of
-from experiments.blocks.settings import settings_in
-from experiments.blocks.task import Games, Task
+from experiments.blocks.rows import RowsField
+from experiments.blocks.settings import Setting, settings_in
+from experiments.blocks.task import Games, Json, Task
 from experiments.models import Block, Study
 from games.models import Game
 
@@ -60,15 +61,22 @@ class Outline:
         unused = self.task.unused_settings()
         for setting in settings_in(self.task.settings_class):
             value = getattr(self.task.settings, setting.name)
-            if isinstance(value, Decimal):
-                value = f"{value:.2f} {self.block.study.currency}"
-            if setting.common and value not in (None, "") and setting.name not in unused:
-                label = setting.form_field.label or setting.name
-                facts.append((str(label), _in_words(setting.form_field, value)))
+            is_drawn = isinstance(setting.form_field, RowsField)
+            has_effect = value not in (None, "") and setting.name not in unused
+            if setting.common and has_effect and not is_drawn:
+                facts.append(_fact(self.task, setting))
         if self.task.source_label:
             source = self.block.source or self.task.without_a_source
             facts.append((self.task.source_label, str(source)))
         return facts
+
+    def pictures(self) -> list[Any]:
+        """Of the settings that are lists of rows, such as positions."""
+        pictures = []
+        for setting in settings_in(self.task.settings_class):
+            if isinstance(setting.form_field, RowsField):
+                pictures += setting.form_field.pictures(getattr(self.task.settings, setting.name))
+        return pictures
 
     def items(self) -> list[Any]:
         model = self.task.item_model
@@ -93,6 +101,36 @@ class Outline:
 def outlines_of(study: Study) -> list[Outline]:
     arms = arms_of(study)
     return [Outline(task_of(block), arms) for block in study.blocks.all()]
+
+
+def factor_outlines(study: Study) -> dict[str, dict[str, dict[Block, list[str]]]]:
+    """By factor, level and block: what the level changes there, in words."""
+    blocks = list(study.blocks.all())
+    outlines: dict[str, dict[str, dict[Block, list[str]]]] = {}
+    for factor, levels in study.factors:
+        outlines[factor] = {level: {} for level in levels}
+        for block in blocks:
+            for level, changes in block.overrides.get(factor, {}).items():
+                version = task_of(block.as_in({factor: level}))
+                outlines[factor][level][block] = _changes_in_words(version, changes)
+    return outlines
+
+
+def _changes_in_words(version: Task, changes: Json) -> list[str]:
+    if changes.get("skip"):
+        return ["Left out"]
+    changed = [
+        setting for setting in settings_in(version.settings_class) if setting.name in changes
+    ]
+    words = [": ".join(_fact(version, setting)) for setting in changed]
+    return words + [f"The text {key}" for key in changes.get("texts", {})]
+
+
+def _fact(task: Task, setting: Setting) -> tuple[str, str]:
+    value = getattr(task.settings, setting.name)
+    if isinstance(value, Decimal):
+        value = f"{value:.2f} {task.study.currency}"
+    return str(setting.form_field.label or setting.name), in_words(setting.form_field, value)
 
 
 def _arms_to_preview(task: Task, arms: Arms) -> dict[str, str]:
@@ -121,7 +159,9 @@ def _game_rows(block: Block) -> list[GameRow]:
     return rows
 
 
-def _in_words(field: forms.Field, value: Any) -> str:
+def in_words(field: forms.Field, value: Any) -> str:
+    if value in (None, ""):
+        return "None"
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(value, float):

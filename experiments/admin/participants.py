@@ -76,7 +76,7 @@ class ParticipantAdmin(ReadOnlyAdmin):
     list_display = ["pseudonym", "kind", "study", "condition", "status", "started_at", "exited_at"]
     list_filter = ["kind", "condition", "exit"]
     list_select_related = ["study"]
-    readonly_fields = ["status", "paid_as"]
+    readonly_fields = ["status", "paid_as", "drawn", "from_the_link"]
     inlines = [IdentityRows, DemographicRows, LedgerRows, StepRows]
     change_form_template = "admin/participant.html"
 
@@ -93,9 +93,21 @@ class ParticipantAdmin(ReadOnlyAdmin):
         """Without those that say nothing about this person."""
         optional = ["agent", "condition", "started_at", "exited_at", "erased_at"]
         names = ["kind", "status", *(name for name in optional if getattr(obj, name, None))]
+        if obj and obj.levels:
+            names.append("drawn")
+        if obj and obj.link_values.exists():
+            names.append("from_the_link")
         if obj and obj.earned_exit:
             names.append("paid_as")
         return names
+
+    @admin.display(description="Levels")
+    def drawn(self, participant: Participant) -> str:
+        return "; ".join(map(str, participant.drawn_levels.order_by("pk")))
+
+    def from_the_link(self, participant: Participant) -> str:
+        values = participant.link_values.order_by("pk")
+        return "; ".join(f"{kept.name}: {kept.value}" for kept in values)
 
     @admin.display(description="Paid as")
     def paid_as(self, participant: Participant) -> str:

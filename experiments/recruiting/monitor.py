@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Sum
 
+from experiments.blocks.factors import combinations, versions_of
 from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Games, Task
 from experiments.models import ExitReason, Study, Trial, Turnaway
@@ -35,6 +36,13 @@ class Coverage:
 
     task: Task
     games: dict[Game, dict[str, int]]
+
+    @property
+    def target(self) -> int:
+        """Each arm that gets the block has the block's target."""
+        block = self.task.block
+        arms = combinations(block.study.levels_by_factor)
+        return (self.task.target() or 0) * sum(not block.as_in(arm).skip for arm in arms)
 
 
 def statuses(people: People) -> dict[str, int]:
@@ -71,15 +79,16 @@ def coverage(study: Study, people: People) -> list[Coverage]:
 
 def _coverage_of(task: Task, people: People) -> Coverage:
     trials = Trial.objects.filter(block=task.block, participant__in=people)
-    if task.conditions:
+    versions = versions_of(task.block)
+    conditions = list(dict.fromkeys(name for version in versions for name in version.conditions))
+    if conditions:
         trials = trials.filter(judgement__isnull=False)
     else:
         trials = trials.filter(steps__started_at__isnull=False)
     rows = trials.values_list("game", "condition").annotate(Count("participant", distinct=True))
     counts = Counter({(game, condition): count for game, condition, count in rows})
-    conditions = task.conditions or [""]
     games = {
-        game: {condition: counts[game.pk, condition] for condition in conditions}
+        game: {condition: counts[game.pk, condition] for condition in conditions or [""]}
         for game in task.block.all_games
     }
     return Coverage(task, games)
