@@ -1,7 +1,6 @@
 """For the tasks whose blocks are a list of items."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
@@ -9,13 +8,12 @@ from rest_framework import serializers
 from experiments.blocks.factors import conditions_of
 from experiments.blocks.registry import may_precede, tasks_of
 from experiments.blocks.task import Json, Task
-from groundwork.uploads.schemas import Names, columns_of, list_of, save_row
+from groundwork.uploads.schemas import Names, list_of, save_row
 
 MAX_ITEMS = 200
 
 
 class ItemsTask(Task):
-    item_fields: ClassVar[Sequence[str]]  # of its `item_model`, as a design file gives them
     is_main = False
 
     @property
@@ -23,12 +21,12 @@ class ItemsTask(Task):
         items: QuerySet[Any] = self.item_model.objects.filter(block=self.block)
         return items
 
-    def part_fields(self) -> dict[str, serializers.Field]:
-        item = Names(columns_of(self.item_model, self.item_fields, as_lines=["options"]))
-        return {"items": list_of(item, most=MAX_ITEMS)}
+    def item_schema(self) -> dict[str, serializers.Field]:
+        """What a design file may say of an item. Each name is a field of `item_model`."""
+        raise NotImplementedError
 
-    def describe_parts(self) -> Json:
-        return {"items": list(self.items.values(*self.item_fields))}
+    def part_fields(self) -> dict[str, serializers.Field]:
+        return {"items": list_of(Names(self.item_schema()), most=MAX_ITEMS)}
 
     def restore_parts(self, parts: Json) -> None:
         for order, values in enumerate(parts.get("items", []), 1):

@@ -21,6 +21,7 @@ SIGNS = {
     "quiz_retries": "needed more than one attempt at the quiz",
     "other_submission": "tried to return under another submission",
     "odd_id": "has an id of another shape than the recruiter's",
+    "missed_check": "did not give the right answer to an attention check in a questionnaire",
 }
 _STANDARD = [value for value in range(101) if is_standard(value)]
 
@@ -53,6 +54,7 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
         steps__name="rate", steps__trial__judgement__isnull=False, steps__response_ms__isnull=False
     ).annotate(rated=Count("steps"), quick=Count("steps", filter=Q(steps__response_ms__lt=2000)))
     retried = people.filter(quiz_answers__attempt__gt=1)
+    missed = people.filter(survey_answers__correct=False)
     shape = recruiter_of(study).id_shape
     keys = study.identities.values_list("participant", "person_key").iterator()
     return {
@@ -65,6 +67,7 @@ def _who_shows(study: Study, people: QuerySet[Participant]) -> dict[str, Any]:
         "quiz_retries": retried.values_list("pk", flat=True).distinct(),
         "other_submission": events_by.filter(kind=Event.Kind.RETURN_REFUSED).distinct(),
         "odd_id": (pk for pk, key in keys if not re.search(shape, key)),
+        "missed_check": missed.values_list("pk", flat=True).distinct(),
     }
 
 

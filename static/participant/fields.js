@@ -69,7 +69,7 @@ export function textField({ key, prompt, maxLength, rows = 3, required = false }
     key,
     element: h("div", { class: "field" }, h("label", { for: input.id }, ...prompt, optional), input),
     value: () => input.value.trim() || (required ? null : ""),
-    restore: (text) => (input.value = text),
+    restore: (text) => (input.value = text ?? ""),
   };
 }
 

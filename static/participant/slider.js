@@ -32,7 +32,7 @@ export function slider({ key, prompt, anchors }) {
     }
   }
 
-  /** @param {number} given */
+  /** @param {number | null} given */
   function set(given) {
     value = given;
     draw(value);

@@ -1,5 +1,7 @@
 """Blocks as a design file gives them, with no waits, for the fixture `make_blocks`."""
 
+import yaml
+
 GAME = "3x3, 3"
 OTHER_GAME = "3x4, 3"
 
@@ -40,3 +42,24 @@ def questionnaire(key="survey", **settings):
 
 def invent(key="invent", **settings):
     return {"key": key, "task": "invent", "create_seconds": 0, **settings}
+
+
+EVERY_KIND = yaml.safe_load("""
+- {key: age, kind: number, prompt: "How old are you?", least: 18, most: 120, required: true}
+- {key: hand, kind: choice, prompt: "Which hand?", options: [links, rechts], prefer_not_to_say: true}
+- key: played
+  kind: choices
+  prompt: Which have you played?
+  options: [ttt | Tic-tac-toe, c4 | Connect Four, go | Go, chess | Chess]
+  shuffle: true
+- key: mood
+  kind: likert
+  prompt: How far do you agree?
+  statements: [calm | I feel calm., trap | Please choose **Agree** here., tired | I feel tired.]
+  shuffle: true
+  answer: {trap: Agree}
+- {key: rules, kind: likert, prompt: "How clear were the rules?", options: [1, 2, 3, 4, 5, 6, 7]}
+- {key: effort, prompt: "How hard?", low: Easy, middle: Fair, high: Hard, required: false}
+- {key: colour, kind: text, prompt: "What colour is a ripe cherry?", answer: dark red}
+- {key: notes, kind: text, prompt: "Anything else?", prefer_not_to_say: true}
+""")

@@ -92,7 +92,11 @@ def good_answer(step):
         right = {item["key"]: QuizItem.objects.get(pk=item["key"]).answer for item in step["items"]}
         return {"attempt": step["attempt"], "pledge": True, **right}
     if step["name"] == "survey":
-        return {one["key"]: 30 if one["kind"] == "slider" else "text" for one in step["questions"]}
+        return {
+            part["key"]: _survey_answer(question)
+            for question in step["questions"]
+            for part in question["statements"] or [question]
+        }
     if step["name"] == "create":
         return {"board_size": "6 x 7", "rules": "Four in a row wins."}
     if step["name"] == "suggest":
@@ -101,6 +105,12 @@ def good_answer(step):
     values = {"win": 75, "draw": 20, "fun": 60, "skill": 40, "p1_skill": 30, "p2_skill": 70}
     sliders = step.get("sliders", []) + step.get("skills", [])
     return {slider["key"]: values[slider["key"]] for slider in sliders}
+
+
+def _survey_answer(question):
+    if question["kind"] == "number":
+        return next(one for one in (question["least"], question["most"], 30) if one is not None)
+    return {"slider": 30, "text": "text", "choices": [1]}.get(question["kind"], 1)
 
 
 def at_once(actions):

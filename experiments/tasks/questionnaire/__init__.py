@@ -1,1 +1,1 @@
-"""Sliders and free text, on one page."""
+"""Questions of several kinds, on one page."""

@@ -1,52 +1,97 @@
+from typing import Any
+
+from django.utils.translation import gettext
 from rest_framework import serializers
 
-from experiments.blocks.answers import MAX_TEXT_LENGTH, read, slider_field, text_field
+from experiments.blocks.answers import read
 from experiments.blocks.task import Json, Verdict, block_of
 from experiments.blocks.texts import page_html, to_inline_html
-from experiments.models import Block, Participant, Step
+from experiments.models import Step
+from experiments.tasks.questionnaire.asked import Asked, asked_of
 from experiments.tasks.questionnaire.models import Question, SurveyAnswer
+from experiments.tasks.questionnaire.options import Option, keys_of
 
-
-def questions_for(block: Block, participant: Participant) -> list[Question]:
-    """Somebody who was cut short before their first game ended has nothing to put on a slider."""
-    questions = block.questions.filter(condition__in=["", participant.condition])
-    if participant.earned_exit:
-        ended_early = participant.passages.exclude(cut_short="").values("block")
-        judged = participant.trials.filter(block__in=ended_early, judgement__isnull=False)
-        if not judged.exists():
-            questions = questions.exclude(kind=Question.Kind.SLIDER)
-    return list(questions)
+DECLINED = {"declined": True}  # what a browser sends for "Prefer not to say"
 
 
 def show(step: Step) -> Json:
+    block = block_of(step)
+    questions = [_show_question(asked) for asked in asked_of(block, step.participant)]
+    return {"html": page_html(block, "survey"), "questions": questions}
+
+
+def _show_question(asked: Asked) -> Json:
+    """The right answer stays here, and so do the keys of options and statements."""
+    question = asked.question
     return {
-        "html": page_html(block_of(step), "survey"),
-        "max_length": MAX_TEXT_LENGTH,
-        "questions": [
-            {
-                "key": question.key,
-                "kind": question.kind,
-                "prompt": to_inline_html(question.prompt),
-                "anchors": [question.low, question.middle, question.high],
-            }
-            for question in questions_for(block_of(step), step.participant)
+        "key": question.key,
+        "kind": question.kind,
+        "prompt": to_inline_html(question.prompt),
+        "required": question.needs_an_answer,
+        "may_decline": question.prefer_not_to_say,
+        "options": [{"number": one.number, "words": one.words} for one in asked.options],
+        "statements": [
+            {"key": name, "prompt": to_inline_html(statement.words)}
+            for name, statement in asked.parts.items()
+            if statement
         ],
+        **question.of_its_kind.show(),
     }
 
 
+class _AnswerField(serializers.Field):
+    """It gives a value of the question's kind, or DECLINED, or None for no answer."""
+
+    def __init__(self, question: Question, statement: Option | None) -> None:
+        super().__init__(label=statement.words if statement else question.prompt)
+        self.question = question
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        if data == DECLINED and self.question.prefer_not_to_say:
+            return DECLINED
+        value = None if _is_blank(data) else self.question.of_its_kind.field().run_validation(data)
+        if not _is_blank(value):  # a text may turn out to be only spaces
+            return value
+        if self.question.needs_an_answer:
+            raise serializers.ValidationError(gettext("This field is required."))
+        return None
+
+
+def _is_blank(data: Any) -> bool:
+    return data in (serializers.empty, None, "", [])
+
+
 def save(step: Step, answer: Json) -> Verdict:
-    questions = questions_for(block_of(step), step.participant)
-    given = read(answer, {question.key: _field_for(question) for question in questions})
-    rows = []
-    for question in questions:
-        column = "value" if question.kind == Question.Kind.SLIDER else "text"
-        stored = {"question": question.key, column: given[question.key]}
-        rows.append(SurveyAnswer(participant=step.participant, block=block_of(step), **stored))
-    SurveyAnswer.objects.bulk_create(rows)
+    block = block_of(step)
+    everything = asked_of(block, step.participant)
+    fields: dict[str, serializers.Field] = {
+        name: _AnswerField(asked.question, statement)
+        for asked in everything
+        for name, statement in asked.parts.items()
+    }
+    given = read(answer, fields)
+    SurveyAnswer.objects.bulk_create(
+        SurveyAnswer(
+            participant=step.participant,
+            block=block,
+            question=asked.question.key,
+            statement=statement.key if statement else "",
+            order_shown=keys_of(asked.order_shown),
+            **_columns(asked.question, statement, given[name]),
+        )
+        for asked in everything
+        for name, statement in asked.parts.items()
+    )
     return Verdict.NEXT
 
 
-def _field_for(question: Question) -> serializers.Field:
-    if question.kind == Question.Kind.SLIDER:
-        return slider_field(question.prompt)
-    return text_field(question.prompt, required=False)
+def _columns(question: Question, statement: Option | None, value: Any) -> Json:
+    """Leaving a check blank misses it. Declining does not, since the researcher offered that."""
+    if value is DECLINED:
+        return {"declined": True}
+    kind = question.of_its_kind
+    columns = {} if value is None else kind.columns(value)
+    right = kind.right_answer(statement)
+    if right:
+        columns["correct"] = value is not None and kind.is_right(value, right)
+    return columns

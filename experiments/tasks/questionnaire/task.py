@@ -1,15 +1,20 @@
 from dataclasses import dataclass
 from random import Random
 
+from rest_framework import serializers
+
 from experiments.blocks import settings
 from experiments.blocks.items import ItemsTask
 from experiments.blocks.task import Json, Screen
 from experiments.models import Participant, Step
-from experiments.tasks.questionnaire import screens
+from experiments.tasks.questionnaire import design, screens, wording
+from experiments.tasks.questionnaire.asked import asked_of, questions_for
 from experiments.tasks.questionnaire.models import Question
+from experiments.tasks.questionnaire.options import lines_in
 from experiments.tasks.questionnaire.tables import SURVEY_ANSWERS
 
 _MINUTES_AN_ITEM = 0.4
+_MINUTES_A_STATEMENT = 0.15
 
 
 @dataclass(frozen=True)
@@ -23,29 +28,42 @@ class QuestionnaireSettings:
 
 class Questionnaire(ItemsTask):
     title = "Questionnaire"
-    about = "People answer your questions, with sliders or in their own words."
+    about = "People answer your questions, with choices, scales, numbers, sliders or words."
     settings_class = QuestionnaireSettings
     settings: QuestionnaireSettings
-    pages = {"survey": "Please answer these questions."}
-    labels = {"survey.title": "A few questions"}
+    pages = wording.PAGES
+    labels = wording.LABELS
     screens = {"survey": Screen(screens.show, screens.save)}
     tables = [SURVEY_ANSWERS]
     item_model = Question
-    item_fields = ("key", "kind", "condition", "prompt", "low", "middle", "high")
 
     @property
     def follows_an_early_end(self) -> bool:
         return self.settings.after_early_end
 
+    def item_schema(self) -> dict[str, serializers.Field]:
+        return design.question_fields()
+
+    def describe_parts(self) -> Json:
+        return {"items": [design.describe_question(question) for question in self.items]}
+
+    def restore_parts(self, parts: Json) -> None:
+        for number, values in enumerate(parts.get("items", []), 1):
+            design.refuse_unused_settings(values, f"items, item {number}")
+        super().restore_parts(parts)
+
     def steps(self, participant: Participant) -> list[Step]:
-        return [Step(name="survey")] if screens.questions_for(self.block, participant) else []
+        return [Step(name="survey")] if questions_for(self.block, participant) else []
 
     def simulate(self, step: Step, rng: Random) -> Json:
         answers: Json = {}
-        for question in screens.questions_for(self.block, step.participant):
-            is_slider = question.kind == Question.Kind.SLIDER
-            answers[question.key] = rng.randint(0, 100) if is_slider else "(simulated)"
+        for asked in asked_of(self.block, step.participant):
+            kind = asked.question.of_its_kind
+            for name, statement in asked.parts.items():
+                answers[name] = kind.simulate(kind.right_answer(statement), rng)
         return answers
 
     def minutes(self) -> float:
-        return _MINUTES_AN_ITEM * self.items.count()
+        statements = self.items.values_list("statements", flat=True)
+        count = sum(len(lines_in(text)) for text in statements)
+        return _MINUTES_AN_ITEM * len(statements) + _MINUTES_A_STATEMENT * count

@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from random import Random
 
+from rest_framework import serializers
+
 from experiments.blocks import settings
 from experiments.blocks.items import ItemsTask
 from experiments.blocks.registry import comes_first
@@ -11,8 +13,10 @@ from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exi
 from experiments.tasks.quiz import screens
 from experiments.tasks.quiz.models import QuizItem
 from experiments.tasks.quiz.tables import QUIZ_ANSWERS
+from groundwork.uploads.schemas import columns_of
 
 _MINUTES_AN_ITEM = 0.3
+_ITEM_FIELDS = ("condition", "prompt", "options", "answer", "explanation")
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,12 @@ class Quiz(ItemsTask):
     screens = {"quiz": Screen(screens.show, screens.save)}
     tables = [QUIZ_ANSWERS]
     item_model = QuizItem
-    item_fields = ("condition", "prompt", "options", "answer", "explanation")
+
+    def item_schema(self) -> dict[str, serializers.Field]:
+        return columns_of(QuizItem, _ITEM_FIELDS, as_lines=["options"])
+
+    def describe_parts(self) -> Json:
+        return {"items": list(self.items.values(*_ITEM_FIELDS))}
 
     def steps(self, participant: Participant) -> list[Step]:
         if self.settings.with_instructions:
