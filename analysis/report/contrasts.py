@@ -1,0 +1,109 @@
+"""The report's section on contrasts, and its two figures."""
+
+from textwrap import fill
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator
+
+from analysis.report.figures import MARKERS, PALETTE, WIDTH, Name, panels
+from analysis.report.section import Drawing, Section
+from games.drawing import INK
+
+_MOST_PANELS = 12
+_MOST_CONTRASTS = 36
+_PLAIN = {"parse_math": False}  # for researchers' own names
+
+
+def means(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+    """A panel a measure, with the blocks along it and a series for each arm or place."""
+    groups = list(table.group.unique())
+    measures = list(table.groupby(["study", "measure"], sort=False))[:_MOST_PANELS]
+    columns = 2 if len(measures) == 4 else 3
+    axes = panels(figure, len(measures), 1.9, columns)
+    figure.set_figheight(figure.get_figheight() + 0.4 + 0.15 * (len(groups) // 4))
+    legend = {}
+    for axis, ((study, measure), rows) in zip(axes, measures, strict=True):
+        blocks = list(rows.block.unique())
+        present = list(rows.group.unique())
+        for group, series in rows.groupby("group", sort=False):
+            index = groups.index(group)
+            shift = 0.6 * ((present.index(group) + 0.5) / len(present) - 0.5)
+            legend[group] = axis.errorbar(
+                series.block.map(blocks.index) + shift,
+                series["mean"],
+                [series["mean"] - series.low, series.high - series["mean"]],
+                color=PALETTE[index % len(PALETTE)],
+                marker=MARKERS[index % len(MARKERS)],
+                markersize=4,
+                linestyle="",
+            )
+        axis.set_title(fill(f"{study}: {measure}" if study else measure, 34), **_PLAIN)
+        axis.set_xticks(range(len(blocks)), blocks, rotation=30 if len(blocks) > 3 else 0, **_PLAIN)
+        axis.set_xlim(-0.5, len(blocks) - 0.5)
+        axis.yaxis.set_major_locator(MaxNLocator(5))
+    if len(legend) > 1:
+        box = figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=4)
+        for text in box.get_texts():
+            text.set(**_PLAIN)
+
+
+def differences(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+    """A forest plot for each measure, on its own scale. Those with a difference come first."""
+    measures = [rows for _, rows in table.groupby("measure", sort=False)]
+    measures.sort(key=lambda rows: not rows.reported.any())
+    shown = pd.concat(measures[:_MOST_PANELS]).head(_MOST_CONTRASTS)
+    measures = [rows for _, rows in shown.groupby("measure", sort=False)]
+    figure.set_size_inches(WIDTH, 0.2 + 0.5 * len(measures) + 0.17 * len(shown))
+    heights = [len(rows) for rows in measures]
+    axes = figure.subplots(len(measures), height_ratios=heights, squeeze=False).ravel()
+    for axis, rows in zip(axes, measures, strict=True):
+        _forest(axis, rows)
+
+
+def _forest(axis: Axes, rows: pd.DataFrame) -> None:
+    is_ratio = rows.scale.iloc[0] == "ratio"
+    heights = np.arange(len(rows))
+    colours = np.where(rows.reported, PALETTE[0], "#666666")
+    faces = np.where(rows.reported, PALETTE[0], "white")
+    axis.axvline(1 if is_ratio else 0, color=INK, linewidth=0.6, linestyle="--")
+    axis.hlines(heights, rows.low, rows.high, colors=colours.tolist())
+    axis.scatter(rows.estimate, heights, s=18, c=faces, edgecolors=colours, zorder=3)
+    axis.set_yticks(heights, rows.contrast, **_PLAIN)
+    axis.tick_params(axis="y", length=0)
+    axis.spines.left.set_visible(False)
+    axis.set_ylim(len(rows) - 0.4, -0.6)
+    title = rows.measure.iloc[0] + (", as a ratio" if is_ratio else "")
+    axis.set_title(title, loc="left", pad=3, **_PLAIN)
+    if is_ratio:
+        axis.set_xscale("log")
+        axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.xaxis.set_major_formatter(FormatStrFormatter("%g"))
+        axis.minorticks_off()
+
+
+SECTION = Section(
+    "Contrasts",
+    "Each contrast compares means within games, of a value for each person, block and game. Its "
+    "interval is a t interval with errors clustered by person, or by pair for partners, and from "
+    "five games on also by game. With fewer, it holds for those games alone. Blocks are compared "
+    "in the people who had both. Outliers stay in, since trimming would invent differences. The "
+    "model is the Intuitive Gamer, and times are geometric means. Intervals are not corrected for "
+    "the number of contrasts; p is.",
+    {
+        "means": Drawing(
+            means,
+            "Plain means by block, with 95% intervals over people or pairs, for up to "
+            f"{_MOST_PANELS} measures.",
+        ),
+        "differences": Drawing(
+            differences,
+            f"Up to {_MOST_CONTRASTS} contrasts, with 95% intervals. A filled dot is a difference "
+            "after Holm's correction.",
+        ),
+    },
+    listed={"listing": "Every contrast. “A vs B” is A less B, or for a time A over B."},
+    tabulated=False,
+)

@@ -1,0 +1,146 @@
+"""How arms differ, and one person's blocks. All of a report's contrasts are one family of tests."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from modeling import Agent
+from modeling.statistics.comparisons import PLACE, Design, compare, with_places
+from modeling.statistics.statements import Contrast, summarise
+from modeling.statistics.data import Data, Source
+from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
+from modeling.statistics.measures import Measure, clusters_of, observe
+from modeling.statistics.predictions import Predictions
+
+Observations = Mapping[Measure, pd.DataFrame]
+_MOST_NAMED = 6
+_NEEDS = "Each side needs two people or pairs, games that the other has too, and answers that vary."
+
+
+def has_contrasts(data: Data) -> bool:
+    """Whether some design has arms to compare, or blocks."""
+    if any(Design(source.settings).factors or len(source.blocks) > 1 for source in data.sources):
+        return True
+    answers = data.survey_answers
+    return len(answers) > 0 and answers.groupby(["study", "question"]).block.nunique().max() > 1
+
+
+def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
+    """`agent` is the model whose fit is compared."""
+    observed = observe(data, agent, predictions)
+    planned = []
+    means = []
+    for source in data.sources:
+        own = _of_study(observed, source, data)
+        design = Design(source.settings)
+        study = source.settings["slug"] if len(data.sources) > 1 else ""
+        of_study = list(contrasts_in(own, design, study))
+        planned += of_study
+        for measure in dict.fromkeys(contrast.measure for contrast in of_study):
+            means += _means(measure, own[measure], design, study)
+    if not planned:
+        raise CannotEstimate("No two arms or blocks have the same kind of answer.")
+    tested = corrected(planned)
+    if not tested:
+        raise CannotEstimate(f"No contrast can be estimated. {_NEEDS}")
+    found = _findings(tested, pd.DataFrame(means))
+    left_out = [contrast.name for contrast in planned if not contrast.comparison.difference]
+    if left_out:
+        more = len(left_out) - _MOST_NAMED
+        names = "; ".join(left_out[:_MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
+        found.notes.append(f"These cannot be estimated, and are not counted: {names}. {_NEEDS}")
+    return found
+
+
+def contrasts_in(observed: Observations, design: Design, study: str = "") -> Iterator[Contrast]:
+    for measure, rows in observed.items():
+        # The time to think about rules is not comparable with the time to look over a match.
+        for comparison in compare(rows, design, across_tasks=not measure.is_time):
+            yield Contrast(study, measure, comparison)
+
+
+def corrected(planned: list[Contrast]) -> list[Contrast]:
+    """Those that can be estimated, with Holm's p, which holds however they are correlated."""
+    tested = [contrast for contrast in planned if contrast.comparison.difference]
+    if not tested:
+        return []
+    adjusted = multipletests([contrast.difference.p for contrast in tested], method="holm")[1]
+    return [replace(contrast, p_holm=p) for contrast, p in zip(tested, adjusted, strict=True)]
+
+
+def _of_study(observed: Observations, source: Source, data: Data) -> Observations:
+    if data.participants.empty:
+        return {}
+    slug = source.settings["slug"]
+    people = data.participants[data.participants.study == slug]
+    clusters = clusters_of(people.participant, data.matches)
+    people = people.filter(regex="^(participant$|factor_|order_)").assign(cluster=clusters)
+    return {
+        measure: rows[rows.study == slug].merge(people, on="participant")
+        for measure, rows in observed.items()
+    }
+
+
+def _findings(tested: list[Contrast], means: pd.DataFrame) -> Findings:
+    found = Findings(summary=summarise(tested))
+    for contrast in tested:
+        found.add_interval(PEOPLE, contrast.key, *contrast.figures)
+        found.add(PEOPLE, f"p_holm: {contrast.key}", contrast.p_holm)
+    found.add(ALL, "contrasts", len(tested))
+    found.add(ALL, "differences", sum(contrast.is_reported for contrast in tested))
+    found.tables["means"] = means
+    found.tables["differences"] = pd.DataFrame(contrast.row for contrast in tested)
+    found.tables["listing"] = pd.DataFrame(contrast.line for contrast in tested)
+    return found
+
+
+def _means(
+    measure: Measure, rows: pd.DataFrame, design: Design, study: str
+) -> Iterator[dict[str, Any]]:
+    """By block, and by arm or else by place in the order."""
+    for key, block in design.blocks.items():
+        given = rows[rows.block == key]
+        if given.empty:
+            continue
+        for group, members in _groups_in(given, design, block.get("shuffle")):
+            mean, low, high = _mean_over_clusters(members)
+            if measure.is_time:
+                mean, low, high = np.exp([mean, low, high])
+            yield {
+                "study": study,
+                "measure": measure.words + (", in seconds" if measure.is_time else ""),
+                "block": key,
+                "group": group,
+                "people": members.participant.nunique(),
+                "mean": mean,
+                "low": low,
+                "high": high,
+            }
+
+
+def _groups_in(
+    rows: pd.DataFrame, design: Design, shuffle: str | None
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    if design.levels:
+        by_arm = dict(iter(rows.groupby(list(design.levels))))
+        for levels in product(*design.levels.values()):
+            if levels in by_arm:
+                yield " / ".join(levels), by_arm[levels]
+    elif shuffle:
+        placed = with_places(rows, shuffle)
+        for place, members in placed[placed[PLACE] != ""].groupby(PLACE):
+            yield f"Place {place}", members
+    else:
+        yield "Everybody", rows
+
+
+def _mean_over_clusters(rows: pd.DataFrame) -> tuple[float, float, float]:
+    means = rows.groupby("cluster").value.mean()
+    margin = stats.t.ppf(0.975, len(means) - 1) * means.sem()
+    return means.mean(), means.mean() - margin, means.mean() + margin

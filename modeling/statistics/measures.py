@@ -1,0 +1,177 @@
+"""What each person did in each block and game, as the numbers that contrasts compare."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from modeling import Agent
+from modeling.statistics.data import Data
+from modeling.statistics.moves import log_likelihoods, score_moves
+from modeling.statistics.predictions import Predictions, self_play
+from modeling.statistics.watchers import gather_boards
+
+_FEWEST_TO_CORRELATE = 5  # games
+_KEYS = ["study", "block", "participant", "game"]
+
+
+class Measure(NamedTuple):
+    key: str
+    words: str
+    unit: str = "game"  # what else than people it is a sample of
+    is_time: bool = False  # then its values are logarithms of seconds
+
+
+PAYOFF = Measure("payoff", "Judged payoff")
+DRAW = Measure("draw", "Judged chance of a draw")
+FUN = Measure("fun", "Judged fun")
+DISTANCE = Measure("distance", "Distance from the model's payoff")
+CORRELATION = Measure("correlation", "Correlation with the model's payoffs")
+MOVE_FIT = Measure("move_likelihood", "Log-likelihood of a move, over chance")
+CLICK_FIT = Measure("click_likelihood", "Log-likelihood of a click, over chance")
+WINS = Measure("wins", "Share of wins against a model")
+RIGHT = Measure("right", "Share of right answers", "position")
+AHEAD = Measure("ahead", "Judged chance that player 1 wins", "position")
+ANSWER_FIT = Measure("answer_probability", "The model's probability of the answer", "position")
+LATE = Measure("timed_out", "Share of answers that ran out of time", "position")
+THINK_TIME = Measure("think_time", "Time to think", is_time=True)
+SLIDER_TIME = Measure("slider_time", "Time at the sliders", is_time=True)
+MOVE_TIME = Measure("move_time", "Time for a move", is_time=True)
+POSITION_TIME = Measure("position_time", "Time for a position", "position", is_time=True)
+
+Observed = Iterator[tuple[Measure, pd.DataFrame]]  # rows with a `value`
+
+
+def observe(data: Data, agent: Agent, predictions: Predictions) -> dict[Measure, pd.DataFrame]:
+    """A row a person, block and game, with its mean `value`: rounds and moves count once."""
+    observed = [
+        *_judgements(data.all_judgements, agent, predictions),
+        *_play(data, agent, predictions),
+        *_clicks(data, agent, predictions),
+        *_positions(data.position_answers),
+        *_survey_answers(data.survey_answers),
+    ]
+    observed.sort(key=lambda entry: entry[0].is_time)  # answers matter more, so they lead
+    means = {measure: _means(rows) for measure, rows in observed}
+    return {measure: rows for measure, rows in means.items() if len(rows)}
+
+
+def clusters_of(people: pd.Series, matches: pd.DataFrame) -> np.ndarray:
+    """A number a person, which partners share, and so do their other partners."""
+    if matches.empty:
+        return np.arange(len(people))
+    names = pd.Index(pd.concat([people, matches.player1, matches.player2]).unique())
+    ends = (names.get_indexer(matches.player1), names.get_indexer(matches.player2))
+    met = coo_array((np.ones(len(matches)), ends), shape=(len(names), len(names)))
+    _, clusters = connected_components(met, directed=False)
+    return np.asarray(clusters[names.get_indexer(people)])
+
+
+def _means(rows: pd.DataFrame) -> pd.DataFrame:
+    given = rows.astype({"value": float}).dropna(subset=["value"])
+    return given.groupby(_KEYS, sort=False, as_index=False).value.mean()
+
+
+def _log_seconds(milliseconds: pd.Series) -> pd.Series:
+    """So that one long pause does not outweigh everybody else."""
+    return np.log(milliseconds.where(milliseconds > 0).astype(float) / 1000)
+
+
+def _without_stand_ins(rows: pd.DataFrame) -> pd.DataFrame:
+    """A model that stood in for a missing partner is not what that arm is about."""
+    is_model = rows.against_model
+    only_models = is_model.groupby([rows.study, rows.block, rows.arm]).transform("all")
+    return rows[~is_model | only_models]
+
+
+def _judgements(judgements: pd.DataFrame, agent: Agent, predictions: Predictions) -> Observed:
+    """Outliers stay: trimming each arm would narrow its spread, and so invent differences."""
+    if judgements.empty:
+        return
+    rows = _without_stand_ins(judgements)
+    for measure in (PAYOFF, DRAW, FUN):
+        yield measure, rows.assign(value=rows[measure.key])
+    outcomes = rows.dropna(subset=["payoff"])
+    model = {game: predictions.pool(self_play(game, agent)).payoff for game in set(outcomes.game)}
+    yield DISTANCE, outcomes.assign(value=(outcomes.payoff - outcomes.game.map(model)).abs())
+    yield CORRELATION, _terms_of_correlations(_means(outcomes.assign(value=outcomes.payoff)), model)
+    yield THINK_TIME, rows.assign(value=_log_seconds(rows.think_ms))
+    yield SLIDER_TIME, rows.assign(value=_log_seconds(rows.response_ms))
+
+
+def _terms_of_correlations(judged: pd.DataFrame, model: dict[str, float]) -> pd.DataFrame:
+    """Their mean over a person's games is that person's r. As terms, they keep games apart."""
+    rows = judged.assign(model=judged.game.map(model).astype(float))
+    by_person = rows.groupby(["study", "block", "participant"])[["value", "model"]]
+    spread = by_person.transform("std", ddof=0)
+    standard = (rows[["value", "model"]] - by_person.transform("mean")) / spread[spread > 1e-9]
+    enough = by_person.transform("size") >= _FEWEST_TO_CORRELATE
+    return rows.assign(value=standard.value * standard.model)[enough]
+
+
+def _play(data: Data, agent: Agent, predictions: Predictions) -> Observed:
+    scored = []
+    for moves, matches in ((data.moves, data.matches), (data.model_moves, data.model_matches)):
+        if len(moves):
+            chances = score_moves(moves, matches, [agent], predictions)[str(agent)].p_at_1
+            gains = _over_chance(chances.to_numpy(), moves.empty_cells.to_numpy())
+            scored.append(moves.assign(value=gains, against_model=moves is data.model_moves))
+    if scored:
+        moves = _without_stand_ins(pd.concat(scored, ignore_index=True))
+        yield MOVE_FIT, moves
+        yield MOVE_TIME, moves.assign(value=_log_seconds(moves.response_ms))
+    if len(data.model_matches):
+        matches = data.model_matches[~data.model_matches.excluded].dropna(subset=["payoff"])
+        own_payoff = matches.payoff.where(matches.player1.notna(), -matches.payoff)
+        person = matches.player1.fillna(matches.player2)
+        yield WINS, matches.assign(participant=person, value=own_payoff == 1)
+
+
+def _over_chance(chances: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
+    """Chance differs between boards and stages, and arms may reach different ones."""
+    return np.asarray(log_likelihoods(chances, empty_cells).mean(0) + np.log(empty_cells))
+
+
+def _clicks(data: Data, agent: Agent, predictions: Predictions) -> Observed:
+    if data.suggestions.empty:
+        return
+    rows = []
+    for watched in gather_boards(data.stimuli, data.suggestions, [agent], predictions):
+        board = watched.board
+        gains = watched.shares @ _over_chance(watched.chances[:, 0], np.array(board.empty_cells))
+        for watcher, gain in zip(watched.watchers, gains, strict=True):
+            rows.append((board.study, board.block, watcher, board.game, gain))
+    yield CLICK_FIT, pd.DataFrame(rows, columns=[*_KEYS, "value"])
+
+
+def _positions(answers: pd.DataFrame) -> Observed:
+    if answers.empty:
+        return
+    # A position takes the place of a game. Its number would differ between blocks.
+    rows = answers.assign(game=answers.game + ": " + answers.moves.fillna(""))
+    late = rows.timed_out.eq(True)
+    chosen = rows[~late]
+    yield RIGHT, chosen.assign(value=chosen.right)
+    yield AHEAD, chosen.assign(value=chosen.ahead)
+    yield ANSWER_FIT, chosen.assign(value=chosen.model_probability)
+    if late.any():
+        yield LATE, rows.assign(value=late)
+    yield POSITION_TIME, chosen.assign(value=_log_seconds(chosen.response_ms))
+
+
+def _survey_answers(answers: pd.DataFrame) -> Observed:
+    """Sliders, numbers and points on a scale, but no attention checks."""
+    if answers.empty:
+        return
+    rows = answers.reindex(
+        columns=[*_KEYS[:-1], "question", "value"]
+        + ["kind", "statement", "number", "choice_number", "correct"]
+    )
+    on_scale = rows.choice_number.where(rows.kind == "likert")
+    rows = rows.assign(game="", value=rows.value.fillna(rows.number).fillna(on_scale))
+    names = rows.question + ("." + rows.statement.astype("str")).fillna("")
+    for name, given in rows[rows.correct.isna()].groupby(names, sort=False):
+        yield Measure(f"answer.{name}", f"The answer to “{name}”", unit=""), given
