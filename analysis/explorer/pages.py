@@ -2,17 +2,23 @@ from collections.abc import Callable
 from functools import wraps
 from typing import cast
 
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analysis.explorer import board, catalogue, facts
+from analysis.explorer.picking import BlockField, add_one, add_positions
+from analysis.explorer.sampling import Sample, SampleForm
 from analysis.results.funness import NO_FIT, best_fit
 from experiments.blocks.task import Json
 from experiments.models import Study
 from experiments.researchers.pages import render_admin, staff_page
+from experiments.tasks.positions.listed import COLUMNS, clean_row
 from games import Position, Rules, format_code, parse_code, rule_text
 from games.catalogue import TIC_TAC_TOE
 from games.forms import RulesForm, controls_for
@@ -67,7 +73,10 @@ def _rules(request: HttpRequest) -> Rules:
 @explorer_page
 def game(request: HttpRequest) -> HttpResponse:
     form = RulesForm(initial={"code": request.GET.get("game") or TIC_TAC_TOE})
-    return render_admin(request, "explorer/game", "Explorer", form=form, agents=agent_names())
+    blocks = BlockField(request.user).choices
+    return render_admin(
+        request, "explorer/game", "Explorer", form=form, agents=agent_names(), blocks=blocks
+    )
 
 
 @_as_json
@@ -129,6 +138,36 @@ def prove(request: HttpRequest) -> Json:
     return {}
 
 
+@require_POST
+@_as_json
+def add(request: HttpRequest) -> Json:
+    try:
+        block = BlockField(request.user).clean(request.POST.get("block"))
+    except ValidationError as error:
+        raise InputError(error.messages[0]) from None
+    row = clean_row({column: request.POST.get(column, "") for column in COLUMNS})
+    count = add_one(request.user, block, row)
+    return {"done": f"Added as position {count} of “{block}” in {block.study.slug}."}
+
+
+@explorer_page
+def sample(request: HttpRequest) -> HttpResponse:
+    form = SampleForm(request.POST if request.method == "POST" else None, request.user)
+    if form.is_valid():
+        asked = dict(form.cleaned_data)
+        block = asked.pop("block")
+        wanted = Sample(**asked)
+        note = f"added {wanted.count} from the matches of {wanted.source}, by seed {wanted.seed}."
+        try:
+            add_positions(request.user, block, wanted.rows_for, note)
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"Positions: {note}")
+            return redirect("study:block", block.study.slug, block.pk)
+    return render_admin(request, "explorer/sample", "Sample positions", form=form)
+
+
 @explorer_page
 def browse(request: HttpRequest) -> HttpResponse:
     chosen, words, sort = (
@@ -168,5 +207,7 @@ urlpatterns = [
     path("about/", about),
     path("position/", position),
     path("prove/", prove),
+    path("add/", add),
+    path("sample/", sample, name="sample"),
     path("games/", browse, name="browse"),
 ]

@@ -92,6 +92,13 @@ byId("facts").addEventListener("click", async ({ target }) => {
   await getJson("prove/", { method: "POST", body });
   askAbout(true);
 });
+document.getElementById("add")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const body = new FormData(/** @type {HTMLFormElement} */ (event.target));
+  for (const name of ["game", "moves"]) body.set(name, state.get(name) ?? "");
+  const { done, problem } = await getJson("add/", { method: "POST", body });
+  byId("added").textContent = done ?? problem;
+});
 byId("undo").addEventListener("click", undo);
 byId("clear").addEventListener("click", () => goTo([]));
 for (const form of [rules, view]) form.addEventListener("submit", (event) => event.preventDefault());
