@@ -27,6 +27,7 @@ export function drawPosition(position, show, onChoose) {
   const [name, pieces, seat] = [show || "chance", piecesOf(position), seats[cells.length]];
   const empty = board.cells.map((_, cell) => cell).filter((cell) => !pieces.has(cell));
   const marks = numbers[name] ? heatOf(name, numbers[name], empty) : {};
+  if (name === "number") Object.assign(marks, { texts: new Map(empty.map((cell) => [cell, String(cell)])) });
   board.draw(pieces, result ? "" : colourOf(seat), { ...marks, last: cells.at(-1), line: result?.line });
 
   const lacking = !result && name in TITLES && !numbers[name];
