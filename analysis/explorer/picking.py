@@ -37,7 +37,9 @@ class BlockField(forms.ModelChoiceField):
 
 
 @transaction.atomic
-def add_positions(user: Any, block: Block, choose: Callable[[Positions], list[Row]], note: str) -> int:
+def add_positions(
+    user: Any, block: Block, choose: Callable[[Positions], list[Row]], note: str
+) -> int:
     """`choose` sees the block under its study's lock. Return how many positions it has now."""
     with editing_as(user, block.study):
         stored = block.study.blocks.filter(pk=block.pk).first()

@@ -80,7 +80,9 @@ def answer_all(page, hit, move_slider):
 def test_each_response_by_keyboard_and_on_a_phone(new_page, make_blocks):
     study = four_responses(make_blocks)
     desk = resume(new_page(), Person(study).join())
-    answer_all(desk, lambda target: target.press("Enter"), lambda: desk.get_by_role("slider").press("Home"))
+    answer_all(
+        desk, lambda target: target.press("Enter"), lambda: desk.get_by_role("slider").press("Home")
+    )
     phone = resume(new_page(**PHONE), Person(study).join())
     answer_all(phone, lambda target: target.tap(), lambda: slide(phone, "ahead", 0, by="tap"))
 
@@ -98,6 +100,8 @@ def test_a_position_is_picked_in_the_explorer_and_drawn_on_the_blocks_page(
     expect(page.locator("#added")).to_have_text("Added as position 2 of “puzzles” in mixed.")
     inspect_both(page, "positions-explorer")
     page.goto(block_url(study, "puzzles"))
-    expect(page.get_by_label("Positions", exact=True)).to_have_value("3x3, 3 | 0 3 1 4 | 2 5\n3x4, 3 | 5 6")
+    expect(page.get_by_label("Positions", exact=True)).to_have_value(
+        "3x3, 3 | 0 3 1 4 | 2 5\n3x4, 3 | 5 6"
+    )
     expect(page.locator(".pictures svg")).to_have_count(2)
     inspect_both(page, "positions-block")

@@ -17,7 +17,12 @@ def minimax(position):
 
 @pytest.mark.parametrize(
     ("code", "moves"),
-    [("3x3, 3", [0, 1, 8]), ("3x3, 3 L", [0, 1, 5]), ("2x3, 2 (P2 2p)", [0]), ("2x3, 3 (P1 2p)", [])],
+    [
+        ("3x3, 3", [0, 1, 8]),
+        ("3x3, 3 L", [0, 1, 5]),
+        ("2x3, 2 (P2 2p)", [0]),
+        ("2x3, 3 (P1 2p)", []),
+    ],
 )
 def test_each_moves_value_is_the_movers(code, moves):
     position = Position.start(parse_code(code), moves)

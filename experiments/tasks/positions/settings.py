@@ -24,9 +24,16 @@ _HOW_TO_LIST = mark_safe(
 @dataclass(frozen=True)
 class PositionsSettings:
     response: str = settings.choice("What people do", "move", _RESPONSES)
-    positions: Sequence[dict[str, str]] = settings.for_everybody(rows_setting(
-        "Positions", COLUMNS, clean=clean_row, draw=draw_row, most=MAX_POSITIONS, hint=_HOW_TO_LIST
-    ))
+    positions: Sequence[dict[str, str]] = settings.for_everybody(
+        rows_setting(
+            "Positions",
+            COLUMNS,
+            clean=clean_row,
+            draw=draw_row,
+            most=MAX_POSITIONS,
+            hint=_HOW_TO_LIST,
+        )
+    )
     think_limit_seconds: int | None = settings.whole_number(
         "Most seconds for each position", None, least=1, most=3600, hint="Empty is no limit."
     )
@@ -42,6 +49,8 @@ class PositionsSettings:
         "Clicks for each position, if people spread them", 5, least=1, most=20, common=False
     )
     instructions: bool = settings.switch("Begin with the instructions", True, common=False)
-    proof_seconds: int = settings.for_everybody(settings.whole_number(
-        "Most seconds for the solver on each position", 5, least=1, most=60, common=False
-    ))
+    proof_seconds: int = settings.for_everybody(
+        settings.whole_number(
+            "Most seconds for the solver on each position", 5, least=1, most=60, common=False
+        )
+    )

@@ -68,6 +68,5 @@ LABELS = {
     "feedback.red": "With perfect play, red wins.",
     "feedback.draw": "With perfect play, it is a draw.",
     **SCRATCHPAD_LABELS,
-    "scratchpad.cleared": "The scratchpad shows the position again.",
     "scratchpad.apart": "Try moves here. They are not your answer.",
 }

@@ -28,7 +28,7 @@ from tests.support.designs import GAME, playing
 from tests.support.forms import block_url, form_at
 from tests.support.people import Person
 from tests.support.positions import BLUE_WINS, DRAWN, EMPTY, RED_WINS, positions
-from tests.support.sheets import workbook
+from tests.support.sheets import as_xlsx
 
 ROOT = Path(firstplay.__file__).parent.parent
 BY_HAND = """
@@ -77,7 +77,9 @@ def test_a_design_waits_for_its_proofs_and_survives_export_and_cloning(researche
     (tmp_path / "design.yaml").write_text(write_design(study))
     call_command("import_design", tmp_path / "design.yaml", "--open")
     imported = Study.objects.get(status="open")
-    assert listed_in(imported) == listed_in(clone_study(study, owner=researcher)) == listed_in(study)
+    assert (
+        listed_in(imported) == listed_in(clone_study(study, owner=researcher)) == listed_in(study)
+    )
     block = imported.blocks.get()
     forecasts = Positions(block).forecasts(Positions(block).positions())
     assert all(forecast.probabilities and forecast.payoff is not None for forecast in forecasts)
@@ -150,7 +152,7 @@ def test_another_agent_renews_the_models_figures(make_blocks, run_jobs, exported
     ("name", "content"),
     [
         ("a.csv", b'Puzzles\nMoves;Note;Game\n"0,3,1,4,8";easy;3x3, 3\n'),
-        ("a.xlsx", workbook([["game", "moves"], [GAME, "0 3 1 4 8"]])),
+        ("a.xlsx", as_xlsx([["game", "moves"], [GAME, "0 3 1 4 8"]])),
     ],
     ids=["csv", "xlsx"],
 )
@@ -217,7 +219,9 @@ def test_positions_are_sampled_from_recorded_matches_by_a_seed(
     _, rows = sample()
     assert (len(rows), sample()[1]) == (2, rows)
     for row in rows:
-        with_the_move_played = [int(cell) for cell in f"{row['moves']} {row['choices']}".split()][:-1]
+        with_the_move_played = [int(cell) for cell in f"{row['moves']} {row['choices']}".split()][
+            :-1
+        ]
         assert len(with_the_move_played) in (4, 5)
         assert any(cells[: len(with_the_move_played)] == with_the_move_played for cells in matches)
     for changes, refusal in (({"count": 3}, "2 of the 3"), ({"people_only": "on"}, "0 of the 2")):
