@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import gettext
 
 from experiments.blocks.settings import settings_in
 from experiments.blocks.task import Task
@@ -51,7 +52,8 @@ def _check(name: str, task: type[Task]) -> None:
 
 def task_class(name: str) -> type[Task]:
     if name not in installed_tasks():
-        raise Refused(f"The task {quoted(name)} is not installed. Install its package again.")
+        message = gettext("The task %(name)s is not installed. Install its package again.")
+        raise Refused(message % {"name": quoted(name)})
     return installed_tasks()[name]
 
 

@@ -49,8 +49,7 @@ def _show_board(step: Step, task: PositionsBlock, answer: PositionAnswer) -> Jso
 
 def _show_position(step: Step) -> Json:
     task, answer = task_and_answer(step)
-    scratchpad = show_scratchpad(step) if task.settings.scratchpad else None
-    return _show_board(step, task, answer) | {"scratchpad": scratchpad}
+    return _show_board(step, task, answer) | {"scratchpad": show_scratchpad(step)}
 
 
 def _save_position(step: Step, sent: Json) -> Verdict:

@@ -34,8 +34,8 @@ class PositionsSettings:
             hint=_HOW_TO_LIST,
         )
     )
-    think_limit_seconds: int | None = settings.whole_number(
-        "Most seconds for each position", None, least=1, most=3600, hint="Empty is no limit."
+    think_limit_seconds: int = settings.whole_number(
+        "Most seconds for each position", 0, least=0, most=3600, hint="0 is no limit."
     )
     scratchpad: bool = settings.switch("Offer a scratchpad that starts from the position", False)
     feedback: bool = settings.switch("Show the right answer after each position", False)

@@ -37,12 +37,15 @@ class Positions(PositionsBlock, ScratchpadTask):
             answer.clicks_allowed = settings.clicks
             answers.append(answer)
             step = Step(name="position", trial=trial, wait_seconds=settings.think_seconds)
-            step.limit_seconds = settings.think_limit_seconds or 0
+            step.limit_seconds = settings.think_limit_seconds
             steps.append(step)
             if settings.feedback:
                 steps.append(Step(name="feedback", trial=trial))
         PositionAnswer.objects.bulk_create(answers)
         return steps
+
+    def has_scratchpad(self, step: Step) -> bool:
+        return self.settings.scratchpad and super().has_scratchpad(step)
 
     def simulate(self, step: Step, rng: Random) -> dict[str, Any]:
         return answer_of(step, rng) if step.name == "position" else {}
@@ -61,7 +64,7 @@ class Positions(PositionsBlock, ScratchpadTask):
     def problems(self) -> list[str]:
         settings = self.settings
         found = []
-        if settings.think_seconds > (settings.think_limit_seconds or settings.think_seconds):
+        if 0 < settings.think_limit_seconds < settings.think_seconds:
             found.append("The most seconds for each position are fewer than the least.")
         lacking = _numbers(not listed.choices for listed in self.listed())
         if settings.response == "choice" and lacking:
