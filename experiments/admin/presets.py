@@ -14,6 +14,7 @@ from experiments.models.study import MIXED
 from experiments.recruiting import recruiters
 from experiments.researchers.access import may, may_any, readable_studies, require
 from experiments.researchers.forms import offer
+from experiments.researchers.language_field import language_field
 from experiments.researchers.pages import done, render_admin
 from games.models import GameSet
 from groundwork.errors import InputError
@@ -52,10 +53,11 @@ class EmptyForm(forms.ModelForm):
 
     class Meta:
         model = Study
-        fields = ["title", "slug", "contact"]
+        fields = ["title", "slug", "contact", "language"]
 
     def __init__(self, data: Any, user: Any) -> None:
         super().__init__(data)
+        self.fields["language"] = language_field()
 
     def clean_slug(self) -> str:
         from_title = slugify(self.cleaned_data.get("title", ""))[:50]

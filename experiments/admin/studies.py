@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -14,12 +14,16 @@ from django.utils.html import format_html
 from experiments.admin.inlines import ExitInline, RuleTextInline
 from experiments.blocks.checks import require_runnable
 from experiments.design import lifecycle
+from experiments.design.editing import editing
+from experiments.design.translating import some_of, translate_study
 from experiments.models import Study
 from experiments.predictions.self_play import queue_predictions
 from experiments.researchers.access import may, may_any, owns, readable_studies
 from experiments.researchers.amounts import QueriesAmounts
 from experiments.researchers.forms import describe_changes, offer
 from experiments.researchers.history import without_ids
+from experiments.researchers.language_field import language_field
+from groundwork.languages.catalogues import name_of
 
 _LABELS = {
     "people": "People wanted in each arm",
@@ -52,6 +56,8 @@ class SettingsForm(QueriesAmounts, forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         study = self.instance
+        if "language" in self.fields:  # unless the study is frozen
+            self.fields["language"] = language_field(study.language)
         researchers = Q(is_active=True, is_staff=True)
         if "members" in self.fields:  # unless the researcher may only view
             members = User.objects.filter(researchers | Q(pk__in=study.members.all()))
@@ -68,6 +74,18 @@ class SettingsForm(QueriesAmounts, forms.ModelForm):
 
 def _has_right(request: HttpRequest, verb: str, study: Study | None) -> bool:
     return may(request.user, verb, study.kind) if study else may_any(request.user, verb)
+
+
+def _translate(request: HttpRequest, study: Study, source: str) -> None:
+    with editing(study):
+        kept = translate_study(study, source=source)
+    messages.success(
+        request,
+        f"The default words are now in {name_of(study.language)}. Your own, such as the title, "
+        "pages of text and the factors' texts, are not translated.",
+    )
+    if kept:
+        messages.warning(request, f"Kept as you worded them: {some_of(kept)}.")
 
 
 @admin.register(Study)
@@ -96,7 +114,7 @@ class StudyAdmin(admin.ModelAdmin):
             "The link": ["link_params"],
         }
         fieldsets: list[Any] = [
-            (None, {"fields": ["title", "slug", "contact"]}),
+            (None, {"fields": ["title", "slug", "contact", "language"]}),
             ("People", {"fields": ["people", "spare_places"]}),
             ("Pay and time", {"fields": ["currency", "reward", "bonus_cap", "expected_minutes"]}),
         ]
@@ -155,7 +173,9 @@ class StudyAdmin(admin.ModelAdmin):
         return super().change_view(request, object_id, form_url, context)
 
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
-        form.previous_owner_id = Study.objects.get(pk=form.instance.pk).owner_id
+        stored = Study.objects.get(pk=form.instance.pk)
+        form.previous_owner_id = stored.owner_id
+        form.previous_language = stored.language
         return super().save_form(request, form, change)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
@@ -163,6 +183,8 @@ class StudyAdmin(admin.ModelAdmin):
         study = form.instance
         if form.previous_owner_id not in (None, study.owner_id):
             study.members.add(form.previous_owner_id)
+        if study.language != form.previous_language:
+            _translate(request, study, form.previous_language)
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
             require_runnable(study)
         if study.predictions.exists():

@@ -10,6 +10,7 @@ from experiments.blocks.task import Task
 from experiments.models import Block, Study
 from experiments.models.block import Levels
 from groundwork.errors import Refused
+from groundwork.languages.catalogues import why_unusable
 
 
 def problems_in(task: Task) -> list[str]:
@@ -88,6 +89,9 @@ def problems_of(study: Study) -> list[str]:
     found = [line for task in tasks for line in naming(task.block, problems_in(task))]
     if study.factors and len(arms_of(study)) > MAX_ARMS:
         found.append(f"With its blocks' conditions, it has more than {MAX_ARMS} arms.")
+    unusable = why_unusable(study.language)
+    if unusable:
+        found.append(f"Its language cannot be used. {unusable}")
     return found
 
 

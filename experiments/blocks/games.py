@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Task
+from experiments.blocks.texts import rule_text_in
 from experiments.models import Block, Participant, Trial
-from games import rule_text
 from games.models import Game
 
 
@@ -52,7 +52,7 @@ def create_trials(
             number=number,
             round=games[:number].count(game),
             condition=condition,
-            rule_text=reworded.get(game.pk) or rule_text(game.rules),
+            rule_text=reworded.get(game.pk) or rule_text_in(participant.study, game.rules),
         )
         for number, game in enumerate(games, 1)
     )

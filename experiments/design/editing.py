@@ -13,7 +13,7 @@ from experiments.blocks.checks import require_runnable
 from experiments.blocks.registry import task_class, task_of, tasks_of
 from experiments.blocks.settings import to_json
 from experiments.blocks.task import Games
-from experiments.blocks.texts import all_texts
+from experiments.blocks.texts import all_texts, translated
 from experiments.models import Block, Exit, ExitReason, Study
 from experiments.models.block import MAX_BLOCKS
 from experiments.models.choices import CUT_SHORT
@@ -104,12 +104,14 @@ def follow_blocks(study: Study) -> None:
     messages = dict(wording.EXIT_MESSAGES)
     for block in study.blocks.all():
         messages |= task_of(block).exits
+    messages = translated(messages, study.language)
+    common = translated(wording.EXIT_MESSAGES, study.language)
     study.exits.exclude(reason__in=messages).delete()
     stored = {way_out.reason: way_out for way_out in study.exits.all()}
     for reason, message in messages.items():
         if reason not in stored:
             _add_exit(study, reason, message)
-        elif stored[reason].message == wording.EXIT_MESSAGES.get(reason):  # it is not reworded
+        elif stored[reason].message == common.get(reason):  # it is not reworded
             study.exits.filter(reason=reason).update(message=message)
 
 

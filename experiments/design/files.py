@@ -42,7 +42,7 @@ _FORMAT = "firstplay_design"
 _PARAMS = ("person_param", "study_param", "submission_param")
 _SETTINGS = (
     *("title", "slug", "contact", "people", "spare_places", "seed", "idle_minutes", "recruiter"),
-    *_PARAMS,
+    *("language", *_PARAMS),
     *("currency", "reward", "bonus_cap", "expected_minutes", "agent", "pool_size", "model_seed"),
 )
 # No codes, so that sharing a design gives none away.

@@ -8,12 +8,15 @@ from django.conf import settings
 from experiments.blocks.checks import naming, problems_of, warnings_in
 from experiments.blocks.factors import versions_of
 from experiments.blocks.registry import tasks_of
-from experiments.blocks.texts import all_texts, default_pages
-from experiments.design.presets import SAMPLE_CONSENTS
+from experiments.blocks.texts import all_texts
+from experiments.design import stock
+from experiments.design.translating import warnings_about_language
 from experiments.models import Exit, Study
 from experiments.participation.places import fills_by_arm, places_in
 from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
+from groundwork.languages.catalogues import translate
+from groundwork.languages.formats import without_plurals
 
 _PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
 
@@ -23,6 +26,7 @@ def missing_for_launch(study: Study) -> list[str]:
     return [
         *problems_of(study),
         *_gaps(study),
+        *warnings_about_language(study),
         *_gaps_in_exits(study),
         *(_against_prolifics_rules(study) if recruiter_of(study) == PROLIFIC else []),
         *_over_the_cap(study),
@@ -64,15 +68,17 @@ def _gaps(study: Study) -> Iterator[str]:
 
 def _has_the_sample_consent(study: Study) -> bool:
     """A stored study or a design file may hold the sample of the first release."""
-    samples = [default_pages(study)["consent"], *SAMPLE_CONSENTS]
+    english = stock.texts_of_studies()["consent"]
     first_samples = [
         sample.replace(
             "when you paste text, and whether your browser translates the pages",
             "and when you paste text",
         )
-        for sample in samples
+        for sample in english
     ]
-    return all_texts(study)["consent"] in samples + first_samples
+    translations = [translate(sample, study.language) for sample in english]
+    samples = map(without_plurals, english + first_samples + translations)
+    return without_plurals(all_texts(study)["consent"]) in samples
 
 
 def _gaps_in_exits(study: Study) -> Iterator[str]:

@@ -9,9 +9,11 @@ from typing import Any
 from django.db import transaction
 
 from experiments.blocks.registry import task_class
-from experiments.blocks.texts import all_texts, translated
+from experiments.blocks.texts import all_texts
 from experiments.blocks.wording import Quiz, Survey
+from experiments.design import stock
 from experiments.design.editing import add_block, follow_blocks
+from experiments.design.translating import translate_study
 from experiments.models import Block, ExitReason, Study
 from experiments.models.study import new_seed
 from experiments.tasks.play import wording as play_wording
@@ -22,23 +24,13 @@ from experiments.tasks.watch import wording as watch_wording
 from experiments.tasks.watch.sampling import sample
 from games.catalogue import CATALOGUE, PLAY_SETS, TIC_TAC_TOE, WATCH_SETS
 from games.models import Game
+from groundwork.languages.formats import ENGLISH
 
 Sets = Iterable[Iterable[str]]  # of canonical codes
-SAMPLE_CONSENTS = [words.STUDY_PAGES["consent"] for words in (play_wording, watch_wording)]
 _GAMES_PER_RATER = 10
 # At about the paper's rate: 25 minutes in all, of which the instructions take 2.
 _PLAY_PAY = {"reward": Decimal("5.25"), "lobby_pay": Decimal("12.50")}
 _FOR_INSTRUCTIONS = Decimal("0.45")
-# A task's default words must be true in any study. These hold when it is the only one.
-_PLAINER_WORDS = {
-    "In this part you do not play": "You will not play",
-    "Afterwards you will rate it.": "Afterwards you will rate it like the others.",
-    "the matches, which ends the study for you": "the study for both of you",
-}
-_SURVEY_TEXTS = {
-    "survey": "You are nearly done. These last questions are about you and how it went.",
-    "survey.title": "A few last questions",
-}
 
 
 @transaction.atomic
@@ -70,8 +62,6 @@ def rating_study(
 def play_study(ask: str, *, sets: Sets = PLAY_SETS, **values: Any) -> Study:
     values = {**_PLAY_PAY, "if_cut_short": TO_THE_EXIT, "ask": ask, **values}
     block = _build(["play"], play_wording, {"disclose_opponent": False, **values})["play"]
-    block.texts |= translated(play_wording.PAPER_PAGES, block.study.language)
-    block.save()
     add_sets(block, sets)
     block.study.exits.filter(reason=ExitReason.NO_PARTNER).update(amount=_FOR_INSTRUCTIONS)
     return block.study
@@ -118,18 +108,17 @@ def _build(tasks: list[str], words: Any, values: dict[str, Any]) -> dict[str, Bl
     study.save()
     blocks = {task: add_block(study, task, paper_key(task), **settings[task]) for task in tasks}
     for task in tasks:
-        _use_plainer_words(blocks[task])
+        blocks[task].texts = stock.as_in_a_preset(task)
+        blocks[task].save()
     blocks[tasks[1]].anchors.add(Game.of(TIC_TAC_TOE))
     _add_quiz(blocks["quiz"], words.QUIZ)
     _add_survey(blocks["questionnaire"], words.SURVEY)
     follow_blocks(study)
+    if study.language != ENGLISH:
+        translate_study(study, source=ENGLISH)
+        for block in blocks.values():
+            block.refresh_from_db(fields=["texts"])
     return blocks
-
-
-def _use_plainer_words(block: Block) -> None:
-    for general, plainer in _PLAINER_WORDS.items():
-        block.texts = {key: text.replace(general, plainer) for key, text in block.texts.items()}
-    block.save()
 
 
 def paper_key(task: str) -> str:
@@ -154,8 +143,6 @@ def _add_quiz(block: Block, quiz: Quiz) -> None:
 
 
 def _add_survey(block: Block, survey: Survey) -> None:
-    block.texts |= _SURVEY_TEXTS
-    block.save()
     for order, (key, condition, prompt, labels) in enumerate(survey, 1):
         block.questions.create(
             order=order,

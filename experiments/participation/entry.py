@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, ticked_field
@@ -25,10 +26,10 @@ from experiments.participation.passages import set_out
 from experiments.participation.places import has_room
 from experiments.participation.returning import come_back
 from experiments.recruiting.links import (
-    KEY_IN_USE,
     Params,
     find_identity,
     keep_link_values,
+    key_in_use,
     read_arrival,
     read_key,
     read_preview,
@@ -45,7 +46,7 @@ def find_study(slug: str) -> Study:
     study = Study.objects.filter(slug=slug).first()
     if study:
         return study
-    raise UnknownLink("There is no study at this address. Please check the link.")
+    raise UnknownLink(gettext("There is no study at this address. Please check the link."))
 
 
 def greet(study: Study, params: Params) -> Json:
@@ -65,7 +66,9 @@ def decline(study: Study, params: Params, data: Any) -> Json:
     real = read_preview(study, params) is None
     identity = read_arrival(study, params) if real else None
     if find_identity(identity):
-        raise Refused("You have already agreed in another tab. Reload to go on or to withdraw.")
+        raise Refused(
+            gettext("You have already agreed in another tab. Reload to go on or to withdraw.")
+        )
     if real:
         _count_turnaway(study, read_key(data), ExitReason.NO_CONSENT)
     return {"exit": show_exit(study, ExitReason.NO_CONSENT, identity, real=real)}
@@ -108,7 +111,9 @@ def join(study: Study, params: Params, data: Any) -> Json:
                 _count_turnaway(study, key, reason)
                 return _turn_away(study, reason, identity)
             if digest != _consent_digest(study):
-                raise Refused("The consent form has just changed. Please reload and read it again.")
+                raise Refused(
+                    gettext("The consent form has just changed. Please reload and read it again.")
+                )
             kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
             participant = admit(study, kind=kind, join_key=key, arm=preview or "")
             keep_link_values(participant, params)
@@ -123,13 +128,20 @@ def join(study: Study, params: Params, data: Any) -> Json:
 
 def _repeated(participant: Participant, study: Study, identity: Identity | None) -> Json:
     if identity or participant.study_id != study.pk:
-        raise Refused(KEY_IN_USE)
+        raise key_in_use()
     return {"path": participant.path}
 
 
 def admit(study: Study, **fields: str) -> Participant:
     """Create a participant and start them off, in a study that the caller has locked."""
-    require_runnable(study)
+    try:
+        require_runnable(study)
+    except Refused as error:
+        if fields["kind"] != Participant.Kind.HUMAN:
+            raise
+        logger.error("%s turned somebody away: %s", study, error)
+        sorry = gettext("This study cannot run at the moment. Please tell the researchers.")
+        raise Refused(sorry) from None
     participant = _start(study, list(study.blocks.filter(skip=False)), **fields)
     if participant.kind == Participant.Kind.HUMAN and not study.frozen_at:
         Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)

@@ -17,14 +17,14 @@ from experiments.models.participant import new_token
 from experiments.models.recruiter_ids import simplified
 from experiments.participation.exits import show_exit
 from experiments.recruiting.links import (
-    KEY_IN_USE,
     Params,
     find_identity,
+    key_in_use,
     read_arrival,
     read_key,
     without_junk,
 )
-from groundwork.errors import Refused, TooOften, UnknownLink
+from groundwork.errors import TooOften, UnknownLink
 
 MAX_RETURNS = 10
 RETURN_WINDOW = timedelta(minutes=10)
@@ -74,7 +74,7 @@ def _take_over(known: Identity, claimed: Identity, *, key: str, tokens: list[str
         message = None if same_browser else labels_of(known.study)["return.elsewhere"]
         return {"exit": show_exit(known.study, ExitReason.BARRED, claimed, message=message)}
     if Participant.objects.filter(join_key=key).exists():
-        raise Refused(KEY_IN_USE)
+        raise key_in_use()
     participant.token = new_token()
     participant.join_key = key
     participant.save(update_fields=["token", "join_key"])

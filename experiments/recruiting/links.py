@@ -8,16 +8,16 @@ from typing import Any
 
 from django.core import signing
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
 from experiments.models import Identity, Participant, Study
 from experiments.models.recruiter_ids import simplified
-from groundwork.errors import Forbidden, InputError, UnknownLink
+from groundwork.errors import Forbidden, InputError, Refused, UnknownLink
 
 Params = Mapping[str, str]
 
-KEY_IN_USE = "This page was opened for somebody else. Please open your link afresh."
 MAX_ID_LENGTH = 200
 PREVIEW_LIFETIME = timedelta(days=7)
 _PREVIEW_PARAM = "preview"
@@ -45,6 +45,10 @@ def read_key(data: Any) -> str:
     return str(read(data, {"key": key})["key"])
 
 
+def key_in_use() -> Refused:
+    return Refused(gettext("This page was opened for somebody else. Please open your link afresh."))
+
+
 def find_identity(claimed: Identity | None) -> Identity | None:
     """The stored one of the same person."""
     if claimed is None:
@@ -55,7 +59,7 @@ def find_identity(claimed: Identity | None) -> Identity | None:
 def read_arrival(study: Study, params: Params) -> Identity | None:
     """The recruiter's ids, not yet saved; None for an open link."""
     if study.status == Study.Status.DRAFT:
-        raise UnknownLink("This study has not opened yet.")
+        raise UnknownLink(gettext("This study has not opened yet."))
     if not study.person_param:
         return None
     params = _untangled(params)
@@ -88,17 +92,21 @@ def _read_id(name: str, params: Params) -> str:
         return ""
     value = " ".join(without_junk(params.get(name, "")).split())
     if not value:
-        problem = "is missing"
+        problem = gettext("This link is incomplete: its %(name)s is missing.")
     elif _PLACEHOLDER.search(value):
-        problem = "was not filled in"
+        problem = gettext("This link is incomplete: its %(name)s was not filled in.")
     elif len(value) > MAX_ID_LENGTH or not value.isprintable():
-        problem = f"is not a printable id of at most {MAX_ID_LENGTH} characters"
+        problem = gettext(
+            "This link is incomplete: its %(name)s is not a printable id "
+            "of at most %(most)s characters."
+        )
     else:
         return value
-    raise InputError(
-        f"This link is incomplete: its {name} {problem}. "
+    cause = problem % {"name": name, "most": MAX_ID_LENGTH}
+    advice = gettext(
         "Please go back to the site that sent you here, and open the study from there."
     )
+    raise InputError(f"{cause} {advice}")
 
 
 def keep_link_values(participant: Participant, params: Params) -> None:
@@ -123,7 +131,7 @@ def read_preview(study: Study, params: Params) -> str | None:
     try:
         return _signer(study).unsign(params[_PREVIEW_PARAM], max_age=PREVIEW_LIFETIME)
     except signing.BadSignature:
-        raise Forbidden("This preview link has expired. Get a new one in admin.") from None
+        raise Forbidden(gettext("This preview link has expired. Get a new one in admin.")) from None
 
 
 def _signer(study: Study) -> signing.TimestampSigner:

@@ -76,8 +76,12 @@ def validate_language(language: str) -> None:
             f"{quoted(language)} is not one of this server's languages: {', '.join(languages())}. "
             "The command `firstplay language CODE` adds one."
         )
-    if language != ENGLISH and catalogue_of(language).error:
-        raise ValidationError(catalogue_of(language).error)
+    if why_unusable(language):
+        raise ValidationError(why_unusable(language))
+
+
+def why_unusable(language: str) -> str:
+    return "" if language == ENGLISH else catalogue_of(language).error
 
 
 def catalogue_of(language: str) -> Catalogue:

@@ -34,14 +34,15 @@ def spoilt_pairs(block: Block) -> QuerySet[Pair]:
 def rank_of(block: Block, match: Match) -> int:
     """By the pair's name, so that every installation samples the published data alike."""
     seed = settings_of(block).sample_seed
-    return Random(f"{seed}|{match.game}|{match.pair.name}").getrandbits(62)
+    later_round = f"|{match.round}" if match.round > 1 else ""  # a first keeps its released rank
+    return Random(f"{seed}|{match.game}|{match.pair.name}{later_round}").getrandbits(62)
 
 
 def _recorded(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
     settings = settings_of(block)
     endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
     matches = Match.objects.filter(pair__study=block.source_id, game=game, ending__in=endings)
-    matches = matches.exclude(pair__in=spoilt_pairs(block))
+    matches = matches.played_in_earnest().exclude(pair__in=spoilt_pairs(block))
     if settings.people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
     found = [
