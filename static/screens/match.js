@@ -173,6 +173,7 @@ export class LiveMatch {
     const isRunning = this.#isMyTurn && !this.#isPending("move");
     if (isRunning) this.#clock?.runUntil(this.#matchAt + this.match.clock.left_ms);
     else this.#clock?.rest();
+    this.#clock?.element.toggleAttribute("hidden", Boolean(this.match.result));
   }
 
   #draw() {

@@ -20,11 +20,17 @@ from experiments.tasks.play import presence
 from experiments.tasks.play.actions import perform
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.pairs import review_pair, stop_pair
+from experiments.tasks.play.referee import enforce_clock
 from games import InputError
 from groundwork.errors import Refused
 from tests.support.players import begin, pair_up
 
-GAMES = ("1x2, 2", "2x2, 2", "1x4, 2 L", "2x3, 3 (P2 2p)")
+GAMES = {
+    "1x2, 2": {},
+    "2x2, 2": {},
+    "1x4, 2 L": {"move_limit_seconds": 150, "if_out_of_time": "lose"},
+    "2x3, 3 (P2 2p)": {"move_limit_seconds": 150},
+}
 seats, slips = st.sampled_from([1, 2]), st.sampled_from([0, 0, 0, 0, -1, 1])
 rarely = st.integers(0, 5).map(lambda roll: roll == 3)
 
@@ -32,7 +38,8 @@ rarely = st.integers(0, 5).map(lambda roll: roll == 3)
 @pytest.mark.slow
 def test_a_match_has_at_most_one_result(make_play, clock):
     studies = [
-        make_play(slug=f"s{at}", sets=[[code]], anchored=False) for at, code in enumerate(GAMES)
+        make_play(slug=f"s{at}", sets=[[code]], anchored=False, **limits)
+        for at, (code, limits) in enumerate(GAMES.items())
     ]
     matches, endings = [begin(pair_up(study))[0].pk for study in studies], set()
 
@@ -99,6 +106,7 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             Heartbeat.objects.update(beat_at=clock.now())
             uptime.beat()
             presence.mark_seen([self.match.player_id_at(seat)])
+            enforce_clock(self.pk)
             review_pair(self.match.pair_id)
             self.read()
 
@@ -122,8 +130,11 @@ def test_a_match_has_at_most_one_result(make_play, clock):
             assert fates.count("accepted") == (match.ending == "agreement")
             assert fates.count("pending") <= (not match.ending)
             paid = list(LedgerEntry.objects.values_list("participant__players", flat=True))
+            winners_pieces = match.moves_of(match.winner) if match.winner else []
+            by_chance = {move.timed_out for move in winners_pieces} == {True}
+            earned = match.winner and not by_chance
             if match.ending != "abandonment":
-                assert paid == ([match.player_id_at(match.winner)] if match.winner else [])
+                assert paid == ([match.player_id_at(match.winner)] if earned else [])
 
     for pk in matches:
         quick = settings(max_examples=25, stateful_step_count=20)

@@ -131,7 +131,7 @@ def test_an_outage_or_a_quick_restart_costs_nobody_their_time(timed, clock, down
 
 
 def test_the_clock_waits_for_two_who_are_gone_but_not_for_one(timed, clock):
-    match, first, second = begin(pair_up(timed(if_out_of_time="lose")))
+    _, first, second = begin(pair_up(timed(if_out_of_time="lose")))
     for person in (first, second):
         presence.mark_gone(person.player.pk)
     wait(clock, 20)
@@ -162,8 +162,8 @@ def test_whoever_leaves_their_pieces_to_chance_is_found_absent(timed, clock):
 
 
 def test_a_win_by_random_pieces_alone_earns_nothing(timed, clock):
-    match, first, second = begin(pair_up(timed("1x3, 1")))
-    wait(clock, 8, first, second)
+    match, first, second = begin(pair_up(timed("2x2, 2 (P1 2p)")))
+    wait(clock, 16, first, second)
     match.refresh_from_db()
     assert (match.ending, match.winner, first.bonuses) == ("line", 1, [])
 
@@ -204,11 +204,11 @@ def test_simulated_participants_run_out_of_time_now_and_then(timed, run_jobs, mo
     [
         ({"move_limit_seconds": 1}, "under 2 seconds"),
         ({"move_limit_seconds": 300}, "before a waiting player"),
-        ({"opponents": "model", "opponent_agent": "mcts:iterations=1000000"}, "may think for"),
+        ({"opponents": "model", "opponent_agent": "mcts:iterations=100000"}, "may think for"),
     ],
 )
 def test_a_limit_that_cannot_be_met_is_refused(timed, settings, problem):
-    block = timed("10x10, 5", move_limit_seconds=2).blocks.get()
+    block = timed("20x20, 5", move_limit_seconds=2).blocks.get()
     change_settings(block, **settings)
     [found] = task_of(block).problems()
     assert problem in found
