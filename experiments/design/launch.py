@@ -16,7 +16,7 @@ from experiments.participation.places import fills_by_arm, places_in
 from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
 from groundwork.languages.catalogues import translate
-from groundwork.languages.formats import without_plurals
+from groundwork.languages.formats import placeholders_in, without_plurals
 
 _PROLIFICS_LEAST_AN_HOUR = {"GBP": 6, "USD": 8}
 
@@ -30,6 +30,7 @@ def missing_for_launch(study: Study) -> list[str]:
         *_gaps_in_exits(study),
         *(_against_prolifics_rules(study) if recruiter_of(study) == PROLIFIC else []),
         *_over_the_cap(study),
+        *_placeholders_from_other_arms(study),
         *warnings,
     ]
 
@@ -41,6 +42,27 @@ def _over_the_cap(study: Study) -> Iterator[str]:
         most += max((version.most_earned() for version in versions_of(task.block)), default=0)
     if most > study.bonus_cap:
         yield f"A person can earn {most:.2f}, which is over the cap per person."
+
+
+def _placeholders_from_other_arms(study: Study) -> Iterator[str]:
+    """Only a block's own texts are filled in with its arm's values."""
+    tasks = tasks_of(study)
+    varying = set()
+    for task in tasks:
+        for version in versions_of(task.block):
+            values = version.placeholders().items()
+            varying |= {name for name, value in values if value != task.placeholders().get(name)}
+    texts = {"the study's texts": (study.texts.values(), {})}
+    for task in tasks:
+        written = [*task.block.texts.values(), *map(str, task.block.settings.values())]
+        texts[f"block “{task.block}”"] = (written, task.placeholders())
+    for place, (written, own_values) in texts.items():
+        for name in sorted(varying - own_values.keys()):
+            if any(name in placeholders_in(text) for text in written):
+                yield (
+                    f"{{{name}}} differs between arms, but in {place} everybody sees one value. "
+                    "Give each level its own text."
+                )
 
 
 def _gaps(study: Study) -> Iterator[str]:
