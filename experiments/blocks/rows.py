@@ -137,6 +137,8 @@ class RowsField(StructuredField):
         found = {}
         for number, cells in sheet.rows:
             sheet.require_width(number, cells)
+            if len(cells) <= max(places[column] for column in needed):
+                raise sheet.refusal(number, "it has fewer cells than the header.")
             by_place = dict(enumerate(cells))
             wanted = [by_place.get(places.get(column, -1), "") for column in self.columns]
             found[f"{sheet.name}, row {number}"] = wanted

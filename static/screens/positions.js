@@ -61,7 +61,7 @@ function boardAndSlider(step) {
   board.draw(piecesOf(step), "");
   const anchors = ["low", "middle", "high"].map((place) => label(`ahead.${place}`));
   // A prompt is HTML, and a label is plain text.
-  const prompt = h("span", {}, label("ahead.prompt")).innerHTML;
+  const prompt = h("span", {}, label("ahead.question")).innerHTML;
   return [board.element, slider({ key: "ahead", prompt, anchors })];
 }
 

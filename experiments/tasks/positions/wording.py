@@ -53,7 +53,7 @@ LABELS = {
     "suggest.help": "A cell can take several clicks. With a keyboard, use the arrow keys and "
     "Enter.",
     "suggest.unfinished": "Please use {clicks, plural, one {your click} other {all # clicks}}.",
-    "ahead.prompt": "Who will win from here?",
+    "ahead.question": "Who will win from here?",
     "ahead.low": "Red is sure to win",
     "ahead.middle": "Even chances",
     "ahead.high": "Blue is sure to win",
