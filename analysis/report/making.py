@@ -60,7 +60,7 @@ class Options:
     def rivals_for(self, data: "Data") -> list[Agent]:
         """If the data have no moves to fit to, `fitted` means the newest stored fit, if any."""
         with suppress(BadAgent):
-            if not len(data.moves):
+            if data.moves.empty and data.model_moves.empty:
                 return [parse_agent(spec) for spec in self.agents]
         return self.rivals
 

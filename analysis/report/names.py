@@ -14,6 +14,7 @@ _AGENTS = {
     "expert": "Expert",
     "mcts": "MCTS",
     "random": "Random",
+    "chance": "Chance",
     "fitted": "Fitted",
     "traits": "Seven traits",
     "novelty": "Size and novelty",

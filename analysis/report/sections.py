@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from analysis.report import figures
+from analysis.report import figures, learning, positions
 from analysis.report.section import Drawing, Section
 
 
@@ -15,8 +15,14 @@ _R2 = Drawing(
     partial(figures.bars, label="R²"), "R², with the split-half ceiling and its interval."
 )
 _BY_PERSON = Drawing(figures.weights, "Each participant's weights.")
+_MOVES = {
+    "likelihoods": Drawing(figures.likelihoods, "The mean score in each game."),
+    "heat_maps": Drawing(figures.heat_maps, "First moves in percent, in the games played most."),
+}
 
 SECTIONS = {
+    **learning.SECTIONS,
+    "positions": positions.SECTION,
     "payoff": Section(
         "Expected payoff",
         "A judgement's payoff is (1 - draw)(2 win - 1). Each replicate resamples every game's "
@@ -87,12 +93,15 @@ SECTIONS = {
         "A move scores ln(a p + (1 - a) / L) for L empty cells, averaged over a from 0.5 to 0.95, "
         "and stages are thirds of a match. The one-sided paired t-tests ask whether the Intuitive "
         "Gamer scores higher, and the tuned figures are the best of a grid on these same moves.",
-        {
-            "likelihoods": Drawing(figures.likelihoods, "The mean score in each game."),
-            "heat_maps": Drawing(
-                figures.heat_maps, "First moves in percent, in the games played most."
-            ),
-        },
+        _MOVES,
+    ),
+    "moves_against_model": Section(
+        "Moves against a model",
+        "These are participants' own moves in matches against a model. A move scores "
+        "ln(a p + (1 - a) / L) for L empty cells, averaged over a from 0.5 to 0.95, and chance is "
+        "ln(1 / L). The interval of the score over chance allows for people, and for games if "
+        "there are five. The t-tests ask whether the Intuitive Gamer scores higher.",
+        _MOVES,
     ),
     "fitted": Section(
         "The fitted player on held-out games",

@@ -127,11 +127,14 @@ def _section(
             results.append((agent, measure, value, low, high))
     undefined = [f"{measure_name(measure)} ({name(agent)})" for agent, measure in found.undefined]
     return {
-        "summary": found.summary,
+        "summary": [*found.summary, *section.summarise(found, name)],
         "method": section.method,
         "figures": figures,
         "counts": counts,
-        "tables": list(tables_of(results, name)) if section.tabulated else [],
+        "tables": [
+            *section.tabulate(found, name),
+            *tables_of(results if section.tabulated else [], name),
+        ],
         "listings": listings,
         "notes": found.notes,
         "undefined": undefined,

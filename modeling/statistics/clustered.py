@@ -1,6 +1,7 @@
 """Linear estimates whose intervals allow for who answered and for what they met."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +22,12 @@ class Estimate(NamedTuple):
     high: float = math.nan
     p: float = math.nan
 
-    def within(self, least: float, most: float) -> "Estimate":
-        value, low, high = np.clip([self.value, self.low, self.high], least, most).tolist()
+    def mapped(self, rising: Callable[[np.ndarray], np.ndarray]) -> "Estimate":
+        value, low, high = rising(np.array([self.value, self.low, self.high])).tolist()
         return Estimate(value, low, high, self.p)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        return self.mapped(lambda values: values.clip(least, most))
 
 
 UNKNOWN = Estimate(math.nan)

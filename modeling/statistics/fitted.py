@@ -17,18 +17,25 @@ FOLDS = 5
 _REPLICATES = 1000
 
 
-def choices_in(data: Data) -> dict[str, Choices]:
-    if data.moves.empty:
-        return {}
-    matches = defaultdict(list)
-    for boards in move_analysis.boards_before(data.moves, data.matches):
-        matches[boards.game].append((boards.cells, boards.pieces))
-    return {game: read_choices(game, matches[game]) for game in sorted(matches)}
+def choices_in(data: Data, against: str = "people") -> dict[str, Choices]:
+    """By game, of the moves against "people", against a "model", or "both"."""
+    kinds = {"people": (data.moves, data.matches), "model": (data.model_moves, data.model_matches)}
+    by_game = defaultdict(list)
+    for opponent, (moves, matches) in kinds.items():
+        if against in (opponent, "both") and len(moves):
+            for boards in move_analysis.boards_before(moves, matches):
+                by_game[boards.game].append((boards.cells, boards.pieces))
+    return {game: read_choices(game, by_game[game]) for game in sorted(by_game)}
+
+
+def usual_opponent(data: Data) -> str:
+    """Moves against a model are fitted unasked only where there are no others to mix them with."""
+    return "model" if data.moves.empty and len(data.model_moves) else "people"
 
 
 def cross_fit(data: Data, seed: int) -> HeldOutGamer:
     """Deal the games into folds, and choose features, weights and lapse without each fold."""
-    choices = choices_in(data)
+    choices = choices_in(data, usual_opponent(data))
     if len(choices) < FOLDS:
         raise CannotEstimate(
             f"Scoring fitted on held-out games needs moves in {FOLDS} games, not {len(choices)}. "

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from modeling import Agent, RandomGamer
+from modeling.statistics.clustered import mean_of
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.predictions import Boards, Predictions, View, cells_in
 from modeling.statistics.resampling import interval_of_mean, paired_test
@@ -14,6 +15,7 @@ from modeling.statistics.resampling import interval_of_mean, paired_test
 ALPHAS = np.arange(50, 100, 5) / 100  # the model's weight against a uniform guess
 TEMPERATURES = np.arange(1, 7) / 2
 TEMPERED = [f"p_at_{temperature:g}" for temperature in TEMPERATURES]
+GAIN = "log_likelihood_over_chance"
 STAGES = ("early", "middle", "late")
 
 
@@ -94,6 +96,21 @@ def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     found.add(ALL, "games", len(by_game[main]))
     found.tables["likelihoods"] = pd.DataFrame(by_game).rename_axis("game").reset_index()
     return found
+
+
+def gains_in(moves: pd.DataFrame) -> np.ndarray:
+    """Each scored move's log-likelihood, less that of a guess among its empty cells."""
+    scores = log_likelihoods(moves.p_at_1, moves.empty_cells).mean(0)
+    return np.asarray(scores + np.log(moves.empty_cells.to_numpy()))
+
+
+def add_gains(found: Findings, scored: dict[str, pd.DataFrame]) -> None:
+    """For moves against a model, where nobody has a partner to cluster with."""
+    for agent, moves in scored.items():
+        if agent != "random":
+            table = moves.assign(cluster=moves.participant, item=moves.game, weight=1.0)
+            gain = mean_of(table.assign(value=gains_in(moves)))
+            found.add_interval(agent, GAIN, gain.value, gain.low, gain.high)
 
 
 def _add_best_setting(found: Findings, agent: str, moves: pd.DataFrame) -> None:

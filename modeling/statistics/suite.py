@@ -16,9 +16,12 @@ from modeling.statistics import (
     fitted,
     funness,
     heat_maps,
+    learning,
     moves,
     offers,
     payoff,
+    positions,
+    puzzles,
     truth,
     watchers,
 )
@@ -27,6 +30,7 @@ from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
+from modeling.statistics.parts import by_block
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
 
@@ -109,11 +113,15 @@ def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
                 for game in games:
                     yield from funness.pools_for(game, agent)
         yield from offers.pools_for(_offers(data), agent)
+        yield from puzzles.pools_for(data.position_answers, agent)
 
 
 def needed_boards(data: Data) -> Iterator[Boards]:
     if len(data.moves):
         yield from moves.boards_before(data.moves, data.matches)
+    if len(data.model_moves):
+        yield from moves.boards_before(data.model_moves, data.model_matches)
+    yield from puzzles.boards_for(data.position_answers)
     if len(data.suggestions):
         watched = data.stimuli[data.stimuli.board.isin(data.suggestions.board)]
         yield from map(watchers.board_of, watched.itertuples())
@@ -200,6 +208,10 @@ class _Suite:
 
     def run_all(self) -> None:
         """In the order of the report."""
+        self.run_by_block("learning", learning.with_rounds(self.data.matches), self.learning_fit)
+        against_model = learning.with_rounds(self.data.model_matches)
+        self.run_by_block("learning_against_model", against_model, self.learning_against_model)
+        self.run_by_block("positions", self.data.position_answers, self.positions_fit)
         self.run_on_judgements("payoff", "payoff", self.payoff_fit)
         lesions = partial(payoff.lesions, predictions=self.predictions)
         self.run_on_judgements("lesions", "payoff", lesions, first_only=True)
@@ -212,9 +224,11 @@ class _Suite:
         self.run("real_play", self.against_matches)
         self.run_on_judgements("funness", "fun", self.funness_fit)
         self.run("moves", self.move_fit)
+        if len(self.data.model_moves):
+            self.run("moves_against_model", self.move_fit_against_model)
         for agent in self.agents:
             if isinstance(agent, HeldOutGamer):
-                self.run("fitted", partial(fitted.held_out_fit, agent, self.scored, self.seed))
+                self.run("fitted", partial(self.held_out_fit, agent))
         self.run("admixture", self.move_admixture)
         self.run("watchers", self.watcher_fit)
         self.run("watcher_admixture", self.watcher_admixture)
@@ -226,6 +240,14 @@ class _Suite:
             self.done.findings[name] = analysis()
         except CannotEstimate as reason:
             self.done.skipped[name] = str(reason)
+
+    def run_by_block(
+        self, name: str, rows: pd.DataFrame, analysis: Callable[[pd.DataFrame], Findings]
+    ) -> None:
+        for part in by_block(name, rows, self.data):
+            self.run(part.name, partial(analysis, part.rows))
+            if part.name in self.done.findings:
+                self.done.findings[part.name].subject = part.subject
 
     def run_on_judgements(
         self,
@@ -253,8 +275,14 @@ class _Suite:
 
     @cached_property
     def scored(self) -> dict[str, pd.DataFrame]:
-        played = _require(self.data.moves, "moves")
+        what = "moves between participants" if len(self.data.model_moves) else "moves"
+        played = _require(self.data.moves, what)
         return moves.score_moves(played, self.data.matches, self.agents, self.predictions)
+
+    @cached_property
+    def scored_against_model(self) -> dict[str, pd.DataFrame]:
+        played = _require(self.data.model_moves, "moves against a model")
+        return moves.score_moves(played, self.data.model_matches, self.agents, self.predictions)
 
     @cached_property
     def watched(self) -> list[watchers.Watched]:
@@ -271,7 +299,8 @@ class _Suite:
         return truth.against_values(values, judged, self.agents, self.predictions)
 
     def against_matches(self) -> Findings:
-        matches = _require(self.data.matches, "matches")
+        what = "matches between participants" if len(self.data.model_matches) else "matches"
+        matches = _require(self.data.matches, what)
         judged = _zero_shot_means(self.data, "payoff")
         return truth.against_matches(matches, judged, self.agents, self.predictions)
 
@@ -284,6 +313,32 @@ class _Suite:
         if len(maps):
             found.tables["heat_maps"] = maps
         return found
+
+    def move_fit_against_model(self) -> Findings:
+        found = moves.move_fit(self.scored_against_model, self.seed)
+        moves.add_gains(found, self.scored_against_model)
+        maps = heat_maps.openings(self.data.model_moves, self.agents[0], self.predictions)
+        if len(maps):
+            found.tables["heat_maps"] = maps
+        return found
+
+    def held_out_fit(self, agent: HeldOutGamer) -> Findings:
+        if fitted.usual_opponent(self.data) == "people":
+            return fitted.held_out_fit(agent, self.scored, self.seed)
+        found = fitted.held_out_fit(agent, self.scored_against_model, self.seed)
+        found.subject = "moves against a model"
+        return found
+
+    def learning_fit(self, matches: pd.DataFrame) -> Findings:
+        return learning.learning_fit(matches, self.data.moves, self.scored, self.data.participants)
+
+    def learning_against_model(self, matches: pd.DataFrame) -> Findings:
+        scored = self.scored_against_model
+        return learning.learning_fit(matches, self.data.model_moves, scored, self.data.participants)
+
+    def positions_fit(self, answers: pd.DataFrame) -> Findings:
+        proofs = self.data.position_moves
+        return positions.positions_fit(answers, proofs, self.agents, self.predictions)
 
     def move_admixture(self) -> Findings:
         return admixture.move_admixture(self.scored, self.seed)

@@ -1,0 +1,184 @@
+"""The report's section on positions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle, RegularPolygon
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from analysis.report import figures
+from analysis.report.estimates import (
+    PERCENT,
+    PLAIN,
+    POINTS,
+    SIGNED,
+    Cell,
+    arm_title,
+    cell,
+    grid,
+    in_words,
+    listed,
+)
+from analysis.report.figures import Name
+from analysis.report.section import Drawing, Section
+from games.drawing import COLOURS, GRID, HEAT, INK
+from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.moves import GAIN
+from modeling.statistics.parts import POOLED
+from modeling.statistics.puzzles import CHANCE
+
+_MOST_BOARDS = 24
+_SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
+_MEASURES = {
+    "right": ("Right", PERCENT),
+    "lead_of_people": ("Participants' lead, in points", POINTS),
+    "log_likelihood": ("Log-likelihood", PLAIN),
+    GAIN: ("Log-likelihood less chance", SIGNED),
+    "payoff": ("Payoff", SIGNED),
+    "distance": ("Mean distance from the answers", PLAIN),
+    "r": ("r with single answers", PLAIN),
+    "r_of_means": ("r with positions' means", PLAIN),
+    "answers": ("Answers", ("{:,.0f}", 1)),
+    "timed_out": ("Timed out", ("{:,.0f}", 1)),
+}
+
+
+def _summarise(found: Findings, name: Name) -> Iterator[str]:
+    overall = found.tables["overall"]
+    pooled = overall[(overall.arm == POOLED) & overall.value.notna()]
+    start = arm_title(POOLED, overall)
+    what = "clicks" if found.tables["by_position"].response.iloc[0] == "clicks" else "answers"
+
+    def each(measure: str, words: str) -> str:
+        rows = pooled[(pooled.measure == measure) & (pooled.agent != PEOPLE)].itertuples()
+        unit = _MEASURES[measure][1]
+        return listed([f"{in_words(row, unit)} {words} {name(row.agent)}" for row in rows])
+
+    for row in pooled[(pooled.measure == "right") & (pooled.agent == PEOPLE)].itertuples():
+        yield (
+            f"{start}By the solver, {in_words(row, PERCENT)} of the {what} were right, against "
+            f"{each('right', 'for')}."
+        )
+    if each(GAIN, "under"):
+        yield f"{start}Their log-likelihood differs from chance by {each(GAIN, 'under')}."
+    if each("r", "for"):
+        yield f"{start}Answers correlate with self-play from there at r = {each('r', 'for')}."
+    elif each("distance", "for"):
+        yield f"{start}The mean distance from self-play's payoff is {each('distance', 'for')}."
+
+
+def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
+    overall = found.tables["overall"]
+    for arm, rows in overall.groupby("arm", sort=False):
+        yield grid(f"{arm_title(arm, overall)}Over all positions.", _overall_cells(rows, name))
+    by_position = found.tables["by_position"]
+    caption = f"{arm_title(POOLED, overall)}By position, with intervals over people."
+    yield grid(caption, _position_cells(by_position[by_position.arm == POOLED], name))
+
+
+def _overall_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+    for measure, (title, unit) in _MEASURES.items():
+        for row in rows[rows.measure == measure].itertuples():
+            yield title, name(row.agent), cell(row, unit)
+
+
+def _position_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+    for measure in ("answers", "timed_out", "right", GAIN, "payoff"):
+        title, unit = _MEASURES[measure]
+        for row in rows[rows.measure == measure].itertuples():
+            column = title if row.agent == ALL else f"{title}: {name(row.agent)}"
+            yield f"{row.position}. {row.game}", column, cell(row, unit)
+
+
+def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+    """A panel for each measure, with the positions along it."""
+    pooled = table[table.arm == POOLED]
+    measures = [one for one in ("right", GAIN, "payoff") if (pooled.measure == one).any()]
+    axes = figures.panels(figure, len(measures), 2, columns=1)
+    figure.set_figwidth(figures.WIDTH)
+    agents = list(pooled.agent[pooled.agent != ALL].unique())
+    marks = {}
+    for axis, measure in zip(axes, measures, strict=True):
+        for index, agent in enumerate(agents):
+            rows = pooled[(pooled.measure == measure) & (pooled.agent == agent)]
+            if len(rows):
+                places = rows.position + 0.5 * (index - (len(agents) - 1) / 2) / len(agents)
+                colour = figures.colour_of("random" if agent == CHANCE else agent, index)
+                marker = figures.MARKERS[index % len(figures.MARKERS)]
+                axis.vlines(places, rows.low, rows.high, color=colour, linewidth=0.7)
+                (marks[name(agent)],) = axis.plot(places, rows.value, marker, color=colour)
+        axis.set(ylabel=_MEASURES[measure][0], xlim=(0.5, pooled.position.max() + 0.5))
+        axis.xaxis.set_major_locator(MaxNLocator(25, integer=True, min_n_ticks=1))
+        if measure == "right":
+            axis.set_ylim(-0.04, 1.04)
+            axis.yaxis.set_major_formatter(PercentFormatter(1))
+        else:
+            axis.axhline(0, color=GRID, linestyle="--", linewidth=0.7, zorder=0)
+    axes[-1].set_xlabel("Position")
+    figure.legend(marks.values(), marks, loc="outside upper center", ncols=4)
+
+
+def _draw_boards(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+    """Each position's boards stand next to each other."""
+    shown = table[table.position.isin(table.position.unique()[:_MOST_BOARDS])]
+    boards = list(shown.groupby(["position", "source"], sort=False))
+    axes = figures.panels(figure, len(boards), 1.9, columns=4)
+    for axis, ((number, source), cells) in zip(axes, boards, strict=True):
+        first = cells.iloc[0]
+        _draw_board(axis, cells)
+        mover = "blue" if first.mover == 1 else "red"
+        if source == PEOPLE:
+            axis.set_title(f"{number}. {first.game}\n{mover} to move", loc="left")
+        axis.set_xlabel(_payoffs(first, name) if "judged" in cells else name(source))
+
+
+def _payoffs(row: Any, name: Name) -> str:
+    lines = [f"{name(PEOPLE)} {row.judged:+.2f}", f"{name(row.agent)} {row.predicted:+.2f}"]
+    if not pd.isna(row.proved):
+        lines.append(f"Solver {row.proved:+.0f}")
+    return "\n".join(lines)
+
+
+def _draw_board(axis: Any, cells: pd.DataFrame) -> None:
+    shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
+    axis.pcolormesh(shares, cmap=_SHADES, vmin=0, vmax=1, edgecolors=GRID, linewidth=0.3)
+    for place in cells.itertuples():
+        centre = (place.column + 0.5, place.row + 0.5)
+        if place.piece == 1:
+            axis.add_patch(Circle(centre, 0.34, color=COLOURS[1], linewidth=0))
+        elif place.piece == 2:
+            axis.add_patch(RegularPolygon(centre, 4, radius=0.4, color=COLOURS[2], linewidth=0))
+        elif place.share >= 0.05:
+            size = min(8, 50 / max(shares.shape))
+            axis.text(*centre, f"{100 * place.share:.0f}", ha="center", va="center", size=size)
+        if place.best:
+            corner = (place.column + 0.06, place.row + 0.06)
+            axis.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, linewidth=1))
+    axis.set(aspect=1, xticks=[], yticks=[], ylim=(len(shares), 0))
+    axis.spines[:].set(visible=True, linewidth=0.6)
+
+
+SECTION = Section(
+    "Positions",
+    "An answer is right if it has the best value that the solver proved among the moves on offer, "
+    "or if the slider is on the winner's side. An agent's share is its chance of a right answer in "
+    "the same positions. A cell scores ln(a p + (1 - a) / L) for L cells on offer, averaged over a "
+    "from 0.5 to 0.95. A slider is read as player 1's payoff, from -1 to 1. The t intervals allow "
+    "for people, and for positions if there are five. Timed-out answers are only counted.",
+    {
+        "by_position": Drawing(
+            _draw_positions, "Each position over all participants, with 95% intervals."
+        ),
+        "boards": Drawing(
+            _draw_boards,
+            "Cells' shares in percent, with right moves framed; or player 1's payoff. At most "
+            f"{_MOST_BOARDS} positions are drawn, and the file has all.",
+        ),
+    },
+    tabulated=False,
+    summarise=_summarise,
+    tabulate=_tabulate,
+)
