@@ -46,7 +46,7 @@ def invent(key="invent", **settings):
 
 EVERY_KIND = yaml.safe_load("""
 - {key: age, kind: number, prompt: "How old are you?", least: 18, most: 120, required: true}
-- {key: hand, kind: choice, prompt: "Which hand?", options: [links, rechts], prefer_not_to_say: true}
+- {key: hand, kind: choice, prompt: Your hand, options: [links, rechts], prefer_not_to_say: true}
 - key: played
   kind: choices
   prompt: Which have you played?
