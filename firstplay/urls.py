@@ -30,6 +30,11 @@ urlpatterns = [
     path("admin/explorer/", include("analysis.explorer.pages")),
     path("admin/new-study/", admin.site.admin_view(presets.choose), name="new_study"),
     path("admin/new-study/<slug:preset>/", admin.site.admin_view(presets.create), name="preset"),
+    path(
+        "admin/new-study/examples/<slug:name>/",
+        admin.site.admin_view(presets.create_example),
+        name="example",
+    ),
     path("admin/import-design/", design_files.upload, name="import_design"),
     path("admin/upload-games/", uploads.game_list, name="upload_games"),
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),

@@ -7,8 +7,10 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.text import slugify
+from django.views.decorators.http import require_POST
 
 from experiments.design import presets
+from experiments.design.examples import EXAMPLES, import_example
 from experiments.models import Study
 from experiments.models.study import MIXED
 from experiments.recruiting import recruiters
@@ -158,7 +160,22 @@ def choose(request: HttpRequest) -> HttpResponse:
         for name, form in PRESETS.items()
         if may(request.user, "add", form.kind)
     ]
-    return render_admin(request, "new_study", "New study", presets=offered)
+    examples = {
+        name: example
+        for name, example in EXAMPLES.items()
+        if may(request.user, "add", example.kind)
+    }
+    return render_admin(request, "new_study", "New study", presets=offered, examples=examples)
+
+
+@require_POST
+@transaction.atomic
+def create_example(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in EXAMPLES:
+        raise Http404("There is no such example.")
+    require(request.user, "add", EXAMPLES[name].kind)
+    study = import_example(name, owner=request.user)
+    return done(request, study, f"Created from the example “{name}”, as a draft.", "study:design")
 
 
 def create(request: HttpRequest, preset: str) -> HttpResponse:
