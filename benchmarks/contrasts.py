@@ -1,5 +1,6 @@
 """How often a report on made-up studies claims a difference, without one and with one planted."""
 
+import gc
 import sys
 from dataclasses import dataclass
 from itertools import product
@@ -115,6 +116,7 @@ def recovery(scenario: Scenario, runs: int) -> tuple[float, float]:
 
 
 def main() -> None:
+    gc.freeze()  # statsmodels collects garbage at each correction, which is slow
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else RUNS
     for name, scenario in SCENARIOS.items():
         found, covered = recovery(scenario, runs // 5)

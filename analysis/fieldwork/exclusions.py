@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analysis.export.tables import tables_of
-from experiments.models import Decision, Study
+from experiments.models import Decision, Participant, Study
 from experiments.researchers import history
 from experiments.researchers.editing import CLASH, Edit
 from experiments.researchers.forms import ParticipantField, offer_people
@@ -18,6 +18,7 @@ from groundwork.snapshot import one_snapshot
 from modeling.statistics.exclusions import REASONS
 
 _LONGEST_NOTE = 500
+_MISSED = "Missed an attention check."
 
 
 class DecisionForm(forms.Form):
@@ -32,6 +33,10 @@ class DecisionForm(forms.Form):
 
 @study_page
 def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
+    if "exclude_missed" in request.POST:
+        count = _exclude_for_missed_checks(request, study)
+        messages.success(request, f"Excluded for a missed attention check: {count:,}.")
+        return redirect(request.path)
     form = DecisionForm(request.POST or None, initial=request.GET.dict())
     offer_people(form, "participant", study.participants.all(), request.user)
     edit = Edit(request)
@@ -51,6 +56,8 @@ def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
         edit=edit,
         flags=Paginator(flags, 200).get_page(request.GET.get("page")),
         decisions=_decisions_in(study),
+        missed=_undecided_who_missed(study),
+        missed_note=_MISSED,
     )
 
 
@@ -75,6 +82,23 @@ def _decide(request: HttpRequest, study: Study, form: DecisionForm, edit: Edit) 
         Decision.objects.update_or_create({"verdict": verdict, "note": note}, participant=person)
     history.record(request.user, study, f"Decision on {person}: {verdict}. {note}")
     return True
+
+
+@transaction.atomic
+def _exclude_for_missed_checks(request: HttpRequest, study: Study) -> int:
+    """Only those whom the page showed, and on whom nobody has decided meanwhile."""
+    study.lock()
+    shown = set(request.POST["exclude_missed"].split())
+    people = [person for person in _undecided_who_missed(study) if person.pseudonym in shown]
+    for person in people:
+        Decision.objects.create(participant=person, verdict="exclude", note=_MISSED)
+        history.record(request.user, study, f"Decision on {person}: exclude. {_MISSED}")
+    return len(people)
+
+
+def _undecided_who_missed(study: Study) -> QuerySet[Participant]:
+    missed = study.participants.filter(survey_answers__correct=False, decision=None)
+    return missed.exclude(kind=Participant.Kind.PREVIEW).distinct().order_by("pk")
 
 
 def _decisions_in(study: Study) -> QuerySet[Decision]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from analysis.report import figures, learning, positions
+from analysis.report import contrasts, figures, learning, positions
 from analysis.report.section import Drawing, Section
 
 
@@ -21,6 +21,7 @@ _MOVES = {
 }
 
 SECTIONS = {
+    "contrasts": contrasts.SECTION,
     **learning.SECTIONS,
     "positions": positions.SECTION,
     "payoff": Section(

@@ -18,8 +18,9 @@ from analysis.report.figures import Name
 from analysis.report.names import agent_name, measure_name, number
 from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
+from modeling.statistics.comparisons import Design
 from modeling.statistics.data import Data, Source
-from modeling.statistics.exclusions import REASONS
+from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.suite import Analyses, base_name
 
@@ -63,7 +64,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
         for key, found in done.findings.items()
     ]
     context = {
-        "sources": [_describe(source) for source in data.sources],
+        "sources": [_describe(source, data) for source in data.sources],
         "simulated": simulated,
         "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
         "notes": done.notes,
@@ -157,10 +158,16 @@ def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
     return svg.getvalue()
 
 
-def _describe(source: Source) -> dict[str, Any]:
+def _describe(source: Source, data: Data) -> dict[str, Any]:
+    people = data.participants
+    counts = Counter(people.arm[people.study == source.settings["slug"]] if len(people) else ())
     applied = Counter(flag.reason for flag in source.flags if flag.applied)
+    left_out = {flag.participant for flag in source.flags if flag.reason in OF_ALL_DATA}
     return {
         **vars(source),
+        "factors": Design(source.settings).factors,
+        "arms": {arm: counts[arm] for arm in source.settings.get("arms", ())},
+        "missed_but_analysed": [name for name in source.missed_checks if name not in left_out],
         "blocks": [
             block for block in source.blocks if not block.alone and block.task != "positions"
         ],

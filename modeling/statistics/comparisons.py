@@ -124,7 +124,11 @@ def _between_blocks(rows: pd.DataFrame, change: Term, design: Design) -> Iterato
     """Of those who had both, so that who dropped out makes no difference between them."""
     keys = (change.base, change.other)
     rows = rows[rows.block.isin(keys)]
-    rows = rows[rows.groupby("participant").block.transform("nunique") == len(keys)]
+    had_both = rows.groupby("participant").block.transform("nunique") == len(keys)
+    if not had_both.any():  # each arm skips one of them
+        yield from _Groups(rows, [BLOCK], keys).compare(change)
+        return
+    rows = rows[had_both]
     factors = design.acting_on(*keys)
     groups = _Groups(rows, [BLOCK, *factors], keys)
     yield from groups.compare(change)

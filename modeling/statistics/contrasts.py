@@ -12,11 +12,11 @@ from statsmodels.stats.multitest import multipletests
 
 from modeling import Agent
 from modeling.statistics.comparisons import PLACE, Design, compare, with_places
-from modeling.statistics.statements import Contrast, summarise
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
 from modeling.statistics.measures import Measure, clusters_of, observe
 from modeling.statistics.predictions import Predictions
+from modeling.statistics.statements import Contrast, summarise
 
 Observations = Mapping[Measure, pd.DataFrame]
 _MOST_NAMED = 6

@@ -30,10 +30,10 @@ DRAW = Measure("draw", "Judged chance of a draw")
 FUN = Measure("fun", "Judged fun")
 DISTANCE = Measure("distance", "Distance from the model's payoff")
 CORRELATION = Measure("correlation", "Correlation with the model's payoffs")
-MOVE_FIT = Measure("move_likelihood", "Log-likelihood of a move, over chance")
-CLICK_FIT = Measure("click_likelihood", "Log-likelihood of a click, over chance")
+MOVE_FIT = Measure("move_likelihood", "A move's log-likelihood over chance")
+CLICK_FIT = Measure("click_likelihood", "A click's log-likelihood over chance")
 WINS = Measure("wins", "Share of wins against a model")
-RIGHT = Measure("right", "Share of right answers", "position")
+RIGHT = Measure("right", "Share right among timely answers", "position")
 AHEAD = Measure("ahead", "Judged chance that player 1 wins", "position")
 ANSWER_FIT = Measure("answer_probability", "The model's probability of the answer", "position")
 LATE = Measure("timed_out", "Share of answers that ran out of time", "position")
@@ -52,7 +52,7 @@ def observe(data: Data, agent: Agent, predictions: Predictions) -> dict[Measure,
         *_play(data, agent, predictions),
         *_clicks(data, agent, predictions),
         *_positions(data.position_answers),
-        *_survey_answers(data.survey_answers),
+        *_survey_answers(data),
     ]
     observed.sort(key=lambda entry: entry[0].is_time)  # answers matter more, so they lead
     means = {measure: _means(rows) for measure, rows in observed}
@@ -162,16 +162,23 @@ def _positions(answers: pd.DataFrame) -> Observed:
     yield POSITION_TIME, chosen.assign(value=_log_seconds(chosen.response_ms))
 
 
-def _survey_answers(answers: pd.DataFrame) -> Observed:
+def _survey_answers(data: Data) -> Observed:
     """Sliders, numbers and points on a scale, but no attention checks."""
-    if answers.empty:
+    if data.survey_answers.empty:
         return
-    rows = answers.reindex(
-        columns=[*_KEYS[:-1], "question", "value"]
-        + ["kind", "statement", "number", "choice_number", "correct"]
-    )
-    on_scale = rows.choice_number.where(rows.kind == "likert")
-    rows = rows.assign(game="", value=rows.value.fillna(rows.number).fillna(on_scale))
+    # An older export has only sliders.
+    columns = ["question", "statement", "value", "number", "choice_number", "correct"]
+    rows = data.survey_answers.reindex(columns=[*_KEYS, *columns]).assign(game="")
+    scales = {
+        (source.settings["slug"], block["key"], item["key"])
+        for source in data.sources
+        for block in source.settings.get("blocks", ())
+        for item in block.get("items", ())
+        if block["task"] == "questionnaire" and item["kind"] == "likert"
+    }
+    is_scale = rows.set_index(["study", "block", "question"]).index.isin(scales)
+    points = rows.choice_number.where(is_scale)
+    rows = rows.assign(value=rows.value.fillna(rows.number).fillna(points))
     names = rows.question + ("." + rows.statement.astype("str")).fillna("")
     for name, given in rows[rows.correct.isna()].groupby(names, sort=False):
         yield Measure(f"answer.{name}", f"The answer to “{name}”", unit=""), given

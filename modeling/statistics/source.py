@@ -23,8 +23,8 @@ from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions, i
 _OPTIONAL = ("passages", "survey_answers")  # an older export, or another design, may lack them
 FILES = ("participants", *_OPTIONAL, *chain(*TABLES.values()))
 _TEXTS = (
-    *("block", "participant", "player1", "player2", "sender", "receiver", "question"),
-    *("cells", "click_order", "moves", "choices"),
+    *("block", "participant", "player1", "player2", "sender", "receiver"),
+    *("cells", "click_order", "moves", "choices", "question", "statement"),
 )
 _IDS = ("match", "board", "stimulus")
 
@@ -40,16 +40,7 @@ class Source:
     participants: int
     flags: list[Flag]
     blocks: list[Block]
-
-    @property
-    def factors(self) -> dict[str, list[str]]:
-        """The levels of each, in the design's order."""
-        factors: dict[str, list[str]] = {}
-        for levels in self.settings.get("arms", {}).values():
-            for factor, level in levels.items():
-                if level not in factors.setdefault(factor, []):
-                    factors[factor].append(level)
-        return factors
+    missed_checks: list[str]  # who missed an attention check, which alone excludes nobody
 
 
 class Part(NamedTuple):
@@ -78,6 +69,7 @@ def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, I
         participants=len(_of_kind(people, kind)),
         flags=[flag for flag in flags if flag.participant_kind == kind],
         blocks=[_as_met(block, experiences[block.key], judged) for block in listed],
+        missed_checks=_missed_checks(_of_kind(tables.get("survey_answers", pd.DataFrame()), kind)),
     )
     return source, _Selection(source, tables, experiences).parts()
 
@@ -131,6 +123,12 @@ def _in_block(table: pd.DataFrame, block: Block) -> pd.DataFrame:
 def _is(table: pd.DataFrame, column: str) -> pd.Series:
     """False throughout if the export is older than this boolean column."""
     return table[column].eq(True) if column in table else pd.Series(False, table.index)
+
+
+def _missed_checks(answers: pd.DataFrame) -> list[str]:
+    if "correct" not in answers:
+        return []
+    return list(answers.participant[answers.correct.eq(False)].unique())
 
 
 def _as_met(block: Block, experiences: Mapping[str, Experience], judged: pd.DataFrame) -> Block:

@@ -109,7 +109,7 @@ class Contrast:
     def _subject(self) -> str:
         subject = self.measure.words
         if self.places:
-            subject += " in " + " and ".join(f"“{key}”" for key in self.places)
+            subject += " in " + ", ".join(f"“{key}”" for key in self.places)
         if self.study:
             subject += f" ({self.study})"
         if len(self.comparison.terms) == 1:
@@ -145,9 +145,11 @@ def summarise(tested: Sequence[Contrast]) -> list[str]:
         sentences.append(f"The table marks {len(reported) - _MOST_REPORTED} more.")
     leading = [contrast for contrast in tested if contrast.measure == tested[0].measure]
     unclear = [contrast for contrast in leading if not contrast.is_reported]
-    # Simple differences say more than interactions, and blocks more than their order.
-    unclear.sort(key=lambda c: (len(c.comparison.terms), c.comparison.terms[0].column == PLACE))
-    return sentences + [f"Could be chance: {c.sentence}" for c in unclear[:_MOST_UNCLEAR]]
+    # Simple differences say more than interactions.
+    unclear.sort(key=lambda contrast: len(contrast.comparison.terms))
+    for contrast in unclear[:_MOST_UNCLEAR]:
+        sentences.append(f"Could be chance: {contrast.sentence}")
+    return sentences
 
 
 def _count(tested: int, reported: int) -> str:
@@ -170,7 +172,7 @@ def _side(term: Term, value: Any) -> str:
     if term.column == BLOCK:
         return f"in “{value}”"
     if term.column == PLACE:
-        return f"in place {value} of the order"
+        return f"at place {value} in the order"
     return f"with {term.factor} “{value}”"
 
 

@@ -13,6 +13,7 @@ from modeling.agents import FittedGamer
 from modeling.funness import FEWEST_GAMES
 from modeling.statistics import (
     admixture,
+    contrasts,
     fitted,
     funness,
     heat_maps,
@@ -26,6 +27,7 @@ from modeling.statistics import (
     watchers,
 )
 from modeling.statistics.blocks import ZERO_SHOT
+from modeling.statistics.comparisons import Design
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
@@ -35,6 +37,7 @@ from modeling.statistics.predictions import Boards, Games, Predictions, self_pla
 from modeling.statistics.sample_size import number_of_simulations
 
 _SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
+_NEVER_POOLED = ("contrasts", "learning", "learning_against_model", "positions", "cost")
 _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
 
 
@@ -142,7 +145,34 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
     ]
     done.notes += _notes_on_pooling(data)
     _Suite(data, predictions, rivals, done).run_all()
+    for name, found in done.findings.items():
+        found.notes += _notes_on_arms(_rows_behind(name, data, done), data)
     return done
+
+
+def _rows_behind(name: str, data: Data, done: Analyses) -> pd.DataFrame:
+    """There are none for an analysis that keeps arms apart, or that is of no people."""
+    if name in done.judged_in:
+        return data.judgements[done.judged_in[name]]
+    if base_name(name) in _NEVER_POOLED:
+        return pd.DataFrame()
+    if name == "moves_against_model":
+        return data.model_moves
+    if name in ("moves", "admixture", "draw_offers"):
+        return data.moves
+    return data.participants
+
+
+def _notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
+    factors = [factor for source in data.sources for factor in Design(source.settings).factors]
+    columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
+    pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
+    if pooled:
+        yield f"This pools the arms of {' and '.join(pooled)}. Contrasts compares them."
+    if "when" in rows and rows.when.nunique() > 1:
+        people = rows.groupby("when").participant.nunique()
+        counts = "; ".join(f"{when}, {count:,}" for when, count in people.items())
+        yield f"This pools participants whose experience differs: {counts}."
 
 
 def _notes_on_pooling(data: Data) -> Iterator[str]:
@@ -208,6 +238,8 @@ class _Suite:
 
     def run_all(self) -> None:
         """In the order of the report."""
+        if contrasts.has_contrasts(self.data):
+            self.run("contrasts", self.contrasts)
         self.run_by_block("learning", learning.with_rounds(self.data.matches), self.learning_fit)
         against_model = learning.with_rounds(self.data.model_matches)
         self.run_by_block("learning_against_model", against_model, self.learning_against_model)
@@ -289,6 +321,9 @@ class _Suite:
         clicks = _require(self.data.suggestions, "watchers' clicks")
         boards = watchers.gather_boards(self.data.stimuli, clicks, self.agents, self.predictions)
         return list(boards)
+
+    def contrasts(self) -> Findings:
+        return contrasts.contrasts(self.data, self.agents[0], self.predictions)
 
     def payoff_fit(self, judgements: pd.DataFrame) -> Findings:
         return payoff.payoff_fit(judgements, self.payoff_agents, self.predictions)

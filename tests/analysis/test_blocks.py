@@ -74,7 +74,7 @@ def test_each_block_gives_the_results_that_it_would_as_a_study(
     assert list(data.judgements) == ["rating", "play", "watch", "rating_after"]
     done = analysed(data)
     apart = analysed(read_export(*released.values()))
-    assert set(done.findings) - set(apart.findings) == {"payoff_in_rating_after"}
+    assert set(done.findings) - set(apart.findings) == {"contrasts", "payoff_in_rating_after"}
     for name in set(apart.findings) - {"cost"}:
         assert done.findings[name].rows == apart.findings[name].rows, name
     assert done.findings["payoff_in_rating_after"].rows == apart.findings["payoff"].rows
@@ -173,7 +173,8 @@ def test_one_report_covers_simulated_participants_in_four_blocks(
 
     page = (tmp_path / "report/report.html").read_text()
     titles = re.findall(r"<h2[^>]*>(.*?)</h2>", page)
-    assert titles[:4] == [
+    assert titles[:5] == [
+        "Contrasts",
         "Expected payoff, zero-shot (block “before”)",
         "Expected payoff, after playing (block “matches”)",
         "Expected payoff, after playing and watching (block “watching”)",
