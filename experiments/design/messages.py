@@ -1,5 +1,6 @@
 """Every English message that a participant can see, and a language's file of them."""
 
+import gettext
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -22,11 +23,12 @@ from groundwork.languages.framework import framework_messages
 English = str | tuple[str, ...]  # or the singular and plural of an ngettext
 
 _ADVICE = """\
-# Firstplay's words for participants, in %s.
+# Firstplay's words for participants, in %(language)s.
 # Write each translation between the quotation marks of its msgstr.
 # Keep every {name} and %%(name)s as it is, and ** around bold words.
 # In {games, plural, one {# game} other {# games}}, translate only the inner braces.
-# There, # is the number, and your language has these forms: %s."""
+# There, # is the number, and your language has these forms: %(forms)s.
+# Where a message has a numbered msgstr, write %(examples)s."""
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 
 
@@ -103,15 +105,27 @@ def _template() -> Catalog:
 
 
 def _empty_catalog(language: str) -> Catalog:
-    locale = locale_of(language)
-    forms = [form for form in _PLURAL_FORMS if form in {*locale.plural_form.tags, "other"}]
-    return Catalog(
-        locale=locale,
-        header_comment=_ADVICE % (name_of(language), ", ".join(forms)),
+    catalog = Catalog(
+        locale=locale_of(language),
         project="Firstplay",
-        version="",
+        version="1",
         msgid_bugs_address="none",
         last_translator="Your name",
         language_team="none",
         fuzzy=False,
     )
+    catalog.header_comment = _advice(catalog, language)
+    return catalog
+
+
+def _advice(catalog: Catalog, language: str) -> str:
+    tags = {*locale_of(language).plural_form.tags, "other"}
+    index_for = gettext.c2py(catalog.plural_expr)
+    examples: dict[int, int] = {}
+    for number in (*range(1, 200), 0, 1_000_000):
+        examples.setdefault(index_for(number), number)
+    return _ADVICE % {
+        "language": name_of(language),
+        "forms": ", ".join(form for form in _PLURAL_FORMS if form in tags),
+        "examples": ", ".join(f"[{index}] as for {examples[index]}" for index in sorted(examples)),
+    }

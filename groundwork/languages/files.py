@@ -43,7 +43,7 @@ def read_catalog(path: Path, language: str) -> Catalog:
     except (ValueError, LookupError) as error:
         raise InputError(f"{path} is not a .po file, or its header is damaged: {error}") from None
     if not len(catalog):
-        raise InputError(f"{path} has no messages.")
+        raise InputError(f"{path} has no messages. Delete it to start afresh.")
     catalog.locale = locale_of(language)
     catalog.charset = "utf-8"
     return catalog

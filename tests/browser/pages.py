@@ -18,7 +18,7 @@ _SETTLE_AT_ONCE = """addEventListener("animationstart", ({ target }) => {
 
 def inspect(page, name):
     """Check width and accessibility; with FIRSTPLAY_TEST_SCREENSHOTS, keep a picture."""
-    _look_at(page, name)
+    look_at(page, name)
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     found = page.evaluate("async options => (await axe.run(options)).violations", _AXE)
@@ -28,12 +28,12 @@ def inspect(page, name):
 
 def inspect_both(page, name):
     """For admin. axe is slow, so it sees the narrow page, where more can go wrong."""
-    for width, check in ((360, inspect), (1280, _look_at)):
+    for width, check in ((360, inspect), (1280, look_at)):
         page.set_viewport_size({"width": width, "height": 800})
         check(page, name)
 
 
-def _look_at(page, name):
+def look_at(page, name):
     page.wait_for_load_state()
     if folder := os.environ.get("FIRSTPLAY_TEST_SCREENSHOTS"):
         page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
