@@ -30,11 +30,11 @@ def every_task(make_blocks, language):
     options = [f"{word} 1", f"{word} 2"]
     items = [
         {"key": "n", "kind": "number", "prompt": word, "least": 1, "most": 9, "required": True},
-        {"key": "c", "kind": "choices", "prompt": word, "options": options},
-        {"key": "l", "kind": "likert", "prompt": word, "statements": options},
+        {"key": "c", "kind": "choices", "prompt": word, "options": [*options]},
+        {"key": "l", "kind": "likert", "prompt": word, "statements": [*options]},
         {"key": "t", "kind": "text", "prompt": word, "prefer_not_to_say": True},
     ]
-    check = {"prompt": word, "options": options, "answer": 1, "explanation": word}
+    check = {"prompt": word, "options": [*options], "answer": 1, "explanation": word}
     paid = {"feedback": True, "bonus": "0.10", "scratchpad": True}
     return make_blocks(
         {"key": "page", "task": "page", "text": word},

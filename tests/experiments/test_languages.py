@@ -101,7 +101,7 @@ def test_changing_the_language_keeps_what_was_reworded(make_study, paymaster):
     study.blocks.get(key="survey").questions.filter(key="enjoyment").update(low="Never")
     before = describe(study)
     said = choose_language(paymaster, study, "de")
-    assert "worded them: debrief; the exit “Study is full”; item 2 of block “survey”." in said
+    assert "worded them: debrief; the exit “Study full or closed”; item 2 of block “survey”." in said
     assert study.texts["debrief"] == "Our own debrief."
     assert (
         "Sie spielen gegen niemanden." in study.blocks.get(key="rating").texts["instructions.fun"]

@@ -11,6 +11,7 @@ from urllib.request import urlopen
 import pandas as pd
 import pytest
 
+from experiments.design.messages import all_messages
 from tests.support.installation import ROOT, Installation
 
 
@@ -67,6 +68,12 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         lend_compiled_kernels(installation.home, packages)
         first = installation.run("demo", "--no-serve").stdout
         check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, first)
+        spanish = installation.python(
+            "from groundwork.languages.catalogues import translate\n"
+            "print(translate('Continue', 'es'))"
+        )
+        assert spanish == "Continuar"
+        assert f"0 of {len(all_messages())} messages" in installation.run("language", "fr").stderr
         url = installation.serve("demo")
         assert "invite you to take part" in urlopen(f"{url}/s/demo-rating/").read().decode()
         login = urlopen(f"{url}/admin/login/").read().decode()
