@@ -13,6 +13,7 @@ from experiments.tasks.questionnaire.numbers import read_number
 from groundwork.errors import InputError
 from tests.support.blocks import study_from
 from tests.support.designs import EVERY_KIND, questionnaire
+from tests.support.forms import block_url, form_at
 from tests.support.people import Person
 
 DECLINED = {"declined": True}
@@ -149,6 +150,7 @@ def test_a_design_spells_out_its_keys_and_reads_back_the_same(survey):
     written = write_design(survey)
     items = {item["key"]: item for item in yaml.safe_load(written)["blocks"][0]["items"]}
     assert items["hand"]["options"] == {"links": "links", "rechts": "rechts"}
+    assert items["mood"]["answer"] == ["trap | 4"]
     assert [key for key, item in items.items() if item["required"]] == ["age", "mood", "colour"]
     again = study_from(written)
     assert write_design(again) == written.replace(survey.slug, again.slug, 1)
@@ -176,6 +178,19 @@ def test_a_bad_item_is_refused_with_its_place_and_reason(make_blocks):
     ]:
         with pytest.raises(InputError, match=f"survey.*items, item 1: {reason}"):
             make_blocks(questionnaire(items=[{"key": "q", "prompt": "?", **item}]))
+
+
+def test_the_form_refuses_a_bad_item_and_drops_what_another_kind_left(make_blocks, paymaster):
+    study = make_blocks(questionnaire(items=EVERY_KIND), opened=False)
+    url = block_url(study, "survey")
+    sent = form_at(paymaster, url) | {"items-0-kind": "choice", "items-0-options": "young"}
+    assert "Give from 2 to 100, not 1." in paymaster.post(url, sent).content.decode()
+    before = yaml.safe_load(write_design(study))["blocks"][0]["items"]
+    assert paymaster.post(url, sent | {"items-0-options": "young\r\no | old"}).status_code == 302
+    age, *others = yaml.safe_load(write_design(study))["blocks"][0]["items"]
+    assert age["options"] == {"young": "young", "o": "old"}
+    assert study.blocks.get().questions.get(key="age").least is None
+    assert others == before[1:]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,9 @@ def _as_given(answer: SurveyAnswer) -> object:
         return "(Prefers not to say)"
     if answer.number is not None:
         return f"{answer.number:.15g}"
-    return answer.choice or answer.text if answer.value is None else answer.value
+    if answer.value is not None:
+        return answer.value
+    return answer.choice or answer.text
 
 
 RECORDS.append(

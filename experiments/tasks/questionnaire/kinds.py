@@ -48,8 +48,9 @@ class Kind:
     def check(self) -> None:
         """Refuse a question that could not be asked, naming the field at fault."""
 
-    def check_answer(self, lines: list[str]) -> None:
-        """Refuse a right answer that nobody could give."""
+    def clean_answer(self, lines: list[str]) -> list[str]:
+        """Refuse a right answer that nobody could give, or return it as it is to be stored."""
+        return lines
 
     def right_answer(self, statement: Option | None) -> list[str]:
         """Its lines. There are none if nothing is checked."""
@@ -106,9 +107,10 @@ class Slider(Kind):
         if not all(self._anchors()):
             raise ValidationError("A slider needs its three labels.")
 
-    def check_answer(self, lines: list[str]) -> None:
+    def clean_answer(self, lines: list[str]) -> list[str]:
         if not all(end in range(101) for end in _range_in(lines)):
             raise ValidationError("A slider gives whole numbers from 0 to 100.")
+        return lines
 
     def show(self) -> Json:
         return {"anchors": self._anchors()}
@@ -164,10 +166,11 @@ class Number(Kind):
         if least > most:
             raise ValidationError({"most": f"{most:g} is below the least number, {least:g}."})
 
-    def check_answer(self, lines: list[str]) -> None:
+    def clean_answer(self, lines: list[str]) -> list[str]:
         least, most = self._bounds()
         if not all(least <= end <= most for end in _range_in(lines)):
             raise ValidationError("This is outside the numbers that people can enter.")
+        return lines
 
     def show(self) -> Json:
         question = self.question
@@ -226,8 +229,9 @@ class Choice(Kind):
     def check(self) -> None:
         _check_list("options", self.options(), least=2, most=MAX_OPTIONS)
 
-    def check_answer(self, lines: list[str]) -> None:
-        self._named(lines)
+    def clean_answer(self, lines: list[str]) -> list[str]:
+        """As keys, since the words of the default scale can change after this."""
+        return [option.key for option in self._named(lines)]
 
     def field(self) -> serializers.Field:
         return _OptionsField(self.options(), self.question.prompt, several=False)
@@ -279,16 +283,18 @@ class Likert(Choice):
             message = "A scale keeps its order, and this one has no statements to shuffle."
             raise ValidationError({"shuffle": message})
 
-    def check_answer(self, lines: list[str]) -> None:
+    def clean_answer(self, lines: list[str]) -> list[str]:
         statements = options_in(self.question.statements)
         if not statements:
-            return super().check_answer(lines)
+            return super().clean_answer(lines)
         for line in lines:
             if "|" not in line:
                 raise ValidationError(f"Say which statement {quoted(line)} is the answer to.")
-        for pair in options_in(self.question.answer):
-            find_option(pair.key, statements)
-            find_option(pair.words, self.options())
+        scale = self.options()
+        return [
+            f"{find_option(pair.key, statements).key} | {find_option(pair.words, scale).key}"
+            for pair in options_in(self.question.answer)
+        ]
 
     def right_answer(self, statement: Option | None) -> list[str]:
         if not statement:

@@ -86,9 +86,9 @@ class Question(Item):
         for name in self.unused_settings:
             setattr(self, name, getattr(Question(), name))
         self.of_its_kind.check()
+        lines = lines_in(self.answer)
         try:
-            if lines_in(self.answer):
-                self.of_its_kind.check_answer(lines_in(self.answer))
+            self.answer = "\n".join(self.of_its_kind.clean_answer(lines)) if lines else ""
         except ValidationError as error:
             raise ValidationError({"answer": error}) from None
 

@@ -1,5 +1,4 @@
 import math
-import re
 from dataclasses import dataclass
 from random import Random
 
@@ -12,6 +11,7 @@ from experiments.models import Participant, Step
 from experiments.tasks.rating import assignment, simulated, tables, wording
 from experiments.tasks.rating.scratchpad import ScratchpadTask
 from experiments.tasks.rating.screens import SCREENS
+from experiments.tasks.rating.warnings import untrue_texts
 from games.rules import MAX_SIDE
 from groundwork.languages.formats import fill
 
@@ -107,22 +107,7 @@ class Rating(JudgingTask, ScratchpadTask):
         return self._problems_with_time() + self._problems_with_games()
 
     def warnings(self) -> list[str]:
-        """Instructions that were written out in full do not follow the settings."""
-        if not self.settings.instructions:
-            return []
-        texts = all_texts(self.block)
-        pages = [texts[f"instructions.{condition}"] for condition in self.conditions]
-        found = []
-        tell_of_limit = [re.search("{(time_to_think|think_limit_seconds)", page) for page in pages]
-        if self.settings.think_limit_seconds and not all(tell_of_limit):
-            found.append(
-                "Its instructions may not tell of the time limit. Use {time_to_think} in them."
-            )
-        if not self.settings.scratchpad and any("scratchpad" in page.lower() for page in pages):
-            found.append(
-                "Its instructions mention a scratchpad that it lacks. Use {board_to_use} in them."
-            )
-        return found
+        return untrue_texts(self)
 
     def _expected_think_seconds(self) -> int:
         least = self.settings.think_seconds

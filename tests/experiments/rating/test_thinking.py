@@ -80,3 +80,11 @@ def test_instructions_in_full_still_show_and_are_queried_when_untrue(make_blocks
     about_time, about_board = task_of(block).warnings()
     assert "{time_to_think}" in about_time
     assert "{board_to_use}" in about_board
+
+
+def test_the_presets_items_about_a_scratchpad_are_queried_without_one(make_study):
+    block = make_study(scratchpad=False, opened=False).blocks.get(key="rating")
+    assert task_of(block).warnings() == [
+        f"It has no scratchpad, but an item of “{key}” asks about one."
+        for key in ("quiz", "survey")
+    ]
