@@ -12,7 +12,7 @@ from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Task
 from experiments.blocks.texts import rule_text_in
 from experiments.models import Participant, Study, Trial
-from games import Position, format_code
+from games import Position, Rules, format_code
 from games.models import Game
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job, settle
@@ -74,14 +74,14 @@ class PositionsTask(Task):
             found.append(Forecast(study.agent, probabilities, games.payoff if games else None))
         return found
 
-    def create_trials(self, participant: Participant, positions: Iterable[Position]) -> list[Trial]:
+    def create_trials(self, participant: Participant, positions: Sequence[Position]) -> list[Trial]:
         """One for each, in that order. A game's positions are its rounds."""
-        games = {game.code: game for game in self.block.games.all()}
+        games = _games_of(positions)
         reworded = dict(self.study.rule_texts.values_list("game", "text"))
         rounds: Counter[Game] = Counter()
         trials = []
         for number, position in enumerate(positions, 1):
-            game = games[format_code(position.rules)]
+            game = games[position.rules]
             rounds[game] += 1
             trial = Trial(participant=participant, block=self.block, game=game, number=number)
             trial.round = rounds[game]
@@ -117,8 +117,7 @@ class PositionsTask(Task):
         if positions[: len(earlier)] != earlier:
             # Answers of previews and simulated participants would name the wrong positions.
             self.study.participants.filter(trials__block=self.block).delete()
-        codes = dict.fromkeys(format_code(position.rules) for position in positions)
-        self.block.games.set([Game.of(code) for code in codes])
+        self.block.games.set(_games_of(positions).values())
         _queue_what_is_missing(self.study)
 
     def restore_parts(self, parts: Json) -> None:
@@ -129,6 +128,11 @@ class PositionsTask(Task):
         if not self.needs_proofs() or self.study.frozen_at:
             return []
         return move_proofs.worth_trying(self.positions(), self.proof_seconds())
+
+
+def _games_of(positions: Sequence[Position]) -> dict[Rules, Game]:
+    different = dict.fromkeys(position.rules for position in positions)
+    return {rules: Game.of(format_code(rules)) for rules in different}
 
 
 @transaction.atomic

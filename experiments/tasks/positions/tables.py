@@ -14,10 +14,13 @@ def _answers(task: PositionsBlock, trials: Any) -> Iterator[tuple[Any, Row]]:
     keys = task.keys()
     forecasts = task.forecasts(task.positions())
     steps = Step.objects.filter(trial__in=trials, name="position").exclude(finished_at=None)
-    times = {row.pop("trial"): row for row in steps.values("trial", "response_ms", "timed_out")}
+    finished = {
+        step["trial"]: step for step in steps.values("trial", "number", "response_ms", "timed_out")
+    }
     for trial in trials.select_related("answer").iterator():
-        if trial.pk not in times:
+        if trial.pk not in finished:
             continue
+        step = finished[trial.pk]
         answer = trial.answer
         listed_key = keys[answer.position - 1]
         key = AnswerKey(listed_key.listed, answer.response, listed_key.proof)  # in their own arm
@@ -30,12 +33,14 @@ def _answers(task: PositionsBlock, trials: Any) -> Iterator[tuple[Any, Row]]:
             "clicks": answer.clicks,
             "ahead": answer.ahead,
             "choices": key.offered if answer.response == "choice" else (),
-            **times[trial.pk],
+            "response_ms": step["response_ms"],
+            "timed_out": step["timed_out"],
             "right": key.is_right(answer),
             "bonus": float(answer.bonus),
             "model_probability": _probability_of(answer, key, forecast.probabilities),
             "model_payoff": forecast.payoff,
             "model_agent": forecast.agent,
+            "step": step["number"],
         }
         yield trial, row
 
@@ -100,6 +105,7 @@ ANSWERS = trial_table(
     ),
     Column("model_payoff", "number", "Player 1's mean payoff in the agent's self-play from there."),
     Column("model_agent", "string", "The study's agent."),
+    Column("step", "integer", "The step's number, as in steps.csv and scratchpad_events.csv."),
 )
 MOVES = block_table(
     "position_moves",

@@ -2,12 +2,15 @@
 
 import json
 
+import frictionless
 import pytest
 
+from analysis.export.folder import write_export
 from experiments.models import LedgerEntry
 from experiments.participation import uptime
 from experiments.participation.simulated import queue_participants
 from experiments.recruiting.erasure import erase
+from experiments.researchers.tabs import tabs_of
 from experiments.tasks.positions.models import PositionAnswer
 from games import Position, parse_code
 from modeling import IntuitiveGamer, simulate
@@ -153,3 +156,19 @@ def test_the_scratchpad_is_logged_and_a_person_is_shown_and_erased(make_blocks, 
     assert "0 3 1 4" in page.partition("position_answers")[2]
     erase(person.row)
     assert not PositionAnswer.objects.exists()
+
+
+def test_its_study_has_every_page_and_a_valid_data_package(
+    make_blocks, run_jobs, researcher, client, tmp_path, monkeypatch
+):
+    study = make_blocks(positions(BLUE_WINS, DRAWN, response="choice", bonus="0.10"))
+    queue_participants(study, 1)
+    run_jobs()
+    person = Person(study).join()
+    person.submit(cells=person.step["choices"][:1])
+    client.force_login(researcher)
+    for _, links in tabs_of(study, researcher):
+        assert {client.get(url).status_code for _, url in links} == {200}
+    write_export(study, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert frictionless.validate("datapackage.json").flatten(["type", "note"]) == []
