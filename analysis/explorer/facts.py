@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.core.cache import cache
-from django.db.models import Avg, Count, F, QuerySet
+from django.db.models import Avg, Count, Exists, F, OuterRef, QuerySet
 
 from analysis.results.by_game import judgements_by
-from experiments.models import Participant, Study
+from experiments.models import Judgement, Participant, Study
 from games import Rules, format_code
 from modeling import Agent, FunnessFeatures, IntuitiveGamer, RandomGamer, Simulations
 from modeling.funness import GAMES_AGAINST_RANDOM
@@ -86,10 +86,17 @@ def length_of(games: Simulations) -> Interval:
 
 
 def mean_judgements(studies: QuerySet[Study], codes: list[str], *by: str) -> Any:
-    """People's, for each game and whatever else `by` names."""
+    """People's first in each block, for each game and whatever else `by` names."""
+    earlier = Judgement.objects.filter(
+        trial__participant=OuterRef("trial__participant"),
+        trial__block=OuterRef("trial__block"),
+        trial__game=OuterRef("trial__game"),
+        trial__round__lt=OuterRef("trial__round"),
+    )
     given = judgements_by(Participant.Kind.HUMAN, studies).filter(trial__game__code__in=codes)
     return (
-        given.values(*by, code=F("trial__game__code"))
+        given.exclude(Exists(earlier))
+        .values(*by, code=F("trial__game__code"))
         .annotate(
             outcomes=Count("win"),
             mean_win=Avg("win"),

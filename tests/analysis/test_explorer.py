@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from analysis.explorer.facts import percent_of
+from experiments.models import Judgement
 from games import Position, parse_code
 from modeling import IntuitiveGamer, funness_features, parse_agent, simulate
 from tests.support.ratings import fun_of, rated_study
@@ -38,6 +39,11 @@ def test_fun_and_judgements_come_from_people_in_ones_own_studies(
     study.participants.update(kind="human")
     facts = about(paymaster, "5x6, 4").context
     assert facts["fun"] == pytest.approx(fun_of(facts["profile"].features), abs=1.5)
+    later = Judgement.objects.get(trial__game__code="3x3, 3", win__isnull=False).trial
+    later.pk = None
+    later.round = 2
+    later.save()
+    Judgement.objects.create(trial=later, win=0, draw=0)  # only a first judgement counts
     (judged,) = about(paymaster, "3x3, 3").context["judged"]
     assert (judged["payoff"], judged["outcomes"], judged["ratings"]) == (0.4, 1, 2)
     paymaster.force_login(colleague)

@@ -72,7 +72,7 @@ def test_the_task_uses_the_public_interface_alone():
 def test_a_design_waits_for_its_proofs_and_survives_export_and_cloning(researcher, tmp_path):
     study = study_from(BY_HAND)
     assert (study.kind, listed_in(study)) == ("positions", [BLUE_WINS, DRAWN | {"choices": ""}])
-    with pytest.raises(Refused, match="“puzzles”: The solver has yet to try 2 .* Wait"):
+    with pytest.raises(Refused, match=r"“puzzles”: The solver has yet to try 2 .* Wait"):
         open_study(study)
     (tmp_path / "design.yaml").write_text(write_design(study))
     call_command("import_design", tmp_path / "design.yaml", "--open")
