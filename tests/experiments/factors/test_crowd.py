@@ -14,7 +14,7 @@ from tests.support.players import Rival, tick
 
 pytestmark = [pytest.mark.slow, pytest.mark.alone]
 CROWD = 200
-THREADS = 40  # PostgreSQL has only so many connections
+THREADS = 5  # with more, SQLite gives up on some requests, which a browser would repeat
 
 
 def each_at_once(action, people):
