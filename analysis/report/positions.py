@@ -33,7 +33,7 @@ from modeling.statistics.puzzles import CHANCE
 _MOST_BOARDS = 24
 _SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
 _MEASURES = {
-    "right": ("Right", PERCENT),
+    "right": ("Share right", PERCENT),
     "lead_of_people": ("Participants' lead, in points", POINTS),
     "log_likelihood": ("Log-likelihood", PLAIN),
     GAIN: ("Log-likelihood less chance", SIGNED),
@@ -75,8 +75,16 @@ def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
     for arm, rows in overall.groupby("arm", sort=False):
         yield grid(f"{arm_title(arm, overall)}Over all positions.", _overall_cells(rows, name))
     by_position = found.tables["by_position"]
-    caption = f"{arm_title(POOLED, overall)}By position, with intervals over people."
-    yield grid(caption, _position_cells(by_position[by_position.arm == POOLED], name))
+    pooled = by_position[by_position.arm == POOLED]
+    for measure in _measures_in(pooled):
+        caption = f"{arm_title(POOLED, overall)}{_MEASURES[measure][0]}, by position."
+        rows = pooled[(pooled.measure == measure) | (pooled.agent == ALL)]
+        yield grid(caption, _position_cells(rows, name))
+
+
+def _measures_in(by_position: pd.DataFrame) -> list[str]:
+    """Those that are shown for each position."""
+    return [name for name in ("right", GAIN, "payoff") if name in set(by_position.measure)]
 
 
 def _overall_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
@@ -86,17 +94,16 @@ def _overall_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, C
 
 
 def _position_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
-    for measure in ("answers", "timed_out", "right", GAIN, "payoff"):
-        title, unit = _MEASURES[measure]
-        for row in rows[rows.measure == measure].itertuples():
-            column = title if row.agent == ALL else f"{title}: {name(row.agent)}"
-            yield f"{row.position}. {row.game}", column, cell(row, unit)
+    for row in rows.itertuples():
+        title, unit = _MEASURES[row.measure]
+        position = f"{row.position}. {row.game}".replace(" ", "\N{NO-BREAK SPACE}")
+        yield position, title if row.agent == ALL else name(row.agent), cell(row, unit)
 
 
 def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     """A panel for each measure, with the positions along it."""
     pooled = table[table.arm == POOLED]
-    measures = [one for one in ("right", GAIN, "payoff") if (pooled.measure == one).any()]
+    measures = _measures_in(pooled)
     axes = figures.panels(figure, len(measures), 2, columns=1)
     figure.set_figwidth(figures.WIDTH)
     agents = list(pooled.agent[pooled.agent != ALL].unique())
@@ -138,7 +145,7 @@ def _draw_boards(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 def _payoffs(row: Any, name: Name) -> str:
     lines = [f"{name(PEOPLE)} {row.judged:+.2f}", f"{name(row.agent)} {row.predicted:+.2f}"]
     if not pd.isna(row.proved):
-        lines.append(f"Solver {row.proved:+.0f}")
+        lines.append(f"Solver {row.proved:.0f}")
     return "\n".join(lines)
 
 

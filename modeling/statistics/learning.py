@@ -52,7 +52,7 @@ def learning_fit(
     if by_arm:
         found.tables["differences"] = _corrected(_difference_rows(by_arm))
     _add_pooled_results(found)
-    found.add(ALL, "people", seatings.person.nunique())
+    found.add(ALL, "participants", seatings.person.nunique())
     found.add(ALL, "matches", seatings.match.nunique())
     found.add(ALL, "games", seatings.item.nunique())
     for measure, table in tables.items():

@@ -58,7 +58,7 @@ def positions_fit(
 
     found = _summarise(pd.concat(scores, ignore_index=True), answers)
     found.tables["boards"] = pd.DataFrame(cells)
-    found.add(ALL, "people", chosen.participant.nunique())
+    found.add(ALL, "participants", chosen.participant.nunique())
     found.add(ALL, "positions", len(puzzles))
     found.add(ALL, "answers", len(chosen))
     found.add(ALL, "timed_out", len(answers) - len(chosen))
