@@ -9,10 +9,10 @@ import pandas as pd
 Cell = tuple[str, str]  # a value, and its interval
 # Formats, with the factor that a value is multiplied by first.
 Unit = tuple[str, float]
-PLAIN: Unit = ("{:.2f}", 1)
-PERCENT: Unit = ("{:.0f}%", 100)
-POINTS: Unit = ("{:+.1f}", 100)
-SIGNED: Unit = ("{:+.2f}", 1)
+PLAIN: Unit = ("{:z.2f}", 1)
+PERCENT: Unit = ("{:z.0f}%", 100)
+POINTS: Unit = ("{:+z.1f}", 100)
+SIGNED: Unit = ("{:+z.2f}", 1)
 
 
 def cell(row: Any, unit: Unit) -> Cell:

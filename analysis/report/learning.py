@@ -49,7 +49,7 @@ _MEASURES = {
     "first_player_wins": _Wording("Wins of the first player", "Share of matches"),
     "draws": _Wording("Draws", "Share of matches"),
     "rung": _Wording("Rung of the ladder", "Mean rung", PLAIN, SIGNED, " rungs"),
-    GAIN: _Wording("Likelihood under {agent}", "Log-likelihood less chance", PLAIN, SIGNED, ""),
+    GAIN: _Wording("Likelihood under {agent}", "Nats above chance", PLAIN, SIGNED, ""),
     "missed_wins": _Wording("Missed wins", "Share of chances"),
     "missed_blocks": _Wording("Missed blocks", "Share of chances"),
     "seconds": _Wording("Time for a move", "Seconds", ("{:.1f} s", 1), ("{:+.1f}%", 100), ""),
@@ -133,7 +133,7 @@ def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
 
 
 def _mean_cells(means: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
-    for round_number, people in means.groupby("round").people.max().items():
+    for round_number, people in means.groupby("round").participants.max().items():
         yield name("people"), f"Round {round_number}", (f"{people:,}", "")
     for row in means.itertuples():
         yield _title(row, name), f"Round {row.round}", cell(row, _MEASURES[row.measure].level)
@@ -186,16 +186,17 @@ def _scale(axis: Any, measure: str) -> None:
 def _section(title: str, own_method: str) -> Section:
     return Section(
         title,
-        "A trend compares each person with themselves in the same game and seat, so who drops out "
-        f"cannot make one. {own_method} A missed win is a turn that could have won and did not. A "
+        "A trend compares each person with themselves in the same game and seat, so it does not "
+        f"arise from weaker players leaving. {own_method} A missed win is a turn that could have "
+        "won and did not. Likelihood is a move's log-likelihood less that of a guess. A "
         "missed block is one that let the opponent win at once, where another would not have. The "
-        "t intervals allow for people and pairs, and for games if there are five. A trend is clear "
+        "intervals allow for people and pairs, and for games if there are five. A trend is clear "
         "if p is under 0.05 after Holm's correction.",
         {
             "rounds": Drawing(
                 _draw,
-                "Means by round with 95% intervals, adjusted for seats and for who played in each "
-                "round. The dashed line is chance.",
+                "Means by round with 95% intervals, of those who stayed to the last round. In a "
+                "person's wins and losses, both seats weigh the same. The dashed line is chance.",
             )
         },
         tabulated=False,

@@ -135,7 +135,7 @@ def _draw_boards(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     axes = figures.panels(figure, len(boards), 1.9, columns=4)
     for axis, ((number, source), cells) in zip(axes, boards, strict=True):
         first = cells.iloc[0]
-        _draw_board(axis, cells)
+        _draw_board(axis, cells, darkest=shown.share[shown.position == number].max() or 1)
         mover = "blue" if first.mover == 1 else "red"
         if source == PEOPLE:
             axis.set_title(f"{number}. {first.game}\n{mover} to move", loc="left")
@@ -149,9 +149,9 @@ def _payoffs(row: Any, name: Name) -> str:
     return "\n".join(lines)
 
 
-def _draw_board(axis: Any, cells: pd.DataFrame) -> None:
+def _draw_board(axis: Any, cells: pd.DataFrame, darkest: float) -> None:
     shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
-    axis.pcolormesh(shares, cmap=_SHADES, vmin=0, vmax=1, edgecolors=GRID, linewidth=0.3)
+    axis.pcolormesh(shares, cmap=_SHADES, vmin=0, vmax=darkest, edgecolors=GRID, linewidth=0.3)
     for place in cells.itertuples():
         centre = (place.column + 0.5, place.row + 0.5)
         if place.piece == 1:
@@ -173,7 +173,7 @@ SECTION = Section(
     "An answer is right if it has the best value that the solver proved among the moves on offer, "
     "or if the slider is on the winner's side. An agent's share is its chance of a right answer in "
     "the same positions. A cell scores ln(a p + (1 - a) / L) for L cells on offer, averaged over a "
-    "from 0.5 to 0.95. A slider is read as player 1's payoff, from -1 to 1. The t intervals allow "
+    "from 0.5 to 0.95. A slider is read as player 1's payoff, from -1 to 1. Intervals allow "
     "for people, and for positions if there are five. Timed-out answers are only counted.",
     {
         "by_position": Drawing(

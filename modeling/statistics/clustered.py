@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import WLS
+from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.sandwich_covariance import cov_cluster
 
 FEWEST_CLUSTERS = 3
@@ -84,3 +85,20 @@ def mean_of(table: pd.DataFrame) -> Estimate:
     if table.empty:
         return UNKNOWN
     return Regression(table, np.ones((len(table), 1))).estimate(np.ones(1))
+
+
+def share_of(table: pd.DataFrame, trials: float) -> Estimate:
+    """A mean of values from 0 to 1, with Wilson's interval, which holds near either end too.
+
+    Clustering lowers the number of `trials` to what the answers are worth.
+    """
+    mean = mean_of(table)
+    if table.cluster.nunique() < FEWEST_CLUSTERS:
+        return mean
+    share = min(max(mean.value, 0), 1)
+    if math.isnan(mean.low):  # all are alike, so nothing says that a cluster is more than one trial
+        trials = table.cluster.nunique()
+    else:
+        error = (mean.high - mean.value) / stats.norm.ppf(0.975)
+        trials = min(trials, share * (1 - share) / error**2)
+    return Estimate(share, *proportion_confint(share * trials, trials, method="wilson"))

@@ -9,10 +9,10 @@ import pandas as pd
 from statsmodels.stats.multitest import multipletests
 
 from modeling.statistics import performance, trends
-from modeling.statistics.clustered import FEWEST_CLUSTERS, FEWEST_ITEMS, Estimate
+from modeling.statistics.clustered import FEWEST_CLUSTERS, FEWEST_ITEMS, Estimate, mean_of, share_of
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
-from modeling.statistics.parts import POOLED, arms_in
-from modeling.statistics.performance import OUTCOMES, SECONDS, SHARES, Measure
+from modeling.statistics.parts import POOLED, Part, arms_in
+from modeling.statistics.performance import MISSED, OUTCOMES, SECONDS, Measure
 
 Tables = dict[Measure, pd.DataFrame]
 Row = dict[str, Any]
@@ -26,15 +26,16 @@ def with_rounds(matches: pd.DataFrame) -> pd.DataFrame:
 
 
 def learning_fit(
-    matches: pd.DataFrame,
+    part: Part,
     moves: pd.DataFrame,
     scored: dict[str, pd.DataFrame],
     participants: pd.DataFrame,
 ) -> Findings:
-    """`matches` are one block's, all between people or all against a model.
+    """`part` has one block's matches, all between people or all against a model.
 
     `scored` is from `score_moves`, for `moves`, which may be of other blocks too.
     """
+    matches = part.rows
     seatings = performance.seatings_in(matches, participants)
     if seatings["round"].nunique() < 2:
         raise CannotEstimate("It needs finished matches in two rounds, apart from practice.")
@@ -45,9 +46,12 @@ def learning_fit(
     tables = {measure: table for measure, table in tables.items() if len(table)}
 
     found = Findings()
-    by_arm = {arm: _of_arm(tables, arm) for arm in arms_in(seatings)}
+    by_arm = {arm: _of_arm(tables, arm) for arm in arms_in(seatings, part.arms)}
     groups = {POOLED: tables} | by_arm
-    found.tables["rounds"] = pd.DataFrame(_round_rows(groups)).drop(columns="p")
+    means = pd.DataFrame(_round_rows(groups))
+    if means.empty:
+        raise CannotEstimate("Nobody who reached the last round has a move or a result.")
+    found.tables["rounds"] = means.drop(columns="p")
     found.tables["trends"] = _corrected(_trend_rows(groups))
     if by_arm:
         found.tables["differences"] = _corrected(_difference_rows(by_arm))
@@ -56,10 +60,10 @@ def learning_fit(
     found.add(ALL, "matches", seatings.match.nunique())
     found.add(ALL, "games", seatings.item.nunique())
     for measure, table in tables.items():
-        if measure.name in performance.MISSED.values():
+        if measure.name in MISSED.values():
             kind = measure.name.removeprefix("missed_").removesuffix("s")
             found.add(ALL, f"chances_to_{kind}", table.weight.sum())
-    found.notes += _notes(seatings, matches)
+    found.notes += _notes(seatings, part)
     return found
 
 
@@ -69,12 +73,12 @@ def _of_arm(tables: Tables, arm: str) -> Tables:
 
 
 def _round_rows(groups: dict[str, Tables]) -> Iterator[Row]:
+    """Of those who stayed, so that every round has the same people."""
     for arm, tables in groups.items():
         for measure, table in tables.items():
-            people = table.groupby("round").person.nunique()
-            for number, mean in trends.round_means(table).items():
-                row = _row(arm, measure, _level(measure, mean))
-                yield row | {"round": number, "people": people[number]}
+            for number, rows in table[table.stayed].groupby("round"):
+                row = _row(arm, measure, _mean(measure, rows))
+                yield row | {"round": number, "participants": rows.person.nunique()}
 
 
 def _trend_rows(groups: dict[str, Tables]) -> Iterator[Row]:
@@ -108,10 +112,16 @@ def _as_observed(measure: Measure, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(opponent="") if _is_steered(measure, table) else table
 
 
-def _level(measure: Measure, mean: Estimate) -> Estimate:
+def _mean(measure: Measure, rows: pd.DataFrame) -> Estimate:
     if measure.name == SECONDS:
-        return mean.mapped(np.exp)
-    return mean.within(0, 1) if measure.name in SHARES else mean
+        return mean_of(rows).mapped(np.exp)
+    if measure.name in ("wins", "losses"):
+        return share_of(trends.with_equal_seats(rows), len(rows))
+    if measure.name in OUTCOMES:  # a match has a row for each player
+        return share_of(rows, rows.match.nunique())
+    if measure.name in MISSED.values():
+        return share_of(rows, rows.weight.sum())
+    return mean_of(rows)
 
 
 def _change(measure: Measure, change: Estimate) -> Estimate:
@@ -145,7 +155,7 @@ def _add_pooled_results(found: Findings) -> None:
             found.add_interval(row.agent, measure, row.value, row.low, row.high)
 
 
-def _notes(seatings: pd.DataFrame, matches: pd.DataFrame) -> Iterator[str]:
+def _notes(seatings: pd.DataFrame, part: Part) -> Iterator[str]:
     if seatings.cluster.nunique() < FEWEST_CLUSTERS:
         yield f"Intervals need {FEWEST_CLUSTERS} pairs, or as many people against a model."
     elif seatings.item.nunique() < FEWEST_ITEMS:
@@ -153,9 +163,12 @@ def _notes(seatings: pd.DataFrame, matches: pd.DataFrame) -> Iterator[str]:
             f"With fewer than {FEWEST_ITEMS} games, the intervals hold for other people in these "
             "games, and not for other games."
         )
-    unfinished = len(matches) - seatings.match.nunique()
+    unfinished = len(part.rows) - seatings.match.nunique()
     if unfinished:
         yield f"Matches left out as abandoned, unfinished or of excluded people: {unfinished:,}."
+    left = seatings[~seatings.stayed].person.nunique()
+    if left:
+        yield f"Participants who lack a game's last round, and count only in its trends: {left:,}."
     undecided = seatings[seatings.excluded].match.nunique()
     if undecided:
         yield (
@@ -163,5 +176,5 @@ def _notes(seatings: pd.DataFrame, matches: pd.DataFrame) -> Iterator[str]:
             f"player is excluded: {undecided:,}."
         )
     without_arm = seatings[seatings.arm == POOLED].person.nunique()
-    if without_arm and arms_in(seatings):
-        yield f"People with no whole arm yet, who are only in the pooled figures: {without_arm:,}."
+    if without_arm and arms_in(seatings, part.arms):
+        yield f"Participants with no whole arm, who count only when pooled: {without_arm:,}."

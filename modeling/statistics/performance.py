@@ -14,7 +14,6 @@ from modeling.statistics.moves import GAIN, boards_before, gains_in
 SECONDS = "seconds"  # kept as logarithms, so that one long pause does not outweigh a match
 MISSED = {WIN: "missed_wins", BLOCK: "missed_blocks"}
 OUTCOMES = ("wins", "losses", "first_player_wins", "draws")
-SHARES = (*OUTCOMES, *MISSED.values())
 
 
 class Measure(NamedTuple):
@@ -26,6 +25,7 @@ def seatings_in(matches: pd.DataFrame, participants: pd.DataFrame) -> pd.DataFra
     """A row for each analysed person and match that came to an end.
 
     An abandoned match has only early moves, which would set a dropout's last round apart.
+    `stayed` says whether the person played that game to its last round.
     """
     ended = matches[matches.ending.notna() & (matches.ending != "abandonment")]
     ended = ended.assign(
@@ -39,7 +39,12 @@ def seatings_in(matches: pd.DataFrame, participants: pd.DataFrame) -> pd.DataFra
     arms = participants[participants.study.isin(matches.study)].set_index("participant").arm
     seatings = seatings[seatings.person.isin(arms.index)]
     columns = ["match", "person", "cluster", "item", "round", "seat", "opponent", "rung"]
-    return seatings[[*columns, "payoff", "excluded"]].assign(arm=seatings.person.map(arms))
+    seatings = seatings[[*columns, "payoff", "excluded"]].assign(arm=seatings.person.map(arms))
+    own_last = seatings.groupby(["person", "item"])["round"].transform("max")
+    last_of_arm = seatings.groupby("arm")["round"].transform("max")
+    # Somebody with no arm may have left before a later factor was drawn.
+    last = last_of_arm.where(seatings.arm != "", seatings["round"].max())
+    return seatings.assign(stayed=own_last == last)
 
 
 def outcomes(seatings: pd.DataFrame) -> dict[Measure, pd.DataFrame]:

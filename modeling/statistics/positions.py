@@ -14,7 +14,7 @@ from modeling.statistics import clustered
 from modeling.statistics.clustered import Estimate
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
 from modeling.statistics.moves import GAIN, log_likelihoods
-from modeling.statistics.parts import POOLED, arms_in
+from modeling.statistics.parts import POOLED, Part, arms_in
 from modeling.statistics.predictions import Predictions, cells_in
 from modeling.statistics.puzzles import AHEAD, CHANCE, Puzzle, puzzles_in
 from modeling.statistics.resampling import FEWEST_GAMES
@@ -22,16 +22,17 @@ from modeling.statistics.resampling import FEWEST_GAMES
 Row = dict[str, Any]
 Score = tuple[str, str, Any]  # an agent, a measure, and its value for all answers or for each
 _EVEN = 50  # on the slider
-_RANGES = {"right": (0, 1), "payoff": (-1, 1), "distance": (0, 2), "r": (-1, 1)}
+_RANGES = {"payoff": (-1, 1), "distance": (0, 2), "r": (-1, 1)}
 
 
 def positions_fit(
-    answers: pd.DataFrame,
+    part: Part,
     position_moves: pd.DataFrame,
     agents: Sequence[Agent],
     predictions: Predictions,
 ) -> Findings:
-    """`answers` are one block's, with one kind of response. The first agent's boards are drawn."""
+    """`part` has one block's answers, of one kind. The first agent's boards are drawn."""
+    answers = part.rows
     chosen = answers[~answers.timed_out]
     if chosen.empty:
         raise CannotEstimate(f"Time ran out on every answer, of which there are {len(answers):,}.")
@@ -56,7 +57,7 @@ def positions_fit(
         for agent, measure, values in scored:
             scores.append(base.assign(agent=agent, measure=measure, value=values, weight=1.0))
 
-    found = _summarise(pd.concat(scores, ignore_index=True), answers)
+    found = _summarise(pd.concat(scores, ignore_index=True), part)
     found.tables["boards"] = pd.DataFrame(cells)
     found.add(ALL, "participants", chosen.participant.nunique())
     found.add(ALL, "positions", len(puzzles))
@@ -106,11 +107,12 @@ def _against_the_solver(right: dict[str, Any]) -> Iterator[Score]:
             yield agent, "lead_of_people", right[PEOPLE] - share
 
 
-def _summarise(scores: pd.DataFrame, answers: pd.DataFrame) -> Findings:
+def _summarise(scores: pd.DataFrame, part: Part) -> Findings:
+    answers = part.rows
     found = Findings()
     overall = []
     by_position = []
-    for arm in [POOLED, *arms_in(answers)]:
+    for arm in [POOLED, *arms_in(answers, part.arms)]:
         own = scores[scores.arm == arm] if arm else scores
         for agent, measure, estimate in _overall(own):
             if arm == POOLED:
@@ -144,6 +146,8 @@ def _overall(scores: pd.DataFrame) -> Iterator[tuple[str, str, Estimate]]:
                 yield from _correlations(agent, judged, table.value.to_numpy())
         elif _is_given(agent, measure):
             yield agent, measure, Estimate(table.value.mean())
+        elif measure == "right":
+            yield agent, measure, clustered.share_of(table, len(table))
         else:
             yield agent, measure, _in_range(measure, clustered.mean_of(table))
 
@@ -178,13 +182,16 @@ def _by_position(scores: pd.DataFrame, answers: pd.DataFrame) -> Iterator[Row]:
             yield about | {"agent": ALL, "measure": measure, "value": count}
         own = scores[(scores.item == number) & (scores.measure != "lead_of_people")]
         for (agent, measure), table in own.groupby(["agent", "measure"], sort=False):
-            mean = _in_range(measure, _mean_over_people(table.value))
-            if agent == PEOPLE and measure == "right" and about["response"] != "clicks":
-                # Wilson's interval stays honest when everybody is right, or nobody.
-                bounds = proportion_confint(table.value.sum(), len(table), method="wilson")
-                mean = Estimate(mean.value, *bounds)
+            if agent == PEOPLE and measure == "right":
+                mean = _share_of_people(table.value)
+            else:
+                mean = _in_range(measure, _mean_over_people(table.value))
             figures = {"value": mean.value, "low": mean.low, "high": mean.high}
             yield about | {"agent": agent, "measure": measure} | figures
+
+
+def _share_of_people(right: pd.Series) -> Estimate:
+    return Estimate(right.mean(), *proportion_confint(right.sum(), len(right), method="wilson"))
 
 
 def _mean_over_people(values: pd.Series) -> Estimate:

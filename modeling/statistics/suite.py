@@ -32,7 +32,7 @@ from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
-from modeling.statistics.parts import by_block
+from modeling.statistics.parts import Part, by_block
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
 
@@ -274,10 +274,10 @@ class _Suite:
             self.done.skipped[name] = str(reason)
 
     def run_by_block(
-        self, name: str, rows: pd.DataFrame, analysis: Callable[[pd.DataFrame], Findings]
+        self, name: str, rows: pd.DataFrame, analysis: Callable[[Part], Findings]
     ) -> None:
         for part in by_block(name, rows, self.data):
-            self.run(part.name, partial(analysis, part.rows))
+            self.run(part.name, partial(analysis, part))
             if part.name in self.done.findings:
                 self.done.findings[part.name].subject = part.subject
 
@@ -364,16 +364,16 @@ class _Suite:
         found.subject = "moves against a model"
         return found
 
-    def learning_fit(self, matches: pd.DataFrame) -> Findings:
-        return learning.learning_fit(matches, self.data.moves, self.scored, self.data.participants)
+    def learning_fit(self, part: Part) -> Findings:
+        return learning.learning_fit(part, self.data.moves, self.scored, self.data.participants)
 
-    def learning_against_model(self, matches: pd.DataFrame) -> Findings:
+    def learning_against_model(self, part: Part) -> Findings:
         scored = self.scored_against_model
-        return learning.learning_fit(matches, self.data.model_moves, scored, self.data.participants)
+        return learning.learning_fit(part, self.data.model_moves, scored, self.data.participants)
 
-    def positions_fit(self, answers: pd.DataFrame) -> Findings:
+    def positions_fit(self, part: Part) -> Findings:
         proofs = self.data.position_moves
-        return positions.positions_fit(answers, proofs, self.agents, self.predictions)
+        return positions.positions_fit(part, proofs, self.agents, self.predictions)
 
     def move_admixture(self) -> Findings:
         return admixture.move_admixture(self.scored, self.seed)

@@ -1,7 +1,7 @@
 """Change over rounds, from comparing each person only with themselves in the same game.
 
-So who drops out, and which games they had, cannot make a trend. A table here has a row for a
-person and match, with `person`, `round`, `seat` and `opponent` beside a `Regression`'s columns.
+So it makes no trend if weaker players leave, or those with harder games. A table here has a row
+for a person and match: `person`, `round`, `seat`, `opponent`, and the columns of a `Regression`.
 """
 
 import numpy as np
@@ -38,45 +38,15 @@ def trend_difference(table: pd.DataFrame, reference: pd.DataFrame) -> Estimate:
     return difference
 
 
-def round_means(table: pd.DataFrame) -> dict[int, Estimate]:
-    """Each round's mean, had all these people played it, as often in each seat as overall.
-
-    A round is left out if nobody's matches link it to the others.
-    """
-    if table.empty:
-        return {}
-    table = _linked_rounds(table)
-    indicators = pd.get_dummies(table["round"], dtype=float)
-    rounds = indicators.columns.tolist()
-    later = indicators.iloc[:, 1:]
-    design = np.column_stack([np.ones(len(table)), _within(table, later)])
-    design = _extended(design, _within(table, table[["seat"]]))
-    regression = Regression(table, design)
-    shares = np.average(later.to_numpy(), axis=0, weights=table.weight)
-    means = {}
-    for number in rounds:
-        contrast = np.zeros(design.shape[1])
-        contrast[0] = 1
-        contrast[1 : len(rounds)] = (later.columns == number) - shares
-        means[number] = regression.estimate(contrast)
-    return means
+def with_equal_seats(table: pd.DataFrame) -> pd.DataFrame:
+    """Weighted so that in each round the two seats count the same, however their draw fell."""
+    seat_totals = table.groupby(["round", "seat"]).weight.transform("sum")
+    return table.assign(weight=table.weight / seat_totals)
 
 
 def _repeated(table: pd.DataFrame) -> pd.DataFrame:
     """A person with one round of a game says nothing of change, and must not add to the sample."""
     return table[table.duplicated(["person", "item"], keep=False)]
-
-
-def _linked_rounds(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the commonest round, and of all rounds that can be compared with it."""
-    person_and_game = table.groupby(["person", "item"]).ngroup()
-    linked = table["round"] == table["round"].mode()[0]
-    while True:
-        rounds = table["round"][person_and_game.isin(person_and_game[linked])]
-        reached = table["round"].isin(rounds)
-        if reached.equals(linked):
-            return table[linked]
-        linked = reached
 
 
 def _trend_design(table: pd.DataFrame) -> np.ndarray | None:
