@@ -7,7 +7,7 @@ from datetime import timedelta
 from random import Random
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from experiments.blocks.factors import levels_of
@@ -120,10 +120,12 @@ def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
     last = waiting.order_by("queued_at").last()
     if not last or not last.queued_at:
         return False
-    since = max(last.queued_at, timezone.now() - _TIME_TO_THE_LOBBY)
+    lately = timezone.now() - _TIME_TO_THE_LOBBY
+    since = max(last.queued_at, lately)
     if unpaired(task.block, placed).filter(started_at__gt=since).exists():
         return False
-    present = waiting.filter(connected=True).select_related("participant")
+    is_connecting = Q(seen_at=None, queued_at__gt=lately)  # where the lobby is the first screen
+    present = waiting.filter(Q(connected=True) | is_connecting).select_related("participant")
     return not any(share_levels(*two) for two in itertools.combinations(present, 2))
 
 

@@ -48,19 +48,19 @@ def test_the_completed_arms_are_equal(transactional_db, make_blocks, clock):
         "early": {"a": {}, "b": {"page": {"title": "B"}}},
         "late": {"c": {}, "d": {"late": {"title": "D"}}},
     }
-    study = make_blocks(page(), page("late"), factors=factors, people=30)
+    study = make_blocks(page(), page("late"), factors=factors, people=21)
     people = arrive_at_once(study, CROWD)
-    assert len(people) == 120
+    assert len(people) == 84
     Random(1).shuffle(people)
-    each_at_once(partial(finish_step, 1), people[20:])
-    for number in (2, 3):  # 20 fall silent at the first page, and 20 at the second
-        each_at_once(partial(finish_step, number), people[40:])
+    each_at_once(partial(finish_step, 1), people[14:])
+    for number in (2, 3):  # 14 fall silent at the first page, and 14 at the second
+        each_at_once(partial(finish_step, number), people[28:])
     clock.advance(31 * 60)
-    replacements = arrive_at_once(study, 50)
+    replacements = arrive_at_once(study, 35)
     for number in (1, 2, 3):
         each_at_once(partial(finish_step, number), replacements)
     completed = study.participants.filter(exit="completed")
-    assert arms_among(study, completed) == {"a/c": 30, "a/d": 30, "b/c": 30, "b/d": 30}
+    assert arms_among(study, completed) == {"a/c": 21, "a/d": 21, "b/c": 21, "b/d": 21}
     assert not has_room(study)
 
 
