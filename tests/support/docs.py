@@ -1,5 +1,7 @@
 import re
 
+from django.utils.html import strip_tags
+
 from experiments.blocks.settings import settings_in
 from tests.support.installation import ROOT
 
@@ -38,10 +40,10 @@ def settings_table(task):
     lines = ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
     for setting in settings_in(task.settings_class):
         field = setting.form_field
-        default = "" if setting.default in (None, "") else f"`{str(setting.default).lower()}`"
+        default = "" if setting.default in (None, "", ()) else f"`{str(setting.default).lower()}`"
         values = ", ".join(f"`{key}`" for key, _ in getattr(field, "choices", ()))
         if getattr(field, "max_value", None):
             values = f"{field.min_value:,} to {field.max_value:,}"
-        meaning = f"{field.label}. {field.help_text}".strip(". ")
+        meaning = strip_tags(f"{field.label}. {field.help_text}").strip(". ").replace("|", r"\|")
         lines.append(f"| `{setting.name}` | {default} | {values} | {meaning} |")
     return "\n".join(lines)
