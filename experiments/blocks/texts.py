@@ -13,7 +13,7 @@ from experiments.models import Block, Study
 from games import Rules
 from games.text import rule_sentences
 from groundwork.languages.catalogues import speaking
-from groundwork.languages.formats import fill
+from groundwork.languages.formats import fill, isolated
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
@@ -45,7 +45,8 @@ def all_texts(owner: Study | Block) -> dict[str, str]:
 def placeholders_of(owner: Study | Block) -> dict[str, object]:
     """What each `{name}` stands for. A text's own block comes first, then the others in order."""
     study = owner.study if isinstance(owner, Block) else owner
-    values: dict[str, object] = {"contact": study.contact, "minutes": study.expected_minutes}
+    contact = isolated(study.contact, study.language)
+    values: dict[str, object] = {"contact": contact, "minutes": study.expected_minutes}
     for block in study.blocks.order_by("skip", "order"):
         values = task_of(block).placeholders() | values
     if isinstance(owner, Block):

@@ -27,6 +27,11 @@ def direction_of(language: str) -> str:
     return str(locale_of(language).text_direction)
 
 
+def isolated(text: str, language: str) -> str:
+    """In a sentence from right to left, the groups of a phone number would swap places."""
+    return f"\u2068{text}\u2069" if direction_of(language) == "rtl" else text
+
+
 def format_number(number: float | Decimal, language: str) -> str:
     return format_decimal(number, locale=locale_of(language), decimal_quantization=False)
 

@@ -90,7 +90,7 @@ export function announce(text) {
  * A code, an id or somebody's own words, which a browser that translates must leave alone.
  * @param {string} text
  */
-export const verbatim = (text) => h("span", { translate: "no" }, text);
+export const verbatim = (text) => h("span", { translate: "no", dir: "auto" }, text);
 
 /** @param {{html: string, code: string, url: string}} exit */
 export function showExit({ html, code, url }) {

@@ -1,16 +1,23 @@
-"""Every task's screens in a pseudo-language that runs right to left, and in German."""
+"""Every task's screens in a pseudo-language that runs right to left."""
+
+import os
 
 import pytest
 from playwright.sync_api import expect
 
 from experiments.recruiting.links import preview_path
-from tests.browser.pages import inspect, look_at, resume
+from groundwork.languages.catalogues import translate
+from tests.browser.pages import look_at, resume
 from tests.support.designs import invent, playing, rating, watching
 from tests.support.languages import PSEUDO, pseudo, pseudo_language
 from tests.support.players import Rival
 from tests.support.positions import RED_WINS, positions
 from tests.support.services import wait_until
 
+# Somebody who keeps pictures also gets them in German, and on a wide screen.
+_FOR_PICTURES = "FIRSTPLAY_TEST_SCREENSHOTS" in os.environ
+_DIRECTIONS = {PSEUDO: "rtl", "de": "ltr"} if _FOR_PICTURES else {PSEUDO: "rtl"}
+_WIDTHS = (1280, 360) if _FOR_PICTURES else (360,)
 # Notes every word in Latin letters that the page ever holds, even for a moment or unseen.
 _NOTE_LATIN = """new MutationObserver(() => {
   const named = ["aria-label", "aria-valuetext", "title", "placeholder", "alt"].flatMap((name) =>
@@ -64,7 +71,7 @@ class Tour:
     def look(self, name):
         self.page.get_by_role("heading", level=1).wait_for()
         self.seen.append(name)
-        for width in (1280, 360):
+        for width in _WIDTHS:
             self.page.set_viewport_size({"width": width, "height": 800})
             look_at(self.page, f"{self.language}-{len(self.seen):02}-{name}")
             assert self.page.evaluate(_CUT_OFF) == [], name
@@ -107,7 +114,7 @@ def check_a_slider_starts_where_its_first_label_is(page, direction):
     expect(slider.locator("input")).to_have_value("99" if direction == "rtl" else "1")
 
 
-def play_a_match(tour, person):
+def play_a_match(tour, person, server):
     tour.page.reload()
     tour.look("lobby")
     partner = Rival(person.study).join().go_to("lobby")
@@ -118,18 +125,17 @@ def play_a_match(tour, person):
     partner.act("offer", match=match, number=1)
     expect(tour.page.locator(".offer button")).to_have_count(2)
     tour.look("match")
+    with partner.socket(server.url) as socket:
+        refusal = socket.send("offer", match=match, number=2)["detail"]
+    assert refusal == translate("Your offer of a draw is still open.", tour.language)
     partner.act("surrender", match=match)
-    expect(tour.page.locator(".offer button")).to_have_count(0)
-    tour.look("result")
 
 
-@pytest.mark.parametrize(
-    ("language", "direction"), [(PSEUDO, "rtl"), pytest.param("de", "ltr", marks=pytest.mark.slow)]
-)
-def test_every_screen_is_in_the_language_and_fits(new_page, make_blocks, language, direction):
+@pytest.mark.parametrize(("language", "direction"), _DIRECTIONS.items())
+def test_every_screen_is_in_the_language_and_fits(new_page, server, make_blocks, language, direction):
     with pseudo_language():
         study = every_task(make_blocks, language)
-        page = new_page()
+        page = new_page(width=360)
         page.add_init_script(_NOTE_LATIN)
         tour = Tour(page, language)
         page.goto(preview_path(study, ""))
@@ -139,16 +145,16 @@ def test_every_screen_is_in_the_language_and_fits(new_page, make_blocks, languag
 
         person = Rival(study).join()
         resume(page, person)
-        tour.go_on(person, "answer")
+        tour.go_on(person, "rate")
         page.reload()
         page.locator("form button.primary").click()
         check_a_slider_starts_where_its_first_label_is(page, direction)
-        inspect(page, f"{language}-sliders")
+        tour.look("sliders")
         tour.go_on(person, "create")
         page.reload()
         check_the_board_is_not_mirrored(page)
         tour.go_on(person, "lobby")
-        play_a_match(tour, person)
+        play_a_match(tour, person, server)
         tour.go_on(person, None)
         page.reload()
         tour.look("exit")

@@ -5,10 +5,11 @@ import re
 import pytest
 from django.test import Client
 
-from experiments.blocks.texts import all_texts, rule_text_in
+from experiments.blocks.texts import all_texts, labels_of, rule_text_in
 from experiments.design.files import describe, write_design
 from experiments.design.launch import missing_for_launch
 from experiments.design.lifecycle import clone_study, open_study
+from experiments.design.presets import empty_study
 from experiments.models import Study, Trial
 from experiments.participation import flow
 from experiments.participation.exits import leave, show_exit
@@ -142,6 +143,11 @@ def test_every_kind_of_rule_is_translated_sentence_by_sentence(language):
     for code in ("infxinf, 5 L", "4x4, 3 D (P1 2p)", "5x5, 4 L (P2 K3)", "5x5, 4 (P1 HV)"):
         rules = parse_code(code)
         assert rule_text_in(study, rules) == pseudo(rule_text(rules))
+
+
+def test_a_phone_number_keeps_its_order_from_right_to_left(language, prepared):
+    study = empty_study(language=language, contact="+49 30 123", slug="empty")
+    assert labels_of(study)["page.contact"].endswith("\u2068+49 30 123\u2069")
 
 
 def assert_translated(response, status, *names):
