@@ -4,7 +4,6 @@ import html
 from collections.abc import Iterable, Mapping
 
 import nh3
-from django.utils.translation import gettext
 from markdown_it import MarkdownIt
 
 from experiments.blocks import wording
@@ -12,7 +11,7 @@ from experiments.blocks.registry import task_class, task_of
 from experiments.models import Block, Study
 from games import Rules
 from games.text import rule_sentences
-from groundwork.languages.catalogues import speaking
+from groundwork.languages.catalogues import gettext_for
 from groundwork.languages.formats import fill, isolated
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -23,8 +22,8 @@ def language_of(owner: Study | Block) -> str:
 
 
 def translated(english: Mapping[str, str], language: str) -> dict[str, str]:
-    with speaking(language):
-        return {key: gettext(text) for key, text in english.items()}
+    gettext = gettext_for(language)
+    return {key: gettext(text) for key, text in english.items()}
 
 
 def default_pages(owner: Study | Block) -> Mapping[str, str]:
@@ -93,8 +92,7 @@ def labels_by_block(study: Study) -> dict[Block, dict[str, str]]:
 
 def rule_sentences_in(study: Study, rules: Rules) -> list[str]:
     """In the study's language, whoever's request or sweep this is."""
-    with speaking(study.language):
-        return rule_sentences(rules, gettext, study.language)
+    return rule_sentences(rules, gettext_for(study.language), study.language)
 
 
 def rule_text_in(study: Study, rules: Rules) -> str:

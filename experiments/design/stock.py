@@ -10,6 +10,7 @@ from experiments.tasks.rating import wording as rating_wording
 from experiments.tasks.watch import wording as watch_wording
 
 Versions = dict[str, list[str]]  # by a text's key; the first is its default
+Lines = dict[str, list[str]]  # of each field of an item
 
 _PRESETS = (rating_wording, play_wording, watch_wording)
 # A task's default words must be true in any study. These hold when it is the only one.
@@ -60,14 +61,13 @@ def exit_messages() -> Versions:
     return dict(versions)
 
 
-def quiz_items() -> Iterator[dict[str, list[str]]]:
-    """The lines of each field."""
+def quiz_items() -> Iterator[Lines]:
     for preset in _PRESETS:
         for _, prompt, options, _, explanation in preset.QUIZ:
             yield {"prompt": [prompt], "options": options, "explanation": [explanation]}
 
 
-def questions() -> Iterator[dict[str, list[str]]]:
+def questions() -> Iterator[Lines]:
     for preset in _PRESETS:
         for _, _, prompt, labels in preset.SURVEY:
             anchors = zip(("low", "middle", "high"), labels, strict=False)

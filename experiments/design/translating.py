@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from django.db.models import Model
+from typing import Any
 
 from experiments.design import stock
 from experiments.design.messages import untranslated
 from experiments.models import Block, Study
 from groundwork.errors import quoted
-from groundwork.languages.catalogues import catalogue_of, name_of, translate
+from groundwork.languages.catalogues import catalogue_of, gettext_for, name_of, why_unusable
 from groundwork.languages.formats import ENGLISH, without_plurals
 
 _MOST_NAMED = 12
@@ -17,38 +16,43 @@ _MOST_NAMED = 12
 
 @dataclass(frozen=True)
 class _Wording:
-    """A text, an exit's message or an item, with the English versions that it may have had."""
+    """An exit's message or an item, with the English versions that it may have started as."""
 
     name: str
-    row: Model
-    versions: list[dict[str, list[str]]]  # each has the lines of the row's fields
-    is_a_text: bool = False  # then its one "field" is a key of the row's texts
+    row: Any
+    versions: list[stock.Lines]
 
-    def stock_version(self, language: str) -> dict[str, list[str]] | None:
-        """The one that it is in that language. An older release's had no plurals."""
-        for version in self.versions:
-            words = _in(language, version).items()
-            if all(without_plurals(self._get(at)) == without_plurals(text) for at, text in words):
-                return version
-        return None
+    def stock_version(self, language: str) -> stock.Lines | None:
+        """The one that it is in that language, if any."""
+        return next((version for version in self.versions if self._is(version, language)), None)
 
-    def _get(self, field: str) -> str:
-        return str(self._values[field]).replace("\r\n", "\n")
+    def _is(self, version: stock.Lines, language: str) -> bool:
+        """An older release's texts had no plurals, and a form may have changed the line ends."""
+        return all(
+            without_plurals(self.get(field)).splitlines() == without_plurals(words).splitlines()
+            for field, words in _translated(version, language).items()
+        )
 
-    def put(self, version: dict[str, list[str]], language: str) -> None:
-        self._values.update(_in(language, version))
+    def get(self, field: str) -> str:
+        return str(getattr(self.row, field))
 
-    @property
-    def _values(self) -> dict[str, str]:
-        values: dict[str, str] = vars(self.row)["texts"] if self.is_a_text else vars(self.row)
-        return values
+    def set(self, field: str, words: str) -> None:
+        setattr(self.row, field, words)
 
 
-def _in(language: str, version: dict[str, list[str]]) -> dict[str, str]:
-    return {
-        field: "\n".join(translate(line, language) for line in lines)
-        for field, lines in version.items()
-    }
+class _Text(_Wording):
+    """Its one field is a key of the texts of a study or a block."""
+
+    def get(self, field: str) -> str:
+        return str(self.row.texts[field])
+
+    def set(self, field: str, words: str) -> None:
+        self.row.texts[field] = words
+
+
+def _translated(version: stock.Lines, language: str) -> dict[str, str]:
+    gettext = gettext_for(language)
+    return {field: "\n".join(map(gettext, lines)) for field, lines in version.items()}
 
 
 def _wordings_of(study: Study) -> Iterator[_Wording]:
@@ -70,7 +74,7 @@ def _texts_of(owner: Study | Block, versions: stock.Versions, where: str) -> Ite
     for key in owner.texts:
         if key in versions:
             of_the_key = [{key: [text]} for text in versions[key]]
-            yield _Wording(f"{key}{where}", owner, of_the_key, is_a_text=True)
+            yield _Text(f"{key}{where}", owner, of_the_key)
 
 
 def translate_study(study: Study, *, source: str) -> list[str]:
@@ -80,7 +84,8 @@ def translate_study(study: Study, *, source: str) -> list[str]:
     for wording in _wordings_of(study):
         version = wording.stock_version(source) or wording.stock_version(ENGLISH)
         if version:
-            wording.put(version, study.language)
+            for field, words in _translated(version, study.language).items():
+                wording.set(field, words)
             changed.append(wording.row)
         else:
             kept.append(wording.name)
@@ -95,7 +100,7 @@ def some_of(names: list[str]) -> str:
 
 
 def warnings_about_language(study: Study) -> Iterator[str]:
-    if study.language == ENGLISH or catalogue_of(study.language).error:  # which is a problem
+    if study.language == ENGLISH or why_unusable(study.language):  # which stops the launch
         return
     yield from _shortcomings_of(study.language)
     left = [wording.name for wording in _wordings_of(study) if _is_left_english(wording, study)]

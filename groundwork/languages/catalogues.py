@@ -4,7 +4,7 @@ A language is a file CODE.po in one of LANGUAGE_FOLDERS. It is read again when i
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -88,7 +88,7 @@ def catalogue_of(language: str) -> Catalogue:
     versions = []
     for folder in settings.LANGUAGE_FOLDERS:
         path = folder / f"{language}.po"
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             status = path.stat()
             versions.append((path, status.st_mtime_ns, status.st_size))
     return _load(language, tuple(versions))
@@ -125,6 +125,13 @@ def speaking(language: str) -> Iterator[None]:
         yield
 
 
+def gettext_for(language: str) -> Callable[[str], str]:
+    """Whichever language is active."""
+    if language == ENGLISH:
+        return str
+    gettext = catalogue_of(language).for_django.gettext
+    return lambda english: english and gettext(english)  # the empty message is the file's header
+
+
 def translate(english: str, language: str) -> str:
-    with speaking(language):
-        return translation.gettext(english)
+    return gettext_for(language)(english)

@@ -89,9 +89,7 @@ def _fault_in(message: Message) -> str:
         unknown = _placeholders(form) - wanted
         lacking = wanted - _placeholders(form)
         if unknown:
-            return (
-                f"The English has no {', '.join(sorted(unknown))}. Leave such names as they are."
-            )
+            return f"The English has no {', '.join(sorted(unknown))}. Leave such names as they are."
         if lacking and not message.pluralizable:  # a form for one may say "a", with no number
             return f"The translation lacks {', '.join(sorted(lacking))}."
         is_filled_by_python = "%(" in english or english in framework_messages()

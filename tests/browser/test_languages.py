@@ -132,7 +132,9 @@ def play_a_match(tour, person, server):
 
 
 @pytest.mark.parametrize(("language", "direction"), _DIRECTIONS.items())
-def test_every_screen_is_in_the_language_and_fits(new_page, server, make_blocks, language, direction):
+def test_every_screen_is_in_the_language_and_fits(
+    new_page, server, make_blocks, language, direction
+):
     with pseudo_language():
         study = every_task(make_blocks, language)
         page = new_page(width=360)

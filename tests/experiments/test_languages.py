@@ -74,8 +74,9 @@ def test_english_says_one_game_and_ignores_the_browsers_language(make_blocks, pa
 
 
 def test_an_unknown_language_is_refused_with_the_known_ones(make_blocks):
-    with pytest.raises(InputError, match="language: 'German' is not one of .*: en, de, es"):
-        make_blocks(rating(), language="German")
+    for code in ("German", "de.po/x"):
+        with pytest.raises(InputError, match=f"language: '{code}' is not one of .*: en, de, es"):
+            make_blocks(rating(), language=code)
 
 
 @pytest.mark.parametrize("preset", ["rating", "play", "watch"])
@@ -102,7 +103,9 @@ def test_changing_the_language_keeps_what_was_reworded(make_study, paymaster):
     study.blocks.get(key="survey").questions.filter(key="enjoyment").update(low="Never")
     before = describe(study)
     said = choose_language(paymaster, study, "de")
-    assert "worded them: debrief; the exit “Study full or closed”; item 2 of block “survey”." in said
+    assert (
+        "worded them: debrief; the exit “Study full or closed”; item 2 of block “survey”." in said
+    )
     assert study.texts["debrief"] == "Our own debrief."
     assert (
         "Sie spielen gegen niemanden." in study.blocks.get(key="rating").texts["instructions.fun"]
