@@ -14,7 +14,7 @@ from modeling import Agent
 from modeling.statistics.comparisons import PLACE, Design, compare, with_places
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
-from modeling.statistics.measures import Measure, clusters_of, observe
+from modeling.statistics.measures import Measure, clusters_of, observe, with_stand_ins
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.statements import Contrast, summarise
 
@@ -50,6 +50,12 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
     if not tested:
         raise CannotEstimate(f"No contrast can be estimated. {_NEEDS}")
     found = _findings(tested, pd.DataFrame(means))
+    stand_ins = with_stand_ins(data)
+    if stand_ins:
+        found.notes.append(
+            "Where a model stood in for a partner, the moves and judgements of that block are "
+            f"left out. Participants concerned: {stand_ins:,}."
+        )
     left_out = [contrast.name for contrast in planned if not contrast.comparison.difference]
     if left_out:
         more = len(left_out) - _MOST_NAMED

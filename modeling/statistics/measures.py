@@ -70,6 +70,12 @@ def clusters_of(people: pd.Series, matches: pd.DataFrame) -> np.ndarray:
     return np.asarray(clusters[names.get_indexer(people)])
 
 
+def with_stand_ins(data: Data) -> int:
+    """How many met a model where others of their arm had a partner."""
+    moves = _all_moves(data)
+    return moves.participant[_met_a_stand_in(moves)].nunique() if len(moves) else 0
+
+
 def _means(rows: pd.DataFrame) -> pd.DataFrame:
     given = rows.astype({"value": float}).dropna(subset=["value"])
     return given.groupby(_KEYS, sort=False, as_index=False).value.mean()
@@ -80,18 +86,17 @@ def _log_seconds(milliseconds: pd.Series) -> pd.Series:
     return np.log(milliseconds.where(milliseconds > 0).astype(float) / 1000)
 
 
-def _without_stand_ins(rows: pd.DataFrame) -> pd.DataFrame:
+def _met_a_stand_in(rows: pd.DataFrame) -> pd.Series:
     """A model that stood in for a missing partner is not what that arm is about."""
     is_model = rows.against_model
-    only_models = is_model.groupby([rows.study, rows.block, rows.arm]).transform("all")
-    return rows[~is_model | only_models]
+    return is_model & ~is_model.groupby([rows.study, rows.block, rows.arm]).transform("all")
 
 
 def _judgements(judgements: pd.DataFrame, agent: Agent, predictions: Predictions) -> Observed:
     """Outliers stay: trimming each arm would narrow its spread, and so invent differences."""
     if judgements.empty:
         return
-    rows = _without_stand_ins(judgements)
+    rows = judgements[~_met_a_stand_in(judgements)]
     for measure in (PAYOFF, DRAW, FUN):
         yield measure, rows.assign(value=rows[measure.key])
     outcomes = rows.dropna(subset=["payoff"])
@@ -112,16 +117,19 @@ def _terms_of_correlations(judged: pd.DataFrame, model: dict[str, float]) -> pd.
     return rows.assign(value=standard.value * standard.model)[enough]
 
 
+def _all_moves(data: Data) -> pd.DataFrame:
+    moves = [data.moves.assign(against_model=False), data.model_moves.assign(against_model=True)]
+    return pd.concat([part for part in moves if len(part)] or moves, ignore_index=True)
+
+
 def _play(data: Data, agent: Agent, predictions: Predictions) -> Observed:
-    scored = []
-    for moves, matches in ((data.moves, data.matches), (data.model_moves, data.model_matches)):
-        if len(moves):
-            chances = score_moves(moves, matches, [agent], predictions)[str(agent)].p_at_1
-            gains = _over_chance(chances.to_numpy(), moves.empty_cells.to_numpy())
-            scored.append(moves.assign(value=gains, against_model=moves is data.model_moves))
-    if scored:
-        moves = _without_stand_ins(pd.concat(scored, ignore_index=True))
-        yield MOVE_FIT, moves
+    moves = _all_moves(data)
+    if len(moves):
+        moves = moves[~_met_a_stand_in(moves)]
+        matches = pd.concat([data.matches, data.model_matches])
+        chances = score_moves(moves, matches, [agent], predictions)[str(agent)].p_at_1
+        gains = _over_chance(chances.to_numpy(), moves.empty_cells.to_numpy())
+        yield MOVE_FIT, moves.assign(value=gains)
         yield MOVE_TIME, moves.assign(value=_log_seconds(moves.response_ms))
     if len(data.model_matches):
         matches = data.model_matches[~data.model_matches.excluded].dropna(subset=["payoff"])

@@ -27,12 +27,12 @@ from modeling.statistics import (
     watchers,
 )
 from modeling.statistics.blocks import ZERO_SHOT
-from modeling.statistics.comparisons import Design
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
 from modeling.statistics.parts import Part, by_block
+from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
 
@@ -143,10 +143,10 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
         for agent in rivals
         if type(agent) is FittedGamer
     ]
-    done.notes += _notes_on_pooling(data)
+    done.notes += notes_on_blocks(data)
     _Suite(data, predictions, rivals, done).run_all()
     for name, found in done.findings.items():
-        found.notes += _notes_on_arms(_rows_behind(name, data, done), data)
+        found.notes += notes_on_arms(_rows_behind(name, data, done), data)
     return done
 
 
@@ -163,49 +163,14 @@ def _rows_behind(name: str, data: Data, done: Analyses) -> pd.DataFrame:
     return data.participants
 
 
-def _notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
-    factors = [factor for source in data.sources for factor in Design(source.settings).factors]
-    columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
-    pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
-    if pooled:
-        yield f"This pools the arms of {' and '.join(pooled)}. Contrasts compares them."
-    if "when" in rows and rows.when.nunique() > 1:
-        people = rows.groupby("when").participant.nunique()
-        counts = "; ".join(f"{when}, {count:,}" for when, count in people.items())
-        yield f"This pools participants whose experience differs: {counts}."
-
-
-def _notes_on_pooling(data: Data) -> Iterator[str]:
-    for source in data.sources:
-        for task, pooled in (("play", "matches, moves and draw offers"), ("watch", "clicks")):
-            keys = [block.key for block in source.blocks if block.task == task]
-            if len(keys) > 1:
-                yield (
-                    f"In {source.settings['slug']}, the {pooled} of the blocks "
-                    f"{', '.join(keys[:-1])} and {keys[-1]} are pooled. Their judgements are not."
-                )
-
-
 def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
     """By game, from the first zero-shot block that asks for it."""
     for name, judgements in _judged(data, column).items():
         when = judgements.get("when", data.blocks_behind(name)[0].when)
         zero_shot = judgements[pd.Series(when, judgements.index) == ZERO_SHOT]
         if len(zero_shot):
-            return dict(_once_each(zero_shot, column).groupby("game")[column].mean())
+            return dict(once_each(zero_shot, column).groupby("game")[column].mean())
     return {}
-
-
-def _once_each(judgements: pd.DataFrame, column: str, rounds: str = "mean") -> pd.DataFrame:
-    """Somebody who judged a game in several rounds counts once, by their "mean" or "first"."""
-    if not _has_rounds(judgements):
-        return judgements
-    by_person = judgements.groupby(["participant", "game"], sort=False, as_index=False)
-    return by_person[column].agg(rounds)
-
-
-def _has_rounds(judgements: pd.DataFrame) -> bool:
-    return "round" in judgements and judgements["round"].nunique() > 1
 
 
 def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
@@ -297,8 +262,8 @@ class _Suite:
         for index, (key, judgements) in enumerate(tables.items()):
             suffix = _SUFFIXES.get(key, f"_in_{key}") if index else ""
             self.done.judged_in[name + suffix] = key
-            self.run(name + suffix, partial(analysis, _once_each(judgements, column, rounds)))
-            if _has_rounds(judgements) and name + suffix in self.done.findings:
+            self.run(name + suffix, partial(analysis, once_each(judgements, column, rounds)))
+            if has_rounds(judgements) and name + suffix in self.done.findings:
                 self.done.findings[name + suffix].notes.append(
                     f"A person counts once in a game, by the {rounds} of their rounds."
                 )

@@ -20,8 +20,9 @@ from modeling.statistics.data import read_export
 from modeling.statistics.differences import GroupModel
 from modeling.statistics.findings import CannotEstimate
 from modeling.statistics.measures import clusters_of
+from modeling.statistics.pooling import once_each
 from modeling.statistics.predictions import Predictions
-from modeling.statistics.suite import _once_each, _zero_shot_means
+from modeling.statistics.suite import _zero_shot_means
 from tests.support import docs
 from tests.support.blocks import study_from
 
@@ -187,7 +188,7 @@ def test_outliers_are_judged_within_an_arm_and_a_round_and_stay_in_contrasts(tmp
     assert 2 not in set(kept["round"][kept.participant == "p0"])
     assert len(data.all_judgements) == 44
     assert data.all_judgements.outlier.sum() == 4
-    once = _once_each(kept, "payoff")
+    once = once_each(kept, "payoff")
     assert len(once) == kept.participant.nunique()
     assert once.payoff.iloc[-1] == pytest.approx(kept.payoff[kept.participant == "p21"].mean())
 

@@ -1,0 +1,43 @@
+"""Where an analysis pools blocks, arms or rounds, and how the report says so."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from modeling.statistics.comparisons import Design
+from modeling.statistics.data import Data
+
+
+def notes_on_blocks(data: Data) -> Iterator[str]:
+    for source in data.sources:
+        for task, pooled in (("play", "matches, moves and draw offers"), ("watch", "clicks")):
+            keys = [block.key for block in source.blocks if block.task == task]
+            if len(keys) > 1:
+                yield (
+                    f"In {source.settings['slug']}, the {pooled} of the blocks "
+                    f"{', '.join(keys[:-1])} and {keys[-1]} are pooled. Their judgements are not."
+                )
+
+
+def notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
+    factors = [factor for source in data.sources for factor in Design(source.settings).factors]
+    columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
+    pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
+    if pooled:
+        yield f"This pools the arms of {' and '.join(pooled)}. Contrasts compares them."
+    if "when" in rows and rows.when.nunique() > 1:
+        people = rows.groupby("when").participant.nunique()
+        counts = "; ".join(f"{when}, {count:,}" for when, count in people.items())
+        yield f"This pools participants whose experience differs: {counts}."
+
+
+def once_each(judgements: pd.DataFrame, column: str, rounds: str = "mean") -> pd.DataFrame:
+    """Somebody who judged a game in several rounds counts once, by their "mean" or "first"."""
+    if not has_rounds(judgements):
+        return judgements
+    by_person = judgements.groupby(["participant", "game"], sort=False, as_index=False)
+    return by_person[column].agg(rounds)
+
+
+def has_rounds(judgements: pd.DataFrame) -> bool:
+    return "round" in judgements and judgements["round"].nunique() > 1
