@@ -77,11 +77,17 @@ def _forest(axis: Axes, rows: pd.DataFrame) -> None:
     axis.set_ylim(len(rows) - 0.4, -0.6)
     title = rows.measure.iloc[0] + (", as a ratio" if is_ratio else "")
     axis.set_title(title, loc="left", pad=3, **_PLAIN)
-    if is_ratio:
-        axis.set_xscale("log")
-        axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.xaxis.set_major_formatter(FormatStrFormatter("%g"))
-        axis.minorticks_off()
+    # No difference is in the middle, so that the panels' dashed lines align.
+    ends = rows[["low", "high"]].to_numpy()
+    if not is_ratio:
+        reach = 1.05 * np.abs(ends).max()
+        axis.set_xlim(-reach, reach)
+        return
+    reach = np.exp(1.05 * np.abs(np.log(ends)).max())
+    axis.set(xscale="log", xlim=(1 / reach, reach))
+    axis.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)) if reach > 2 else MaxNLocator(6))
+    axis.xaxis.set_major_formatter(FormatStrFormatter("%g"))
+    axis.minorticks_off()
 
 
 SECTION = Section(
@@ -104,6 +110,9 @@ SECTION = Section(
             "after Holm's correction.",
         ),
     },
-    listed={"listing": "Every contrast. “A vs B” is A less B, or for a time A over B."},
+    listed={
+        "listing": "Every contrast. “A vs B” is A less B, or for a time A over B. A star marks a "
+        "difference."
+    },
     tabulated=False,
 )

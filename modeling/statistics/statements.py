@@ -7,11 +7,11 @@ from typing import Any
 
 from modeling.statistics.comparisons import BLOCK, PLACE, Comparison, Term
 from modeling.statistics.differences import FEWEST_GAMES_AS_SAMPLE, Difference
-from modeling.statistics.measures import Measure
+from modeling.statistics.measures import DISTANCE, Measure
 
 LEVEL = 0.05  # the chance of any false report
 _MOST_REPORTED = 6  # sentences
-_MOST_UNCLEAR = 3
+_MOST_UNCLEAR = 4
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Contrast:
             "measure": self.measure.words,
             "contrast": self.label,
             "estimate [95%]": f"{sign}{estimate} [{low}, {high}]",
-            "corrected p": _p(self.p_holm).removeprefix("= ") + (" *" if self.is_reported else ""),
+            "corrected": f"p {_p(self.p_holm)}" + (" *" if self.is_reported else ""),
         }
 
     @property
@@ -131,19 +131,19 @@ class Contrast:
         return f"{people}, for {f'this {unit}' if games == 1 else f'these {games} {unit}s'} only"
 
     def _written(self, estimate: float, low: float, high: float) -> list[str]:
-        """With the decimals that give the interval's width two digits, up to four."""
-        decimals = min(4, max(0, 1 - math.floor(math.log10(high - low))))
+        """With the decimals that give the interval's margin two digits, up to four."""
+        decimals = min(4, max(0, 1 - math.floor(math.log10((high - low) / 2))))
         return [f"{value:z,.{decimals}f}" for value in (estimate, low, high)]
 
 
 def summarise(tested: Sequence[Contrast]) -> list[str]:
-    """The differences; and the first measure's contrasts anyway, which most studies are about."""
+    """The differences; and anyway the first measure and the model's fit, as most studies ask."""
     reported = [contrast for contrast in tested if contrast.is_reported]
     sentences = [_count(len(tested), len(reported))]
     sentences += [contrast.sentence for contrast in reported[:_MOST_REPORTED]]
     if len(reported) > _MOST_REPORTED:
         sentences.append(f"The table marks {len(reported) - _MOST_REPORTED} more.")
-    leading = [contrast for contrast in tested if contrast.measure == tested[0].measure]
+    leading = [contrast for contrast in tested if contrast.measure in (tested[0].measure, DISTANCE)]
     unclear = [contrast for contrast in leading if not contrast.is_reported]
     # Simple differences say more than interactions.
     unclear.sort(key=lambda contrast: len(contrast.comparison.terms))

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from django.core.management import call_command
+from django.db.models import F
 from scipy import stats
 
-from analysis.export.folder import write_export
 from benchmarks import contrasts as simulated
-from experiments.models import Decision
+from experiments.models import Decision, Judgement
 from modeling import RandomGamer
 from modeling.statistics.blocks import TABLES
 from modeling.statistics.contrasts import contrasts, has_contrasts
@@ -20,7 +20,7 @@ from modeling.statistics.data import read_export
 from modeling.statistics.differences import GroupModel
 from modeling.statistics.findings import CannotEstimate
 from modeling.statistics.measures import clusters_of
-from modeling.statistics.pooling import once_each
+from modeling.statistics.pooling import notes_on_arms, once_each
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.suite import _zero_shot_means
 from tests.support import docs
@@ -186,6 +186,9 @@ def test_outliers_are_judged_within_an_arm_and_a_round_and_stay_in_contrasts(tmp
     kept = data.judgements["play"]
     assert kept.groupby(["arm", "round"]).size().tolist() == [2, 2, 18, 18]
     assert 2 not in set(kept["round"][kept.participant == "p0"])
+    assert list(notes_on_arms(kept, data)) == [
+        "This pools the arms of pace. Contrasts compares them."
+    ]
     assert len(data.all_judgements) == 44
     assert data.all_judgements.outlier.sum() == 4
     once = once_each(kept, "payoff")
@@ -281,25 +284,33 @@ def test_practice_and_a_clocks_pieces_are_neither_choices_nor_outcomes(tmp_path)
     assert names(data.model_moves) == names(data.model_matches) == ["model"]
 
 
-OPPONENTS = """
+def test_wins_against_a_model_are_the_persons_in_either_seat(tmp_path):
+    arms = [{"arm": level, "factor_rival": level} for level in ("weak", "strong")]
+    blocks = [{"key": "play", "task": "play"}]
+    export = Export(tmp_path, blocks, arms * 4, {"rival": {"weak": {}, "strong": {}}})
+    for number, person in enumerate(export.people):
+        name = person["participant"]
+        about = {"block": "play", "game": GAMES[0], "played_by": "human-model", "ending": "line"}
+        export.judge("play", person, 50, played_by="human-model")
+        export.add("matches", **about, match=f"{name}a", player1=name, payoff=int(number < 4))
+        second_seat = -1 if person["arm"] == "weak" else 1
+        export.add("matches", **about, match=f"{name}b", player2=name, payoff=second_seat)
+    found = export.contrasts()
+    assert found.value("people", "wins: rival strong vs weak in play") == pytest.approx(-0.5)
+
+
+PACE = """
 firstplay_design: 2
-title: Weak or strong
-slug: opponents
+title: Slow or fast
+slug: pace
 seed: 1
 pool_size: 10
 factors:
-  strength:
-    weak: {}
-    strong: {matches: {opponent_agent: depth3}}
+  pace:
+    slow: {}
+    fast: {judge: {think_limit_seconds: 10}}
 blocks:
-  - key: matches
-    task: play
-    games: ["3x3, 3"]
-    rounds: 2
-    ask: nothing
-    opponents: model
-    opponent_agent: random
-    read_seconds: 0
+  - {key: judge, task: rating, games: ["3x3, 3", "3x4, 3"], think_seconds: 0, instructions: false}
   - key: about
     task: questionnaire
     items:
@@ -308,32 +319,27 @@ blocks:
 """
 
 
-def test_a_difference_between_arms_is_recovered_from_a_whole_study(
+def test_a_planted_difference_is_recovered_from_a_whole_study(
     transactional_db, researcher, client, tmp_path
 ):
-    """Simulated participants beat a random opponent far more often than a strong one."""
-    study = study_from(OPPONENTS, researcher)
-    call_command("simulate_participants", study.slug, n=14)
+    study = study_from(PACE, researcher)
+    call_command("simulate_participants", study.slug, n=12)
+    Judgement.objects.update(draw=F("draw") / 4)
+    hurried = study.participants.with_levels({"pace": "fast"})
+    Judgement.objects.filter(trial__participant__in=hurried).update(draw=F("draw") + 30)
     inattentive = study.participants.order_by("pk").first()
     inattentive.survey_answers.filter(question="check").update(correct=False)
     call_command("analyze", study.slug, "--agent", "random", "--out", tmp_path / "report")
 
     results = pd.read_csv(tmp_path / "report/results.csv").set_index("measure")
-    wins = results.loc["wins: strength strong vs weak in matches"]
-    assert wins.low < wins.value < wins.high < 0
-    write_export(study, tmp_path / "export")
-    data = read_export(tmp_path / "export")
-    matches = data.model_matches
-    won = matches.winner == np.where(matches.player1.notna(), 1, 2)
-    shares = won.groupby(matches.arm).mean()
-    assert wins.value == pytest.approx(shares["strong"] - shares["weak"])
-    assert "answer.clear: strength strong vs weak in about" in results.index
+    draws = results.loc["draw: pace fast vs slow in judge"]
+    assert 20 < draws.low < 30 < draws.high < 40
+    assert "answer.clear: pace fast vs slow in about" in results.index
     assert not results.index.str.contains("answer.check").any()
 
     page = (tmp_path / "report/report.html").read_text()
-    assert "lower with strength “strong” than with strength “weak”" in page
-    assert "Analysed in each arm: weak, 7; strong, 7." in page
-    assert "This pools the arms of strength." in page
+    assert f"{draws.value:.1f} higher with pace “fast” than with pace “slow”" in page
+    assert "Analysed in each arm: slow, 6; fast, 6." in page
     assert f"missed an attention check: {inattentive.pseudonym}" in page
 
     client.force_login(researcher)
