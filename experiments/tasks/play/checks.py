@@ -38,9 +38,9 @@ def clock_problems(block: Block) -> list[str]:
 
 
 def _longest_thought(spec: str, block: Block) -> float:
-    """Roughly, in seconds. An agent's effort is for a game, which fills about a quarter."""
+    """Roughly, in seconds. An effort is for a whole game, whose first moves take longest."""
     estimates = [
-        4 * agent.effort(game.rules) / game.rules.cells
+        20 * agent.effort(game.rules) / game.rules.cells
         for agent in parse_mixture(spec).weights
         for game in block.all_games
         if not game.rules.infinite

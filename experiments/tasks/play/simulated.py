@@ -43,7 +43,7 @@ def pair_up(block: Block, party: Sequence[Participant]) -> None:
         block.study.lock()
         waiting = list(waiting_in(block).filter(participant__in=party))
         if len(waiting) == coming.count():
-            partners = first_partners(waiting)
+            partners = first_partners([player for player in waiting if not player.meets_model])
             for players in [partners] if partners else [[player] for player in waiting]:
                 form_pair(block, players)
     for player in block.players.filter(participant__in=party).exclude(due=""):

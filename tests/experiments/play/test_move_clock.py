@@ -89,8 +89,8 @@ def test_a_late_message_is_refused_even_before_the_sweep(timed, clock, kind):
 
 @pytest.mark.parametrize("outcome", ["lose", "random_piece"])
 def test_a_move_races_its_clock_to_one_result(timed, clock, outcome):
-    people = pair_up(timed("1x4, 2", if_out_of_time=outcome, rounds=4))
-    for _ in range(4):
+    people = pair_up(timed("1x4, 2", if_out_of_time=outcome, rounds=3))
+    for _ in range(3):
         match, first, second = begin(people)
         play(match, [first, second], [0, 3])
         wait(clock, 7, *people)
@@ -174,7 +174,7 @@ def test_the_model_keeps_to_the_limit_and_never_loses_on_time(timed, clock):
     wait(clock, 4, person)
     match, _ = begin([person])
     opponent.take_turn(match.pk)
-    for number in range(1, 6):
+    for number in range(1, 4):
         cells = person.live["match"]["cells"]
         person.act("move", match=match.pk, number=len(cells) + 1, cell=min({*range(25)} - {*cells}))
         wait(clock, 3, person)

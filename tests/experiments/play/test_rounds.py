@@ -8,6 +8,7 @@ import yaml
 from experiments.blocks.registry import task_of
 from experiments.design.files import write_design
 from experiments.design.lifecycle import clone_study
+from experiments.participation.simulated import queue_participants
 from experiments.tasks.play import opponent, referee
 from experiments.tasks.play.ladder import LadderField
 from experiments.tasks.play.models import Match
@@ -111,6 +112,13 @@ def test_a_person_climbs_the_ladder_with_wins_and_descends_with_losses(make_bloc
     assert list(matches.rung) == [1, 1, 1, 2, 2, 3, 3, 2]
     assert list(matches.model_agent) == [LADDER[rung - 1] for rung in matches.rung]
     assert list(matches.model_opponent) == list(matches.model_agent)
+
+
+def test_simulated_participants_meet_the_model_if_that_is_their_condition(make_blocks, run_jobs):
+    study = make_blocks(playing(games=["1x2, 2"], opponents="model", ask="nothing"))
+    queue_participants(study, 2)
+    run_jobs()
+    assert [pair.played_by for pair in study.pairs.all()] == ["simulated-model"] * 2
 
 
 def test_a_ladder_survives_the_form_the_file_and_a_clone(make_blocks, researcher):
