@@ -31,7 +31,7 @@ urlpatterns = [
     path("admin/new-study/", admin.site.admin_view(presets.choose), name="new_study"),
     path("admin/new-study/<slug:preset>/", admin.site.admin_view(presets.create), name="preset"),
     path(
-        "admin/new-study/examples/<slug:name>/",
+        "admin/new-study/examples/<slug:example>/",
         admin.site.admin_view(presets.create_example),
         name="example",
     ),

@@ -170,12 +170,13 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @transaction.atomic
-def create_example(request: HttpRequest, name: str) -> HttpResponse:
-    if name not in EXAMPLES:
+def create_example(request: HttpRequest, example: str) -> HttpResponse:
+    if example not in EXAMPLES:
         raise Http404("There is no such example.")
-    require(request.user, "add", EXAMPLES[name].kind)
-    study = import_example(name, owner=request.user)
-    return done(request, study, f"Created from the example “{name}”, as a draft.", "study:design")
+    require(request.user, "add", EXAMPLES[example].kind)
+    study = import_example(example, owner=request.user)
+    message = f"Created from the example “{example}”, as a draft."
+    return done(request, study, message, "study:design")
 
 
 def create(request: HttpRequest, preset: str) -> HttpResponse:

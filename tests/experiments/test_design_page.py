@@ -177,11 +177,11 @@ def test_a_preview_goes_straight_into_the_block_even_when_frozen(client, make_st
     assert "Add a block" not in page
     assert "Move down" not in page
     assert "frozen" in press(client, f"{block_url(study)}copy/", form).text
-    response = client.post(f"{block_url(study, 'invent')}preview/", {"condition": "fun"})
+    response = client.post(f"{block_url(study, 'invent')}preview/", {"arm": "fun"})
     preview = Participant.objects.get(kind="preview")
     assert (response.url, preview.condition) == (preview.path, "fun")
     assert preview.steps.first().name == "create"
-    assert "no longer" in press(client, f"{block_url(study)}preview/", {"condition": "x"}).text
+    assert "no longer" in press(client, f"{block_url(study)}preview/", {"arm": "x"}).text
 
 
 def test_a_viewer_can_preview_and_change_nothing(client, researcher, draft):

@@ -69,6 +69,7 @@ def urls(fieldwork, researcher, tmp_path):
     values |= {"stimulus": stimulus.pk, "stop": stimulus.stops.first().pk, "name": "board"}
     values |= {"report": report.pk, "export": rating.exports.get().pk, "table": "created_games"}
     values |= {"block": rating.blocks.get(key="rating").pk, "preset": "watch"}
+    values |= {"factor": "pace", "level": "fast", "example": "puzzles"}
     values |= {"app_label": "experiments", "url": "nowhere/", "token": "OWN"}
     values |= {"participant": fieldwork.rater.row.pk, "reason": "completed"}
 

@@ -7,7 +7,7 @@ reward: 3.50
 blocks:
   - key: before
     task: rating
-    games: ["4x9, 4", "5x5, 4", "5x5, 4 HV", "4x6, 4"]
+    games: ["4x9, 4", "5x5, 4", "5x5, 4 HV", "4x6, 4", "5x5, 4 D"]
     games_per_person: 1
 
   - key: matches

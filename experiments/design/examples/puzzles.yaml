@@ -15,10 +15,10 @@ blocks:
     bonus: 0.10
     positions:
       - {game: "3x3, 3", moves: 3 2 7 4}
-      - {game: "3x3, 3", moves: 7 8 3}
+      - {game: "4x4, 3 D", moves: 0 1 2 13}
       - {game: "3x4, 3", moves: 0 4 7 6}
       - {game: "4x4, 4", moves: 10 8 15 12 6 2 11 14}
       - {game: "3x5, 3", moves: 11 3 4 7 6 0 5}
       - {game: "3x3, 3 L", moves: 5 4 8 1}
       - {game: "4x4, 3 HV", moves: 14 7 8 10 9 13 6 5}
-      - {game: "3x4, 3 HV", moves: 7 2 4 9 1}
+      - {game: "5x5, 4", moves: 17 1 20 7 22 16 6 23 2 18 5}
