@@ -32,6 +32,7 @@ from modeling.statistics.moves import GAIN
 from modeling.statistics.parts import POOLED
 
 _SIGNIFICANT = 0.05
+_MOST_QUOTED = 3  # of trends that are not clear
 _MOST_ARMS_DRAWN = len(figures.PALETTE)
 
 
@@ -84,7 +85,10 @@ def _summarise(found: Findings, name: Name) -> Iterator[str]:
     if tested.empty:
         yield f"{span}, the data are too few, or vary too little, to test for a trend."
     elif clear.empty:
-        yield f"{span}, no measure shows a clear trend, of {len(tested)} tested."
+        yield (
+            f"{span}, no measure shows a clear trend, of {len(tested)} tested. Each round changes "
+            f"{_changes(tested.head(_MOST_QUOTED), name)}."
+        )
     else:
         yield (
             f"{span}, there is a clear trend in {len(clear)} of {len(tested)} measures tested. "
@@ -187,11 +191,11 @@ def _section(title: str, own_method: str) -> Section:
     return Section(
         title,
         "A trend compares each person with themselves in the same game and seat, so it does not "
-        f"arise from weaker players leaving. {own_method} A missed win is a turn that could have "
-        "won and did not. Likelihood is a move's log-likelihood less that of a guess. A "
-        "missed block is one that let the opponent win at once, where another would not have. The "
-        "intervals allow for people and pairs, and for games if there are five. A trend is clear "
-        "if p is under 0.05 after Holm's correction.",
+        f"arise from weaker players leaving. {own_method} Likelihood is a move's log-likelihood "
+        "less that of a guess. A missed win is a turn that could have won and did not. A missed "
+        "block let the opponent win at once, where another move would not have. Intervals allow "
+        "for people and pairs, and for games if there are five. A trend is clear if p is under "
+        "0.05 after Holm's correction.",
         {
             "rounds": Drawing(
                 _draw,
