@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from experiments.models import Participant
 from experiments.tasks.play import simulated
 from experiments.tasks.play.models import Pair
+from experiments.tasks.play.predictions import queue_matches
 from tests.support.designs import playing
 from tests.support.mixed import simulate
 
@@ -34,6 +35,8 @@ def test_a_ladder_study_from_play_to_its_report(
     simulate(study, 3, run_jobs)
     assert queries() == for_one
 
+    queue_matches(study)
+    run_jobs()
     moves = exported(study, "moves")
     own = moves[moves.participant.notna() & ~moves.practice]
     chosen = own[~own.timed_out]
