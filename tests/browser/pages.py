@@ -57,10 +57,10 @@ def in_view(target):
     expect(target).to_be_in_viewport(ratio=0.99)
 
 
-def open_link(page, link):
+def open_link(page, link, title="Pilot"):
     page.add_init_script(_SETTLE_AT_ONCE)
     page.goto(link)
-    heading(page, "Pilot")
+    heading(page, title)
 
 
 def consent(page, link, hit=Locator.click):

@@ -69,6 +69,9 @@ class Keyboard:
             self.page.keyboard.press("Tab")
         raise AssertionError(f"Tab does not reach {target}")
 
+    def hit(self, target):
+        self.reach(target, "Space")
+
     def enter(self, link):
         open_link(self.page, link)
         for box in self.page.get_by_role("checkbox").all():
