@@ -76,7 +76,8 @@ class Scenario:
 
         of_pairs = self.pairs * (shared(rows.cluster) + shared(rows.cluster, rows.game))
         of_games = 2 * shared(rows.game) + self.game_by_arm * shared(rows.game, rows.treatment)
-        return rng.normal(size=len(rows)) + 0.5 * shared(rows.participant) + of_pairs + of_games
+        of_answers = rng.normal(size=len(rows))
+        return np.asarray(of_answers + 0.5 * shared(rows.participant) + of_pairs + of_games)
 
 
 SCENARIOS = {

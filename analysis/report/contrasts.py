@@ -1,6 +1,7 @@
 """The report's section on contrasts, and its two figures."""
 
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from games.drawing import INK
 
 _MOST_PANELS = 12
 _MOST_CONTRASTS = 36
-_PLAIN = {"parse_math": False}  # for researchers' own names
+_PLAIN: dict[str, Any] = {"parse_math": False}  # for researchers' own names
 
 
 def means(figure: Figure, table: pd.DataFrame, name: Name) -> None:
@@ -66,10 +67,10 @@ def differences(figure: Figure, table: pd.DataFrame, name: Name) -> None:
 def _forest(axis: Axes, rows: pd.DataFrame) -> None:
     is_ratio = rows.scale.iloc[0] == "ratio"
     heights = np.arange(len(rows))
-    colours = np.where(rows.reported, PALETTE[0], "#666666")
+    colours = np.where(rows.reported, PALETTE[0], "#666666").tolist()
     faces = np.where(rows.reported, PALETTE[0], "white")
     axis.axvline(1 if is_ratio else 0, color=INK, linewidth=0.6, linestyle="--")
-    axis.hlines(heights, rows.low, rows.high, colors=colours.tolist())
+    axis.hlines(heights, rows.low, rows.high, colors=colours)
     axis.scatter(rows.estimate, heights, s=18, c=faces, edgecolors=colours, zorder=3)
     axis.set_yticks(heights, rows.contrast, **_PLAIN)
     axis.tick_params(axis="y", length=0)

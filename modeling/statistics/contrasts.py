@@ -35,7 +35,7 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
     """`agent` is the model whose fit is compared."""
     observed = observe(data, agent, predictions)
     planned = []
-    means = []
+    means: list[dict[str, Any]] = []
     for source in data.sources:
         own = _of_study(observed, source, data)
         design = Design(source.settings)
