@@ -79,9 +79,17 @@ export function textField({ key, prompt, maxLength, rows = 3, required = false }
  * @param {import("../lib/storage.js").Store} drafts
  */
 export function keepDraft(field, drafts) {
+  restoreDraft(field, drafts);
+  field.element.addEventListener("input", () => drafts.set(field.key, contentOf(field)));
+}
+
+/**
+ * @param {Field} field
+ * @param {import("../lib/storage.js").Store} drafts
+ */
+export function restoreDraft(field, drafts) {
   const draft = drafts.get(field.key);
   if (draft !== null) field.restore?.(draft);
-  field.element.addEventListener("input", () => drafts.set(field.key, contentOf(field)));
 }
 
 /**

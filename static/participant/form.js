@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { limitClock } from "./clock.js";
-import { contentOf, keepDraft } from "./fields.js";
+import { contentOf, keepDraft, restoreDraft } from "./fields.js";
 import { announce, label } from "./page.js";
 
 /**
@@ -52,12 +52,16 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
     h("div", { class: "actions onward" }, next, clock),
   );
   const form = h("form", { novalidate: true }, controls);
+  const body = h("div", {}, form, screen.after ?? null);
+  const limit = timeLeft && limitClock(() => Math.max(timeLeft(), waitLeft()), endTime, signal);
   let isTimeUp = false;
 
   async function send() {
     if (signal.aborted || controls.disabled) return;
     if (!isTimeUp && !allAnswered(fields)) return;
     const timedOut = isTimeUp;
+    // The answer may have been chosen in another tab, whose clock runs out a moment later.
+    if (timedOut) fields.forEach((field) => restoreDraft(field, drafts));
     controls.disabled = true;
     const values = Object.fromEntries(fields.map((field) => [field.key, contentOf(field)]));
     try {
@@ -65,7 +69,7 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
     } catch (refusal) {
       problem.textContent = /** @type {Error} */ (refusal).message;
       controls.disabled = false;
-      controls.hidden = false;
+      body.hidden = false;
       form.querySelector("[data-holding]")?.removeAttribute("data-holding");
       if (isTimeUp && !timedOut) endTime();
     }
@@ -74,7 +78,7 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
   /** The step goes at once, or a slow connection would give more time with it. */
   function endTime() {
     isTimeUp = true;
-    controls.hidden = true;
+    body.hidden = true;
     // A tab that nobody looks at must not answer before the one in use, or run down the next clock.
     if (document.hidden) document.addEventListener("visibilitychange", endTime, { once: true, signal });
     else send();
@@ -85,13 +89,12 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
     field.element.addEventListener("input", () => unmark(field));
   }
   countDown(next, clock, waitLeft, signal);
-  if (timeLeft) form.prepend(limitClock(() => Math.max(timeLeft(), waitLeft()), endTime, signal));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     send();
   });
   screen.finished?.then(() => setTimeout(send, waitLeft()));
-  return form;
+  return h("div", {}, limit, body);
 }
 
 /** @param {Field} field */

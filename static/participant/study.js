@@ -123,7 +123,7 @@ function drawStep(step) {
   });
   const fullWait = notes.get(`${step.number}:fullWait`) ?? 0;
   const fullLimit = notes.get(`${step.number}:fullLimit`) ?? 0;
-  const form = stepForm(screen, {
+  const frame = stepForm(screen, {
     signal,
     waitLeft: () => Math.max(waitEnds - performance.now(), fullWait - (elapsed() ?? fullWait)),
     timeLeft: step.clock && (() => timeLeft(fullLimit - (elapsed() ?? fullLimit))),
@@ -133,10 +133,10 @@ function drawStep(step) {
   const progress = { value: step.progress, max: 1, "aria-label": label("page.progress") };
   byId("progress").append(h("progress", progress));
   byId("withdraw").append(...confirming("withdraw", withdraw, { look: "quiet" }));
-  show(screen.title, form, screen.after ?? null);
-  const showsGame = Boolean(step.trial && form.querySelector(".board"));
+  show(screen.title, frame);
+  const showsGame = Boolean(step.trial && frame.querySelector(".board"));
   document.body.classList.toggle("board-beside", showsGame);
-  if (screen.inView) form.querySelector(screen.inView)?.scrollIntoView({ block: "nearest" });
+  if (screen.inView) frame.querySelector(screen.inView)?.scrollIntoView({ block: "nearest" });
   noteEvents((event) => log("events/", event), signal);
 }
 

@@ -1,15 +1,21 @@
 """Each response of the task positions, and picking positions in admin."""
 
+from datetime import timedelta
+
+from django.db.models import F
 from playwright.sync_api import expect
 
+from experiments.models import Step
 from experiments.tasks.positions.models import PositionAnswer
 from tests.browser.pages import (
     PHONE,
     button,
     heading,
+    in_view,
     inspect,
     inspect_both,
     log_in,
+    look_at,
     pieces,
     resume,
     slide,
@@ -105,3 +111,34 @@ def test_a_position_is_picked_in_the_explorer_and_drawn_on_the_blocks_page(
     )
     expect(page.locator(".pictures svg")).to_have_count(2)
     inspect_both(page, "positions-block")
+
+
+def timed_with_a_scratchpad(make_blocks):
+    block = positions(RED_WINS, scratchpad=True, think_limit_seconds=600, feedback=True, bonus=1)
+    return Person(make_blocks(block)).join()
+
+
+def test_a_low_window_shows_both_boards_and_the_clock(new_page, make_blocks):
+    page = resume(new_page(width=1366, height=400), timed_with_a_scratchpad(make_blocks))
+    page.locator(".scratchpad .cell").nth(7).click()
+    cell(page, 5).click(timeout=5000)
+    page.get_by_role("button", name="Withdraw").scroll_into_view_if_needed()
+    look_at(page, "positions-low")
+    in_view(page.locator(".limit"))
+
+
+def test_a_choice_counts_when_the_time_runs_out_in_another_window(new_page, make_blocks):
+    person = timed_with_a_scratchpad(make_blocks)
+    unused = new_page()
+    unused.clock.install()
+    resume(unused, person)
+    used = resume(unused.context.new_page(), person)
+    cell(used, 5).click()
+    used.close()
+
+    unused.context.set_offline(True)
+    Step.objects.update(first_sent_at=F("first_sent_at") - timedelta(seconds=600))
+    unused.clock.fast_forward(600_000)
+    expect(unused.locator(".scratchpad")).to_be_hidden()
+    unused.context.set_offline(False)
+    expect(unused.locator(".state")).to_have_text("That is right. You have earned 1.00 USD.")
