@@ -20,6 +20,14 @@ SLIDERS: dict[str, tuple[str, ...]] = {Condition.OUTCOME: ("win", "draw"), Condi
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
+class BadFields(InputError):
+    """Its message names the first. `problems` has each by its key, to be shown at its field."""
+
+    def __init__(self, message: str, problems: dict[str, str]) -> None:
+        super().__init__(message)
+        self.problems = problems
+
+
 class _FreeText(serializers.CharField):
     def run_validation(self, data: Any = serializers.empty) -> Any:
         return super().run_validation(_UNSTORABLE.sub("", data) if isinstance(data, str) else data)
@@ -36,7 +44,8 @@ def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
         serializer.fields[key] = field
     if serializer.is_valid():
         return dict(serializer.validated_data)
-    key, errors = next(iter(serializer.errors.items()))
+    problems = {key: next(_messages(errors)) for key, errors in serializer.errors.items()}
+    key = next(iter(problems))
     if key in labels:
         message = gettext("“%(field)s”: %(problem)s")
     elif key in fields:
@@ -44,7 +53,7 @@ def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
     else:
         message = gettext("request: %(problem)s")
     field_name = to_plain_text(labels[key]) if key in labels else key
-    raise InputError(message % {"field": field_name, "problem": next(_messages(errors))})
+    raise BadFields(message % {"field": field_name, "problem": problems[key]}, problems)
 
 
 def _messages(errors: Any) -> Iterator[str]:

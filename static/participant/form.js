@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { limitClock } from "./clock.js";
 import { contentOf, keepDraft, restoreDraft } from "./fields.js";
 import { announce, label } from "./page.js";
+import { Refusal } from "./request.js";
 
 /**
  * @typedef {import("./fields.js").Field} Field
@@ -58,7 +59,8 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
 
   async function send() {
     if (signal.aborted || controls.disabled) return;
-    if (!isTimeUp && !allAnswered(fields)) return;
+    problem.textContent = "";
+    if (!isTimeUp && markFaults(fields, lackOfAnswer)) return;
     const timedOut = isTimeUp;
     // The answer may have been chosen in another tab, whose clock runs out a moment later.
     if (timedOut) fields.forEach((field) => restoreDraft(field, drafts));
@@ -67,9 +69,10 @@ export function stepForm(screen, { waitLeft, timeLeft, drafts, submit, signal })
     try {
       await submit({ ...screen.answer, ...values }, timedOut);
     } catch (refusal) {
-      problem.textContent = /** @type {Error} */ (refusal).message;
       controls.disabled = false;
       body.hidden = false;
+      const isMarked = refusal instanceof Refusal && markFaults(fields, ({ key }) => refusal.fields.get(key));
+      if (!isMarked) problem.textContent = /** @type {Error} */ (refusal).message;
       form.querySelector("[data-holding]")?.removeAttribute("data-holding");
       if (isTimeUp && !timedOut) endTime();
     }
@@ -102,23 +105,30 @@ function unmark(field) {
   field.element.querySelector(".unanswered")?.remove();
 }
 
+/** @param {Field} field */
+function lackOfAnswer(field) {
+  return field.value() === null ? (field.missing ?? label("page.unanswered")) : undefined;
+}
+
 /**
- * Mark the fields that lack an answer, and move to the first.
+ * Mark the fields that have a fault, and move to the first.
  * @param {Field[]} fields
+ * @param {(field: Field) => string | undefined} faultOf
+ * @returns {boolean} whether any has
  */
-function allAnswered(fields) {
-  const missing = fields.filter((field) => field.value() === null);
-  const words = missing.map((field) => field.missing ?? label("page.unanswered"));
-  missing.forEach((field, index) => {
+function markFaults(fields, faultOf) {
+  const faulty = fields.filter(faultOf);
+  for (const field of faulty) {
     unmark(field);
-    field.element.append(h("p", { class: "error unanswered" }, words[index]));
-  });
-  if (!missing.length) return true;
-  const control = missing[0].element.querySelector("input, textarea, [tabindex='0']");
-  /** @type {HTMLElement} */ (control).focus({ preventScroll: true });
-  missing[0].element.scrollIntoView({ block: "nearest" });
-  announce(words[0]);
-  return false;
+    field.element.append(h("p", { class: "error unanswered" }, faultOf(field) ?? ""));
+  }
+  if (!faulty.length) return false;
+  const [first] = faulty;
+  const control = first.element.querySelector("input, textarea, [tabindex='0']");
+  /** @type {HTMLElement | null} */ (control)?.focus({ preventScroll: true });
+  first.element.scrollIntoView({ block: "nearest" });
+  announce(faultOf(first) ?? "");
+  return true;
 }
 
 /**

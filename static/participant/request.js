@@ -9,10 +9,12 @@ export class Refusal extends Error {
   /**
    * @param {string} message
    * @param {number} status
+   * @param {Record<string, string>} [fields] what is wrong with each field at fault, by its key
    */
-  constructor(message, status) {
+  constructor(message, status, fields = {}) {
     super(message);
     this.status = status;
+    this.fields = new Map(Object.entries(fields));
   }
 }
 
@@ -28,7 +30,9 @@ export async function request(url, body, alsoRetry = [429]) {
     const reply = await attempt(url, body);
     const answered = reply !== null && !alsoRetry.includes(reply.status);
     byId("offline").textContent = answered ? "" : label("page.offline");
-    if (answered && reply.status >= 400) throw new Refusal(reply.data.detail, reply.status);
+    if (answered && reply.status >= 400) {
+      throw new Refusal(reply.data.detail, reply.status, reply.data.fields);
+    }
     if (answered) return reply.data;
     await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random() / 2)));
   }

@@ -6,7 +6,7 @@ from django.db.models import F
 from playwright.sync_api import expect
 
 from experiments.models import Step
-from tests.browser.pages import PHONE, button, heading, inspect, resume
+from tests.browser.pages import PHONE, button, heading, in_view, inspect, resume
 from tests.support.designs import EVERY_KIND, questionnaire, rating
 from tests.support.people import Person
 
@@ -32,9 +32,13 @@ def test_every_kind_by_keyboard_on_a_narrow_page(new_page, make_blocks):
         page.get_by_label(game, exact=True).press("Space")
     page.reload()
     button(page, "Continue").press("Enter")
-    expect(page.get_by_text("“How old are you?”: Please enter no less than 18.")).to_be_visible()
+    age = page.get_by_label("How old")
+    refusal = page.locator(".field", has=age).locator(".error")
+    expect(refusal).to_have_text("Please enter no less than 18.")
+    in_view(refusal)
+    expect(age).to_be_focused()
     inspect(page, "questionnaire")
-    page.get_by_label("How old").fill("18,5")
+    age.fill("18,5")
     press("Enter")
     heading(page, "About this study")
 

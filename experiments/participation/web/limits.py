@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import SimpleRateThrottle
 
+from experiments.blocks.answers import BadFields
 from experiments.participation.web.language import language_of
 from groundwork.errors import InputError, TooOften
 from groundwork.languages.catalogues import speaking
@@ -67,6 +68,8 @@ def status_of(error: InputError) -> int:
 
 
 def handle_error(error: Exception, context: Any) -> Response | None:
+    if isinstance(error, BadFields):
+        return Response({"detail": str(error), "fields": error.problems}, status=status_of(error))
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=status_of(error))
     return views.exception_handler(error, context)
