@@ -159,6 +159,7 @@ def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
 
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:
+    judged = [block for blocks in data.blocks.values() for block in blocks]
     people = data.participants
     counts = Counter(people.arm[people.study == source.settings["slug"]] if len(people) else ())
     applied = Counter(flag.reason for flag in source.flags if flag.applied)
@@ -168,9 +169,7 @@ def _describe(source: Source, data: Data) -> dict[str, Any]:
         "factors": Design(source.settings).factors,
         "arms": {arm: counts[arm] for arm in source.settings.get("arms", ())},
         "missed_but_analysed": [name for name in source.missed_checks if name not in left_out],
-        "blocks": [
-            block for block in source.blocks if not block.alone and block.task != "positions"
-        ],
+        "blocks": [block for block in source.blocks if block in judged and not block.alone],
         "exclusions": [
             {
                 "count": count,
