@@ -28,7 +28,9 @@ def has_contrasts(data: Data) -> bool:
     if any(Design(source.settings).factors or len(source.blocks) > 1 for source in data.sources):
         return True
     answers = data.survey_answers
-    return len(answers) > 0 and answers.groupby(["study", "question"]).block.nunique().max() > 1
+    if "block" not in answers:  # there are none, or the export is older than blocks
+        return False
+    return bool(answers.groupby(["study", "question"]).block.nunique().max() > 1)
 
 
 def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
