@@ -1,15 +1,56 @@
-"""Whether a play block's rounds and clock can run, and fit its texts."""
+"""Whether a play block's rounds, pairs and clock can run, and fit its texts."""
 
-from experiments.blocks.games import games_each
+from experiments.blocks.factors import combinations, factors_varying
+from experiments.blocks.registry import task_of
+from experiments.blocks.task import Task
 from experiments.blocks.texts import all_texts
 from experiments.models import Block
+from experiments.participation.places import places_in
 from experiments.tasks.play.move_clock import LEAST_SECONDS
 from experiments.tasks.play.settings import MAX_MATCHES, Opponents, settings_of
 from modeling.mixtures import parse_mixture
 
 
+def most_games(block: Block) -> int:
+    """That one person plays. An earlier block may give each arm another number."""
+    return max((origin.games_each() for origin in _origins(block)), default=0)
+
+
+def _origins(block: Block) -> list[Task]:
+    """The block that names the games, in each arm that has this version of `block`."""
+    origin = block
+    while origin.games_from:
+        origin = origin.games_from
+    origins = []
+    for levels in combinations(factors_varying(origin) | factors_varying(block)):
+        version = block.as_in(levels)
+        if version.settings == block.settings and version.skip == block.skip:
+            origins.append(task_of(origin.as_in(levels)))
+    return origins
+
+
+def pairing_problems(block: Block) -> list[str]:
+    needs_partners = settings_of(block).opponents in (Opponents.PEOPLE, Opponents.BOTH)
+    if not (needs_partners and block.games_from and any(map(_all_differ, _origins(block)))):
+        return []
+    return [
+        "Nobody could be paired: no two people of an arm get the same games in "
+        f"“{block.games_from}”. Use fewer games there, or more people."
+    ]
+
+
+def _all_differ(origin: Task) -> bool:
+    """Games and sets are shared out evenly, so they are repeated only when all are used."""
+    if not origin.study.people or origin.group_size() > 1:  # partners get the same games
+        return False
+    anchors = origin.block.anchors.count()
+    to_share = len(origin.block.all_games) - anchors
+    people = places_in(origin.study) // len(combinations(factors_varying(origin.block)))
+    return 0 < people * (origin.games_each() - anchors) <= to_share
+
+
 def round_problems(block: Block) -> list[str]:
-    matches = games_each(block) * settings_of(block).matches_a_game
+    matches = most_games(block) * settings_of(block).matches_a_game
     if matches <= MAX_MATCHES:
         return []
     return [f"A person would play {matches:,} matches, with practice. The most is {MAX_MATCHES}."]

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.urls import reverse
 
-from experiments.blocks.factors import combinations, factors_varying
 from experiments.blocks.games import games_each, inherited_games, set_problems
 from experiments.blocks.registry import comes_first
 from experiments.blocks.tables import Row
@@ -14,7 +13,7 @@ from experiments.blocks.texts import page_html, texts_of
 from experiments.judging.task import JudgingTask
 from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.choices import CUT_SHORT
-from experiments.participation.places import fills_by_arm, places_in
+from experiments.participation.places import fills_by_arm
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.play import (
     assignment,
@@ -120,24 +119,7 @@ class Play(JudgingTask):
         found += checks.round_problems(self.block) + checks.clock_problems(self.block)
         if self.settings.lobby_seconds > 60 * self.study.idle_minutes:
             found.append("The time in the lobby must not be longer than the idle minutes.")
-        if self.settings.opponents in (Opponents.PEOPLE, Opponents.BOTH) and self._all_differ():
-            found.append(
-                f"Nobody could be paired: no two people of an arm get the same games in "
-                f"“{self.block.games_from}”. Use fewer games there, or more people."
-            )
-        return found
-
-    def _all_differ(self) -> bool:
-        """Games and sets are shared out evenly, so they are repeated only when all are used."""
-        lender = self.block.games_from
-        while lender and lender.games_from:
-            lender = lender.games_from
-        if not lender or not self.study.people:
-            return False
-        anchors = lender.anchors.count()
-        to_share = len(lender.all_games) - anchors
-        people = places_in(self.study) // len(combinations(factors_varying(lender)))
-        return 0 < people * (games_each(self.block) - anchors) <= to_share
+        return found + checks.pairing_problems(self.block)
 
     def warnings(self) -> list[str]:
         found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []
@@ -187,7 +169,7 @@ class Play(JudgingTask):
 
     def most_earned(self) -> Decimal:
         for_waiting = self.settings.lobby_pay * self.settings.lobby_seconds / 3600
-        wins = self.settings.rounds * games_each(self.block)
+        wins = self.settings.rounds * checks.most_games(self.block)
         return for_waiting + self.settings.win_bonus * wins
 
     def places(self) -> int:
