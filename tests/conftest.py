@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -185,14 +186,20 @@ def study(make_study):
 
 
 @pytest.fixture(scope="session")
-def _fieldwork_replay():
-    return Replay()
+def _replays():
+    return defaultdict(Replay)
 
 
 @pytest.fixture
-def fieldwork(_fieldwork_replay, make_study, make_play, make_watch, paymaster, run_jobs):
+def replayed(_replays):
+    """Builds a study once under a name, and gives the later tests copies of its rows."""
+    return lambda name, build: _replays[name].of(build)
+
+
+@pytest.fixture
+def fieldwork(replayed, make_study, make_play, make_watch, paymaster, run_jobs):
     build = partial(Fieldwork, make_study, make_play, make_watch, paymaster, run_jobs)
-    return _fieldwork_replay.of(build)
+    return replayed("fieldwork", build)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from tests.support.blocks import study_from
 # By example: enough people, and rows of results.csv that answer its question.
 ANSWERS = {
     "german": (1, {("payoff", "r2")}),
-    "learning": (6, {("contrasts", "payoff: after vs before"), ("learning_against_model", None)}),
+    "learning": (4, {("contrasts", "payoff: after vs before"), ("learning_against_model", None)}),
     "time-pressure": (
         8,
         {

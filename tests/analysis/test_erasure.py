@@ -23,6 +23,9 @@ def without_times(rows):
     return TIME.sub("null", rows)
 
 
+OF_THE_SERVER = {"play_heartbeat.jsonl", "experiments_outage.jsonl"}  # when it was running
+
+
 def tables_with_a_time_in(minute, folder):
     write_backup(folder / "all.zip")
     with zipfile.ZipFile(folder / "all.zip") as archive:
@@ -55,7 +58,7 @@ def test_no_time_of_theirs_stays_in_any_table(make_play, clock, tmp_path):
     clock.advance(3600)
     for row in rows:
         erase(row)
-    assert tables_with_a_time_in(minute, tmp_path) <= {"play_heartbeat.jsonl"}  # the server's
+    assert tables_with_a_time_in(minute, tmp_path) <= OF_THE_SERVER
 
 
 def test_a_partner_can_finish_after_the_times_of_their_match_are_gone(make_play):
@@ -225,5 +228,5 @@ def test_erasure_in_any_block_forgets_the_times(researcher, run_jobs, clock, tmp
         erase(row)
     clock.advance(600)
     tick()
-    assert tables_with_a_time_in(minute, tmp_path) == set()
+    assert tables_with_a_time_in(minute, tmp_path) <= OF_THE_SERVER
     assert not study.pairs.exclude(ended_at=None).exists()

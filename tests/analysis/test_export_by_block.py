@@ -2,6 +2,7 @@
 
 from contextlib import chdir
 from dataclasses import replace
+from functools import partial
 
 import frictionless
 import pandas as pd
@@ -18,8 +19,7 @@ from experiments.tasks.questionnaire.tables import SURVEY_ANSWERS
 from experiments.tasks.questionnaire.task import Questionnaire
 from games import InputError
 from games.models import Game
-from tests.support.blocks import FOUR_BLOCKS
-from tests.support.mixed import GAMES, MORE_BLOCKS, TABS, open_design, simulate
+from tests.support.mixed import GAMES, TABS, long_study_of, open_design, simulate
 from tests.support.players import begin, pair_up
 
 NO_JUDGEMENTS = """
@@ -37,11 +37,9 @@ OF_NO_BLOCK = {
 
 
 @pytest.fixture
-def long_study(researcher, run_jobs):
+def long_study(replayed, researcher, run_jobs):
     """Three people: a pair, and one whose opponent is the model in both play blocks."""
-    study = open_design(researcher, run_jobs, FOUR_BLOCKS + MORE_BLOCKS)
-    simulate(study, 3, run_jobs)
-    return study
+    return replayed("three in many blocks", partial(long_study_of, 3, researcher, run_jobs))
 
 
 def read_valid_export(study, folder):

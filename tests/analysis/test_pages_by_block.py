@@ -1,5 +1,7 @@
 """A researcher's pages on a study of several blocks."""
 
+from functools import partial
+
 import pytest
 from django.contrib.auth.models import Permission, User
 
@@ -12,6 +14,7 @@ from tests.support.blocks import FOUR_BLOCKS, study_from
 from tests.support.mixed import (
     MORE_BLOCKS,
     TABS,
+    long_study_of,
     open_design,
     pair_after_rating,
     play_out,
@@ -31,10 +34,8 @@ def mixed(researcher, run_jobs):
 
 
 @pytest.fixture
-def long_study(researcher, run_jobs):
-    study = open_design(researcher, run_jobs, FOUR_BLOCKS + MORE_BLOCKS)
-    simulate(study, 2, run_jobs)
-    return study
+def long_study(replayed, researcher, run_jobs):
+    return replayed("two in many blocks", partial(long_study_of, 2, researcher, run_jobs))
 
 
 def wins(client, block):

@@ -119,9 +119,8 @@ def test_nothing_leaks_and_nothing_changes(fieldwork, urls, colleague, tmp_path)
     for token, client in strangers:
         for method in ("get", "post"):
             for url in urls:
-                if url == "/admin/logout/" or re.search(
-                    "gameset/.*/delete", url
-                ):  # sets are shared
+                # Sets are shared, and any researcher may make a study from an example.
+                if re.search("/admin/logout/|gameset/.*/delete|new-study/examples/", url):
                     continue
                 _, said = everything_said(client, method, url.replace("OWN", token))
                 public = url.startswith(("/s/", "/p/", "/api/s/", "/api/p/"))

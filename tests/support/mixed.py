@@ -28,6 +28,12 @@ def simulate(study, count, run_jobs):
     run_jobs()
 
 
+def long_study_of(count, owner, run_jobs):
+    study = open_design(owner, run_jobs, FOUR_BLOCKS + MORE_BLOCKS)
+    simulate(study, count, run_jobs)
+    return study
+
+
 def rate(person, **sliders):
     """Give the same answer for each game of a block."""
     for _ in GAMES:

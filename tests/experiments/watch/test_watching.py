@@ -75,7 +75,7 @@ def test_the_server_holds_the_pace_and_the_waits(make_watch, clock):
         seconds = 2 * (len(step["cells"]) - step["start"]) if step["name"] == "watch" else 5
         clock.advance(seconds - 0.5)
         assert person.step["wait_ms"] == 500
-        assert "1 more seconds" in person.submit().json()["detail"]
+        assert "1 more second " in person.submit().json()["detail"]
         clock.advance(0.5)
         assert person.submit().status_code == 200
 
