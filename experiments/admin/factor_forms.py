@@ -18,12 +18,18 @@ from experiments.researchers.amounts import QueriesAmounts
 _SPARE_LEVELS = 4
 
 
+def _name_field(label: str, **options: Any) -> forms.SlugField:
+    invalid = "Use only the letters a to z, digits, hyphens and underscores, with no spaces."
+    return forms.SlugField(
+        label=label, max_length=MAX_NAME_LENGTH, error_messages={"invalid": invalid}, **options
+    )
+
+
 class FactorForm(forms.Form):
     """A level keeps what it changes when it is renamed, so each has a box of its own."""
 
-    name = forms.SlugField(
-        label="Name of the factor",
-        max_length=MAX_NAME_LENGTH,
+    name = _name_field(
+        "Name of the factor",
         help_text="One word, such as pace. The export has it as the column factor_pace.",
     )
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -35,9 +41,7 @@ class FactorForm(forms.Form):
         self.levels = study.levels_by_factor.get(factor, [])
         self.initial = {"name": factor, "shown": " ".join(self.levels)}
         for number in range(1, MAX_LEVELS + 1):
-            field = forms.SlugField(label=f"Level {number}", max_length=MAX_NAME_LENGTH)
-            field.required = False
-            self.fields[f"level_{number}"] = field
+            self.fields[f"level_{number}"] = _name_field(f"Level {number}", required=False)
         for number, level in enumerate(self.levels, 1):
             self.initial[f"level_{number}"] = level
 
@@ -49,6 +53,9 @@ class FactorForm(forms.Form):
 
     def folded_levels(self) -> list[forms.BoundField]:
         return self._level_fields()[len(self.levels_in_view()) :]
+
+    def has_a_folded_level(self) -> bool:
+        return any(field.value() for field in self.folded_levels())
 
     def clean_shown(self) -> None:
         if self.cleaned_data["shown"] != self.initial["shown"]:
@@ -64,10 +71,19 @@ class FactorForm(forms.Form):
         typed = [self.cleaned_data[field.name] for field in self._level_fields()]
         levels = [level for level in typed if level]
         if self.factor:
-            renamed = {old: new for old, new in zip(self.levels, typed, strict=False) if new}
-            rename_levels(self.study, self.factor, name, renamed)
+            rename_levels(self.study, self.factor, name, self._new_names(typed))
         set_factor(self.study, name, levels, replacing=self.factor)
         return f"“{name}”, with the levels {', '.join(levels)}"
+
+    def _new_names(self, typed: list[str]) -> dict[str, str]:
+        """A name that moves to another box is the same level, or it would take on another's."""
+        names = {}
+        for old, in_its_box in zip(self.levels, typed, strict=False):
+            if old in typed:
+                names[old] = old
+            elif in_its_box and in_its_box not in self.levels:
+                names[old] = in_its_box
+        return names
 
 
 class LevelForm(QueriesAmounts, forms.Form):

@@ -9,6 +9,7 @@ from django.urls import path
 from experiments.admin.design import editing_as, may_edit
 from experiments.admin.factor_forms import FactorForm, LevelForm
 from experiments.admin.texts import warn_of_unknown_placeholders
+from experiments.blocks.checks import naming, problems_in
 from experiments.blocks.registry import task_of
 from experiments.blocks.texts import placeholders_of
 from experiments.design.factors import override, remove_factor
@@ -69,6 +70,7 @@ def edit_level(request: HttpRequest, study: Study, factor: str, level: str) -> H
             study.refresh_from_db()
         else:
             warn_of_unknown_placeholders(request, block.as_in({factor: level}))
+            _warn_of_problems(request, study)
             changes = [describe_changes(part) for part in (form, form.texts) if part.changed_data]
             message = f"Saved the block “{block}” for {factor} “{level}”."
             return _done(request, study, message, *changes)
@@ -85,6 +87,15 @@ def edit_level(request: HttpRequest, study: Study, factor: str, level: str) -> H
         is_read_only=is_read_only,
         placeholders=placeholders_of(block.as_in({factor: level})),
     )
+
+
+def _warn_of_problems(request: HttpRequest, study: Study) -> None:
+    """The blocks show them too, but far below the factors. A level can also break another block."""
+    for block in study.blocks.all():
+        task = task_of(block)
+        if not task.is_preparing():
+            for problem in naming(block, problems_in(task)):
+                messages.warning(request, f"The study cannot run yet. {problem}")
 
 
 def _lock_for_a_post(request: HttpRequest, study: Study) -> None:

@@ -123,13 +123,17 @@ def _changes_in_words(version: Task, changes: Json) -> list[str]:
         setting for setting in settings_in(version.settings_class) if setting.name in changes
     ]
     words = [": ".join(_fact(version, setting)) for setting in changed]
-    return words + [f"The text {key}" for key in changes.get("texts", {})]
+    for key, text in changes.get("texts", {}).items():
+        words.append(f"The text {key}: “{Truncator(text).chars(_LONGEST_VALUE)}”")
+    return words
 
 
 def _fact(task: Task, setting: Setting) -> tuple[str, str]:
     value = getattr(task.settings, setting.name)
     if isinstance(value, Decimal):
         value = f"{value:.2f} {task.study.currency}"
+    if setting.name.endswith("_limit_seconds") and value == 0:
+        value = "No limit"
     return str(setting.form_field.label or setting.name), in_words(setting.form_field, value)
 
 

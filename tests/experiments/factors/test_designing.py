@@ -126,15 +126,40 @@ def add_pace(client):
 def test_a_factor_is_built_renamed_and_removed_on_the_design_page(draft, client):
     add_pace(client)
     shown = save(client, FAST, think_seconds="5", **{"texts-think.fun": "Quick"}).text
-    assert "Least seconds to think about each game: 5 · The text think.fun" in shown
+    assert "Least seconds to think about each game: 5 · The text think.fun: “Quick”" in shown
     changes = {"rating": {"think_seconds": 5, "texts": {"think.fun": "Quick"}}}
     assert factors_in(draft) == {"pace": {"slow": {}, "fast": changes}}
-    save(client, f"{DESIGN}factors/pace/", name="speed", level_1="fast", level_2="slow")
-    assert factors_in(draft) == {"speed": {"fast": {}, "slow": changes}}
-    save(client, f"{DESIGN}factors/speed/slow/?block=rating", think_seconds="30")
-    assert factors_in(draft)["speed"]["slow"] == {"rating": {"texts": {"think.fun": "Quick"}}}
+    save(client, f"{DESIGN}factors/pace/", name="speed", level_1="calm", level_2="quick")
+    assert factors_in(draft) == {"speed": {"calm": {}, "quick": changes}}
+    save(client, f"{DESIGN}factors/speed/quick/?block=rating", think_seconds="30")
+    assert factors_in(draft)["speed"]["quick"] == {"rating": {"texts": {"think.fun": "Quick"}}}
     save(client, f"{DESIGN}factors/speed/", remove="")
     assert (factors_in(draft), draft.blocks.get().overrides) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("typed", "levels"),
+    [
+        (["fast", "slow", ""], [("fast", 5), ("slow", 9)]),
+        (["fast", "other", ""], [("fast", 5), ("other", None)]),
+        (["slow", "medium", "fast"], [("slow", 9), ("medium", None), ("fast", 5)]),
+    ],
+)
+def test_a_level_that_moves_to_another_box_keeps_its_own_changes(draft, client, typed, levels):
+    add_pace(client)
+    save(client, FAST, think_seconds="5")
+    save(client, FAST.replace("fast", "slow"), think_seconds="9")
+    save(client, f"{DESIGN}factors/pace/", level_1=typed[0], level_2=typed[1], level_3=typed[2])
+    assert list(factors_in(draft)["pace"].items()) == [
+        (name, {"rating": {"think_seconds": seconds}} if seconds else {})
+        for name, seconds in levels
+    ]
+
+
+def test_saving_a_level_says_at_once_that_it_cannot_run(draft, client):
+    assert "Most seconds to think about each game</dt><dd>No limit" in add_pace(client).text
+    shown = save(client, FAST, think_seconds="20", think_limit_seconds="10").text
+    assert "cannot run yet. Block “rating”: With pace “fast”: The most time to think" in shown
 
 
 def test_a_second_press_or_an_older_tab_changes_nothing(draft, client):
