@@ -21,6 +21,7 @@ export function limitClock(timeLeft, onTimeUp, signal) {
   function draw(seconds) {
     clock.textContent = seconds > 0 ? label("page.limit", { seconds }) : label("page.time_up");
     clock.classList.toggle("urgent", seconds <= URGENT_SECONDS);
+    clock.classList.toggle("over", seconds === 0);
     // A screen reader that spoke every second would drown the step itself.
     const isNews = shown === null || seconds === 0 || ANNOUNCED_SECONDS.includes(seconds);
     if (isNews) announce(clock.textContent);

@@ -140,7 +140,8 @@ function markFaults(fields, faultOf) {
 function countDown(next, clock, waitLeft, signal) {
   const seconds = Math.ceil(waitLeft() / 1000);
   if (signal.aborted) return;
-  if (next.disabled && seconds <= 0) announce(label("page.ready"));
+  const isShown = !next.closest("[hidden]"); // not when the time is up
+  if (next.disabled && seconds <= 0 && isShown) announce(label("page.ready"));
   next.disabled = seconds > 0;
   clock.textContent = seconds > 0 ? label("page.wait", { seconds }) : "";
   if (seconds > 0) setTimeout(() => countDown(next, clock, waitLeft, signal), 100);
