@@ -75,6 +75,17 @@ function isSettled({ type, number = 0 }, { result, cells, offer }) {
   return offer.number > number || offer.fate !== "pending";
 }
 
+/**
+ * Whether the time for a move ran out while it was on its way.
+ * @param {Action} action
+ * @param {any} match
+ */
+function cameTooLate({ type, number = 0 }, { result, cells, clock }) {
+  if (type !== "move") return false;
+  if (result?.ending === "timeout") return cells.length < number;
+  return Boolean(clock?.random_moves.includes(number));
+}
+
 export class LiveMatch {
   #state = h("p", { class: "state" });
   #offer = h("fieldset", { class: "offer note" });
@@ -150,8 +161,10 @@ export class LiveMatch {
     const moved = match.cells.length > this.match.cells.length;
     this.match = match;
     this.#matchAt = this.live.matchAt;
+    const wasLate = this.#pending.some((action) => cameTooLate(action, match));
     this.#pending = this.#pending.filter((action) => !isSettled(action, match));
     this.#draw();
+    if (wasLate) this.#problem.textContent = label("clock.late_move");
     const cell = match.cells.at(-1);
     const state = this.#state.textContent ?? "";
     const piece = moved ? `${this.board.labelOf(cell, piecesOf(match).get(cell))}.` : "";

@@ -28,7 +28,7 @@ def test_a_preset_instructs_people_as_the_release_did(name, prepared):
     released = yaml.safe_load((FROZEN / f"designs/{name}.yaml").read_text())
     preset = getattr(presets, f"{released['kind']}_study")("both", title="Pilot", slug="pilot")
     texts = flatten(describe(preset), preset.kind)["texts"]
-    sentences = f"{texts.get('time.least')} {texts.get('board.scratchpad')}"
+    sentences = f"{texts.get('time.least')} {texts.get('aid.scratchpad')}"
     texts = {k: v.replace("{time_to_think} {board_to_use}", sentences) for k, v in texts.items()}
     of_the_task = ("instructions", "think", "create", "partner.waiting", "survey", "debrief")
     expected = {key: text for key, text in released["texts"].items() if key.startswith(of_the_task)}

@@ -4,6 +4,12 @@ title: Learning a new game
 slug: learning
 people: 40
 reward: 3.50
+texts:
+  debrief: |
+    Thank you. This study asks
+    how playing a new game changes how people play it and what they think of it.
+
+    Press **Finish** to complete the study.
 blocks:
   - key: before
     task: rating

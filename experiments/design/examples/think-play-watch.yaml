@@ -5,6 +5,12 @@ title: Three ways to meet a game
 slug: think-play-watch
 people: 36
 reward: 6.00
+texts:
+  debrief: |
+    Thank you. This study asks
+    whether people judge a new game differently by thinking, playing and watching.
+
+    Press **Finish** to complete the study.
 blocks:
   - key: think
     task: rating

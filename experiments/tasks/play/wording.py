@@ -18,13 +18,12 @@ opponent may accept or decline.
 
 You get a bonus of **{bonus} for each win**, except in practice."""
 _THEN_JUDGE = """\
-After each match that counts, you look back over it for at least \
-{review_seconds, plural, one {# second} other {# seconds}}, and then judge the game and your \
+After each match that counts, you look back over it, and then judge the game and your \
 opponent's skill."""
 _STAY = "Please stay until your matches are over. If you stay away, the study ends for you."
 _CLOCK = """\
 You have **{move_limit_seconds, plural, one {# second} other {# seconds}} for each piece**. The \
-clock starts as soon as it is your turn."""
+clock starts as soon as it is your turn, and runs on if your connection drops."""
 
 PAGES = {
     "instructions": f"{_HOW_TO_PLAY} {_THEN_JUDGE}\n\n{_STAY}",
@@ -92,6 +91,7 @@ LABELS = {
     "clock.left": "Time left: {seconds} s",
     "clock.limit": "Limit: {seconds} s",
     "clock.up": "The time is up.",
+    "clock.late_move": "Your move did not reach us in time.",
     "clock.your_random_piece": "Your time ran out, so a piece was placed at random.",
     "clock.their_random_piece": "Your opponent's time ran out, so a piece was placed at random.",
     "result.won": "You won.",

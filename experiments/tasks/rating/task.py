@@ -93,7 +93,7 @@ class Rating(JudgingTask, ScratchpadTask):
             "think_limit_seconds": self.settings.think_limit_seconds,
         }
         texts = all_texts(self.block)
-        board = "board.scratchpad" if self.settings.scratchpad else "board.none"
+        board = "aid.scratchpad" if self.settings.scratchpad else "aid.none"
         return values | {
             "time_to_think": fill(texts[self._page_about_time()], values, self.study.language),
             "board_to_use": fill(texts[board], values, self.study.language),

@@ -37,9 +37,9 @@ PAGES = {
     "time.fixed": f"A clock gives you exactly {_MOST} to think about each game before the "
     "questions appear.",
     # and one of these for {board_to_use}.
-    "board.scratchpad": "Meanwhile you may try out moves on a **scratchpad**, if that helps. It "
+    "aid.scratchpad": "Meanwhile you may try out moves on a **scratchpad**, if that helps. It "
     "enforces no rules and does not tell you who has won. You can try it below.",
-    "board.none": "You will see no board, so please picture each game in your head.",
+    "aid.none": "You will see no board, so please picture each game in your head.",
 }
 
 SCRATCHPAD_LABELS = {
