@@ -20,6 +20,8 @@ _NEEDING_TABLES = (
 def main() -> None:
     gc.set_threshold(10_000)  # at 700, importing and migrating spend much time in collections
     atexit.register(gc.freeze)  # or Python spends up to a second collecting garbage as it exits
+    # Design files and CSV are UTF-8, also where Windows redirects them to a file.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # Not setdefault: another project's setting may be left over in the shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     try:
