@@ -64,8 +64,9 @@ def _override_problems(task: Task) -> list[str]:
         return ["Every arm leaves it out."]
     if any(version.own_factors != task.own_factors for version in versions):
         return ["A level cannot change a setting to or from “both”, which is a factor in itself."]
-    for factor in task.own_factors.keys() & block.study.levels_by_factor.keys():
-        return [f"Its setting “both” makes a factor named “{factor}”. Rename the study's own."]
+    taken = sorted(task.own_factors.keys() & block.study.levels_by_factor.keys())
+    if taken:
+        return [f"Its setting “both” makes a factor named “{taken[0]}”. Rename the study's own."]
     changers: dict[str, str] = {}
     for factor in factors_varying(block):
         for name in _changed_by(block, factor):

@@ -52,7 +52,8 @@ def _placeholders_from_other_arms(study: Study) -> Iterator[str]:
         for version in versions_of(task.block):
             values = version.placeholders().items()
             varying |= {name for name, value in values if value != task.placeholders().get(name)}
-    texts = {"the study's texts": (study.texts.values(), {})}
+    texts: dict[str, tuple[list[str], dict[str, object]]] = {}
+    texts["the study's texts"] = (list(study.texts.values()), {})
     for task in tasks:
         written = [*task.block.texts.values(), *map(str, task.block.settings.values())]
         texts[f"block “{task.block}”"] = (written, task.placeholders())

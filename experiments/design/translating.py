@@ -91,7 +91,16 @@ def translate_study(study: Study, *, source: str) -> list[str]:
             kept.append(wording.name)
     for row in dict.fromkeys(changed):
         row.save()
+    kept += _texts_of_levels(study)
     return kept + [f"the rules of {rule_text}" for rule_text in study.rule_texts.all()]
+
+
+def _texts_of_levels(study: Study) -> Iterator[str]:
+    for block in study.blocks.all():
+        for factor, by_level in block.overrides.items():
+            for level, changes in by_level.items():
+                for key in changes.get("texts", {}):
+                    yield f"{key} of block “{block}” with {factor} “{level}”"
 
 
 def some_of(names: list[str]) -> str:

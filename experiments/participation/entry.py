@@ -18,6 +18,7 @@ from experiments.blocks.factors import CONDITION, arms_of, conditions_of
 from experiments.blocks.task import Json
 from experiments.blocks.texts import page_html, texts_of
 from experiments.models import Block, ExitReason, Identity, Participant, Study, Turnaway
+from experiments.models.block import Levels
 from experiments.models.recruiter_ids import hashed
 from experiments.participation.exits import show_exit
 from experiments.participation.flow import follow
@@ -115,7 +116,8 @@ def join(study: Study, params: Params, data: Any) -> Json:
                     gettext("The consent form has just changed. Please reload and read it again.")
                 )
             kind = Participant.Kind.HUMAN if preview is None else Participant.Kind.PREVIEW
-            participant = admit(study, kind=kind, join_key=key, arm=preview or "")
+            levels = _levels_of_a_preview(study, preview)
+            participant = admit(study, levels, kind=kind, join_key=key)
             keep_link_values(participant, params)
             if identity:
                 identity.participant = participant
@@ -132,7 +134,7 @@ def _repeated(participant: Participant, study: Study, identity: Identity | None)
     return {"path": participant.path}
 
 
-def admit(study: Study, **fields: str) -> Participant:
+def admit(study: Study, levels: Levels | None = None, **fields: str) -> Participant:
     """Create a participant and start them off, in a study that the caller has locked."""
     try:
         require_runnable(study)
@@ -142,7 +144,7 @@ def admit(study: Study, **fields: str) -> Participant:
         logger.error("%s turned somebody away: %s", study, error)
         sorry = gettext("This study cannot run at the moment. Please tell the researchers.")
         raise Refused(sorry) from None
-    participant = _start(study, list(study.blocks.filter(skip=False)), **fields)
+    participant = _start(study, list(study.blocks.filter(skip=False)), levels or {}, **fields)
     if participant.kind == Participant.Kind.HUMAN and not study.frozen_at:
         Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
     return participant
@@ -153,24 +155,27 @@ def preview_block(block: Block, arm: str = "") -> Participant:
     """A preview that goes through this block alone, without consent."""
     block.study.lock()
     require_runnable_block(block)
-    return _start(block.study, [block], kind=Participant.Kind.PREVIEW, arm=arm)
+    levels = _levels_of_a_preview(block.study, arm)
+    return _start(block.study, [block], levels, kind=Participant.Kind.PREVIEW)
+
+
+def _levels_of_a_preview(study: Study, arm: str | None) -> Levels:
+    return arms_of(study).get(arm, {}) if arm else {}
 
 
 def _start(
-    study: Study, blocks: list[Block], *, kind: str, arm: str = "", **fields: str
+    study: Study, blocks: list[Block], given: Levels, *, kind: str, **fields: str
 ) -> Participant:
-    """Only a preview names its `arm`. Everybody else's is drawn."""
-    levels = arms_of(study).get(arm, {}) if arm else {}
+    """Only a preview or a simulated partner is `given` levels. Everybody else's are drawn."""
+    levels = dict(given)
+    condition = "" if CONDITION in study.levels_by_factor else levels.pop(CONDITION, "")
     conditions = conditions_of(study)
-    if len(conditions) > 1:
-        fields["condition"] = levels.pop(CONDITION, fields.get("condition", ""))
-    elif conditions:
-        fields["condition"] = conditions[0]
     earlier = study.participants.filter(kind=kind).count()
     participant = Participant(
         study=study,
         kind=kind,
         pseudonym=f"{_PREFIXES[kind]}-{secrets.token_hex(6)}",
+        condition=conditions[0] if len(conditions) == 1 else condition,
         consent_text=_consent_text(study),
         started_at=timezone.now(),
         **fields,

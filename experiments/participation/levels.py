@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from experiments.blocks.factors import (
+    CONDITION,
     Factors,
     combinations,
     factors_of,
@@ -18,6 +19,7 @@ from experiments.blocks.factors import (
 )
 from experiments.blocks.registry import task_of, tasks_of
 from experiments.blocks.shuffling import order_factor
+from experiments.blocks.task import Task
 from experiments.models import Block, Level, Participant, Study
 from experiments.models.block import Levels
 from experiments.participation.places import fills_by_arm, placed_people
@@ -59,7 +61,30 @@ def open_levels(party: Sequence[Participant], factor: str, names: Sequence[str])
     return [levels[factor] for levels in neediest]
 
 
-def factors_needed_at_the_start(block: Block, participant: Participant) -> dict[str, list[str]]:
+def draw_for_blocks(participant: Participant, blocks: Sequence[Block]) -> None:
+    """Draw the levels that they need to begin these blocks. One level can make another needed."""
+    while True:
+        needed: dict[str, list[str]] = {}
+        for block in blocks:
+            needed |= _needed_at_the_start(block, participant)
+        if not needed or needed.keys() <= participant.levels.keys():
+            return
+        draw_levels([participant], needed)
+
+
+def draw_for_a_skipped_task(participant: Participant, task: Task) -> None:
+    """The levels that the task would have drawn, without which they would be in no arm."""
+    factors = dict(task.own_factors)
+    conditions = factors.pop(CONDITION, [])
+    draw_levels([participant], factors)
+    if conditions:
+        participant.study.lock()
+        candidates = open_levels([participant], CONDITION, conditions)
+        participant.condition = task.rng_for(participant).choice(candidates)
+        participant.save(update_fields=["condition"])
+
+
+def _needed_at_the_start(block: Block, participant: Participant) -> dict[str, list[str]]:
     """The block's other factors can wait for the partner, and then belong to the pair."""
     needed = {}
     for factor, names in factors_varying(block).items():

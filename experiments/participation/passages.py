@@ -12,7 +12,7 @@ from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.shuffling import balanced_orders, order_factor
 from experiments.blocks.task import Task
 from experiments.models import Block, Participant, Passage, Step, Trial
-from experiments.participation.levels import draw_levels, factors_needed_at_the_start
+from experiments.participation.levels import draw_for_a_skipped_task, draw_for_blocks, draw_levels
 
 
 def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> None:
@@ -131,10 +131,8 @@ def _shuffled(participant: Participant, passages: list[Passage]) -> list[Passage
     """With those at the front that share a `shuffle` name in this person's order."""
     name = passages[0].block.shuffle
     group = list(takewhile(lambda passage: passage.block.shuffle == name, passages))
-    factors: dict[str, list[str]] = {}
-    for passage in group:
-        factors |= factors_needed_at_the_start(passage.block, participant)
-    draw_levels([participant], factors)  # first, so that the orders are balanced within each arm
+    # Levels come first, so that the orders are balanced within each arm.
+    draw_for_blocks(participant, [passage.block for passage in group])
     orders = balanced_orders([passage.block.key for passage in group])
     [order] = draw_levels([participant], {order_factor(name): orders}).values()
     places = {key: place for place, key in enumerate(order.split())}
@@ -148,10 +146,11 @@ def _shuffled(participant: Participant, passages: list[Passage]) -> list[Passage
 
 def _prepared(passage: Passage) -> Task | None:
     participant = passage.participant
-    draw_levels([participant], factors_needed_at_the_start(passage.block, participant))
-    if passage.block.skip and passage.block.overrides:
-        return None
+    draw_for_blocks(participant, [passage.block])
     task = task_of(passage.block)
+    if passage.block.skip and passage.block.overrides:
+        draw_for_a_skipped_task(participant, task)
+        return None
     if not passage.is_assigned:
         participant.study.lock()
         task.assign(participant, task.rng_for(participant))

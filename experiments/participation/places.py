@@ -2,7 +2,7 @@
 
 import math
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from experiments.blocks.factors import (
     all_versions,
@@ -14,7 +14,7 @@ from experiments.blocks.factors import (
 )
 from experiments.blocks.registry import tasks_of
 from experiments.blocks.task import Task
-from experiments.models import ExitReason, Participant, Study
+from experiments.models import Block, ExitReason, Participant, Passage, Study
 
 
 def fills_by_arm(study: Study) -> bool:
@@ -48,16 +48,14 @@ def places_in(study: Study) -> int:
 
 def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[Participant]:
     """The people who count towards the whole study."""
-    tasks = tasks_of(study)
-    main_blocks = [task.block for task in tasks if task.is_main]
     people = study.participants.filter(kind=kind)
-    placed = people.with_a_place(main_blocks)
-    if not fills_by_arm(study):
-        return placed
     # A number of people is also a budget, so whoever can complete counts, even if a block of
-    # theirs ended early.
-    on_course = people.with_a_place([])
-    return people.filter(Q(pk__in=placed.values("pk")) | Q(pk__in=on_course.values("pk")))
+    # theirs ended early. A dropout is replaced wherever they left, so that arms end up equal.
+    return people.with_a_place([] if fills_by_arm(study) else _main_blocks(study))
+
+
+def _main_blocks(study: Study) -> list[Block]:
+    return [task.block for task in tasks_of(study) if task.is_main]
 
 
 def has_lost_place(participant: Participant) -> bool:
@@ -68,14 +66,19 @@ def has_lost_place(participant: Participant) -> bool:
     study = participant.study
     if participant.passages.exclude(cut_short="").exists():
         return False  # they gave up their place through no fault of theirs, and may finish
-    if fills_by_arm(study):
-        placed = placed_people(study)
-    else:
-        blocks = [task.block for task in _tasks_with_targets(study)]
-        placed = study.participants.with_a_place(blocks)
-    if placed.filter(pk=participant.pk).exists():
+    if _has_done_the_work(participant):
         return False
     return not has_room(study) or _arm_is_full(participant)
+
+
+def _has_done_the_work(participant: Participant) -> bool:
+    study = participant.study
+    if not fills_by_arm(study):
+        blocks = [task.block for task in _tasks_with_targets(study)]
+        return study.participants.with_a_place(blocks).filter(pk=participant.pk).exists()
+    passages = participant.passages.filter(block__in=_main_blocks(study))
+    states = set(passages.values_list("state", flat=True))
+    return states - {Passage.State.SKIPPED} == {Passage.State.FINISHED}
 
 
 def _arm_is_full(participant: Participant) -> bool:

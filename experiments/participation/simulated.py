@@ -6,6 +6,7 @@ from random import Random
 from django.db import transaction
 
 from experiments.blocks.checks import require_runnable
+from experiments.blocks.factors import CONDITION, levels_of
 from experiments.blocks.registry import task_of, tasks_of
 from experiments.blocks.task import Json
 from experiments.models import Level, Participant, Step, Study
@@ -46,10 +47,10 @@ def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
 def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     """Run again with the same key, this carries on where it was interrupted."""
     study = Study.objects.get(pk=study_id)
-    party = _admit_party(study, agent, key, size)
+    shared = {factor for _, factors in shared_by_partners(study) for factor in factors}
+    party = _admit_party(study, agent, key, size, shared)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
-    shared = {factor for _, factors in shared_by_partners(study) for factor in factors}
     rounds_at: Counter[tuple[Step, ...]] = Counter()
     while steps := _current_steps(party):
         rounds_at[steps] += 1
@@ -67,18 +68,22 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
 
 
 @transaction.atomic
-def _admit_party(study: Study, agent: str, key: str, size: int) -> list[Participant]:
-    """Its members share a condition, so that they can play each other."""
+def _admit_party(
+    study: Study, agent: str, key: str, size: int, shared: set[str]
+) -> list[Participant]:
+    """Its members have the same condition and `shared` levels, so that they can play each other."""
     study.lock()
     party: list[Participant] = []
     for index in range(size):
         join_key = key + "+" * index
+        drawn = levels_of(party[0]) if party else {}
+        levels = {factor: drawn[factor] for factor in drawn.keys() & {CONDITION, *shared}}
         member = study.participants.filter(join_key=join_key).first() or admit(
             study,
+            levels,
             kind=Participant.Kind.SIMULATED,
             join_key=join_key,
             agent=agent,
-            condition=party[0].condition if party else "",
         )
         party.append(member)
     return party

@@ -41,7 +41,7 @@ def pairing_problems(block: Block) -> list[str]:
 
 def _all_differ(origin: Task) -> bool:
     """Games and sets are shared out evenly, so they are repeated only when all are used."""
-    if not origin.study.people or origin.group_size() > 1:  # partners get the same games
+    if origin.group_size() > 1:  # partners get the same games
         return False
     anchors = origin.block.anchors.count()
     to_share = len(origin.block.all_games) - anchors

@@ -227,3 +227,50 @@ def test_a_pair_keeps_its_version_when_a_partner_is_erased(make_blocks):
     _, stayer, leaver = begin(pair_up(study))
     erase(leaver.row)
     assert stayer.bonuses == [200]
+
+
+def test_a_dropout_at_the_last_questions_is_replaced_in_every_arm_and_may_finish(
+    make_blocks, clock
+):
+    factors = {"f": {"both": {}, "one": {"b": {"skip": True}}}}
+    blocks = rating("a", instructions=False), rating("b", instructions=False), questionnaire()
+    study = make_blocks(*blocks, factors=factors, people=1)
+    silent = [Person(study).join().go_to("survey") for _ in range(2)]
+    clock.advance(3600)
+    assert levels_in([Person(study).join().finish() for _ in range(2)], "f") == {
+        "both": 1,
+        "one": 1,
+    }
+    assert [person.finish().row.exit for person in silent] == ["completed"] * 2
+
+
+def test_whoever_skips_a_play_block_still_has_a_whole_arm(make_blocks, exported):
+    factors = {
+        "training": {"some": {}, "none": {"play": {"skip": True}}},
+        "pace": {"a": {}, "b": {"play": {"move_limit_seconds": 20}}},
+    }
+    study = make_blocks(playing(ask="both", opponents="both"), page(), factors=factors, people=2)
+    for _ in range(4):
+        Person(study).join()
+    skipping = exported(study, "participants").query("factor_training == 'none'")
+    assert len(skipping) > 0
+    assert set(skipping.arm) <= arms_of(study).keys()
+
+
+def test_instructions_that_a_level_turns_on_quote_the_persons_own_bonus(make_blocks):
+    factors = {
+        "told": {"no": {}, "yes": {"play": {"instructions": True}}},
+        "pay": {"low": {"play": {"win_bonus": 1}}, "high": {"play": {"win_bonus": 2}}},
+    }
+    study = make_blocks(playing(instructions=False, **BONUS_TEXT), factors=factors)
+    people = [Person(study).join() for _ in range(3)]
+    told = next(person for person in people if person.row.levels["told"] == "yes")
+    assert {"low": "1.00", "high": "2.00"}[told.row.levels["pay"]] in told.step["html"]
+
+
+def test_simulated_partners_stay_together_where_an_arm_skips_the_matches(make_blocks, run_jobs):
+    factors = {"training": {"some": {}, "none": {"play": {"skip": True}}}}
+    study = make_blocks(playing(ask="nothing"), page(), factors=factors)
+    queue_participants(study, 8)
+    run_jobs()
+    assert [pair.played_by for pair in study.pairs.all()] == ["simulated-simulated"] * 2

@@ -7,6 +7,7 @@ import yaml
 
 from experiments.design.files import write_design
 from experiments.design.lifecycle import clone_study
+from experiments.design.translating import translate_study
 from experiments.models import Study
 from groundwork.errors import InputError
 from tests.support.blocks import study_from
@@ -97,6 +98,7 @@ REFUSED = [
         {"people": 2},
         "Block “play”: Nobody could be paired",
     ),
+    ([EACH_THEIR_OWN | {"target": 1}, playing(games_from="rating")], {}, "Nobody could be paired"),
     ([page()], {"link_params": ["a=b"]}, "link_params: 'a=b' must be"),
     ([page()], {"link_params": ["PROLIFIC_PID"], "recruiter": "prolific"}, "recruiter's id"),
 ]
@@ -107,6 +109,12 @@ def test_a_design_that_cannot_run_is_refused_with_its_place(make_blocks, blocks,
     with pytest.raises(InputError, match=re.escape(reason)):
         make_blocks(*blocks, **fields)
     assert not Study.objects.filter(status="open").exists()
+
+
+def test_a_change_of_language_names_the_texts_of_levels(make_blocks):
+    study = make_blocks(rating(), opened=False, **fast(rating={"texts": {"think.fun": "Quick"}}))
+    study.language = "de"
+    assert translate_study(study, source="en") == ["think.fun of block “rating” with pace “fast”"]
 
 
 @pytest.fixture
