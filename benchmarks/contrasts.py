@@ -10,7 +10,7 @@ import pandas as pd
 
 from modeling.statistics.comparisons import Design
 from modeling.statistics.contrasts import contrasts_in, corrected
-from modeling.statistics.measures import DRAW, PAYOFF, THINK_TIME, Measure
+from modeling.statistics.measures import DRAW, PAYOFF, THINK_TIME, ComparedMeasure
 from modeling.statistics.statements import Contrast
 
 RUNS = 1000
@@ -48,7 +48,7 @@ class Scenario:
         rng = np.random.default_rng(seed)
         rows = self.rows(rng)
         raised = rows.factor_pace == "b" if self.factors else rows.block == self.blocks[-1]
-        observed: dict[Measure, pd.DataFrame] = {
+        observed: dict[ComparedMeasure, pd.DataFrame] = {
             PAYOFF: rows.assign(value=self.noise(rows, rng) + planted * raised),
             # Many answers lie at an end of the slider, and times have a long tail.
             DRAW: rows.assign(value=np.clip(30 + 15 * self.noise(rows, rng), 0, 100)),

@@ -14,11 +14,11 @@ from modeling import Agent
 from modeling.statistics.comparisons import PLACE, Design, compare, with_places
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
-from modeling.statistics.measures import Measure, clusters_of, observe, with_stand_ins
+from modeling.statistics.measures import ComparedMeasure, clusters_of, observe, with_stand_ins
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.statements import Contrast, summarise
 
-Observations = Mapping[Measure, pd.DataFrame]
+Observations = Mapping[ComparedMeasure, pd.DataFrame]
 _MOST_NAMED = 6
 _NEEDS = "Each side needs two people or pairs, games that the other has too, and answers that vary."
 
@@ -109,7 +109,7 @@ def _findings(tested: list[Contrast], means: pd.DataFrame) -> Findings:
 
 
 def _means(
-    measure: Measure, rows: pd.DataFrame, design: Design, study: str
+    measure: ComparedMeasure, rows: pd.DataFrame, design: Design, study: str
 ) -> Iterator[dict[str, Any]]:
     """By block, and by arm or else by place in the order."""
     for key, block in design.blocks.items():

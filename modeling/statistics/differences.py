@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-FEWEST_GAMES_AS_SAMPLE = 5  # with fewer, a result is about those games alone
+from modeling.statistics.clustered import FEWEST_ITEMS
+
 _FEWEST_DEGREES = 1.5
 _TINY = 1e-9
 
@@ -80,7 +81,7 @@ class GroupModel:
         variance = self._clustered(influence, self._clusters, self._of_clusters)
         if variance.degrees < _FEWEST_DEGREES:
             return None
-        if games >= FEWEST_GAMES_AS_SAMPLE:
+        if games >= FEWEST_ITEMS:
             variance = self._with_games(variance, influence)
         if variance.value < _TINY**2:
             return None

@@ -11,10 +11,10 @@ from statsmodels.stats.multitest import multipletests
 from modeling.statistics import performance, trends
 from modeling.statistics.clustered import FEWEST_CLUSTERS, FEWEST_ITEMS, Estimate, mean_of, share_of
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
-from modeling.statistics.parts import POOLED, Part, arms_in
-from modeling.statistics.performance import MISSED, OUTCOMES, SECONDS, Measure
+from modeling.statistics.parts import POOLED, AnalysisPart, arms_in
+from modeling.statistics.performance import MISSED, OUTCOMES, SECONDS, RoundMeasure
 
-Tables = dict[Measure, pd.DataFrame]
+Tables = dict[RoundMeasure, pd.DataFrame]
 Row = dict[str, Any]
 
 
@@ -26,7 +26,7 @@ def with_rounds(matches: pd.DataFrame) -> pd.DataFrame:
 
 
 def learning_fit(
-    part: Part,
+    part: AnalysisPart,
     moves: pd.DataFrame,
     scored: dict[str, pd.DataFrame],
     participants: pd.DataFrame,
@@ -42,7 +42,7 @@ def learning_fit(
     tables = performance.outcomes(seatings)
     tables.update(performance.likelihoods(seatings, moves, scored))
     tables.update(performance.misses(seatings, moves, matches))
-    tables[Measure(SECONDS)] = performance.times(seatings, moves)
+    tables[RoundMeasure(SECONDS)] = performance.times(seatings, moves)
     tables = {measure: table for measure, table in tables.items() if len(table)}
 
     found = Findings()
@@ -102,17 +102,17 @@ def _difference_rows(by_arm: dict[str, Tables]) -> Iterator[Row]:
                 yield _row(arm, measure, change) | {"reference": first}
 
 
-def _is_steered(measure: Measure, table: pd.DataFrame) -> bool:
+def _is_steered(measure: RoundMeasure, table: pd.DataFrame) -> bool:
     """A ladder moves these by itself, as people climb from its first rung to their own level."""
     return measure.name in (*OUTCOMES, "rung") and bool(table.rung.notna().any())
 
 
-def _as_observed(measure: Measure, table: pd.DataFrame) -> pd.DataFrame:
+def _as_observed(measure: RoundMeasure, table: pd.DataFrame) -> pd.DataFrame:
     """The rung follows earlier wins, so holding it fixed would show learning where none is."""
     return table.assign(opponent="") if _is_steered(measure, table) else table
 
 
-def _mean(measure: Measure, rows: pd.DataFrame) -> Estimate:
+def _mean(measure: RoundMeasure, rows: pd.DataFrame) -> Estimate:
     if measure.name == SECONDS:
         return mean_of(rows).mapped(np.exp)
     if measure.name in ("wins", "losses"):
@@ -124,12 +124,12 @@ def _mean(measure: Measure, rows: pd.DataFrame) -> Estimate:
     return mean_of(rows)
 
 
-def _change(measure: Measure, change: Estimate) -> Estimate:
+def _change(measure: RoundMeasure, change: Estimate) -> Estimate:
     """Of time, as a share: -0.1 is a tenth less each round."""
     return change.mapped(np.expm1) if measure.name == SECONDS else change
 
 
-def _row(arm: str, measure: Measure, estimate: Estimate) -> Row:
+def _row(arm: str, measure: RoundMeasure, estimate: Estimate) -> Row:
     return {"arm": arm, "agent": measure.agent, "measure": measure.name, **estimate._asdict()}
 
 
@@ -155,7 +155,7 @@ def _add_pooled_results(found: Findings) -> None:
             found.add_interval(row.agent, measure, row.value, row.low, row.high)
 
 
-def _notes(seatings: pd.DataFrame, part: Part) -> Iterator[str]:
+def _notes(seatings: pd.DataFrame, part: AnalysisPart) -> Iterator[str]:
     if seatings.cluster.nunique() < FEWEST_CLUSTERS:
         yield f"Intervals need {FEWEST_CLUSTERS} pairs, or as many people against a model."
     elif seatings.item.nunique() < FEWEST_ITEMS:

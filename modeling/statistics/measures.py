@@ -18,34 +18,38 @@ _FEWEST_TO_CORRELATE = 5  # games
 _KEYS = ["study", "block", "participant", "game"]
 
 
-class Measure(NamedTuple):
+class ComparedMeasure(NamedTuple):
     key: str
     words: str
     unit: str = "game"  # what else than people it is a sample of
     is_time: bool = False  # then its values are logarithms of seconds
 
 
-PAYOFF = Measure("payoff", "Judged payoff")
-DRAW = Measure("draw", "Judged chance of a draw")
-FUN = Measure("fun", "Judged fun")
-DISTANCE = Measure("distance", "Distance from the model's payoff")
-CORRELATION = Measure("correlation", "Correlation with the model's payoffs")
-MOVE_FIT = Measure("move_likelihood", "A move's log-likelihood over chance")
-CLICK_FIT = Measure("click_likelihood", "A click's log-likelihood over chance")
-WINS = Measure("wins", "Share of wins against a model")
-RIGHT = Measure("right", "Share right among timely answers", "position")
-AHEAD = Measure("ahead", "Judged chance that player 1 wins", "position")
-ANSWER_FIT = Measure("answer_probability", "The model's probability of the answer", "position")
-LATE = Measure("timed_out", "Share of answers that ran out of time", "position")
-THINK_TIME = Measure("think_time", "Time to think", is_time=True)
-SLIDER_TIME = Measure("slider_time", "Time at the sliders", is_time=True)
-MOVE_TIME = Measure("move_time", "Time for a move", is_time=True)
-POSITION_TIME = Measure("position_time", "Time for a position", "position", is_time=True)
+PAYOFF = ComparedMeasure("payoff", "Judged payoff")
+DRAW = ComparedMeasure("draw", "Judged chance of a draw")
+FUN = ComparedMeasure("fun", "Judged fun")
+DISTANCE = ComparedMeasure("distance", "Distance from the model's payoff")
+CORRELATION = ComparedMeasure("correlation", "Correlation with the model's payoffs")
+MOVE_FIT = ComparedMeasure("move_likelihood", "A move's log-likelihood over chance")
+CLICK_FIT = ComparedMeasure("click_likelihood", "A click's log-likelihood over chance")
+WINS = ComparedMeasure("wins", "Share of wins against a model")
+RIGHT = ComparedMeasure("right", "Share right among timely answers", "position")
+AHEAD = ComparedMeasure("ahead", "Judged chance that player 1 wins", "position")
+ANSWER_FIT = ComparedMeasure(
+    "answer_probability", "The model's probability of the answer", "position"
+)
+LATE = ComparedMeasure("timed_out", "Share of answers that ran out of time", "position")
+THINK_TIME = ComparedMeasure("think_time", "Time to think", is_time=True)
+SLIDER_TIME = ComparedMeasure("slider_time", "Time at the sliders", is_time=True)
+MOVE_TIME = ComparedMeasure("move_time", "Time for a move", is_time=True)
+POSITION_TIME = ComparedMeasure("position_time", "Time for a position", "position", is_time=True)
 
-Observed = Iterator[tuple[Measure, pd.DataFrame]]  # rows with a `value`
+Observed = Iterator[tuple[ComparedMeasure, pd.DataFrame]]  # rows with a `value`
 
 
-def observe(data: Data, agent: Agent, predictions: Predictions) -> dict[Measure, pd.DataFrame]:
+def observe(
+    data: Data, agent: Agent, predictions: Predictions
+) -> dict[ComparedMeasure, pd.DataFrame]:
     """A row a person, block and game, with its mean `value`: rounds and moves count once."""
     observed = [
         *_judgements(data.all_judgements, agent, predictions),
@@ -189,4 +193,4 @@ def _survey_answers(data: Data) -> Observed:
     rows = rows.assign(value=rows.value.fillna(rows.number).fillna(points))
     names = rows.question + ("." + rows.statement.astype("str")).fillna("")
     for name, given in rows[rows.correct.isna()].groupby(names, sort=False):
-        yield Measure(f"answer.{name}", f"The answer to “{name}”", unit=""), given
+        yield ComparedMeasure(f"answer.{name}", f"The answer to “{name}”", unit=""), given

@@ -10,14 +10,14 @@ from modeling.statistics.data import Data
 POOLED = ""  # in the place of an arm
 
 
-class Part(NamedTuple):
+class AnalysisPart(NamedTuple):
     name: str  # of its analysis
     subject: str  # for its title
     rows: pd.DataFrame
     arms: list[str]  # of its study, in the design's order
 
 
-def by_block(analysis: str, table: pd.DataFrame, data: Data) -> Iterator[Part]:
+def by_block(analysis: str, table: pd.DataFrame, data: Data) -> Iterator[AnalysisPart]:
     """The first gets the plain name. Arms that respond in different ways are parts too."""
     if table.empty:
         return
@@ -37,7 +37,7 @@ def by_block(analysis: str, table: pd.DataFrame, data: Data) -> Iterator[Part]:
             keys.append(first.response)
             subject += f", response “{first.response}”"
         name = f"{analysis}_in_{'_'.join(keys)}" if index else analysis
-        yield Part(name, subject, rows, arms.get(first.study, []))
+        yield AnalysisPart(name, subject, rows, arms.get(first.study, []))
 
 
 def arms_in(table: pd.DataFrame, arms: Sequence[str]) -> list[str]:

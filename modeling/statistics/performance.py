@@ -16,7 +16,7 @@ MISSED = {WIN: "missed_wins", BLOCK: "missed_blocks"}
 OUTCOMES = ("wins", "losses", "first_player_wins", "draws")
 
 
-class Measure(NamedTuple):
+class RoundMeasure(NamedTuple):
     name: str
     agent: str = PEOPLE
 
@@ -47,7 +47,7 @@ def seatings_in(matches: pd.DataFrame, participants: pd.DataFrame) -> pd.DataFra
     return seatings.assign(stayed=own_last == last)
 
 
-def outcomes(seatings: pd.DataFrame) -> dict[Measure, pd.DataFrame]:
+def outcomes(seatings: pd.DataFrame) -> dict[RoundMeasure, pd.DataFrame]:
     decided = seatings[~seatings.excluded]
     own_payoff = decided.payoff * np.where(decided.seat == 1, 1, -1)
     if (seatings.opponent == "").all():
@@ -56,28 +56,28 @@ def outcomes(seatings: pd.DataFrame) -> dict[Measure, pd.DataFrame]:
     else:
         happened = {"wins": own_payoff == 1, "losses": own_payoff == -1}
     tables = {
-        Measure(name): decided.assign(value=values.astype(float), weight=1.0)
+        RoundMeasure(name): decided.assign(value=values.astype(float), weight=1.0)
         for name, values in happened.items()
     }
     on_ladder = seatings.dropna(subset=["rung"])
     if len(on_ladder):
-        tables[Measure("rung")] = on_ladder.assign(value=on_ladder.rung, weight=1.0)
+        tables[RoundMeasure("rung")] = on_ladder.assign(value=on_ladder.rung, weight=1.0)
     return tables
 
 
 def likelihoods(
     seatings: pd.DataFrame, moves: pd.DataFrame, scored: dict[str, pd.DataFrame]
-) -> Iterator[tuple[Measure, pd.DataFrame]]:
+) -> Iterator[tuple[RoundMeasure, pd.DataFrame]]:
     """Chance is subtracted move by move, since it differs between boards and stages."""
     for agent, chances in scored.items():
         if agent != "random":
             gains = moves.assign(value=gains_in(chances))
-            yield Measure(GAIN, agent), _mean_by_seating(seatings, gains)
+            yield RoundMeasure(GAIN, agent), _mean_by_seating(seatings, gains)
 
 
 def misses(
     seatings: pd.DataFrame, moves: pd.DataFrame, matches: pd.DataFrame
-) -> Iterator[tuple[Measure, pd.DataFrame]]:
+) -> Iterator[tuple[RoundMeasure, pd.DataFrame]]:
     """Each seating weighs as much as the chances that it had."""
     moves = moves[moves.match.isin(seatings.match)]
     rows = []
@@ -88,7 +88,7 @@ def misses(
     chances = chances.astype({"match": str, "seat": int, "value": float})
     for kind, name in MISSED.items():
         table = _mean_by_seating(seatings, chances[chances.kind == kind])
-        yield Measure(name), table.assign(weight=table.observations)
+        yield RoundMeasure(name), table.assign(weight=table.observations)
 
 
 def times(seatings: pd.DataFrame, moves: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from modeling.statistics import clustered
 from modeling.statistics.clustered import Estimate
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
 from modeling.statistics.moves import GAIN, log_likelihoods
-from modeling.statistics.parts import POOLED, Part, arms_in
+from modeling.statistics.parts import POOLED, AnalysisPart, arms_in
 from modeling.statistics.predictions import Predictions, cells_in
 from modeling.statistics.puzzles import AHEAD, CHANCE, Puzzle, puzzles_in
 from modeling.statistics.resampling import FEWEST_GAMES
@@ -26,7 +26,7 @@ _RANGES = {"payoff": (-1, 1), "distance": (0, 2), "r": (-1, 1)}
 
 
 def positions_fit(
-    part: Part,
+    part: AnalysisPart,
     position_moves: pd.DataFrame,
     agents: Sequence[Agent],
     predictions: Predictions,
@@ -107,7 +107,7 @@ def _against_the_solver(right: dict[str, Any]) -> Iterator[Score]:
             yield agent, "lead_of_people", right[PEOPLE] - share
 
 
-def _summarise(scores: pd.DataFrame, part: Part) -> Findings:
+def _summarise(scores: pd.DataFrame, part: AnalysisPart) -> Findings:
     answers = part.rows
     found = Findings()
     overall = []

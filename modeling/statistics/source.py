@@ -43,7 +43,7 @@ class Source:
     missed_checks: list[str]  # who missed an attention check, which alone excludes nobody
 
 
-class Part(NamedTuple):
+class TableRows(NamedTuple):
     """Rows for one of the tables of `Data`."""
 
     name: str
@@ -51,7 +51,7 @@ class Part(NamedTuple):
     rows: pd.DataFrame
 
 
-def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, Iterator[Part]]:
+def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, Iterator[TableRows]]:
     settings, tables = _read_files(folder)
     people = tables["participants"]
     kinds = set(people.participant_kind)
@@ -157,10 +157,10 @@ class _Selection:
         columns = dict.fromkeys(["arm", *filter(is_treatment, people)])
         self.treatments = people.reindex(columns=list(columns)).astype("str").fillna("")
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[TableRows]:
         for name in ("participants", "survey_answers"):
             if name in self.tables:
-                yield Part(name, None, self.analysed(self.tables[name]))
+                yield TableRows(name, None, self.analysed(self.tables[name]))
         for block in self.source.blocks:
             for name in TABLES[block.task]:
                 rows = _in_block(self.tables[name], block)
@@ -170,7 +170,7 @@ class _Selection:
                 elif block.task == "play":
                     yield from self.play(name, rows, block)
                 else:
-                    yield Part(name, block, rows)
+                    yield TableRows(name, block, rows)
 
     def analysed(self, table: pd.DataFrame) -> pd.DataFrame:
         table = _of_kind(table, self.kind).assign(study=self.source.settings["slug"])
@@ -180,7 +180,7 @@ class _Selection:
             table = table.assign(**given)
         return table
 
-    def judgements(self, rows: pd.DataFrame, block: Block) -> Iterator[Part]:
+    def judgements(self, rows: pd.DataFrame, block: Block) -> Iterator[TableRows]:
         own = {person: in_words(met) for person, met in self.experiences[block.key].items()}
         rows = rows.assign(when=[own.get(person, block.when) for person in rows.participant])
         reasons = self.reasons_to_leave_out(rows, block)
@@ -189,10 +189,10 @@ class _Selection:
         if block.task == "play":
             among_peers = rows.played_by == f"{self.kind}-{self.kind}"
             against_model = rows.played_by == f"{self.kind}-model"
-        yield Part("judgements", block, rows[among_peers & (reasons == "")])
+        yield TableRows("judgements", block, rows[among_peers & (reasons == "")])
         marked = rows.assign(outlier=reasons == "outlier", against_model=against_model)
         kept = (among_peers | against_model) & reasons.isin(["", "outlier"])
-        yield Part("all_judgements", block, marked[kept])
+        yield TableRows("all_judgements", block, marked[kept])
 
     def reasons_to_leave_out(self, judgements: pd.DataFrame, block: Block) -> pd.Series:
         of_people = {flag.participant: flag.reason for flag in self.applied if flag.game is None}
@@ -207,16 +207,16 @@ class _Selection:
             reasons.append(of_people.get(row["participant"]) or of_judgements.get(judgement, ""))
         return pd.Series(reasons, judgements.index, dtype=str)
 
-    def play(self, name: str, rows: pd.DataFrame, block: Block) -> Iterator[Part]:
+    def play(self, name: str, rows: pd.DataFrame, block: Block) -> Iterator[TableRows]:
         if "round" not in rows:
             rows = rows.assign(round=1)
         if name == "matches":
             rows = self.matches(rows)
         if name == "moves":
             rows = rows[rows.participant.notna() & ~_is(rows, "timed_out")]
-        yield Part(name, block, rows[rows.played_by == f"{self.kind}-{self.kind}"])
+        yield TableRows(name, block, rows[rows.played_by == f"{self.kind}-{self.kind}"])
         if name != "draw_offers":
-            yield Part(f"model_{name}", block, rows[rows.played_by == f"{self.kind}-model"])
+            yield TableRows(f"model_{name}", block, rows[rows.played_by == f"{self.kind}-model"])
 
     def matches(self, matches: pd.DataFrame) -> pd.DataFrame:
         """One that is `excluded` stays, since the moves that are analysed need it."""

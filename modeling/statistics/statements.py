@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from modeling.statistics.clustered import FEWEST_ITEMS
 from modeling.statistics.comparisons import BLOCK, PLACE, Comparison, Term
-from modeling.statistics.differences import FEWEST_GAMES_AS_SAMPLE, Difference
-from modeling.statistics.measures import DISTANCE, Measure
+from modeling.statistics.differences import Difference
+from modeling.statistics.measures import DISTANCE, ComparedMeasure
 
 LEVEL = 0.05  # the chance of any false report
 _MOST_REPORTED = 6  # sentences
@@ -17,7 +18,7 @@ _MOST_UNCLEAR = 4
 @dataclass(frozen=True)
 class Contrast:
     study: str  # empty in a report on one
-    measure: Measure
+    measure: ComparedMeasure
     comparison: Comparison
     p_holm: float = math.nan
 
@@ -126,7 +127,7 @@ class Contrast:
         unit = self.measure.unit
         if not unit:
             return people
-        if games >= FEWEST_GAMES_AS_SAMPLE:
+        if games >= FEWEST_ITEMS:
             return f"{people}, {games:,} {unit}s"
         return f"{people}, for {f'this {unit}' if games == 1 else f'these {games} {unit}s'} only"
 

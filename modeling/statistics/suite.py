@@ -31,7 +31,7 @@ from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
 from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
-from modeling.statistics.parts import Part, by_block
+from modeling.statistics.parts import AnalysisPart, by_block
 from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
 from modeling.statistics.sample_size import number_of_simulations
@@ -239,7 +239,7 @@ class _Suite:
             self.done.skipped[name] = str(reason)
 
     def run_by_block(
-        self, name: str, rows: pd.DataFrame, analysis: Callable[[Part], Findings]
+        self, name: str, rows: pd.DataFrame, analysis: Callable[[AnalysisPart], Findings]
     ) -> None:
         for part in by_block(name, rows, self.data):
             self.run(part.name, partial(analysis, part))
@@ -329,14 +329,14 @@ class _Suite:
         found.subject = "moves against a model"
         return found
 
-    def learning_fit(self, part: Part) -> Findings:
+    def learning_fit(self, part: AnalysisPart) -> Findings:
         return learning.learning_fit(part, self.data.moves, self.scored, self.data.participants)
 
-    def learning_against_model(self, part: Part) -> Findings:
+    def learning_against_model(self, part: AnalysisPart) -> Findings:
         scored = self.scored_against_model
         return learning.learning_fit(part, self.data.model_moves, scored, self.data.participants)
 
-    def positions_fit(self, part: Part) -> Findings:
+    def positions_fit(self, part: AnalysisPart) -> Findings:
         proofs = self.data.position_moves
         return positions.positions_fit(part, proofs, self.agents, self.predictions)
 

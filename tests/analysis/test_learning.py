@@ -15,7 +15,7 @@ from modeling.statistics import clustered, trends
 from modeling.statistics.findings import CannotEstimate
 from modeling.statistics.learning import learning_fit
 from modeling.statistics.moves import GAIN, score_moves
-from modeling.statistics.parts import Part
+from modeling.statistics.parts import AnalysisPart
 from modeling.statistics.predictions import Predictions
 
 GAME = "4x4, 4"
@@ -70,7 +70,7 @@ def analysed(people, ladder=(0.5,)):
     names = [f"p{index}" for index in range(len(people))]
     participants = pd.DataFrame({"study": "s", "participant": names, "arm": arms})
     scored = score_moves(moves, matches, [IntuitiveGamer(), RandomGamer()], Predictions())
-    part = Part("learning", "", matches, list(dict.fromkeys(filter(None, arms))))
+    part = AnalysisPart("learning", "", matches, list(dict.fromkeys(filter(None, arms))))
     return learning_fit(part, moves, scored, participants)
 
 
