@@ -75,6 +75,11 @@ def blocks_of(settings: Mapping[str, Any]) -> list[Block]:
     return blocks
 
 
+def blocks_changed(factor: Mapping[str, Any]) -> set[str]:
+    """The keys of those that any level changes, from one of the `factors` in study.json."""
+    return {key for level in factor.values() for key in level or ()}
+
+
 def experiences_in(
     passages: Iterable[Any], blocks: Iterable[Block]
 ) -> dict[str, dict[str, Experience]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from modeling.statistics.blocks import blocks_changed
 from modeling.statistics.differences import Difference, GroupModel
 
 BLOCK = "block"
@@ -74,7 +75,7 @@ class Design:
     def _changed_by(self, column: str) -> set[str]:
         factor = column.removeprefix(_FACTOR)
         if factor in self._overrides:
-            changed = {key for level in self._overrides[factor].values() for key in level or ()}
+            changed = blocks_changed(self._overrides[factor])
         else:
             changed = {key for key, block in self.blocks.items() if block.get(factor) == "both"}
         return changed or set(self.blocks)

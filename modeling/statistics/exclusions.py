@@ -5,11 +5,15 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from modeling.statistics.blocks import blocks_changed
+
 Row = Mapping[str, Any]  # of an export's table, with None for an empty cell
+_Drawn = tuple[tuple[str, str | None], ...]  # a person's levels and orders, with their columns
 
 DISTANCES = ("sliders", "payoff")  # for outliers among outcome judgements
 REASONS = {
@@ -42,7 +46,7 @@ class _Person:
     kind: str
     kept: bool  # by a researcher's decision
     note: str | None
-    treatment: tuple[str | None, ...]  # their arm, and their orders of shuffled blocks
+    drawn: _Drawn
     excluded: bool = False
     sliders_after_matches: int = 0
     standard_sliders: int = 0
@@ -109,7 +113,7 @@ def flag_exclusions(
             kind=sys.intern(row["participant_kind"]),
             kept=row["decision"] == "keep",
             note=row["decision_note"],
-            treatment=tuple(row[name] for name in row if is_treatment(name)),
+            drawn=tuple((name, row[name]) for name in row if is_treatment(name)),
         )
         known[person.name] = person
         reason = _reason_to_exclude(row)
@@ -118,6 +122,7 @@ def flag_exclusions(
 
     tasks = {block["key"]: block["task"] for block in study.get("blocks", ())}
     groups: dict[_Comparison, _Peers] = defaultdict(_Peers)
+    treatment_until = cache(partial(_treatment_until, study))
     after_cut_short = []
     for row in judgements:
         person = known[row["participant"]]
@@ -137,8 +142,9 @@ def flag_exclusions(
         if study["citation"] and task == "rating":
             continue  # the authors of published ratings have already removed the outliers
         played_by = row["played_by"] if task == "play" else None
+        treatment = treatment_until(block, person.drawn)
         shared = _Comparison(
-            block, person.kind, played_by, row["condition"], row["game"], round, person.treatment
+            block, person.kind, played_by, row["condition"], row["game"], round, treatment
         )
         peers = groups[shared]
         peers.people.append(person)
@@ -154,6 +160,28 @@ def flag_exclusions(
         for person in _outliers(peers):
             flags.append(person.flag("outlier", shared.game, shared.block, shared.round))
     return flags
+
+
+def _treatment_until(study: Row, key: str | None, drawn: _Drawn) -> tuple[str | None, ...]:
+    """Somebody's blocks up to this one, in their order, and their levels that changed those.
+
+    Only the factors that the design names count. Those that `ask: both` and `opponents: both`
+    make act through a judgement's own `condition` and `played_by`.
+    """
+    columns = dict(drawn)
+    keys: list[str] = []
+    for block in study.get("blocks", ()):
+        if key in keys:
+            break
+        order = columns.get(f"order_{block.get('shuffle')}") or block["key"]
+        keys += [other for other in order.split() if other not in keys]
+    met = keys[: keys.index(key) + 1] if key in keys else keys
+    levels = []
+    for factor, changes in study.get("factors", {}).items():
+        changed = blocks_changed(changes)
+        if not changed or changed.intersection(met):  # as in contrasts, which test such a factor
+            levels.append(columns.get(f"factor_{factor}"))
+    return *met, *levels
 
 
 def _reason_to_exclude(person: Row) -> str | None:

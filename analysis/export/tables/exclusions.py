@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from analysis.export.tables import people
 from experiments.blocks.tables import PERSON, Column, Row, Table, free_text
+from experiments.design.factors import describe_factors
 from experiments.models import Study
 from modeling.statistics.exclusions import OF_ALL_DATA, REASONS, Flag, flag_exclusions
 
@@ -13,8 +14,10 @@ _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 
 def _flags(study: Study, judgements: Table | None) -> list[Flag]:
     """Without judgements, only the flags that concern all of a person's data are found."""
-    blocks = list(study.blocks.values("key", "task", "skip"))
+    blocks = list(study.blocks.values("key", "task", "skip", "shuffle"))
     settings = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
+    if judgements:
+        settings["factors"] = describe_factors(study)
     judged = judgements.rows(study) if judgements else []
     return flag_exclusions(people.PARTICIPANTS.rows(study), judged, settings)
 
