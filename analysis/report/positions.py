@@ -28,12 +28,14 @@ from games.drawing import COLOURS, GRID, HEAT, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.moves import GAIN
 from modeling.statistics.parts import POOLED
+from modeling.statistics.positions import ACCURACIES, ON_BEST, RIGHT
 from modeling.statistics.puzzles import CHANCE
 
 _MOST_BOARDS = 24
 _SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
 _MEASURES = {
-    "right": ("Share right", PERCENT),
+    RIGHT: ("Share right", PERCENT),
+    ON_BEST: ("Share of clicks on a best move", PERCENT),
     "lead_of_people": ("Participants' lead, in points", POINTS),
     "log_likelihood": ("Log-likelihood", PLAIN),
     GAIN: ("Log-likelihood less chance", SIGNED),
@@ -43,6 +45,7 @@ _MEASURES = {
     "r_of_means": ("r with positions' means", PLAIN),
     "answers": ("Answers", ("{:,.0f}", 1)),
     "timed_out": ("Timed out", ("{:,.0f}", 1)),
+    "empty": ("Left empty", ("{:,.0f}", 1)),
 }
 
 
@@ -50,17 +53,17 @@ def _summarise(found: Findings, name: Name) -> Iterator[str]:
     overall = found.tables["overall"]
     pooled = overall[(overall.arm == POOLED) & overall.value.notna()]
     start = arm_title(POOLED, overall)
-    what = "clicks" if found.tables["by_position"].response.iloc[0] == "clicks" else "answers"
 
     def each(measure: str, words: str) -> str:
         rows = pooled[(pooled.measure == measure) & (pooled.agent != PEOPLE)].itertuples()
         unit = _MEASURES[measure][1]
         return listed([f"{in_words(row, unit)} {words} {name(row.agent)}" for row in rows])
 
-    for row in pooled[(pooled.measure == "right") & (pooled.agent == PEOPLE)].itertuples():
+    for row in pooled[pooled.measure.isin(ACCURACIES) & (pooled.agent == PEOPLE)].itertuples():
+        what = "clicks were on a best move" if row.measure == ON_BEST else "answers were right"
         yield (
-            f"{start}By the solver, {in_words(row, PERCENT)} of the {what} were right, against "
-            f"{each('right', 'for')}."
+            f"{start}By the solver, {in_words(row, PERCENT)} of the {what}, against "
+            f"{each(row.measure, 'for')}."
         )
     if each(GAIN, "under"):
         yield f"{start}Their log-likelihood differs from chance by {each(GAIN, 'under')}."
@@ -84,7 +87,7 @@ def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
 
 def _measures_in(by_position: pd.DataFrame) -> list[str]:
     """Those that are shown for each position."""
-    return [name for name in ("right", GAIN, "payoff") if name in set(by_position.measure)]
+    return [name for name in (*ACCURACIES, GAIN, "payoff") if name in set(by_position.measure)]
 
 
 def _overall_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
@@ -119,7 +122,7 @@ def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
                 (marks[name(agent)],) = axis.plot(places, rows.value, marker, color=colour)
         axis.set(ylabel=_MEASURES[measure][0], xlim=(0.5, pooled.position.max() + 0.5))
         axis.xaxis.set_major_locator(MaxNLocator(25, integer=True, min_n_ticks=1))
-        if measure == "right":
+        if measure in ACCURACIES:
             axis.set_ylim(-0.04, 1.04)
             axis.yaxis.set_major_formatter(PercentFormatter(1))
         else:
@@ -174,7 +177,8 @@ SECTION = Section(
     "or if the slider is on the winner's side. An agent's share is its chance of a right answer in "
     "the same positions. A cell scores ln(a p + (1 - a) / L) for L cells on offer, averaged over a "
     "from 0.5 to 0.95. A slider is read as player 1's payoff, from -1 to 1. Intervals allow "
-    "for people, and for positions if there are five. Timed-out answers are only counted.",
+    "for people, and for positions if there are five. What was chosen when time ran out is an "
+    "answer. Empty answers are only counted.",
     {
         "by_position": Drawing(
             _draw_positions, "Each position over all participants, with 95% intervals."

@@ -24,6 +24,11 @@ class Answer(NamedTuple):
     cells: list[int]
     ahead: int | None
 
+    @property
+    def is_empty(self) -> bool:
+        """Whatever somebody had chosen when their time ran out is their answer."""
+        return not self.cells and self.ahead is None
+
 
 class Shares(NamedTuple):
     """Of right answers, in percent."""
@@ -38,7 +43,7 @@ class PositionResult:
     number: int
     key: AnswerKey
     forecast: Forecast
-    chosen: list[Answer]  # those given in time
+    chosen: list[Answer]  # those that are not empty
     timed_out: int
 
     @property
@@ -125,9 +130,9 @@ def response_results(task: PositionsBlock, sample: Sample) -> list[ResponseResul
             given[answer.position].append(answer)
         results = []
         for number, (key, forecast) in enumerate(zip(keys, forecasts, strict=True), 1):
-            chosen = [answer for answer in given[number] if not answer.timed_out]
+            chosen = [answer for answer in given[number] if not answer.is_empty]
             own_key = AnswerKey(key.listed, response, key.proof)
-            timed_out = len(given[number]) - len(chosen)
+            timed_out = sum(answer.timed_out for answer in given[number])
             results.append(PositionResult(number, own_key, forecast, chosen, timed_out))
         return results
 
@@ -171,4 +176,5 @@ def _overall(answers: Sequence[Answer], positions: Sequence[PositionResult]) -> 
         )
     timed_out = sum(answer.timed_out for answer in answers)
     people = len({answer.person for answer in answers})
-    return Overall(people, len(answers) - timed_out, timed_out, right)
+    chosen = sum(not answer.is_empty for answer in answers)
+    return Overall(people, chosen, timed_out, right)

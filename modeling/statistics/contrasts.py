@@ -14,7 +14,13 @@ from modeling import Agent
 from modeling.statistics.comparisons import PLACE, Design, compare, with_places
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
-from modeling.statistics.measures import ComparedMeasure, clusters_of, observe, with_stand_ins
+from modeling.statistics.measures import (
+    ComparedMeasure,
+    clusters_of,
+    observe,
+    timed_out_against_a_model,
+    with_stand_ins,
+)
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.statements import Contrast, summarise
 
@@ -57,6 +63,13 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
         found.notes.append(
             "Where a model stood in for a partner, the moves and judgements of that block are "
             f"left out. Participants concerned: {stand_ins:,}."
+        )
+    timed_out, matches = timed_out_against_a_model(data)
+    if timed_out:
+        found.notes.append(
+            "The share of wins leaves out the matches against a model that had a random piece or "
+            f"a loss on time: {timed_out:,} of {matches:,}. It flatters an arm whose time ran out "
+            "in matches that it was losing."
         )
     left_out = [contrast.name for contrast in planned if not contrast.comparison.difference]
     if left_out:

@@ -33,7 +33,7 @@ CORRELATION = ComparedMeasure("correlation", "Correlation with the model's payof
 MOVE_FIT = ComparedMeasure("move_likelihood", "A move's log-likelihood over chance")
 CLICK_FIT = ComparedMeasure("click_likelihood", "A click's log-likelihood over chance")
 WINS = ComparedMeasure("wins", "Share of wins against a model")
-RIGHT = ComparedMeasure("right", "Share right among timely answers", "position")
+RIGHT = ComparedMeasure("right_of_all", "Share right, with no answer as wrong", "position")
 AHEAD = ComparedMeasure("ahead", "Judged chance that player 1 wins", "position")
 ANSWER_FIT = ComparedMeasure(
     "answer_probability", "The model's probability of the answer", "position"
@@ -78,6 +78,15 @@ def with_stand_ins(data: Data) -> int:
     """How many met a model where others of their arm had a partner."""
     moves = _all_moves(data)
     return moves.participant[_met_a_stand_in(moves)].nunique() if len(moves) else 0
+
+
+def timed_out_against_a_model(data: Data) -> tuple[int, int]:
+    """How many such matches the share of wins leaves out for the clock, and of how many."""
+    if data.model_matches.empty or data.participants.empty:
+        return 0, 0
+    ended = data.model_matches.dropna(subset=["payoff"])
+    analysed = ended[ended.player1.fillna(ended.player2).isin(data.participants.participant)]
+    return int(analysed.timed_out.sum()), len(analysed)
 
 
 def _means(rows: pd.DataFrame) -> pd.DataFrame:
@@ -165,13 +174,13 @@ def _positions(answers: pd.DataFrame) -> Observed:
     # A position takes the place of a game. Its number would differ between blocks.
     rows = answers.assign(game=answers.game + ": " + answers.moves.fillna(""))
     late = rows.timed_out.eq(True)
-    chosen = rows[~late]
-    yield RIGHT, chosen.assign(value=chosen.right)
-    yield AHEAD, chosen.assign(value=chosen.ahead)
-    yield ANSWER_FIT, chosen.assign(value=chosen.model_probability)
+    # Late answers stay, or a hurried arm would be compared on its quick answers alone.
+    yield RIGHT, rows.assign(value=rows.right)
+    yield AHEAD, rows.assign(value=rows.ahead)
+    yield ANSWER_FIT, rows.assign(value=rows.model_probability)
     if late.any():
         yield LATE, rows.assign(value=late)
-    yield POSITION_TIME, chosen.assign(value=_log_seconds(chosen.response_ms))
+    yield POSITION_TIME, rows.assign(value=_log_seconds(rows.response_ms))
 
 
 def _survey_answers(data: Data) -> Observed:

@@ -21,6 +21,9 @@ from modeling.statistics.resampling import FEWEST_GAMES
 
 Row = dict[str, Any]
 Score = tuple[str, str, Any]  # an agent, a measure, and its value for all answers or for each
+RIGHT = "right"
+ON_BEST = "clicks_on_best"  # a share of clicks, while the export's `right` asks for a majority
+ACCURACIES = (RIGHT, ON_BEST)
 _EVEN = 50  # on the slider
 _RANGES = {"payoff": (-1, 1), "distance": (0, 2), "r": (-1, 1)}
 
@@ -33,16 +36,18 @@ def positions_fit(
 ) -> Findings:
     """`part` has one block's answers, of one kind. The first agent's boards are drawn."""
     answers = part.rows
-    chosen = answers[~answers.timed_out]
+    chosen = answers[~_is_empty(answers)]
     if chosen.empty:
-        raise CannotEstimate(f"Time ran out on every answer, of which there are {len(answers):,}.")
+        raise CannotEstimate(f"Time ran out with nothing chosen in all {len(answers):,} answers.")
     puzzles = list(puzzles_in(chosen, position_moves))
     main = str(agents[0])
+    response = answers.response.iloc[0]
+    accuracy = ON_BEST if response == "clicks" else RIGHT
     scores = []
     cells: list[Row] = []
     for puzzle in puzzles:
         given = chosen[chosen.position == puzzle.number]
-        if given.response.iloc[0] == AHEAD:
+        if response == AHEAD:
             judged = (given.ahead.to_numpy(float) - _EVEN) / _EVEN
             payoffs = puzzle.payoffs(agents, predictions)
             scored = _score_sliders(puzzle, judged, payoffs)
@@ -50,7 +55,7 @@ def positions_fit(
         else:
             shares = np.array([puzzle.shares_of(_cells_of(row)) for row in given.itertuples()])
             chances = puzzle.chances(agents, predictions)
-            scored = _score_cells(puzzle, shares, chances)
+            scored = _score_cells(puzzle, shares, chances, accuracy)
             cells += _board(puzzle, PEOPLE, shares.mean(0))
             cells += _board(puzzle, main, chances[main])
         base = pd.DataFrame({"cluster": given.participant, "item": puzzle.number, "arm": given.arm})
@@ -62,8 +67,14 @@ def positions_fit(
     found.add(ALL, "participants", chosen.participant.nunique())
     found.add(ALL, "positions", len(puzzles))
     found.add(ALL, "answers", len(chosen))
-    found.add(ALL, "timed_out", len(answers) - len(chosen))
+    found.add(ALL, "timed_out", answers.timed_out.sum())
+    found.add(ALL, "empty", len(answers) - len(chosen))
     return found
+
+
+def _is_empty(answers: pd.DataFrame) -> pd.Series:
+    """Whatever somebody had chosen when their time ran out is their answer."""
+    return answers[["cell", "clicks", "ahead"]].isna().all(axis="columns")
 
 
 def _cells_of(answer: Any) -> Sequence[int]:
@@ -71,13 +82,13 @@ def _cells_of(answer: Any) -> Sequence[int]:
 
 
 def _score_cells(
-    puzzle: Puzzle, shares: np.ndarray, chances: dict[str, np.ndarray]
+    puzzle: Puzzle, shares: np.ndarray, chances: dict[str, np.ndarray], accuracy: str
 ) -> Iterator[Score]:
     """`shares` has a row an answer, so that somebody's clicks together count as one move does."""
     if puzzle.best:
         right = {PEOPLE: shares[:, puzzle.best].sum(1)}
         right |= {agent: chance[puzzle.best].sum() for agent, chance in chances.items()}
-        yield from _against_the_solver(right)
+        yield from _against_the_solver(right, accuracy)
     offered = np.array(len(puzzle.offered))
     for agent, chance in chances.items():
         scores = shares @ log_likelihoods(chance, offered).mean(0)
@@ -92,16 +103,16 @@ def _score_sliders(
     everybody = {PEOPLE: judged} | payoffs
     if puzzle.payoff:
         right = {agent: 1.0 * (payoff * puzzle.payoff > 0) for agent, payoff in everybody.items()}
-        yield from _against_the_solver(right | {CHANCE: 0.5})
+        yield from _against_the_solver(right | {CHANCE: 0.5}, RIGHT)
     for agent, payoff in everybody.items():
         yield agent, "payoff", payoff
     for agent, payoff in payoffs.items():
         yield agent, "distance", np.abs(judged - payoff)
 
 
-def _against_the_solver(right: dict[str, Any]) -> Iterator[Score]:
+def _against_the_solver(right: dict[str, Any], accuracy: str) -> Iterator[Score]:
     for agent, share in right.items():
-        yield agent, "right", share
+        yield agent, accuracy, share
     for agent, share in right.items():
         if agent != PEOPLE:
             yield agent, "lead_of_people", right[PEOPLE] - share
@@ -122,7 +133,7 @@ def _summarise(scores: pd.DataFrame, part: AnalysisPart) -> Findings:
             by_position.append({"arm": arm} | row)
     found.tables["overall"] = pd.DataFrame(overall).drop(columns="p")
     found.tables["by_position"] = pd.DataFrame(by_position)
-    proved = scores[scores.measure == "right"].item.nunique()
+    proved = scores[scores.measure.isin(ACCURACIES)].item.nunique()
     found.add(ALL, "positions_with_a_right_answer", proved)
     if proved < scores.item.nunique():
         found.notes.append(
@@ -146,7 +157,7 @@ def _overall(scores: pd.DataFrame) -> Iterator[tuple[str, str, Estimate]]:
                 yield from _correlations(agent, judged, table.value.to_numpy())
         elif _is_given(agent, measure):
             yield agent, measure, Estimate(table.value.mean())
-        elif measure == "right":
+        elif measure in ACCURACIES:
             yield agent, measure, clustered.share_of(table, len(table))
         else:
             yield agent, measure, _in_range(measure, clustered.mean_of(table))
@@ -156,7 +167,7 @@ def _is_given(agent: str, measure: str) -> bool:
     """Whether the positions alone fix it, whatever people answer. It then needs no interval."""
     if measure == "log_likelihood":
         return agent == CHANCE
-    return agent != PEOPLE and measure in ("right", "payoff")
+    return agent != PEOPLE and measure in (*ACCURACIES, "payoff")
 
 
 def _correlations(
@@ -177,12 +188,13 @@ def _correlations(
 def _by_position(scores: pd.DataFrame, answers: pd.DataFrame) -> Iterator[Row]:
     for number, given in answers.groupby("position"):
         about = {"position": number, "game": given.game.iloc[0], "response": given.response.iloc[0]}
-        counts = {"answers": (~given.timed_out).sum(), "timed_out": given.timed_out.sum()}
+        empty = _is_empty(given).sum()
+        counts = {"answers": len(given) - empty, "timed_out": given.timed_out.sum(), "empty": empty}
         for measure, count in counts.items():
             yield about | {"agent": ALL, "measure": measure, "value": count}
         own = scores[(scores.item == number) & (scores.measure != "lead_of_people")]
         for (agent, measure), table in own.groupby(["agent", "measure"], sort=False):
-            if agent == PEOPLE and measure == "right":
+            if agent == PEOPLE and measure in ACCURACIES:
                 mean = _share_of_people(table.value)
             else:
                 mean = _in_range(measure, _mean_over_people(table.value))

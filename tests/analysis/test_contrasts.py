@@ -18,6 +18,7 @@ from modeling.statistics.blocks import TABLES
 from modeling.statistics.contrasts import contrasts, has_contrasts
 from modeling.statistics.data import read_export
 from modeling.statistics.differences import GroupModel
+from modeling.statistics.exclusions import flag_exclusions
 from modeling.statistics.findings import CannotEstimate
 from modeling.statistics.measures import clusters_of
 from modeling.statistics.pooling import notes_on_arms, once_each
@@ -194,6 +195,56 @@ def test_outliers_are_judged_within_an_arm_and_a_round_and_stay_in_contrasts(tmp
     once = once_each(kept, "payoff")
     assert len(once) == kept.participant.nunique()
     assert once.payoff.iloc[-1] == pytest.approx(kept.payoff[kept.participant == "p21"].mean())
+
+
+def test_only_what_has_acted_by_then_parts_an_outliers_peers(tmp_path):
+    people = [
+        {"factor_pace": pace, "factor_opponents": opponents, "order_ways": order}
+        | {"arm": f"{pace}/{opponents}"}
+        for pace in ("slow", "fast")
+        for opponents in ("people", "model")
+        for order in ("a b c", "a c b")
+    ]
+    blocks = [*ratings("before"), *ratings("a", "b", "c", shuffle="ways"), *ratings("after")]
+    export = Export(tmp_path, blocks, people * 4, {"pace": {"slow": {}, "fast": {"b": {}}}})
+    for person in export.people:
+        for block in blocks:
+            export.judge(block["key"], person, 50, GAMES[:1])
+    flags = flag_exclusions(export.people, export.tables["judgements"], export.settings)
+    # All 32 are peers at first. In "c", so are the 16 who have not met "b". Groups of 8 have none.
+    assert [flag.block for flag in flags] == [*["before"] * 3, *["a"] * 3, "c"]
+
+
+def test_a_hurried_arm_is_compared_on_all_its_positions(tmp_path):
+    arms = [{"arm": pace, "factor_pace": pace} for pace in ("slow", "fast")]
+    blocks = [{"key": "puzzles", "task": "positions"}]
+    export = Export(tmp_path, blocks, arms * 4, {"pace": {"slow": {}, "fast": {"puzzles": {}}}})
+    for number, person in enumerate(export.people):
+        hurried = person["arm"] == "fast"
+        quick = {"right": number > 1, "model_probability": 0.5 + number // 2 / 10}
+        slow = {"right": True, "model_probability": 0.1 if hurried else 0.5}
+        hard = {"right": not hurried, "model_probability": None if hurried else 0.5}
+        for moves, answer in enumerate([quick, slow, hard]):
+            row = {"block": "puzzles", "game": GAMES[0], "moves": moves, "ahead": None}
+            row |= {"timed_out": hurried and answer is not quick, "response_ms": 1000}
+            export.add("position_answers", participant=person["participant"], **row | answer)
+    found = export.contrasts()
+    contrast = "pace fast vs slow in puzzles"
+    assert found.value("people", f"right_of_all: {contrast}") == pytest.approx(-1 / 3)
+    assert found.value("people", f"answer_probability: {contrast}") == pytest.approx(-0.4 / 2)
+
+
+def test_the_notes_count_the_matches_that_the_share_of_wins_leaves_out(tmp_path):
+    arms = [{"arm": pace, "factor_pace": pace} for pace in ("slow", "fast")]
+    blocks = [{"key": "matches", "task": "play"}]
+    export = Export(tmp_path, blocks, arms * 4, {"pace": {"slow": {}, "fast": {"matches": {}}}})
+    export.people[0]["decision"] = "exclude"
+    for number, person in enumerate(export.people):
+        export.judge("matches", person, 50, played_by="human-model")
+        row = {"block": "matches", "match": number, "game": GAMES[0], "played_by": "human-model"}
+        row |= {"player1": person["participant"], "player2": None, "payoff": -1}
+        export.add("matches", ending="timeout" if number < 3 else "line", **row)
+    assert any("a loss on time: 2 of 7." in note for note in export.contrasts().notes)
 
 
 def test_a_shuffled_order_decides_what_is_zero_shot_and_has_its_own_effect(tmp_path):

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from analysis.report.making import Options, read_studies
 from analysis.report.writing import write_report
 from experiments.models import Step
+from experiments.tasks.positions.models import PositionAnswer
 from games import Position, parse_code
 from modeling import IntuitiveGamer, RandomGamer, simulate
 from modeling.statistics.parts import by_block
@@ -59,6 +60,8 @@ def test_moves_against_the_solver_and_the_agents(make_blocks, paymaster, tmp_pat
     answer(study, "cells", {4: [5], 1: [1], 0: [4]})
     late = answer(study, "cells", {4: [2], 1: [0], 0: [4]})
     Step.objects.filter(participant=late.row).update(timed_out=True)
+    # They had chosen the winning move by then, and nothing in the other positions.
+    PositionAnswer.objects.filter(trial__participant=late.row, position__gt=1).update(cell=None)
     assert queries() == for_one
 
     data, done = analysed(study)
@@ -66,21 +69,23 @@ def test_moves_against_the_solver_and_the_agents(make_blocks, paymaster, tmp_pat
     wins, draws = (
         IntuitiveGamer().evaluate(board(one)).probabilities for one in (BLUE_WINS, DRAWN)
     )
-    models_share = (wins[2] + sum(draws[corner] for corner in (0, 2, 6, 8))) / 2
+    models_share = (4 * wins[2] + 3 * sum(draws[corner] for corner in (0, 2, 6, 8))) / 7
     shares = [found.value(agent, "right") for agent in ("people", "intuitive", "chance")]
-    assert shares == pytest.approx([3 / 6, models_share, (1 / 5 + 4 / 8) / 2])
-    assert found.value("chance", "log_likelihood") == pytest.approx(-math.log(5 * 8 * 9) / 3)
-    assert (found.value("all", "answers"), found.value("all", "timed_out")) == (9, 3)
+    assert shares == pytest.approx([4 / 7, models_share, (4 / 5 + 3 * 4 / 8) / 7])
+    assert found.value("chance", "log_likelihood") == pytest.approx(
+        -math.log(5**4 * 8**3 * 9**3) / 10
+    )
+    assert [found.value("all", count) for count in ("answers", "timed_out", "empty")] == [10, 3, 2]
 
     page = paymaster.get(RESULTS)
     (result,) = page.context["responses"]
     assert result.groups["All"].right == pytest.approx([100 * share for share in shares])
-    assert "3 answers, and 1 timed out" in page.text
+    assert "4 answers. Time ran out for 1." in page.text
     assert "No answer is better than another" in page.text
 
     (tmp_path / "report").mkdir()
     write_report(data, done, {}, tmp_path / "report")
-    assert "By the solver, 50% [" in (tmp_path / "report/report.html").read_text()
+    assert "By the solver, 57% [" in (tmp_path / "report/report.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -91,8 +96,9 @@ def test_choices_and_clicks(make_blocks, paymaster, response, given, right, chan
     study = make_blocks(positions(BLUE_WINS, response=response))
     answer(study, "cells", {4: given})
     found = analysed(study)[1].findings["positions"]
-    assert found.value("people", "right") == pytest.approx(right)
-    assert found.value("chance", "right") == pytest.approx(chance)
+    accuracy = "clicks_on_best" if response == "clicks" else "right"
+    assert found.value("people", accuracy) == pytest.approx(right)
+    assert found.value("chance", accuracy) == pytest.approx(chance)
     odds = np.array(IntuitiveGamer().evaluate(board(BLUE_WINS)).probabilities)
     own = odds[given] / (odds[[2, 5]].sum() if response == "choice" else 1)
     scores = [np.log(a * own + (1 - a) * chance) for a in np.linspace(0.5, 0.95, 10)]
