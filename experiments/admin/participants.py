@@ -1,6 +1,7 @@
 """What participants did. It can be read here, but never edited or deleted."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -8,14 +9,31 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from experiments.blocks.factors import CONDITION, arm_name, arms_of, factors_of, levels_by_person
+from experiments.blocks.positions import draw_position
 from experiments.blocks.registry import task_of
-from experiments.blocks.tables import BLOCK, PERSON, Table
-from experiments.models import Block, Demographic, Identity, LedgerEntry, Participant, Passage, Step
+from experiments.blocks.shuffling import ORDER
+from experiments.blocks.tables import BLOCK, PERSON, Row, Table
+from experiments.blocks.task import Task
+from experiments.models import (
+    Block,
+    Demographic,
+    Identity,
+    LedgerEntry,
+    Level,
+    Participant,
+    Passage,
+    Step,
+    Study,
+)
 from experiments.models.participant import ParticipantQuerySet
+from experiments.predictions.positions import PositionsTask
 from experiments.researchers.access import SEE_IDS
 from experiments.researchers.records import RECORDS, Cells, ReadOnlyAdmin, Record, Rows
+from games import Position, parse_code
+from games.position import read_cells
 from games.templatetags.boards import board
-from groundwork.errors import Refused
+from groundwork.errors import InputError, Refused
 
 _OWED_FOR = {
     "reward": "The reward",
@@ -69,16 +87,87 @@ class StepRows(Rows):
         return step.block.key if step.block else "-"
 
 
+def _chosen_study(request: HttpRequest) -> Study | None:
+    return Study.objects.visible_to(request.user).filter(slug=request.GET.get("study", "")).first()
+
+
+def _arms_of(study: Study | None) -> dict[str, dict[str, str]]:
+    with suppress(Refused):  # a task is not installed
+        return arms_of(study) if study else {}
+    return {}
+
+
+class ArmFilter(admin.SimpleListFilter):
+    """It is offered once a study with arms is chosen."""
+
+    title = parameter_name = "arm"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.study = _chosen_study(request)
+        self.arms = _arms_of(self.study)
+        return [(name, name) for name in self.arms]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        name = self.value()
+        if not name:
+            return queryset
+        if not self.study or name not in self.arms:
+            return queryset.none()
+        levels = dict(self.arms[name])
+        if CONDITION in levels and CONDITION not in self.study.levels_by_factor:
+            queryset = queryset.filter(condition=levels.pop(CONDITION))
+        return queryset.with_levels(levels)
+
+
+def _name_arms(people: Any) -> None:
+    """For one page of the list, with queries by study and not by person."""
+    for study in {person.study for person in people}:
+        own = [person for person in people if person.study == study]
+        with suppress(Refused):  # a task is not installed
+            factors = factors_of(study)
+            listed = study.participants.filter(pk__in=[person.pk for person in own])
+            levels = levels_by_person(study, listed)
+            for person in own:
+                person.arm_name = arm_name(factors, levels[person.pk])
+
+
+def _level_in_words(level: Level) -> str:
+    if not level.factor.startswith(ORDER):
+        return str(level)
+    return f"order of {level.factor.removeprefix(ORDER)}: {', then '.join(level.name.split())}"
+
+
 @admin.register(Participant)
 class ParticipantAdmin(ReadOnlyAdmin):
     study_path = "study"
     tab_title = "Participants"
-    list_display = ["pseudonym", "kind", "study", "condition", "status", "started_at", "exited_at"]
-    list_filter = ["kind", "condition", "exit"]
+    list_filter = ["kind", ArmFilter, "condition", "exit"]
     list_select_related = ["study"]
     readonly_fields = ["status", "paid_as", "drawn", "from_the_link"]
     inlines = [IdentityRows, DemographicRows, LedgerRows, StepRows]
     change_form_template = "admin/participant.html"
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        study = _chosen_study(request)
+        arm = ["arm"] if not study or _arms_of(study) else []
+        return [
+            "pseudonym",
+            "kind",
+            "study",
+            *arm,
+            "condition",
+            "status",
+            "started_at",
+            "exited_at",
+        ]
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        _name_arms(changelist.result_list)
+        return changelist
+
+    def arm(self, participant: Participant) -> str | None:
+        return getattr(participant, "arm_name", "") or None
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
@@ -103,7 +192,7 @@ class ParticipantAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Levels")
     def drawn(self, participant: Participant) -> str:
-        return "; ".join(map(str, participant.drawn_levels.order_by("pk")))
+        return "; ".join(map(_level_in_words, participant.drawn_levels.order_by("pk")))
 
     def from_the_link(self, participant: Participant) -> str:
         values = participant.link_values.order_by("pk")
@@ -164,19 +253,46 @@ def _sections(participant: Participant, user: Any) -> Iterator[Section]:
 
 
 def _records_in(block: Block) -> list[Record]:
-    tables = [table for table in task_of(block).tables if table.rows_in_block]
-    return [_record_of(table) for table in tables] or [_TRIALS, *RECORDS]
+    task = task_of(block)
+    tables = [table for table in task.tables if table.rows_in_block]
+    return [_record_of(table, task) for table in tables] or [_TRIALS, *RECORDS]
 
 
-def _record_of(table: Table) -> Record:
+def _record_of(table: Table, task: Task) -> Record:
     names = [column.name for column in table.columns if column not in (*PERSON, BLOCK)]
+    has_boards = isinstance(task, PositionsTask) and {"game", "moves"} <= set(names)
 
     def rows(participant: Participant, block: Block) -> Iterator[Cells]:
         assert table.rows_in_block
         for row in table.rows_in_block(participant, block):
-            yield [row[name] for name in names]
+            cells = [_readable(row[name]) for name in names]
+            yield [_board_of(row), *cells] if has_boards else cells
 
-    return Record(table.name, names, rows)
+    header = [_as_title(name) for name in names]
+    return Record(_as_title(table.name), ["Board", *header] if has_boards else header, rows)
+
+
+def _as_title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _readable(value: object) -> object:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):.15g}"
+    return value
+
+
+def _board_of(row: Row) -> str | None:
+    """With the chosen cells marked. Another package's columns may mean something else."""
+    cell = row.get("cell")
+    chosen = row.get("clicks") if cell is None else cell
+    try:
+        position = Position.start(parse_code(row["game"]), read_cells(str(row["moves"] or "")))
+        return draw_position(position, [] if chosen is None else read_cells(str(chosen)))
+    except InputError:
+        return None
 
 
 def _trials(participant: Participant, block: Block) -> Iterator[Cells]:

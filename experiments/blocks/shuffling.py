@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from experiments.models import Block, Study
 
 MAX_SHUFFLED = 10
+ORDER = "order:"
 
 
 def order_factor(shuffle: str) -> str:
     """An order is drawn and stored as a level is. No factor's name can hold a colon."""
-    return f"order:{shuffle}"
+    return ORDER + shuffle
 
 
 def shuffle_names(study: Study) -> list[str]:

@@ -172,6 +172,11 @@ class Task:
         return {}
 
     @property
+    def trial_name(self) -> str:
+        """What researchers' pages call one of the block's trials."""
+        return "game"
+
+    @property
     def follows_an_early_end(self) -> bool:
         """Whether people get the block after an earlier one has sent them towards an exit."""
         return False

@@ -42,6 +42,10 @@ class PositionsTask(Task):
         _SELF_PLAY: pools.fill_batch,
     }
 
+    @property
+    def trial_name(self) -> str:
+        return "position"
+
     def positions(self) -> list[Position]:
         """Unfinished ones, on finite boards."""
         raise NotImplementedError

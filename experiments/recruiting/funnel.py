@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from experiments.blocks.factors import versions_of
 from experiments.models import Block, ExitReason, Participant, Step, Study
 from experiments.models.block import MAX_BLOCKS
 
@@ -29,9 +30,10 @@ class _Stage(NamedTuple):
     step_name: str = ""
     game_number: int = 0
 
-    @property
-    def title(self) -> str:
-        return f"game {self.game_number}" if self.game_number else self.step_name.replace("_", " ")
+    def title(self, trial_names: dict[int | None, str]) -> str:
+        if self.game_number:
+            return f"{trial_names[self.block_id]} {self.game_number}"
+        return self.step_name.replace("_", " ")
 
 
 class _Arrivals(NamedTuple):
@@ -46,16 +48,23 @@ def funnel(study: Study, people: QuerySet[Participant]) -> list[Level]:
     arrivals = _arrivals_in_games(steps) | _arrivals_outside_games(steps)
     here, stopped = _last_stages(people)
     blocks = {block.order: block for block in study.blocks.all()}
+    trial_names: dict[int | None, str] = {block.pk: _trial_name(block) for block in blocks.values()}
     return [
         Level(
             block=blocks.get(arrivals[stage].block_order),
-            name=stage.title,
+            name=stage.title(trial_names),
             reached=arrivals[stage].people,
             here=here[stage],
             stopped=stopped[stage],
         )
         for stage in sorted(arrivals, key=lambda stage: _place(stage, arrivals))
     ]
+
+
+def _trial_name(block: Block) -> str:
+    """Where arms differ, the more exact word holds for all: a game of one round is a match too."""
+    names = {version.trial_name for version in versions_of(block)}
+    return min(names - {"game"}, default="game")
 
 
 def _arrivals_in_games(steps: QuerySet[Step]) -> dict[_Stage, _Arrivals]:

@@ -92,7 +92,7 @@ def test_it_runs_and_is_exported_backed_up_and_erased(chromium, tmp_path):
             "person = Participant.objects.get(kind='human')\n"
             "print(client.get(f'/admin/experiments/participant/{person.pk}/change/').text)"
         )
-        assert answer.recalled in record.partition("recollections")[2]
+        assert answer.recalled in record.partition("Recollections")[2]
 
         installation.run("backup", "backup.zip")
         with zipfile.ZipFile(installation.home / "backup.zip") as backup:

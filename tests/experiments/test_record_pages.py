@@ -2,11 +2,18 @@
 
 from decimal import Decimal
 
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from experiments.recruiting.funnel import funnel
 from experiments.recruiting.ledger import owe
 from experiments.tasks.play.models import Match, Pair
+from experiments.tasks.questionnaire.models import SurveyAnswer
 from experiments.tasks.quiz.models import QuizItem
+from tests.support import designs
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
+from tests.support.positions import positions
 
 
 def words(response):
@@ -100,3 +107,46 @@ def test_a_participants_page_is_in_words_and_ends_with_the_consent_form(make_pla
     assert "Paid as" not in page
     study.participants.update(earned_exit="partner_left")
     assert "no fault of theirs" in paymaster.get(url).text
+
+
+def test_the_list_of_participants_has_their_arms(make_blocks, paymaster):
+    study = make_blocks(designs.rating(ask="both"), factors={"pace": {"slow": {}, "fast": {}}})
+    url = "/admin/experiments/participant/?study=mixed"
+
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            paymaster.get(url)
+        return len(made)
+
+    first = Person(study).join().row
+    queries()  # the first request fills caches
+    for_one = queries()
+    for _ in range(3):
+        Person(study).join()
+    assert queries() == for_one
+    arm = f"{first.levels['pace']}/{first.condition}"
+    page = paymaster.get(f"{url}&arm={arm}")
+    assert list(page.context["cl"].result_list) == [first]
+    assert f'"field-arm">{arm}<' in page.text
+    assert not paymaster.get(f"{url}&arm=other").context["cl"].result_list
+
+
+def test_options_and_orders_are_shown_in_words(make_blocks, paymaster):
+    survey = designs.questionnaire("a", shuffle="ways")
+    survey["items"] = [{"key": "mood", "kind": "likert", "prompt": "It was fun."}]
+    study = make_blocks(survey, designs.page("b", shuffle="ways"))
+    person = Person(study).join().row
+    block = study.blocks.get(key="a")
+    SurveyAnswer.objects.create(participant=person, block=block, question="mood", choice="5")
+    page = paymaster.get(f"/admin/experiments/participant/{person.pk}/change/").text
+    assert "Strongly agree (5)" in page
+    assert "order of ways: a, then b" in page or "order of ways: b, then a" in page
+
+
+def test_the_funnel_calls_rounds_matches_and_positions_positions(make_blocks, make_play):
+    puzzles = make_blocks(positions())
+    Person(puzzles).join()
+    rounds = make_play(rounds=2)
+    begin(pair_up(rounds))
+    for study, name in [(puzzles, "position 1"), (rounds, "match 1")]:
+        assert name in [level.name for level in funnel(study, study.participants.all())]

@@ -182,6 +182,10 @@ class Play(JudgingTask):
         return 1 if self.settings.opponents == Opponents.MODEL else 2
 
     @property
+    def trial_name(self) -> str:
+        return "match" if self.settings.matches_a_game > 1 else super().trial_name
+
+    @property
     def own_factors(self) -> dict[str, list[str]]:
         if self.settings.opponents != Opponents.BOTH:
             return super().own_factors

@@ -1,6 +1,7 @@
 """The four responses, what is right, the bonus and the two tables."""
 
 import json
+import re
 
 import frictionless
 import pytest
@@ -153,7 +154,9 @@ def test_the_scratchpad_is_logged_and_a_person_is_shown_and_erased(make_blocks, 
     person.submit(cells=[2])
     client.force_login(researcher)
     page = client.get(f"/admin/experiments/participant/{person.row.pk}/change/").text
-    assert "0 3 1 4" in page.partition("position_answers")[2]
+    record = page.partition("<h3>Position answers</h3>")[2].partition("</table>")[0]
+    assert all(shown in record for shown in ("<svg", ">0 3 1 4<", ">Timed out<", ">No<"))
+    assert not re.search(r">0\.\d{6,}<", record)
     erase(person.row)
     assert not PositionAnswer.objects.exists()
 
