@@ -15,7 +15,7 @@ _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 def _flags(study: Study, judgements: Table | None) -> list[Flag]:
     """Without judgements, only the flags that concern all of a person's data are found."""
     blocks = list(study.blocks.values("key", "task", "skip", "shuffle"))
-    settings = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
+    settings: Row = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
     if judgements:
         settings["factors"] = describe_factors(study)
     judged = judgements.rows(study) if judgements else []
