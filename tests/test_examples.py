@@ -9,6 +9,7 @@ from django.core.management import call_command
 
 from experiments.design.examples import EXAMPLES, import_example
 from experiments.design.files import write_design
+from experiments.design.launch import missing_for_launch
 from experiments.design.lifecycle import open_study
 from experiments.models import Study
 from games import Position, parse_code
@@ -41,6 +42,7 @@ def test_an_example_is_made_under_new_study_and_survives_its_file(client, resear
     assert url in client.get("/admin/new-study/").text
     assert "Cannot run" not in client.post(url, follow=True).text
     study = Study.objects.get(slug=name, owner=researcher, kind=EXAMPLES[name].kind)
+    assert "consent form is still the sample" in " ".join(missing_for_launch(study))
     written = write_design(study)
     assert write_design(study_from(written)) == written.replace(name, f"{name}-2", 1)
 
