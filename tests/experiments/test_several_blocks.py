@@ -280,7 +280,7 @@ def test_an_odd_number_of_simulated_participants_get_through(make_blocks, run_jo
 
 def test_a_simulated_participant_does_not_wait_for_one_who_has_left(make_blocks):
     study = make_blocks(page(), playing(), opened=False)
-    _, leaver = simulated._admit_party(study, "random", "key", 2)
+    _, leaver = simulated._admit_party(study, "random", "key", 2, set())
     leaver.exit = "withdrew"
     leaver.save()
     run_party(study_id=study.pk, agent="random", key="key", size=2)
