@@ -26,7 +26,10 @@ from modeling.statistics.statements import Contrast, summarise
 
 Observations = Mapping[ComparedMeasure, pd.DataFrame]
 _MOST_NAMED = 6
-_NEEDS = "Each side needs two people or pairs, games that the other has too, and answers that vary."
+_NEEDS = (
+    "Arms need two people or pairs each, and blocks three who had both. "
+    "The two sides need shared games, and answers that vary."
+)
 
 
 def has_contrasts(data: Data) -> bool:

@@ -153,7 +153,7 @@ def test_one_report_covers_simulated_participants_in_four_blocks(
     games = '"3x3, 3", "3x4, 3", "4x4, 3", "3x3, 3 L"'
     study = designs.study_from(designs.FOUR_BLOCKS.replace('"3x3, 3", "3x4, 3"', games))
     run_jobs()
-    call_command("simulate_participants", study.slug, n=4)
+    call_command("simulate_participants", study.slug, n=6)  # contrasts need three pairs
     call_command("analyze", study.slug, "--agent", "random", "--out", tmp_path / "report")
 
     write_export(study, tmp_path / "export")

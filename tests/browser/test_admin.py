@@ -47,7 +47,7 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
     button(page, "Create the study").click()
 
     page.get_by_role("region", name="Block rating").get_by_role("link", name="Edit").click()
-    page.get_by_label("seconds to think").fill("45")
+    page.get_by_label("Least seconds to think").fill("45")
     button(page, "Save").click()
     link(page, "Settings").click()
     for section in page.locator("details > summary").all():
@@ -61,7 +61,7 @@ def test_a_researcher_goes_from_a_new_game_to_an_export(new_page, researcher):
 
     link(page, "Overview").click()
     preview = page.context.new_page()
-    consent(preview, link(page, "Preview: outcome").get_attribute("href"))
+    consent(preview, link(page, "Preview").get_attribute("href"))
     expect(preview.get_by_text("at least 45 seconds")).to_be_visible()
     expect(preview.get_by_text("Preview: waits are skipped")).to_be_visible()
     page.get_by_label("How many").fill("4")
