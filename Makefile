@@ -28,7 +28,7 @@ test-all: test test-slow
 # It needs a server: .venv/bin/python -m tests.support.services make test-postgres
 test-postgres: export FIRSTPLAY_TEST_ON_POSTGRES := 1
 test-postgres: .venv/dev-installed
-	$(call run_tests,database and not figures and not browser)
+	$(call run_tests,database and not once and not browser)
 
 lint: .venv/dev-installed node_modules
 	$(BIN)/ruff check .

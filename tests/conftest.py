@@ -91,7 +91,8 @@ def prepared(db):
 
 @pytest.fixture
 def researcher(prepared):
-    user = User.objects.create_user("first", is_staff=True)
+    # PostgreSQL would give them a new key in each test, and then no study could be replayed.
+    user = User.objects.create_user("first", is_staff=True, pk=1_000_000)
     user.groups.add(Group.objects.get(name="Researchers"))
     return user
 

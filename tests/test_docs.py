@@ -48,6 +48,7 @@ def run_commands(block):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_the_tutorial(paymaster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     search, *others = "".join(blocks("tutorial.md", "sh")).splitlines()

@@ -62,7 +62,7 @@ def check_that_one_move_wins_each_puzzle_and_none_at_once(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.figures
+@pytest.mark.once
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_runs_from_its_file_to_a_report(researcher, run_jobs, tmp_path, name):
     people, answers = ANSWERS[name]

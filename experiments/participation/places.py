@@ -27,11 +27,17 @@ def has_room(study: Study) -> bool:
     if fills_by_arm(study):
         places = places_in(study)
         is_short = not places or placed_people(study).count() < places
-        is_short = is_short or any(task.lacks_a_partner() for task in all_versions(study))
+        is_short = is_short or _lacks_a_partner(study)
     else:
         tasks = _tasks_with_targets(study)
         is_short = not tasks or any(task.has_room() for task in tasks)
     return is_short or _has_a_spare_place(study)
+
+
+def _lacks_a_partner(study: Study) -> bool:
+    """A block has one lobby, so one of its versions speaks for all."""
+    with_lobbies = {task.block: task for task in all_versions(study) if task.group_size() > 1}
+    return any(task.lacks_a_partner() for task in with_lobbies.values())
 
 
 def is_full(study: Study) -> bool:

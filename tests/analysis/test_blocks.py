@@ -147,6 +147,7 @@ def test_an_outlier_is_found_and_left_out_within_its_block(export):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_one_report_covers_simulated_participants_in_four_blocks(
     transactional_db, run_jobs, tmp_path
 ):

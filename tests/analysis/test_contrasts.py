@@ -370,7 +370,7 @@ blocks:
 """
 
 
-@pytest.mark.figures
+@pytest.mark.once
 def test_a_planted_difference_is_recovered_from_a_whole_study(
     transactional_db, researcher, client, tmp_path
 ):

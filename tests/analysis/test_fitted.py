@@ -15,7 +15,7 @@ from modeling.statistics.fitted import cross_fit
 GAMES = ["3x4, 3", "3x3, 3 L", "3x3, 3 HV", "2x5, 3"]
 
 
-@pytest.mark.figures
+@pytest.mark.once
 def test_from_matches_to_an_agent_and_a_held_out_report(
     make_play, make_study, tmp_path, capsys, monkeypatch
 ):

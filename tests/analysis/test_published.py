@@ -137,7 +137,7 @@ class Results:
 
 
 @pytest.mark.slow
-@pytest.mark.figures
+@pytest.mark.once
 def test_every_figure_is_what_we_compute(prepared, published_data, tmp_path, monkeypatch, capsys):
     for load, folder in ((import_ratings, "ratings"), (import_matches, "play")):
         study = load(published_data)[0]

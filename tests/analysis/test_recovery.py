@@ -120,7 +120,7 @@ def test_alpha_and_temperature():
 
 
 @pytest.mark.slow
-@pytest.mark.figures
+@pytest.mark.once
 def test_watchers_from_a_study_of_simulated_participants(make_watch, tmp_path):
     study = make_watch(sets=[["5x5, 4", "4x6, 4"]], matches_per_game=1)
     call_command("simulate_participants", "watch", n=30, agent=MIXTURE)

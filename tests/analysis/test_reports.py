@@ -52,6 +52,7 @@ def rate(study, answer):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_a_report_on_every_kind_of_study(
     transactional_db, make_study, make_play, make_watch, analyze, tmp_path
 ):
@@ -110,6 +111,7 @@ def test_a_pilot_gets_a_report_that_says_what_it_lacks(
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_one_short_match_and_one_watcher(transactional_db, make_play, make_watch, analyze):
     match, first, _ = begin(pair_up(make_play()))
     first.act("move", match=match.pk, number=1, cell=0)
@@ -120,6 +122,7 @@ def test_one_short_match_and_one_watcher(transactional_db, make_play, make_watch
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_simulated_participants_count_only_if_alone_or_asked_for(make_study, run_jobs, analyze):
     study = make_study(codes=["4x4, 3", "3x3, 2"], create_game=False)
     queue_participants(study, 2)

@@ -249,6 +249,7 @@ COMMON = {"reward": 5, "quiz_attempts": 1, "idle_minutes": 5, "target": 1000, "b
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_in_live_play(transactional_db, make_play, clock):
     happened = set()
     for seed, opponents in enumerate(["people", "fallback", "people", "both"]):
@@ -281,6 +282,7 @@ def test_in_a_study_of_several_blocks(transactional_db, make_blocks, clock):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["study", "watch"])
+@pytest.mark.once
 def test_in_rating_and_watching(request, clock, kind):
     study = request.getfixturevalue(f"make_{kind}")(**COMMON)
     assert run(study, clock, 1, 100) >= {"completed", "dropped_out", "withdrew"}

@@ -71,6 +71,7 @@ def walk(client):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_no_link_or_button_ends_in_a_refusal(fieldwork, run_jobs):
     rights = Permission.objects.filter(group=Group.objects.get(name="Researchers"))
     viewing = rights.filter(codename__startswith="view_")

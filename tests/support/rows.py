@@ -72,5 +72,6 @@ class Replay:
 
     @staticmethod
     def _lasting_rows():
-        """Each test logs in anew."""
-        return {table: rows for table, rows in read_rows().items() if table != "django_session"}
+        """Each test logs in anew, and puts its researcher in groups."""
+        renewed = ("django_session", "auth_user_groups")
+        return {table: rows for table, rows in read_rows().items() if table not in renewed}

@@ -45,6 +45,7 @@ def test_the_export_has_the_models_view_of_each_move_and_offer(make_play, run_jo
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_simulated_participants_play_whole_studies_and_are_marked(make_play, exported):
     study = make_play("both", sets=PLAY_SETS)
     call_command("simulate_participants", "live", n=5)

@@ -49,6 +49,7 @@ def test_the_stops_of_every_match_length(rng):
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_the_papers_study_is_built_from_the_published_matches(make_watch, published_data):
     source = import_matches(published_data)[0]
     study = make_watch("both", sets=None, source=source)

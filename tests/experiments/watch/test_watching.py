@@ -168,6 +168,7 @@ def test_from_live_play_to_watching_to_exports_that_join(
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_simulated_watchers_follow_their_mixture_and_are_marked(make_watch, exported):
     study = make_watch(sets=[["7x7, 4", "5x10, 5"]])
     call_command("simulate_participants", "watch", n=12, agent="7*intuitive + 3*random")
