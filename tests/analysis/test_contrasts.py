@@ -303,7 +303,7 @@ def test_blocks_without_shared_games_are_not_compared(tmp_path):
     for person in export.people:
         export.judge("before", person, 20, GAMES[:1])
         export.judge("after", person, 70, GAMES[1:])
-    with pytest.raises(CannotEstimate, match="games that the other has too"):
+    with pytest.raises(CannotEstimate, match="need shared games"):
         export.contrasts()
 
 
