@@ -1,16 +1,15 @@
 """For a task that shows fixed positions: what the model and the solver say about each."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
 
+from experiments.blocks.games import create_trials
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Task
-from experiments.blocks.texts import rule_text_in
 from experiments.models import Participant, Study, Trial
 from games import Position, Rules, format_code
 from games.models import Game
@@ -81,17 +80,8 @@ class PositionsTask(Task):
     def create_trials(self, participant: Participant, positions: Sequence[Position]) -> list[Trial]:
         """One for each, in that order. A game's positions are its rounds."""
         games = _games_of(positions)
-        reworded = dict(self.study.rule_texts.values_list("game", "text"))
-        rounds: Counter[Game] = Counter()
-        trials = []
-        for number, position in enumerate(positions, 1):
-            game = games[position.rules]
-            rounds[game] += 1
-            trial = Trial(participant=participant, block=self.block, game=game, number=number)
-            trial.round = rounds[game]
-            trial.rule_text = reworded.get(game.pk) or rule_text_in(self.study, game.rules)
-            trials.append(trial)
-        return Trial.objects.bulk_create(trials)
+        in_order = [games[position.rules] for position in positions]
+        return create_trials(self.block, participant, in_order)
 
     def problems(self) -> list[str]:
         if not self.positions():
