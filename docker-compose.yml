@@ -35,6 +35,7 @@ services:
   worker:
     <<: *firstplay
     command: [firstplay, worker]
+    cpu_shares: 128 # of 1,024, so that web goes first: a low priority counts only inside a container
     depends_on:
       web: { condition: service_healthy } # it has migrated the database by then
     healthcheck:

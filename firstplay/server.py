@@ -1,10 +1,15 @@
 import socket
+from functools import partial
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
+from uvicorn.supervisors import Multiprocess
 
+from firstplay.web_process import load_application
 from groundwork.errors import InputError
-from groundwork.jobs.worker import working_in_background
+from groundwork.jobs.supervisor import supervising_jobs
+from groundwork.processes import unwind_on_termination
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -22,11 +27,13 @@ def base_url(host: str, port: int) -> str:
     return settings.PUBLIC_URL or f"http://{_as_in_urls(host)}:{port}"
 
 
-def serve(listener: socket.socket, host: str) -> None:
-    """Serve until interrupted, with an embedded worker if there is no broker."""
-    settings.ALLOWED_HOSTS.append(_as_in_urls(host))
+def serve(listener: socket.socket, host: str, processes: int = 1) -> None:
+    """Serve until interrupted. Several web processes are children of this one."""
     config = uvicorn.Config(
-        "firstplay.asgi:application",
+        partial(load_application, _as_in_urls(host)),
+        factory=True,
+        workers=processes,
+        timeout_worker_healthcheck=15,  # a process that is silent for so long is replaced
         lifespan="on",
         # Browsers answer these even in a hidden tab, and proxies keep a socket that has traffic.
         ws_ping_interval=15,
@@ -42,8 +49,13 @@ def serve(listener: socket.socket, host: str) -> None:
         timeout_keep_alive=130,
         timeout_graceful_shutdown=5,
     )
-    with working_in_background():
-        uvicorn.Server(config).run([listener])
+    connection.close()  # this thread has no more use for it
+    unwind_on_termination()
+    with supervising_jobs():
+        if processes == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, [listener]).run()
 
 
 def _as_in_urls(host: str) -> str:

@@ -45,7 +45,7 @@ PROXIES = env.str("FIRSTPLAY_PROXIES", "") or "127.0.0.1,::1"
 
 # PostgreSQL allows 100 connections by default. A worker takes two: one works, one renews its lease.
 _WORKERS = min(os.cpu_count() or 1, 24)
-_CONNECTIONS_FOR_REQUESTS = 20
+CONNECTIONS_PER_WEB_PROCESS = 20
 THREADS = max(1, env.int("FIRSTPLAY_THREADS", _WORKERS))
 REDIS_URL = env.str("REDIS_URL", "")
 DATABASE_URL = env.str("DATABASE_URL", "")
@@ -66,7 +66,7 @@ elif DATABASE_URL.startswith(("postgres://", "postgresql://")):
     DATABASES = {"default": env.db_url("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
-        "max_size": _CONNECTIONS_FOR_REQUESTS + (0 if REDIS_URL else THREADS),
+        "max_size": CONNECTIONS_PER_WEB_PROCESS + (0 if REDIS_URL else THREADS),
     }
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")

@@ -37,9 +37,19 @@ def _active(only: Q) -> QuerySet[Job]:
 def run_next_chunk(only: Q = ANY_JOB) -> bool:
     """Return whether there was one, among the jobs that `only` selects."""
     chunk = _claim(only)
-    start = time.monotonic()
     if chunk is None:
         return False
+    try:
+        _run(chunk)
+    except Error as error:
+        logger.warning("Chunk %s is waiting for the database: %s", chunk.pk, error)
+        _give_back_after_outage(chunk)
+    return True
+
+
+def _run(chunk: Chunk) -> None:
+    """Raises a database's error only if not even the outcome can be stored."""
+    start = time.monotonic()
     try:
         with _renewing_lease(chunk), working_for(chunk.job):
             RUNNERS[chunk.job.kind](**chunk.arguments)
@@ -49,13 +59,13 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
         _held(chunk).update(leased_until=None)
         end_job(chunk.job, Job.Status.FAILED, str(cause))
     except Stopped:
-        _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
+        _give_back(chunk)
         cancel_children(chunk.job)  # the chunk may have queued some since the job stopped
     except Exception:
         logger.exception("Job %s failed in chunk %s", chunk.job_id, chunk.pk)
         _held(chunk).update(leased_until=None, error=traceback.format_exc())
     except BaseException:  # an orderly shutdown is no failure of the chunk's
-        _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
+        _give_back(chunk)
         raise
     else:
         seconds = time.monotonic() - start
@@ -64,7 +74,21 @@ def run_next_chunk(only: Q = ANY_JOB) -> bool:
             Chunk.objects.filter(pk=chunk.pk).update(done=True, error="", finished_at=now)
             Job.objects.filter(pk=chunk.job_id).update(seconds=F("seconds") + seconds)
             settle(chunk.job)
-    return True
+
+
+def _give_back(chunk: Chunk) -> None:
+    """Free the chunk, and do not count this attempt."""
+    _held(chunk).update(leased_until=None, attempts=chunk.attempts - 1)
+
+
+def _give_back_after_outage(chunk: Chunk) -> None:
+    """A restart of the database or a full disk is no failure of the chunk's."""
+    while True:
+        connection.close()
+        try:
+            return _give_back(chunk)
+        except Error:
+            time.sleep(1)
 
 
 def _next_in_turn(only: Q) -> Chunk | None:

@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
 from django.conf import settings
-from django.db import connection
-from django.db.models import Q
+from django.db import Error, connection
+from django.db.models import Exists, OuterRef, Q
 
 from groundwork.jobs.chunks import ANY_JOB, claimable, run_next_chunk
-from groundwork.jobs.models import Job
+from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import COMPUTING, settle, wake_workers
 
 logger = logging.getLogger(__name__)
@@ -30,41 +30,45 @@ def advance(only: Q = ANY_JOB) -> bool:
         return True
     if claimable(only).exists():
         wake_workers(1)
-    for active in Job.objects.filter(status=Job.Status.ACTIVE):
-        settle(active)  # in case it is left with no chunk to finish it
+    settle_finished()
     return False
 
 
-@contextmanager
-def working_in_background() -> Iterator[None]:
-    """Call `advance` from a thread. Kernels release the GIL, so requests do not wait for them."""
-    with _repeating(advance, threads=1), helping():
-        yield
+def settle_finished() -> None:
+    """In case a job is left with no chunk to finish it. Until then, this only reads."""
+    unfinished = Chunk.objects.filter(job=OuterRef("pk"), done=False)
+    for job in Job.objects.filter(~Exists(unfinished), status=Job.Status.ACTIVE):
+        settle(job)
 
 
-def is_working_here() -> bool:
-    return any(thread.name == _THREAD for thread in threading.enumerate())
+def work_until_idle(seconds: float) -> None:
+    """Run jobs on all cores, and return when none has been active for so long."""
+    busy_at = time.monotonic()
+    with helping():
+        while time.monotonic() < busy_at + seconds:
+            if _attempt(advance):
+                busy_at = time.monotonic()
+                continue
+            if _attempt(Job.objects.filter(status=Job.Status.ACTIVE).exists):
+                busy_at = time.monotonic()
+            time.sleep(_IDLE_SECONDS)
 
 
 def helping(only: Q = ANY_JOB) -> AbstractContextManager[None]:
     """Without a broker, put the other cores to work on the jobs that can use them."""
     threads = 0 if settings.REDIS_URL else settings.THREADS - 1
-    return _repeating(partial(run_next_chunk, only & Q(kind__in=COMPUTING)), threads=threads)
+    return repeating(partial(run_next_chunk, only & Q(kind__in=COMPUTING)), threads=threads)
 
 
 @contextmanager
-def _repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
+def repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
+    """Call `step` from threads: again at once if it returns true, and otherwise after a pause."""
     stopping = threading.Event()
 
     def work() -> None:
         while not stopping.is_set():
-            try:
-                if step():
-                    continue
-            except Exception:
-                logger.exception("The background worker will try again")
-            connection.close()
-            stopping.wait(_IDLE_SECONDS)
+            if not _attempt(step):
+                stopping.wait(_IDLE_SECONDS)
         connection.close()
 
     workers = [threading.Thread(target=work, name=_THREAD, daemon=True) for _ in range(threads)]
@@ -77,3 +81,14 @@ def _repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
         deadline = time.monotonic() + _STOP_SECONDS
         for worker in workers:
             worker.join(max(0, deadline - time.monotonic()))
+
+
+def _attempt(step: Callable[[], bool]) -> bool:
+    try:
+        return step()
+    except Error as error:
+        logger.warning("Jobs are waiting for the database: %s", error)
+    except Exception:
+        logger.exception("The background worker will try again")
+    connection.close()  # the database may have restarted
+    return False

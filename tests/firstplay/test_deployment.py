@@ -53,7 +53,8 @@ def on_port(port, words):
 def start(installation, service, port=0):
     program, *arguments = on_port(port, SERVICES[service]["command"])
     assert program == "firstplay"
-    return installation.start(*arguments)
+    one_process = {"web": "--processes=1", "worker": "--concurrency=1"}  # each takes seconds
+    return installation.start(*arguments, one_process[service])
 
 
 def is_healthy(installation, service, port=0):

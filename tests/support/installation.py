@@ -78,7 +78,8 @@ class Installation:
     def serve(self, command="serve", port=None):
         """Return the server's address, once it answers."""
         port = port or free_port()
-        server = self.start(command, "--port", port)
+        alone = ["--processes", 1] if "REDIS_URL" in self.env else []
+        server = self.start(command, "--port", port, *alone)
         wait_until(lambda: server.poll() is not None or is_listening(port), seconds=180)
         assert server.poll() is None
         return f"http://127.0.0.1:{port}"
