@@ -63,6 +63,7 @@ services:
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, max_connections=300] # web runs as many processes as this has room for
     restart: unless-stopped
     # No network, so no password: only containers that mount the socket can connect.
     network_mode: none

@@ -88,9 +88,12 @@ def _database() -> Parts:
 
 
 def _require_room() -> None:
-    """On a full disk, PostgreSQL still changes rows in place. A new table needs a new page."""
+    """On a full disk, PostgreSQL still changes rows in place. So ask it for a new megabyte."""
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("CREATE TABLE firstplay_health AS SELECT 1")
+        cursor.execute(
+            "CREATE UNLOGGED TABLE firstplay_health"
+            " AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)"
+        )
         transaction.set_rollback(True)
 
 

@@ -45,12 +45,14 @@ def work_until_idle(seconds: float) -> None:
     """Run jobs on all cores, and return when none has been active for so long."""
     busy_at = time.monotonic()
     with helping():
-        while time.monotonic() < busy_at + seconds:
+        while True:
             if _attempt(advance):
                 busy_at = time.monotonic()
                 continue
             if _attempt(Job.objects.filter(status=Job.Status.ACTIVE).exists):
                 busy_at = time.monotonic()
+            elif time.monotonic() > busy_at + seconds:
+                return
             time.sleep(_IDLE_SECONDS)
 
 

@@ -3,6 +3,8 @@ from datetime import timedelta
 from threading import Barrier
 
 import pytest
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from firstplay.management.base import FirstplayCommand
@@ -10,7 +12,7 @@ from games import Position, parse_code
 from groundwork.jobs.chunks import MAX_ATTEMPTS, claimable, run_next_chunk
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import RUNNERS, cancel_job, queue_job, retry_job, time_left
-from groundwork.jobs.worker import advance
+from groundwork.jobs.worker import advance, work_until_idle
 from modeling import IntuitiveGamer, pools, proofs, simulate
 from modeling.models import Proof, Run
 from tests.support.people import at_once
@@ -67,6 +69,35 @@ def test_a_job_whose_worker_died_after_the_last_chunk_is_finished(job_of):
     job = job_of(print)
     job.chunks.update(done=True)
     advance()
+    assert status(job) == "done"
+
+
+def test_an_outage_of_the_database_costs_a_chunk_no_attempt(transactional_db, job_of):
+    refusals = []
+
+    def away(execute, *query):
+        if refusals:
+            raise refusals.pop()
+        return execute(*query)
+
+    job = job_of(lambda _: refusals.append(OperationalError("The server has gone")), chunks=1)
+    with connection.execute_wrapper(away):
+        run_next_chunk()
+    assert list(job.chunks.values_list("done", "attempts", "leased_until")) == [(False, 0, None)]
+
+
+def test_waiting_for_work_only_reads(job_of):
+    job_of(print).chunks.update(leased_until=timezone.now() + timedelta(seconds=30))
+    with CaptureQueriesContext(connection) as queries:
+        assert not advance()
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+def test_a_worker_leaves_only_when_no_job_is_active(transactional_db, job_of, settings):
+    settings.THREADS = 1
+    job = job_of(print, chunks=1)
+    job.chunks.update(leased_until=timezone.now() + timedelta(seconds=0.5))
+    work_until_idle(0.1)
     assert status(job) == "done"
 
 
