@@ -12,7 +12,7 @@ from games.models import Game
 
 
 def games_each(block: Block) -> int:
-    return task_of(_origin(block).as_in(block.levels)).games_each()
+    return task_of(origin_of(block).as_in(block.levels)).games_each()
 
 
 def inherited_games(block: Block, participant: Participant) -> list[Game]:
@@ -20,7 +20,7 @@ def inherited_games(block: Block, participant: Participant) -> list[Game]:
     source = block.games_from
     assert source
     if not participant.passages.filter(block=source).exists():  # a preview of this block alone
-        return _example_games(_origin(block))
+        return _example_games(origin_of(block))
     shown = source.trials.filter(participant=participant, steps__started_at__isnull=False)
     return list(Game.objects.filter(pk__in=shown.values("game")).order_by("pk"))
 
@@ -79,9 +79,9 @@ def set_problems(block: Block) -> list[str]:
     return found
 
 
-def _origin(block: Block) -> Block:
+def origin_of(block: Block) -> Block:
     """The block that names the games."""
-    return _origin(block.games_from) if block.games_from else block
+    return origin_of(block.games_from) if block.games_from else block
 
 
 def _example_games(block: Block) -> list[Game]:

@@ -1,6 +1,7 @@
 """Whether a play block's rounds, pairs and clock can run, and fit its texts."""
 
 from experiments.blocks.factors import combinations, factors_varying
+from experiments.blocks.games import origin_of
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import all_texts
@@ -18,9 +19,7 @@ def most_games(block: Block) -> int:
 
 def _origins(block: Block) -> list[Task]:
     """The block that names the games, in each arm that has this version of `block`."""
-    origin = block
-    while origin.games_from:
-        origin = origin.games_from
+    origin = origin_of(block)
     origins = []
     for levels in combinations(factors_varying(origin) | factors_varying(block)):
         version = block.as_in(levels)
