@@ -84,6 +84,7 @@ def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     players = list(pair.players.select_related("participant").order_by("side"))
     clocks = []
     for player in players:
+        player.participant.study = block.study  # which saves a query
         awaited = _awaited_since(player, players, match, idle_minutes)
         silent = _missing_moves_since(player, match) or awaited
         step = player.participant.current_step

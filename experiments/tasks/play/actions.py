@@ -31,6 +31,10 @@ _ACTIONS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
 
 def find_player(token: str) -> Player:
     """Of the last play block that they have reached, or else of the first."""
+    theirs = Player.objects.filter(participant__token=token, participant__started_at__isnull=False)
+    found = list(theirs.select_related("participant__study")[:2])
+    if len(found) == 1:
+        return found[0]
     participant = find_participant(token)
     # By their own order of blocks, which need not be the one in which their players were made.
     passages = Passage.objects.filter(participant=participant, block=OuterRef("block"))

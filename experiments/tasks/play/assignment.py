@@ -7,7 +7,7 @@ from datetime import timedelta
 from random import Random
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from experiments.blocks.factors import levels_of
@@ -31,7 +31,12 @@ _ARMS: dict[str, list[bool]] = {
 
 
 def has_room(task: JudgingTask) -> bool:
-    return max(_free_places(task, Participant.Kind.HUMAN).values()) > 0
+    kind = Participant.Kind.HUMAN
+    # Finding the pairs that have lost somebody reads every participant. They only add room, so
+    # that can wait until the study is nearly full.
+    if max(_free_places(task, kind, _unbroken_pairs(task, kind)).values()) > 0:
+        return True
+    return max(_wanted_by_arm(task, kind).values()) > 0
 
 
 def places(task: JudgingTask) -> int:
@@ -42,12 +47,13 @@ def places(task: JudgingTask) -> int:
 
 def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
     """Only whom they are to meet. Games and condition come with the partner."""
-    free = _free_places(task, participant.kind)
+    arms = _ARMS[task.settings.opponents]
     is_a_factor = task.settings.opponents == Opponents.BOTH
     if is_a_factor:
         levels = open_levels([participant], OPPONENTS, OPPONENT_LEVELS)
-        free = {arm: places for arm, places in free.items() if OPPONENT_LEVELS[arm] in levels}
-    meets_model = max(free, key=lambda arm: (free[arm], rng.random()))
+        arms = [arm for arm in arms if OPPONENT_LEVELS[arm] in levels]
+    wanted = _wanted_by_arm(task, participant.kind) if len(arms) > 1 else {arms[0]: 0}
+    meets_model = max(arms, key=lambda arm: (wanted[arm], rng.random()))
     if is_a_factor:
         give_levels(participant, {OPPONENTS: OPPONENT_LEVELS[meets_model]})
     task.block.players.create(participant=participant, meets_model=meets_model)
@@ -58,7 +64,8 @@ def choose_cell(
 ) -> tuple[str, StudySet | None]:
     """The condition and the set for a new pair. With `games_from`, there is no set."""
     conditions = task.open_conditions(*people)
-    pairs = _pairs_by_cell(task, people[0].kind, against_model=len(people) == 1)
+    against_model = len(people) == 1
+    pairs = _count_by_cell(_pairs_with_places(task, people[0].kind))
     game_sets: list[StudySet | None] = [None]
     if not task.block.games_from_id:
         game_sets = list(task.block.sets.all())
@@ -66,42 +73,59 @@ def choose_cell(
 
     def crowding(cell: tuple[str, StudySet | None]) -> tuple[int, float]:
         condition, game_set = cell
-        return pairs[condition, game_set and game_set.pk], rng.random()
+        return pairs[against_model, condition, game_set and game_set.pk], rng.random()
 
     return min(cells, key=crowding)
 
 
-def _pairs_by_cell(task: JudgingTask, kind: str, *, against_model: bool) -> Counter[Any]:
+def _unbroken_pairs(task: JudgingTask, kind: str) -> QuerySet[Pair]:
+    return task.block.pairs.filter(kind=kind, ending__in=["", Pair.Ending.COMPLETED])
+
+
+def _pairs_with_places(task: JudgingTask, kind: str) -> QuerySet[Pair]:
     """A pair that was cut short, or has lost somebody, has its places given out again."""
-    placed = task.placed(kind)
-    lost = task.block.players.exclude(pair=None).exclude(participant__in=placed.values("pk"))
-    pairs = task.block.pairs.filter(kind=kind, ending__in=["", Pair.Ending.COMPLETED])
-    pairs = pairs.exclude(pk__in=lost.values("pair"))
-    pairs = pairs.exclude(model_agent="") if against_model else pairs.filter(model_agent="")
-    counts = pairs.values_list("condition", "game_set").annotate(Count("pk"))
-    return Counter({(condition, game_set): count for condition, game_set, count in counts})
+    lost = Player.objects.filter(~_is_among(task.placed(kind)), pair=OuterRef("pk"))
+    return _unbroken_pairs(task, kind).filter(~Exists(lost))
 
 
-def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
-    """For each arm, how many more people the target needs than are paired or on their way."""
-    placed = task.placed(kind)
-    players = task.block.players.filter(participant__in=placed.values("pk"))
-    arms = _ARMS[task.settings.opponents]
+def _is_among(people: QuerySet[Participant]) -> Exists:
+    """A filter for players. With `participant__in`, the database would first list all `people`."""
+    return Exists(people.filter(pk=OuterRef("participant")))
+
+
+def _count_by_cell(pairs: QuerySet[Pair]) -> Counter[Any]:
+    """By whether they have the model, by condition and by set."""
+    counts: Counter[Any] = Counter()
+    rows = pairs.values_list("model_agent", "condition", "game_set").annotate(Count("pk"))
+    for model_agent, condition, game_set, count in rows:
+        counts[bool(model_agent), condition, game_set] += count
+    return counts
+
+
+def _wanted_by_arm(task: JudgingTask, kind: str) -> dict[bool, int]:
     if task.block.games_from_id:  # it has no target, so the emptier arm has the most room
+        players = task.block.players.filter(_is_among(task.placed(kind)))
+        arms = _ARMS[task.settings.opponents]
         return {arm: -players.filter(meets_model=arm).count() for arm in arms}
+    free = _free_places(task, kind, _pairs_with_places(task, kind))
+    if free.get(False, 1) < 1 and lacks_a_partner(task, kind):
+        free[False] = 1
+    return free
+
+
+def _free_places(task: JudgingTask, kind: str, pairs: QuerySet[Pair]) -> dict[bool, int]:
+    """For each arm, how many more people the target needs than are in `pairs` or on their way."""
     set_ids = task.block.sets.values_list("pk", flat=True)
     cells = [(condition, set_id) for condition in task.cell_conditions for set_id in set_ids]
-    without_a_pair = players.filter(pair=None)
+    counts = _count_by_cell(pairs)
+    without_a_pair = task.block.players.filter(_is_among(task.placed(kind)), pair=None)
+    on_their_way = Counter(without_a_pair.values_list("meets_model", flat=True))
     free = {}
-    for against_model in arms:
+    for against_model in _ARMS[task.settings.opponents]:
         size = 1 if against_model else 2
-        pairs = _pairs_by_cell(task, kind, against_model=against_model)
         wanted = math.ceil(task.settings.target / size)
-        missing = sum(max(0, wanted - pairs[cell]) for cell in cells)
-        on_their_way = without_a_pair.filter(meets_model=against_model).count()
-        free[against_model] = size * missing - on_their_way
-    if lacks_a_partner(task, kind):
-        free[False] = max(free[False], 1)
+        missing = sum(max(0, wanted - counts[against_model, *cell]) for cell in cells)
+        free[against_model] = size * missing - on_their_way[against_model]
     return free
 
 
@@ -115,7 +139,7 @@ def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
         return False
     placed = task.study.participants.filter(kind=kind).with_a_place([task.block])
     waiting = task.block.players.filter(
-        participant__in=placed.values("pk"), lobby_until__isnull=False, meets_model=False
+        _is_among(placed), lobby_until__isnull=False, meets_model=False
     )
     last = waiting.order_by("queued_at").last()
     if not last or not last.queued_at:
@@ -142,7 +166,6 @@ def share_levels(first: Player, second: Player) -> bool:
 def unpaired(block: Block, people: Any) -> Any:
     """Those of a queryset of participants who are in the lobby, or yet to reach it."""
     states = [Passage.State.WAITING, Passage.State.CURRENT]
-    coming = block.passages.filter(state__in=states, cut_short="")
+    coming = block.passages.filter(participant=OuterRef("pk"), state__in=states, cut_short="")
     provided_for = block.players.exclude(pair=None, meets_model=False)
-    people = people.filter(pk__in=coming.values("participant"))
-    return people.exclude(pk__in=provided_for.values("participant"))
+    return people.filter(Exists(coming), ~Exists(provided_for.filter(participant=OuterRef("pk"))))

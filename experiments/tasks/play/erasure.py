@@ -12,7 +12,7 @@ def forget_times(block: Block, participant: Participant) -> None:
     matches = Match.objects.filter(Q(first=player) | Q(second=player))
     pairs = Pair.objects.filter(pk__in=matches.values("pair"))
     pairs.update(formed_at=None, resumed_at=None, ended_at=None)
-    matches.update(started_at=None, moved_at=None, ended_at=None)
+    matches.update(started_at=None, moved_at=None, thinking_since=None, ended_at=None)
     Move.objects.filter(match__in=matches).update(played_at=None)
     DrawOffer.objects.filter(match__in=matches).update(offered_at=None, closed_at=None)
     Player.objects.filter(pk=player.pk).update(

@@ -51,13 +51,17 @@ def follow(block: Block, participant: Participant) -> None:
         update_players([player], lobby_until=None)
 
 
-@transaction.atomic
 def catch_up(player_id: int) -> None:
     """Follow without a request, which is no sign of life."""
-    player = Player.objects.select_related("block").get(pk=player_id)
-    participant = Participant.objects.select_for_update(no_key=True).get(pk=player.participant_id)
-    follow(player.block, participant)
-    participant.save(update_fields=["held_until", "version"])
+    player = Player.objects.select_related("block__study").get(pk=player_id)
+    if not player.due:  # a request of theirs, or another process, was first
+        return
+    with transaction.atomic():
+        people = Participant.objects.select_for_update(no_key=True)
+        participant = people.get(pk=player.participant_id)
+        participant.study = player.block.study  # which saves a query
+        follow(player.block, participant)
+        participant.save(update_fields=["held_until", "version"])
 
 
 def _go(player: Player) -> None:

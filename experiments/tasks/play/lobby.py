@@ -27,6 +27,8 @@ from games.models import Game
 from groundwork.errors import Refused
 
 _WAIT_FOR_MODEL = timedelta(seconds=4)  # no person would be found at once
+# A crowd is paired without queueing for the lock once a pair, and no move waits long for it.
+_SETTLED_A_TRANSACTION = 4
 
 
 def waiting_in(block: Block) -> QuerySet[Player]:
@@ -42,35 +44,52 @@ def enter_lobby(player: Player) -> None:
 
 def run_lobby(block: Block) -> None:
     """Pair whoever can be paired, and let go of those who have waited long enough."""
-    while _settle_one(block):
-        pass
+    # Mostly there is nothing to do, and finding that out needs no lock.
+    is_due = _next_to_settle(_line_in(block), timezone.now()) is not None
+    while is_due:
+        is_due = _settle_some(block)
 
 
 @transaction.atomic
-def _settle_one(block: Block) -> bool:
+def _settle_some(block: Block) -> bool:
+    """Return whether more may be due."""
     block.study.lock()
     if not (block.games_from_id or block.sets.exists()):  # emptied while a preview waits
         return False
+    line = _line_in(block)
     now = timezone.now()
-    # Simulated participants pair up by themselves.
-    waiting = list(waiting_in(block).exclude(participant__kind=Participant.Kind.SIMULATED))
-    present = [player for player in waiting if _is_present(player, now)]
+    for _ in range(_SETTLED_A_TRANSACTION):
+        players = _next_to_settle(line, now)
+        if not players:
+            return False
+        if len(players) == 2 or _may_meet_the_model(players[0], now):
+            form_pair(block, players)
+        else:
+            _time_out(players[0])
+        line = [player for player in line if player not in players]
+    return True
+
+
+def _line_in(block: Block) -> list[Player]:
+    """Simulated participants pair up by themselves."""
+    line = list(waiting_in(block).exclude(participant__kind=Participant.Kind.SIMULATED))
+    for player in line:
+        player.participant.study = block.study  # which saves a query for each
+    return line
+
+
+def _next_to_settle(line: list[Player], now: datetime) -> list[Player] | None:
+    """Two partners, or else one who is due to meet the model or whose time is up."""
+    present = [player for player in line if _is_present(player, now)]
     partners = first_partners([player for player in present if not player.meets_model])
     if partners:
-        form_pair(block, partners)
-        return True
-    for player in present:
-        if player.meets_model and _may_meet_the_model(player, now):
-            form_pair(block, [player])
-            return True
-    since = up_since()
-    if now < since + GONE_AFTER:  # after downtime, everybody first gets a moment to reconnect
-        return False
-    for player in waiting:
-        if player.lobby_until and player.lobby_until <= now:
-            _time_out(player, since=since)
-            return True
-    return False
+        return partners
+    for player in line:
+        if _may_meet_the_model(player, now):
+            return [player]
+    overdue = [player for player in line if player.lobby_until and player.lobby_until <= now]
+    # After downtime, everybody first gets a moment to reconnect.
+    return overdue[:1] if overdue and up_since() + GONE_AFTER <= now else None
 
 
 def first_partners(line: list[Player]) -> list[Player]:
@@ -99,6 +118,8 @@ def _are_alike(first: Player, second: Player) -> bool:
 
 
 def _may_meet_the_model(player: Player, now: datetime) -> bool:
+    if not (player.meets_model and _is_present(player, now)):
+        return False
     if settings_of(player.block).disclose_opponent:
         return True
     return bool(player.queued_at and player.queued_at + _WAIT_FOR_MODEL <= now)
@@ -108,7 +129,8 @@ def _is_present(player: Player, now: datetime) -> bool:
     return bool(player.connected and player.seen_at and player.seen_at > now - GONE_AFTER)
 
 
-def _time_out(player: Player, *, since: datetime) -> None:
+def _time_out(player: Player) -> None:
+    since = up_since()
     settings = settings_of(player.block)
     away = timezone.now() - max(player.seen_at or since, since)
     left = away.total_seconds() > settings.grace_seconds  # only waiting is paid

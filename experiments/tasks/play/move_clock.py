@@ -31,8 +31,7 @@ def has_run_out(match: Match) -> bool:
 
 
 def overdue_matches() -> list[int]:
-    running = Match.objects.filter(pair__check_at__isnull=False, ending="", moved_at__isnull=False)
-    timed = running.filter(move_limit_seconds__gt=0).select_related("game", "pair")
+    timed = Match.objects.live().filter(move_limit_seconds__gt=0).select_related("game", "pair")
     return [match.pk for match in timed if has_run_out(match)]
 
 

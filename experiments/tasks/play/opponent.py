@@ -7,12 +7,13 @@ from functools import cache
 from random import Random
 
 import numpy as np
+from django.db.models import Q
 from django.utils import timezone
 
 from experiments.blocks.factors import versions_of
 from experiments.models import Block, Participant, Study
 from experiments.participation.uptime import up_since
-from experiments.tasks.play import referee
+from experiments.tasks.play import capacity, referee
 from experiments.tasks.play.chance import rng_at
 from experiments.tasks.play.models import DrawOffer, Match, Pair
 from experiments.tasks.play.settings import Opponents, settings_of
@@ -25,10 +26,10 @@ from modeling.mixtures import parse_mixture
 # Move times are log-normal. With this spread 99% are under 9 times the median, as people's were.
 _SPREAD = 0.94
 _MOST_SECONDS = 45
-_MOST_SECONDS_IF_DECLARED = 1  # so that a person sees their own piece land first
 _SECONDS_TO_ACT = 1.5  # to be woken, to answer any offer and to think
 _GAMES_IMAGINED = 40
 TIME_LIMIT = timedelta(seconds=120)
+_LONGEST_CLAIM = TIME_LIMIT / 4
 
 
 def ready_agents() -> None:
@@ -58,16 +59,35 @@ def deadline(pair: Pair, match: Match) -> datetime | None:
     return timezone.now() + TIME_LIMIT
 
 
-def due_matches() -> list[int]:
-    """The matches whose model has taken long enough over its move or its answer."""
-    running = Match.objects.filter(
-        pair__check_at__isnull=False, ending="", started_at__isnull=False
-    )
-    with_a_model = running.exclude(pair__model_agent="").exclude(
-        pair__kind=Participant.Kind.SIMULATED
-    )
-    matches = with_a_model.select_related("game", "pair__block")
-    return [match.pk for match in matches if _is_due(match)]
+def due_matches() -> list[Match]:
+    """Those whose model has paused for long enough. Whoever has waited longest comes first."""
+    with_a_model = Match.objects.live().exclude(model_agent="")
+    matches = with_a_model.select_related("game", "pair").prefetch_related("pair__block")
+    due_at = {match: _due_at(match) for match in matches}
+    now = timezone.now()
+    due = {match: moment for match, moment in due_at.items() if moment and moment <= now}
+    return sorted(due, key=due.__getitem__)
+
+
+def may_think_long(match: Match) -> bool:
+    agents = parse_mixture(match.model_agent).weights
+    return any(capacity.is_slow(agent, match.game.rules) for agent in agents)
+
+
+def take_turn_alone(match_id: int) -> None:
+    """Every web process finds the same matches due, and only one is to spend its time on each."""
+    now = timezone.now()
+    row = Match.objects.filter(pk=match_id)
+    # A process that has died leaves its claim behind.
+    lapsed = Q(thinking_since__lt=max(up_since(), now - _LONGEST_CLAIM))
+    if not row.filter(Q(thinking_since=None) | lapsed).update(thinking_since=now):
+        return
+    try:
+        due_at = _due_at(row.get())  # another process may have moved while this one was busy
+        if due_at and due_at <= timezone.now():
+            take_turn(match_id)
+    finally:
+        row.filter(thinking_since=now).update(thinking_since=None)
 
 
 def take_turn(match_id: int) -> None:
@@ -98,14 +118,14 @@ def _offer_to(match: Match, seat: int) -> DrawOffer | None:
     return offer if offer and offer.fate == DrawOffer.Fate.PENDING and offer.seat != seat else None
 
 
-def _is_due(match: Match) -> bool:
+def _due_at(match: Match) -> datetime | None:
     seat = match.seat_of(None)
     is_to_move = match.seat_to_move == seat
     offer = _offer_to(match, seat)
     since = match.moved_at if is_to_move else None
     if offer and not (is_to_move and match.move_limit_seconds):  # an offer stops no clock
         since = offer.offered_at
-    return since is not None and since + timedelta(seconds=_pause(match)) <= timezone.now()
+    return since + timedelta(seconds=_pause(match)) if since else None
 
 
 def _pause(match: Match) -> float:
@@ -115,7 +135,7 @@ def _pause(match: Match) -> float:
     settings = settings_of(match.pair.block)
     longest = match.move_limit_seconds - _SECONDS_TO_ACT if match.move_limit_seconds else math.inf
     if settings.disclose_opponent:
-        return min(settings.model_move_seconds, _MOST_SECONDS_IF_DECLARED, longest)
+        return min(settings.usual_pause, longest)
     spread = Random(f"{match.pk}|{match.version}").lognormvariate(0, _SPREAD)
     seconds = min(settings.model_move_seconds * spread, _MOST_SECONDS)
     return seconds % longest  # cutting it off would put many moves at the very same moment

@@ -40,10 +40,14 @@ def _start(pair: Pair, match: Match) -> None:
         match.rung = rung if len(ladder) > 1 else None
     match.started_at = match.moved_at = timezone.now()
     match.version += 1
-    match.save()
+    match.save(update_fields=["model_agent", "rung", "started_at", "moved_at", "version"])
 
 
 def say_here(player_id: int) -> None:
+    """A page that is in use says so every few seconds, mostly with no warning to take down."""
+    unasked = Player.objects.filter(pk=player_id, pair__ending="", answer_by=None)
+    if unasked.update(answered_at=timezone.now()):
+        return
     with _running(player_id) as (pair, match):
         if pair:
             pair.players.filter(pk=player_id).update(answered_at=timezone.now())
@@ -82,8 +86,11 @@ def _locked(pair_id: int | None) -> Iterator[tuple[Pair | None, Match | None]]:
     with transaction.atomic():
         running = Pair.objects.filter(pk=pair_id or 0, ending="")
         pair = running.select_for_update(no_key=True).first()
-        left = Match.objects.select_for_update(no_key=True).filter(pair=pair, ending="")
-        yield pair, left.order_by("number").first() if pair else None
+        if not pair:
+            yield None, None
+            return
+        left = pair.matches.select_for_update(no_key=True).filter(ending="")
+        yield pair, left.order_by("number").first()
 
 
 @contextmanager

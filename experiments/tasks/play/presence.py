@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from experiments.participation.uptime import up_since
@@ -18,11 +18,12 @@ GONE_AFTER = timedelta(seconds=10)
 def mark_seen(player_ids: Collection[int]) -> None:
     now = timezone.now()
     players = Player.objects.filter(pk__in=player_ids)
-    _switch(players.filter(connected=False), connected=True, seen_at=now)
+    _switch(players.filter(connected=False, pair__isnull=False), connected=True, seen_at=now)
+    with_nobody_to_tell = players.filter(Q(connected=True) | Q(pair=None))
     with transaction.atomic():
         # Waiting for one row while holding others could deadlock. The next call gets to it.
-        free = players.select_for_update(no_key=True, skip_locked=True)
-        Player.objects.filter(pk__in=free.values("pk")).update(seen_at=now)
+        free = with_nobody_to_tell.select_for_update(no_key=True, skip_locked=True)
+        Player.objects.filter(pk__in=free.values("pk")).update(connected=True, seen_at=now)
 
 
 def mark_gone(player_id: int) -> None:

@@ -112,7 +112,7 @@ def abandon(locked: Match) -> None:
 
 
 def pay_bonus(match: Match, player: int | None) -> None:
-    person = Participant.objects.filter(players=player or 0).first()
+    person = Participant.objects.select_related("study").filter(players=player or 0).first()
     if not person or match.practice:
         return
     block = match.pair.block

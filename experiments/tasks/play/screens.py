@@ -50,7 +50,10 @@ def _stay(step: Step, answer: Json) -> Verdict:
 
 
 def _show_match(step: Step) -> Json:
-    match, seat = match_at(step)
+    return _show_seated(step, *match_at(step))
+
+
+def _show_seated(step: Step, match: Match, seat: int) -> Json:
     rules = match.game.rules
     return show_trial(step) | {
         "rows": rules.rows,
@@ -66,7 +69,7 @@ def _show_match(step: Step) -> Json:
 
 def _show_read(step: Step) -> Json:
     """Rounds and clock are explained only here, since a factor may draw them for the pair."""
-    match, _ = match_at(step)
+    match, seat = match_at(step)
     settings = settings_of(block_of(step))
     keys = []
     if match.practice:
@@ -78,7 +81,7 @@ def _show_read(step: Step) -> Json:
     if match.move_limit_seconds:
         keys.append(f"read.clock.{settings.if_out_of_time}")
     terms = texts_of(block_of(step), keys).values()
-    return _show_match(step) | {"terms": "".join(map(to_html, terms))}
+    return _show_seated(step, match, seat) | {"terms": "".join(map(to_html, terms))}
 
 
 def _save_ready(step: Step, answer: Json) -> Verdict:

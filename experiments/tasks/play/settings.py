@@ -14,6 +14,7 @@ TO_THE_NEXT_BLOCK = "next_block"
 RANDOM_PIECE = "random_piece"
 LOSE = "lose"
 MAX_MATCHES = 200  # for one person in one block, with practice
+_LONGEST_DISCLOSED_PAUSE = 1  # seconds, so that a person sees their own piece land first
 
 
 class Opponents(models.TextChoices):
@@ -109,6 +110,13 @@ class PlaySettings:
     def ladder(self) -> list[str]:
         agents = self.opponent_agent
         return [agents] if isinstance(agents, str) else agents
+
+    @property
+    def usual_pause(self) -> float:
+        """The median seconds before the model moves."""
+        if self.disclose_opponent:
+            return min(self.model_move_seconds, _LONGEST_DISCLOSED_PAUSE)
+        return self.model_move_seconds
 
     @property
     def matches_a_game(self) -> int:

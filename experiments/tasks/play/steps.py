@@ -30,5 +30,5 @@ def match_steps(player: Player) -> list[Step]:
 
 def match_at(step: Step) -> tuple[Match, int]:
     """The step's match, and the participant's seat in it."""
-    seating = Seating.objects.select_related("match__game").get(trial=step.trial_id)
+    seating = Seating.objects.select_related("match__game", "match__pair").get(trial=step.trial_id)
     return seating.match, seating.seat

@@ -24,7 +24,7 @@ def sweep() -> None:
     overdue = Pair.objects.filter(check_at__lte=timezone.now())
     _each(review_pair, overdue.values_list("pk", flat=True))
     waiting = Player.objects.filter(lobby_until__isnull=False)
-    _each(run_lobby, Block.objects.filter(pk__in=waiting.values("block")))
+    _each(run_lobby, Block.objects.select_related("study").filter(pk__in=waiting.values("block")))
     _each(catch_up, Player.objects.exclude(due="").values_list("pk", flat=True))
 
 

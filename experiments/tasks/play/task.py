@@ -17,6 +17,7 @@ from experiments.participation.places import fills_by_arm
 from experiments.recruiting.recruiters import PROLIFIC, recruiter_of, unfair_exits
 from experiments.tasks.play import (
     assignment,
+    capacity,
     checks,
     erasure,
     following,
@@ -123,7 +124,7 @@ class Play(JudgingTask):
 
     def warnings(self) -> list[str]:
         found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []
-        found += checks.text_warnings(self.block)
+        found += checks.text_warnings(self.block) + capacity.warnings(self.block)
         opponents = self.settings.opponents
         conceals_a_model = opponents != Opponents.PEOPLE and not self.settings.disclose_opponent
         if recruiter_of(self.study) == PROLIFIC and conceals_a_model:
@@ -150,6 +151,9 @@ class Play(JudgingTask):
                 "had the same games are paired. Many may find no partner."
             )
         return found
+
+    def notes(self) -> list[str]:
+        return capacity.notes(self.block)
 
     def _unfair_exits(self) -> list[str]:
         reasons = list(CUT_SHORT)

@@ -180,9 +180,9 @@ def test_the_model_keeps_to_the_limit_and_never_loses_on_time(timed, clock):
         wait(clock, 3, person)
         person.act("offer", match=match.pk, number=number)  # which must not delay it
         clock.advance(0.5)
-        assert opponent.due_matches() == [match.pk]
+        assert opponent.due_matches() == [match]
         referee.answer_offer(None, match=match.pk, number=number, accept=False)
-        assert opponent.due_matches() == [match.pk]
+        assert opponent.due_matches() == [match]
         wait(clock, 8, person)
         opponent.take_turn(match.pk)
     assert not person.live["match"]["result"]

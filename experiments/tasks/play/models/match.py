@@ -2,14 +2,22 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from experiments.models import Trial
+from experiments.models import Participant, Trial
 from experiments.tasks.play.models.pair import Pair, Player
 from games import Position
 from games.models import Game
 from modeling.models import Distribution, Pool
 
+_RUNNING = Q(ending="", started_at__isnull=False)
+
 
 class MatchQuerySet(models.QuerySet["Match"]):
+    def live(self) -> "MatchQuerySet":
+        """Those that a person is playing now. Simulated participants keep their own time."""
+        return self.filter(_RUNNING, pair__check_at__isnull=False).exclude(
+            pair__kind=Participant.Kind.SIMULATED
+        )
+
     def reached(self) -> "MatchQuerySet":
         """A pair's matches are all drawn at once, so a pair that ends early leaves some unused."""
         return self.exclude(started_at=None, ending="")
@@ -47,6 +55,7 @@ class Match(models.Model):
     offer_count = models.PositiveSmallIntegerField(default=0)
     started_at = models.DateTimeField(null=True)
     moved_at = models.DateTimeField(null=True)  # the last move, or the start
+    thinking_since = models.DateTimeField(null=True)  # while a web process thinks for the model
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
     winner = models.PositiveSmallIntegerField(null=True)  # a seat
     ended_at = models.DateTimeField(null=True)
@@ -61,7 +70,8 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         unique_together = [("pair", "game", "round"), ("pair", "number")]
         indexes = [
-            models.Index(name="unqueued_matches", fields=["pair"], condition=Q(needs_job=True))
+            models.Index(name="unqueued_matches", fields=["pair"], condition=Q(needs_job=True)),
+            models.Index(name="running_matches", fields=["pair"], condition=_RUNNING),
         ]
         constraints = [
             models.CheckConstraint(

@@ -85,7 +85,7 @@ class Player(InAnArm, models.Model):
 
     meets_model = models.BooleanField(default=False)  # as their condition
     queued_at = models.DateTimeField(null=True)  # queueing again keeps this place in the line
-    lobby_until = models.DateTimeField(null=True, db_index=True)  # set only while waiting
+    lobby_until = models.DateTimeField(null=True)  # set only while waiting
 
     pair = models.ForeignKey(Pair, models.SET_NULL, null=True, related_name="players")
     side = models.PositiveSmallIntegerField(default=1)  # 1 or 2; seats are drawn for each match
@@ -106,6 +106,12 @@ class Player(InAnArm, models.Model):
         indexes = [
             models.Index(name="players_due", fields=["due"], condition=~Q(due="")),
             models.Index(name="players_online", fields=["connected"], condition=Q(connected=True)),
+            models.Index(name="players_unpaired", fields=["block"], condition=Q(pair=None)),
+            models.Index(
+                name="players_waiting",
+                fields=["block", "queued_at"],
+                condition=Q(lobby_until__isnull=False),
+            ),
         ]
         constraints = [
             models.UniqueConstraint(name="one_player_a_side", fields=["pair", "side"]),

@@ -11,15 +11,14 @@ from django.conf import settings
 from django.db import Error
 
 from experiments.participation import uptime
-from experiments.tasks.play import opponent, presence, push
+from experiments.tasks.play import presence, push
 from experiments.tasks.play.predictions import queue_new_matches
 from experiments.tasks.play.sockets.hub import Hub
+from experiments.tasks.play.sockets.thinkers import Thinkers
 from experiments.tasks.play.sockets.threads import Threads
 from experiments.tasks.play.sweep import sweep
 
 logger = logging.getLogger(__name__)
-
-_THINKERS = 2
 
 
 class Clockwork:
@@ -30,8 +29,7 @@ class Clockwork:
         # A long sweep must not look like downtime, or like everybody's absence.
         self._pulse = Threads("pulse")
         self._sweeps = Threads("sweep")
-        self._thinkers = Threads("opponent", _THINKERS)
-        self._thinking: set[int] = set()
+        self._thinkers = Thinkers(hub)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         await receive()
@@ -42,8 +40,8 @@ class Clockwork:
             (1, partial(self._pulse.run, uptime.beat)),
             (presence.SEEN_EVERY.total_seconds(), self._take_attendance),
             (0.5, partial(self._sweeps.run, sweep)),
-            (0.5, self._wake_opponents),
-            (2, partial(self._thinkers.run, opponent.ready_agents)),
+            (0.5, self._thinkers.wake),
+            (2, self._thinkers.rehearse),
             (2, hub.catch_up),
             (5, partial(self._sweeps.run, queue_new_matches)),
             *([(1, hub.listen)] if settings.REDIS_URL else []),
@@ -59,21 +57,8 @@ class Clockwork:
         await send({"type": "lifespan.shutdown.complete"})
 
     async def _take_attendance(self) -> None:
-        if self.hub.sockets:
-            # On the thread that hears of closed sockets, so that this cannot overtake one.
-            await self.hub.reads.run(lambda: presence.mark_seen(list(self.hub.sockets)))
+        await self.hub.attendance.note_everybody()
         await self._pulse.run(presence.notice_the_silent)
-
-    async def _wake_opponents(self) -> None:
-        for match in set(await self._sweeps.run(opponent.due_matches)) - self._thinking:
-            self._thinking.add(match)
-            self.hub.start(self._think(match))
-
-    async def _think(self, match: int) -> None:
-        try:
-            await self._thinkers.run(opponent.take_turn, match)
-        finally:
-            self._thinking.discard(match)
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[Any]]) -> None:

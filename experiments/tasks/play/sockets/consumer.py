@@ -9,7 +9,6 @@ from django.utils.translation import gettext
 from experiments.blocks.task import Json
 from experiments.participation.web.limits import status_of
 from experiments.participation.web.parsers import parse_json
-from experiments.tasks.play import presence
 from experiments.tasks.play.actions import MAX_MESSAGE_BYTES, find_player, perform
 from experiments.tasks.play.snapshots import live_snapshot
 from experiments.tasks.play.sockets.hub import Hub
@@ -47,7 +46,7 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
             await super().__call__(*connection)
         finally:  # an error must not leave the player looking connected
             if self.player and self.hub.remove(self.player, self):
-                await self.hub.reads.run(presence.mark_gone, self.player)
+                await self.hub.attendance.note_departure(self.player)
 
     async def dispatch(self, message: Json) -> None:
         """As in Channels, but without a visit to its database thread before every message."""
@@ -66,7 +65,7 @@ class PlayConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]  # Channel
             return
         self.player = player
         self.hub.add(player, self)  # before reading, so that no change falls in between
-        await self.hub.reads.run(presence.mark_seen, [player])
+        await self.hub.attendance.note_arrival(player)
         await self.refresh()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

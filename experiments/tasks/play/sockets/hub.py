@@ -13,6 +13,7 @@ from redis import RedisError
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Player
 from experiments.tasks.play.push import News
+from experiments.tasks.play.sockets.attendance import Attendance
 from experiments.tasks.play.sockets.threads import Threads
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ class Hub:
         # SQLite has one writer, and more threads only make it slower.
         self.actions = Threads("actions", 1 if connection.vendor == "sqlite" else 3)
         self.reads = Threads("reads")
+        self.attendance = Attendance(self.sockets)
         self._name = secrets.token_hex(8)
         self._layer = get_channel_layer()
         self._tasks: set[asyncio.Task[None]] = set()
