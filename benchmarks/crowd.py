@@ -1,14 +1,16 @@
-"""A large study in seconds: copies of the few participants that a throw-away database has."""
+"""A large study in seconds: copies of the few participants that a throw-away database has.
 
+As a script it also runs against the release's source, so it finds its models by their labels.
+"""
+
+import sys
 from typing import Any
 
+import django
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Max, Min
-
-from experiments.models import Participant
-from experiments.tasks.play.models import Pair
 
 _UNIQUE = {"pseudonym", "token", "join_key", "person_key", "person_id"}
 
@@ -35,7 +37,7 @@ def multiply(times: int) -> None:
 
 
 def _theirs() -> list[Any]:
-    found: list[Any] = [Participant, Pair]
+    found: list[Any] = [apps.get_model("experiments.Participant"), apps.get_model("play.Pair")]
     for model in found:  # which grows as it goes
         for other in apps.get_models():
             owned = any(
@@ -55,5 +57,10 @@ def _copy_of(field: Any, copied: list[Any], stride: int) -> str:
     column = f'"{field.column}"'
     if field.primary_key or field.related_model in copied:
         return f"{column} + n * {stride}"
-    unique = field.name in _UNIQUE or (field.model is Pair and field.name == "name")
+    unique = field.name in _UNIQUE or str(field) == "play.Pair.name"
     return f"{column} || '-' || (n * {stride})" if unique else column
+
+
+if __name__ == "__main__":
+    django.setup()
+    multiply(int(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Launch days, with real clients over loopback. Run `python -m benchmarks.launch --help`."""

@@ -1,0 +1,1 @@
+"""Clients that ask of a server what a browser would, and cost far less."""

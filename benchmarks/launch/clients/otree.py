@@ -1,0 +1,96 @@
+"""A rater of oTree, in the apps of the folder `otree`."""
+
+import json
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from benchmarks.launch.clients import answers
+from benchmarks.launch.clients.browser import Page
+from benchmarks.launch.clients.log import Failure, Json
+from benchmarks.launch.clients.visitor import Visitor
+from benchmarks.launch.servers import Server
+
+_FIELD = re.compile(r'<(?:input|textarea)\b[^>]*\bname="(\w+)"')
+_SOCKET = re.compile(r'data-socket-url="([^"]+)"')
+_ROUND = re.compile(r"Game (\d+) of")
+_WRITTEN = ("board_size", "rules", "strategy", "use_of_scratchpad")
+
+
+async def ask_otree(server: Server, path: str, **body: object) -> Any:
+    async with aiohttp.request("POST", f"{server.url}/api/{path}", json=body) as response:
+        return await response.json()
+
+
+async def create_session(server: Server, config: str, people: int) -> Json:
+    """oTree lays out everybody's rows beforehand."""
+    created = await ask_otree(
+        server, "sessions", session_config_name=config, num_participants=people
+    )
+    return {"code": created["code"], "link": urlsplit(created["session_wide_url"]).path}
+
+
+class OTreeRater(Visitor):
+    _page: Page
+    _socket: aiohttp.ClientWebSocketResponse | None = None
+
+    async def enter(self) -> None:
+        await self._go("entry page", self.link)
+        await self._go("join", self._page.path, self._form())
+
+    async def go_on(self) -> None:
+        while "/Exit/" not in self._page.path:
+            page = self._page
+            form = self._form()
+            await self.pause(self.pace.step)
+            await self._go("step", page.path, form)
+            if self._page.path == page.path:
+                raise Failure(f"oTree refused the form of {page.path}.")
+            self._keep_receipts(page, form)
+        self.log.counts["finished"] += 1
+
+    async def _go(self, kind: str, path: str, form: Json | None = None) -> None:
+        """Each of oTree's pages opens a socket, by which the experimenter can move people on."""
+        if self._socket:
+            await self._socket.close()
+        self._page = await self.browser.open(kind, path, form)
+        self._socket = None
+        self.meanwhile(self._connect(self._page))
+
+    async def _connect(self, page: Page) -> None:
+        for path in _SOCKET.findall(page.html):
+            try:
+                socket = await self.browser.session.ws_connect(path.replace("&amp;", "&"))
+            except aiohttp.ClientError:
+                self.log.counts["sockets lost"] += 1
+                return
+            if page is self._page:
+                self._socket = socket
+            else:
+                await socket.close()
+
+    def _form(self) -> Json:
+        form: Json = {"next": ""}  # a page without fields is submitted too
+        for name in _FIELD.findall(self._page.html):
+            if name == "scratchpad":
+                events = answers.scratchpad_events({"rows": 5, "cols": 5}, self.pace.pieces)
+                form[name] = json.dumps(list(events))
+            elif name in _WRITTEN:
+                form[name] = answers.WORDS
+            elif name.startswith(("tick_", "quiz_")):
+                form[name] = 1
+            else:
+                form[name] = self.random.randint(0, 100)
+        return form
+
+    def _keep_receipts(self, page: Page, form: Json) -> None:
+        found = _ROUND.search(page.html)
+        if not found:
+            return
+        place = (page.path.split("/")[2], int(found[1]))
+        if "scratchpad" in form:
+            self.log.receipts["events"].add((*place, form["scratchpad"]))
+        else:
+            self.log.receipts["judgements"].add((*place, form["win"], form["draw"]))

@@ -1,0 +1,1 @@
+"""Each scenario is a function that puts one server to work, and returns its figures."""

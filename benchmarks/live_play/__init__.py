@@ -1,1 +1,0 @@
-"""Live play under load, with real socket clients. Run `python -m benchmarks.live_play`."""
