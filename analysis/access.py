@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from analysis.models import Export, Report, Search
 from experiments.models import Study
 from groundwork.jobs.models import Job
+from groundwork.jobs.queue import DRAFT
 from modeling.models import Run
 
 
@@ -19,7 +20,7 @@ def reports_for(user: Any) -> QuerySet[Report]:
 
 def jobs_for(user: Any) -> QuerySet[Job]:
     if user.is_superuser:
-        return Job.objects.all()
+        return Job.objects.exclude(status=DRAFT)
     studies = Study.objects.visible_to(user)
     theirs = Q(pk__in=Export.objects.filter(study__in=studies).values("job"))
     for owners in (

@@ -13,7 +13,7 @@ from analysis.search import admin as searches  # noqa: F401  (it registers its p
 from experiments.researchers.pages import render_admin
 from groundwork.jobs.models import Job
 from groundwork.jobs.progress import progress_of, with_counts
-from groundwork.jobs.queue import cancel_job, children_of, retry_job
+from groundwork.jobs.queue import cancel_job, children_of, delete_job, retry_job
 
 
 @admin.register(Job)
@@ -21,6 +21,7 @@ class JobAdmin(admin.ModelAdmin):
     list_display = ["title", "status", "progress", "created_at", "finished_at", "error"]
     list_filter = ["status"]
     actions = ["cancel", "retry"]
+    delete_confirmation_template = "admin/delete.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         return with_counts(jobs_for(request.user)).order_by("-pk")
@@ -34,6 +35,19 @@ class JobAdmin(admin.ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
         """An active job is cancelled first, or its children would run on."""
         return request.user.is_superuser and not (obj and obj.status == Job.Status.ACTIVE)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django's own list would name every chunk."""
+        doomed = [f"The job {job}. What it has computed is kept." for job in objs]
+        active = [f"The job {job} is active." for job in objs if job.status == Job.Status.ACTIVE]
+        return doomed, {"jobs": len(doomed)}, set(), active
+
+    def delete_model(self, request: HttpRequest, obj: Job) -> None:
+        delete_job(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
+        for job in queryset:
+            delete_job(job)
 
     def progress(self, job: Any) -> str:
         return progress_of(job)

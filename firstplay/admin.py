@@ -8,7 +8,8 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.debug import sensitive_post_parameters
 
 from experiments.models import Study
 
@@ -26,6 +27,13 @@ class UserAdmin(auth_admin.UserAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return User.objects.exclude(username__endswith=_DELETED).order_by("username")
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """Without Django's transaction, in which the password would be hashed."""
+        view = sensitive_post_parameters()(self._add_view)  # type: ignore[attr-defined]
+        return view(request, form_url, extra_context)  # type: ignore[no-any-return]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         obstacles = [

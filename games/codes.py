@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from games.errors import BadRules
 from games.rules import INFINITE_SIMULATED_SIDE, Directions, Player, Rules
@@ -35,6 +36,7 @@ def format_code(rules: Rules) -> str:
     return " ".join(words)
 
 
+@lru_cache(maxsize=4096)  # a form or a design names the same games again and again
 def parse_code(code: str) -> Rules:
     """Read a code as people type or paste it."""
     try:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from games.errors import BadRules
 from games.rules import Rules
 from games.text import rule_text
 from groundwork.errors import InputError, quoted
+from groundwork.portions import portions
 
 
 class Game(models.Model):
@@ -35,6 +36,26 @@ class Game(models.Model):
         canonical = format_code(parse_code(code))
         return cls.objects.get_or_create(code=canonical, defaults={"category": category})[0]
 
+    @classmethod
+    def all_of(cls, categories: Mapping[str, str]) -> list["Game"]:
+        """As `of` for each canonical code and its category, in a few short queries."""
+        games: list[Game] = []
+        for codes in portions(categories):
+            stored = cls.objects.in_bulk(codes, field_name="code")
+            new = [
+                cls(code=code, category=categories[code]) for code in codes if code not in stored
+            ]
+            if new:
+                cls.objects.bulk_create(new, ignore_conflicts=True)
+                stored = cls.objects.in_bulk(codes, field_name="code")
+            games += (stored[code] for code in codes)
+        return games
+
+    @classmethod
+    def named(cls, codes: Iterable[str]) -> list["Game"]:
+        """As `of` for each code, without repeats."""
+        return cls.all_of({format_code(parse_code(code)): "custom" for code in codes})
+
     @cached_property
     def rules(self) -> Rules:
         return parse_code(self.code)
@@ -55,12 +76,15 @@ class GameSet(models.Model):
         return self.name
 
     @classmethod
-    @transaction.atomic
     def of(cls, name: str, categories: Mapping[str, str]) -> "GameSet":
         """A new set, from each game's code and the category that it gets if it is new."""
         cls.require_free(name)
-        game_set = cls.objects.create(name=name.strip())
-        game_set.games.set(Game.of(code, category) for code, category in categories.items())
+        canonical = {format_code(parse_code(code)): label for code, label in categories.items()}
+        games = Game.all_of(canonical)
+        with transaction.atomic():
+            cls.require_free(name)
+            game_set = cls.objects.create(name=name.strip())
+            game_set.games.set(games)
         return game_set
 
     @classmethod

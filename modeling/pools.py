@@ -1,49 +1,89 @@
 """Stored simulations: computed once, in batches, and extended without being redone."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from random import Random
+from typing import Any
 
 import numpy as np
+from django.db.models import prefetch_related_objects
 
 from games import Position, format_code, parse_code
+from groundwork.portions import portions
 from modeling.agents import Agent, parse_agent
 from modeling.models import Batch, Pool
 from modeling.simulation import Simulations, batch_size, simulate
 
 JOB_KIND = "simulate"
+Players = tuple[Position, Agent, Agent]  # where a pool starts, and who is player 1 and player 2
+_KEY = ("game", "moves", "agent", "agent_version", "opponent", "opponent_version")
+_Key = tuple[str, str, str, int, str, int]
 
 
 def find_pool(start: Position, agent: Agent, opponent: Agent, *, seed: int) -> Pool:
-    return Pool.objects.get_or_create(
-        game=format_code(start.rules),
-        moves=",".join(map(str, start.moves)),
-        agent=str(agent),
-        agent_version=agent.version,
-        opponent=str(opponent),
-        opponent_version=opponent.version,
+    return Pool.objects.get_or_create(**_fields(_key_of(start, agent, opponent)), seed=seed)[0]
+
+
+def find_pools(wanted: Iterable[Players], *, seed: int) -> Iterator[Pool]:
+    """As `find_pool` for each, in a few short queries."""
+    for portion in portions(wanted):
+        keys = [_key_of(*players) for players in portion]
+        stored = _stored(keys, seed)
+        missing = sorted(set(keys) - stored.keys())  # in one order, or two writers could deadlock
+        if missing:
+            new = [Pool(**_fields(key), seed=seed) for key in missing]
+            Pool.objects.bulk_create(new, ignore_conflicts=True)
+            stored = _stored(keys, seed)
+        yield from (stored[key] for key in keys)
+
+
+def _key_of(start: Position, agent: Agent, opponent: Agent) -> _Key:
+    game = format_code(start.rules)
+    moves = ",".join(map(str, start.moves))
+    return game, moves, str(agent), agent.version, str(opponent), opponent.version
+
+
+def _fields(key: _Key) -> dict[str, Any]:
+    return dict(zip(_KEY, key, strict=True))
+
+
+def _stored(keys: Sequence[_Key], seed: int) -> dict[_Key, Pool]:
+    candidates = Pool.objects.filter(
+        game__in={key[0] for key in keys},
+        moves__in={key[1] for key in keys},
+        agent__in={key[2] for key in keys},
         seed=seed,
-    )[0]
+    )
+    return {attrgetter(*_KEY)(pool): pool for pool in candidates}
 
 
 def stored_self_play(starts: Sequence[Position], agent: Agent, *, seed: int) -> list[Pool | None]:
     """The pool from each position, with its batches. Unlike `find_pool`, this stores nothing."""
-    keys = [(format_code(start.rules), ",".join(map(str, start.moves))) for start in starts]
-    candidates = Pool.objects.filter(
-        game__in={game for game, _ in keys},
-        moves__in={moves for _, moves in keys},
-        agent=str(agent),
-        agent_version=agent.version,
-        opponent=str(agent),
-        opponent_version=agent.version,
-        seed=seed,
-    )
-    stored = {(pool.game, pool.moves): pool for pool in candidates.prefetch_related("batches")}
-    return [stored.get(key) for key in keys]
+    keys = [_key_of(start, agent, agent) for start in starts]
+    stored = _stored(keys, seed)
+    found = [stored.get(key) for key in keys]
+    prefetch_related_objects([pool for pool in found if pool], "batches")
+    return found
 
 
 def missing_batches(pool: Pool, size: int) -> Iterator[dict[str, int]]:
     """The arguments of `fill_batch` that would complete the pool's first `size` simulations."""
-    stored = [(batch.start, batch.stop) for batch in pool.batches.all()]
+    return _gaps(pool, size, [(batch.start, batch.stop) for batch in pool.batches.all()])
+
+
+def all_missing_batches(wanted: Iterable[tuple[Pool, int]]) -> Iterator[dict[str, int]]:
+    """As `missing_batches` for each pool and size, in a few queries."""
+    for portion in portions(wanted):
+        batches = Batch.objects.filter(pool__in=[pool.pk for pool, _ in portion])
+        ranges = defaultdict(list)
+        for pool_id, start, stop in batches.values_list("pool", "start", "stop"):
+            ranges[pool_id].append((start, stop))
+        for pool, size in portion:
+            yield from _gaps(pool, size, ranges[pool.pk])
+
+
+def _gaps(pool: Pool, size: int, stored: list[tuple[int, int]]) -> Iterator[dict[str, int]]:
     covered = 0
     for start, stop in [*stored, (size, size)]:  # the empty batch closes the last gap
         gap_end = min(start, size)

@@ -14,10 +14,12 @@ from experiments.researchers import history
 from experiments.researchers.editing import CLASH, Edit
 from experiments.researchers.forms import ParticipantField, offer_people
 from experiments.researchers.pages import render_page, study_page
+from groundwork.portions import portions
 from groundwork.snapshot import one_snapshot
 from modeling.statistics.exclusions import REASONS
 
 _LONGEST_NOTE = 500
+_AT_ONCE = 250  # people in one transaction
 _MISSED = "Missed an attention check."
 
 
@@ -84,16 +86,20 @@ def _decide(request: HttpRequest, study: Study, form: DecisionForm, edit: Edit) 
     return True
 
 
-@transaction.atomic
 def _exclude_for_missed_checks(request: HttpRequest, study: Study) -> int:
     """Only those whom the page showed, and on whom nobody has decided meanwhile."""
-    study.lock()
-    shown = set(request.POST["exclude_missed"].split())
-    people = [person for person in _undecided_who_missed(study) if person.pseudonym in shown]
-    for person in people:
-        Decision.objects.create(participant=person, verdict="exclude", note=_MISSED)
-        history.record(request.user, study, f"Decision on {person}: exclude. {_MISSED}")
-    return len(people)
+    count = 0
+    for shown in portions(request.POST["exclude_missed"].replace("\0", "").split(), _AT_ONCE):
+        with transaction.atomic():
+            study.lock()
+            people = list(_undecided_who_missed(study).filter(pseudonym__in=shown))
+            Decision.objects.bulk_create(
+                Decision(participant=person, verdict="exclude", note=_MISSED) for person in people
+            )
+            notes = [f"Decision on {person}: exclude. {_MISSED}" for person in people]
+            history.record_each(request.user, study, notes)
+        count += len(people)
+    return count
 
 
 def _undecided_who_missed(study: Study) -> QuerySet[Participant]:

@@ -10,8 +10,9 @@ from analysis.models.searches import FINAL_FACTOR
 from games import parse_code
 from games.models import GameSet
 from groundwork.errors import Refused
-from groundwork.jobs.queue import queue_job
+from groundwork.jobs.queue import draft_job, queue_job, start_job
 from groundwork.jobs.running import require_active
+from groundwork.portions import portions
 from modeling.ranking import Ranking
 from modeling.rule_space import sample_games
 
@@ -51,11 +52,20 @@ def draw_games(*, search_id: int) -> None:
         seed=search.seed,
     )
     chunks = _chunks(search, codes, final=False)
+    scoring = search.jobs.filter(kind=JOB_KIND)
+    for portion in portions(codes):
+        with transaction.atomic():
+            if not _lock(search):
+                return
+            # The seed gives the same games again, so a second attempt carries on.
+            known = set(search.candidates.filter(game__in=portion).values_list("game", flat=True))
+            new = [code for code in portion if code not in known]
+            Candidate.objects.bulk_create(Candidate(search=search, game=code) for code in new)
     require_active()
+    draft = draft_job(JOB_KIND, f"First round of {search}", chunks)
     with transaction.atomic():
-        if _lock(search) and not search.candidates.exists():
-            Candidate.objects.bulk_create(Candidate(search=search, game=code) for code in codes)
-            search.jobs.add(queue_job(JOB_KIND, f"First round of {search}", chunks))
+        if _lock(search) and not scoring.exists():
+            search.jobs.add(start_job(draft))
 
 
 def _lock(search: Search) -> bool:

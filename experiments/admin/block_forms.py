@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.http import HttpRequest
 
-from experiments.admin.game_picker import GamesField
+from experiments.admin.game_picker import GamesField, store_new_games
 from experiments.admin.texts import TextsForm
 from experiments.blocks.items import MAX_ITEMS
 from experiments.blocks.registry import task_of
@@ -280,6 +280,10 @@ class BlockForms:
 
     def save(self) -> None:
         """Call it while `editing`."""
+        store_new_games(self.form)
+        if self.sets in self._formsets_to_save():
+            for row in self.sets:
+                store_new_games(row)
         block = self.form.save()
         block.texts = self.texts.cleaned_data
         given = self.form.cleaned_data

@@ -34,7 +34,8 @@ from experiments.participation.entry import preview_block
 from experiments.recruiting.links import preview_path
 from experiments.researchers import history
 from experiments.researchers.access import may
-from experiments.researchers.pages import render_page, study_page, viewers_page
+from experiments.researchers.pages import render_page, saves_in_turn, study_page, viewers_page
+from experiments.researchers.saving import BeginSaving
 from groundwork.errors import InputError, Refused
 
 _STEPS = {"up": -1, "down": 1}
@@ -122,12 +123,14 @@ def _block_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
     def with_block(request: HttpRequest, study: Study, key: int) -> HttpResponse:
         block = study.blocks.filter(pk=key).first()
-        if not block:
-            messages.error(request, "That block has been removed from the study.")
-            return redirect("study:design", study.slug)
-        return view(request, study, block)
+        return view(request, study, block) if block else _removed(request, study)
 
     return page
+
+
+def _removed(request: HttpRequest, study: Study) -> HttpResponse:
+    messages.error(request, "That block has been removed from the study.")
+    return redirect("study:design", study.slug)
 
 
 def _done(request: HttpRequest, block: Block, message: str) -> HttpResponse:
@@ -218,12 +221,20 @@ def preview(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
 
 
 @study_page
-@_block_view
-def edit(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
+@saves_in_turn
+def edit(request: HttpRequest, study: Study, begin_saving: BeginSaving, block: int) -> HttpResponse:
+    stored = study.blocks.filter(pk=block).first()
+    return _edit(request, study, stored, begin_saving) if stored else _removed(request, study)
+
+
+def _edit(
+    request: HttpRequest, study: Study, block: Block, begin_saving: BeginSaving
+) -> HttpResponse:
     page = BlockForms(request, block, may_edit=may_edit(request.user, study))
     if request.method == "POST" and page.is_valid():
         changes = page.describe_changes()
         name = block.key
+        begin_saving()
         try:
             _save(page, request.user, study)
         except InputError as error:
@@ -235,7 +246,7 @@ def edit(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
             warn_of_unknown_placeholders(request, page.form.instance)
             return redirect(request.path) if "stay" in request.POST else _to_design(block)
     task = task_of(block)
-    response = render_page(
+    return render_page(
         request,
         study,
         "block",
@@ -246,9 +257,6 @@ def edit(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
         problems=problems_in(task),
         placeholders=placeholders_of(block),
     )
-    if request.method == "POST":
-        transaction.set_rollback(True)  # checking the form may have stored new games
-    return response
 
 
 def _save(page: BlockForms, user: Any, study: Study) -> None:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 
 from experiments.admin.uploads import upload_form
@@ -21,11 +20,13 @@ def download(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @staff_page("games.add_game")
-@transaction.atomic
 def upload(request: HttpRequest) -> HttpResponse:
     form = upload_form(request)
-    study = form.read(partial(import_design, owner=request.user))
-    if study:
+
+    def require_the_right(study: Study) -> None:
         require(request.user, "add", study.kind)
+
+    study = form.read(partial(import_design, owner=request.user, finish=require_the_right))
+    if study:
         return done(request, study, "Imported from a design file, as a draft.")
     return render_admin(request, "import_design", "Import a design", form=form)

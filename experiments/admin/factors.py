@@ -1,7 +1,6 @@
 """The pages of a factor, and of one level's version of a block."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -17,25 +16,29 @@ from experiments.models import Study
 from experiments.researchers import history
 from experiments.researchers.editing import Edit
 from experiments.researchers.forms import describe_changes
-from experiments.researchers.pages import render_page, study_page
+from experiments.researchers.pages import render_page, saves_in_turn, study_page
+from experiments.researchers.saving import BeginSaving
 from groundwork.errors import InputError, Refused
 
 
 @study_page
-@transaction.atomic
-def edit_factor(request: HttpRequest, study: Study, factor: str = "") -> HttpResponse:
+@saves_in_turn
+def edit_factor(
+    request: HttpRequest, study: Study, begin_saving: BeginSaving, factor: str = ""
+) -> HttpResponse:
     """Without a name, it adds one."""
-    _lock_for_a_post(request, study)
     if factor and factor not in study.levels_by_factor:
         return _gone(request, study, "That factor has been renamed or removed.")
     if request.method != "POST" and (study.frozen_at or not may_edit(request.user, study)):
         return _to_design(study)
     if factor and "remove" in request.POST:
+        begin_saving()
         with editing_as(request.user, study):
             remove_factor(study, factor)
         return _done(request, study, f"Removed the factor “{factor}”.")
     form = FactorForm(request.POST or None, study, factor)
     if form.is_valid():
+        begin_saving()
         try:
             with editing_as(request.user, study):
                 saved = form.save()
@@ -47,9 +50,10 @@ def edit_factor(request: HttpRequest, study: Study, factor: str = "") -> HttpRes
 
 
 @study_page
-@transaction.atomic
-def edit_level(request: HttpRequest, study: Study, factor: str, level: str) -> HttpResponse:
-    _lock_for_a_post(request, study)
+@saves_in_turn
+def edit_level(
+    request: HttpRequest, study: Study, begin_saving: BeginSaving, factor: str, level: str
+) -> HttpResponse:
     block = study.blocks.filter(key=request.GET.get("block", "").replace("\0", "")).first()
     if not block or level not in study.levels_by_factor.get(factor, []):
         return _gone(request, study, "That level or block has been renamed or removed.")
@@ -62,6 +66,7 @@ def edit_level(request: HttpRequest, study: Study, factor: str, level: str) -> H
     edit.merge(form)
     edit.merge(form.texts)
     if all([form.is_valid(), form.texts.is_valid()]):
+        begin_saving()
         try:
             with editing_as(request.user, study):
                 override(block, factor, level, form.changes())
@@ -96,11 +101,6 @@ def _warn_of_problems(request: HttpRequest, study: Study) -> None:
         if not task.is_preparing():
             for problem in naming(block, problems_in(task)):
                 messages.warning(request, f"The study cannot run yet. {problem}")
-
-
-def _lock_for_a_post(request: HttpRequest, study: Study) -> None:
-    if request.method == "POST":
-        study.lock()
 
 
 def _done(request: HttpRequest, study: Study, message: str, *details: str) -> HttpResponse:

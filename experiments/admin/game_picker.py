@@ -60,7 +60,7 @@ def _rules_or_none(code: str) -> Rules | None:
 
 
 class GamesField(forms.ModelMultipleChoiceField):
-    """With `takes_new_games`, a code that is new is stored as a game when the form is checked."""
+    """With `takes_new_games`, a new code gives an unsaved game. See `store_new_games`."""
 
     widget = GamePicker
     takes_new_games = False
@@ -73,14 +73,20 @@ class GamesField(forms.ModelMultipleChoiceField):
         if len(typed) > MAX_GAMES:
             raise forms.ValidationError(f"Give at most {MAX_GAMES} games.")
         codes = _canonical(typed)
-        known = set(Game.objects.filter(code__in=codes).values_list("code", flat=True))
+        if self.required and not codes:
+            raise forms.ValidationError(self.error_messages["required"])
+        known = Game.objects.in_bulk(codes, field_name="code")
         for code in codes:
-            if code in known:
-                continue
-            if not self.takes_new_games:
+            if code not in known and not self.takes_new_games:
                 raise forms.ValidationError(f"{code} is new, and your account may not add games.")
-            Game.of(code)
-        return super().clean(codes)
+        return [known.get(code) or Game(code=code) for code in dict.fromkeys(codes)]
+
+
+def store_new_games(form: forms.BaseForm) -> None:
+    """Before a valid form is saved."""
+    for name, games in form.cleaned_data.items():
+        if isinstance(form.fields.get(name), GamesField) and not all(game.pk for game in games):
+            form.cleaned_data[name] = Game.named(game.code for game in games)
 
 
 def _canonical(typed: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """New study: the choice of a preset, and each preset's form."""
 
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from django import forms
@@ -169,7 +170,6 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@transaction.atomic
 def create_example(request: HttpRequest, example: str) -> HttpResponse:
     if example not in EXAMPLES:
         raise Http404("There is no such example.")
@@ -186,7 +186,7 @@ def create(request: HttpRequest, preset: str) -> HttpResponse:
     require(request.user, "add", form_class.kind)
     form = form_class(request.POST if request.method == "POST" else None, request.user)
     try:
-        with transaction.atomic():
+        with transaction.atomic() if form.is_bound else nullcontext():
             if form.is_valid():
                 study = _create(form, request.user)
                 return done(request, study, f"Created from the preset “{preset}”.", "study:design")

@@ -21,7 +21,7 @@ from groundwork.errors import InputError
 from groundwork.jobs.progress import with_progress
 from modeling.agents.specs import agent_names
 from modeling.models import Run
-from modeling.runs import COLUMNS, queue_run, results_of
+from modeling.runs import COLUMNS, draft_run, results_of, start_run
 
 
 class RunForm(forms.ModelForm):
@@ -71,9 +71,13 @@ class RunAdmin(OwnedAdmin):
     list_display = ["name", "agents", "pool_size", "created_at"]
     list_display_links = None
 
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        form.drafts = draft_run(obj, list(form.cleaned_data["games"]))
+        super().save_model(request, obj, form, change)
+
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        queue_run(form.instance)
+        start_run(form.instance, form.drafts)
 
     def response_post_save_add(self, request: HttpRequest, obj: Run) -> HttpResponseRedirect:
         return redirect("admin:modeling_run_results", obj.pk)

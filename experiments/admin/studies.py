@@ -17,12 +17,13 @@ from experiments.design import lifecycle
 from experiments.design.editing import editing
 from experiments.design.translating import some_of, translate_study
 from experiments.models import Study
-from experiments.predictions.self_play import queue_predictions
+from experiments.predictions.self_play import follow_with_predictions
 from experiments.researchers.access import may, may_any, owns, readable_studies
 from experiments.researchers.amounts import QueriesAmounts
 from experiments.researchers.forms import describe_changes, offer
 from experiments.researchers.history import without_ids
 from experiments.researchers.language_field import language_field
+from groundwork.errors import Refused
 from groundwork.languages.catalogues import name_of
 
 _LABELS = {
@@ -151,18 +152,23 @@ class StudyAdmin(admin.ModelAdmin):
         study = self.get_object(request, object_id)
         if study and not owns(request.user, study):
             raise PermissionDenied("Only a study's owner, or a superuser, can delete it.")
-        return super().delete_view(request, object_id, extra_context)
+        try:
+            return super().delete_view(request, object_id, extra_context)
+        except Refused:  # somebody has just started, which the page now says
+            return redirect(request.path)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own list takes previews for records that nobody may delete."""
         [study] = objs
-        if request.method == "POST":
-            study.lock()  # the first participant may be arriving right now
         doomed = [f"The study {study}, with its previews and simulated participants."]
         return doomed, {"studies": 1}, set(), lifecycle.obstacles_to_deleting(study)
 
     def delete_model(self, request: HttpRequest, obj: Study) -> None:
         lifecycle.delete_study(obj)
+        super().log_deletions(request, [obj])  # type: ignore[arg-type]
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        """Django would log a deletion before it is certain."""
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -188,7 +194,7 @@ class StudyAdmin(admin.ModelAdmin):
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
             require_runnable(study)
         if study.predictions.exists():
-            queue_predictions(study)
+            follow_with_predictions(study)
 
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -15,7 +14,8 @@ from experiments.models.study import FROZEN_MESSAGE
 from experiments.researchers import history
 from experiments.researchers.editing import Edit
 from experiments.researchers.forms import describe_changes
-from experiments.researchers.pages import render_page, study_page
+from experiments.researchers.pages import render_page, saves_in_turn, study_page
+from experiments.researchers.saving import BeginSaving
 from groundwork.errors import Refused
 from groundwork.languages.formats import has_a_broken_plural, placeholders_in
 from groundwork.text_fields import TextField
@@ -62,16 +62,15 @@ def warn_of_unknown_placeholders(request: HttpRequest, owner: Study | Block) -> 
 
 
 @study_page
-@transaction.atomic
-def texts(request: HttpRequest, study: Study) -> HttpResponse:
-    if request.method == "POST":
-        study.lock()  # the first participant may be arriving right now
+@saves_in_turn
+def texts(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> HttpResponse:
     form = TextsForm(request.POST or None, study)
     edit = Edit(request)
     edit.merge(form)
     if form.is_bound and study.frozen_at:
         edit.refuse(Refused(FROZEN_MESSAGE))
     if form.is_valid():
+        begin_saving()
         study.texts = form.cleaned_data
         study.save()
         history.record(request.user, study, describe_changes(form))

@@ -7,7 +7,6 @@ from typing import Any, BinaryIO, TypeVar
 from django import forms
 from django.contrib import messages
 from django.core import signing
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -128,16 +127,16 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
     )
 
 
-@transaction.atomic
 def _import(study: Study, matched: Matched, picked: list[int]) -> str:
     """Return what was done, in words."""
     sentences = []
+    if matched.revoked:  # first, as the rest may be interrupted
+        clear_people(study, matched.revoked)
     if picked:
         count = store_demographics(study, matched, picked)
         names = ", ".join(matched.columns[index] for index in picked)
         sentences.append(f"Imported for {_people(count)}: {names}.")
     if matched.revoked:
-        clear_people(study, matched.revoked)
         sentences.append(f"Cleared {_people(len(matched.revoked))} who revoked consent.")
     return " ".join(sentences)
 

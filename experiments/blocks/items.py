@@ -8,7 +8,8 @@ from rest_framework import serializers
 from experiments.blocks.factors import conditions_of
 from experiments.blocks.registry import may_precede, tasks_of
 from experiments.blocks.task import Json, Task
-from groundwork.uploads.schemas import Names, list_of, save_row
+from groundwork.errors import InputError
+from groundwork.uploads.schemas import Names, check_row, list_of
 
 MAX_ITEMS = 200
 
@@ -29,9 +30,18 @@ class ItemsTask(Task):
         return {"items": list_of(Names(self.item_schema()), most=MAX_ITEMS)}
 
     def restore_parts(self, parts: Json) -> None:
+        items = []
+        keys = set()
         for order, values in enumerate(parts.get("items", []), 1):
+            where = f"items, item {order}"
             item = self.item_model(block=self.block, order=order, **values)
-            save_row(item, f"items, item {order}")
+            check_row(item, where, but=["block"])
+            key = values.get("key", order)
+            if key in keys:
+                raise InputError(f"{where}: An item with this key already exists.")
+            keys.add(key)
+            items.append(item)
+        self.item_model.objects.bulk_create(items)
 
     def problems(self) -> list[str]:
         if self.items.exclude(condition="").exists() and not self._people_have_a_condition():

@@ -1,5 +1,6 @@
 """One block as it stands in a design file."""
 
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from experiments.blocks.texts import all_texts
 from experiments.design.editing import add_block, free_key, move_block
 from experiments.models import Block, Study, StudySet
 from experiments.researchers.access import readable_studies
+from games.codes import format_code, parse_code
 from games.lists import MAX_GAMES
 from games.models import Game
 from groundwork.errors import InputError, quoted
@@ -149,10 +151,8 @@ def _add_games(task: Task, given: Json) -> None:
 
 
 def _games(codes: list[str], where: str) -> list[Game]:
-    games: list[Game] = []
-    for code in codes:
-        game = Game.of(code)
-        if game in games:
-            raise InputError(f"{where} names {game} more than once. Give each game once.")
-        games.append(game)
-    return games
+    named = Counter(format_code(parse_code(code)) for code in codes)
+    for code, times in named.items():
+        if times > 1:
+            raise InputError(f"{where} names {code} more than once. Give each game once.")
+    return Game.named(named)

@@ -18,8 +18,9 @@ from experiments.models import Block, Exit, ExitReason, Study
 from experiments.models.block import MAX_BLOCKS
 from experiments.models.choices import CUT_SHORT
 from experiments.models.study import MIXED
-from experiments.predictions.self_play import queue_predictions
+from experiments.predictions.self_play import follow_with_predictions
 from experiments.recruiting.recruiters import recruiter_of, renew_code
+from experiments.researchers.making_way import remove_spoilt
 from games.models import GameSet
 from groundwork.errors import Refused
 
@@ -39,7 +40,7 @@ def editing(study: Study) -> Iterator[None]:
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
             require_runnable(study)
         if study.predictions.exists():
-            queue_predictions(study)
+            follow_with_predictions(study)
 
 
 def add_block(study: Study, task: str, key: str = "", **settings: Any) -> Block:
@@ -78,8 +79,8 @@ def remove_block(block: Block) -> None:
     require_removable(block)
     study = block.study
     study.require_unfrozen()
-    study.participants.filter(passages__block=block).delete()
-    study.participants.filter(steps__block=block).delete()
+    remove_spoilt(study.participants.filter(passages__block=block))
+    remove_spoilt(study.participants.filter(steps__block=block))
     study.blocks.filter(order__gt=block.order).update(order=F("order") - 1)
     block.delete()
 

@@ -14,6 +14,7 @@ from experiments.blocks.settings import settings_in, to_json
 from experiments.blocks.task import Json
 from experiments.design.block_files import texts_schema
 from experiments.models import Block, Study
+from experiments.researchers.making_way import remove_spoilt
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.schemas import Names, Value, mapping_of, read_value, unknown_name
 
@@ -46,7 +47,7 @@ def rename_levels(study: Study, factor: str, new_factor: str, names: Mapping[str
     is_the_same = all(names.get(level) == level for level in study.levels_by_factor[factor])
     if new_factor == factor and is_the_same:
         return
-    study.participants.filter(drawn_levels__factor=factor).delete()  # previews and simulated ones
+    remove_spoilt(study.participants.filter(drawn_levels__factor=factor))
     for block in study.blocks.all():
         by_level = block.overrides.pop(factor, {})
         kept = {names[level]: changes for level, changes in by_level.items() if level in names}

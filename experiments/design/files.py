@@ -1,6 +1,7 @@
 """A study's whole design as plain values, and a new study from them."""
 
 import math
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from django import forms
@@ -17,17 +18,21 @@ from experiments.design import format1
 from experiments.design.block_files import create_block, describe_block, texts_schema
 from experiments.design.editing import follow_blocks, free_slug
 from experiments.design.factors import describe_factors, restore_factors
+from experiments.design.unfinished import building
 from experiments.models import Exit, RuleText, Study
 from experiments.models.block import MAX_BLOCKS
-from experiments.models.study import MAX_MINUTES
+from experiments.models.study import MAX_MINUTES, UNFINISHED
 from experiments.recruiting.recruiters import OTHER, recruiter_named_by, recruiter_of
 from experiments.tasks.play.ladder import LadderField
+from games.codes import format_code, parse_code
 from games.models import Game
 from groundwork.errors import InputError, quoted
+from groundwork.portions import create_in_portions
 from groundwork.uploads.documents import read_document, write_document
 from groundwork.uploads.schemas import (
     Names,
     Value,
+    check_row,
     columns_of,
     list_of,
     mapping_of,
@@ -37,6 +42,7 @@ from groundwork.uploads.schemas import (
 from modeling.agents.fitted import LAPSE, Weights
 from modeling.fits import fits_named_in, store_fit
 
+Finish = Callable[[Study], None]  # adds to a new study before anybody sees it, or refuses it
 _MINUTES_FOR_CONSENT = 1
 _FORMAT = "firstplay_design"
 _PARAMS = ("person_param", "study_param", "submission_param")
@@ -79,7 +85,9 @@ def write_design(study: Study) -> str:
     return write_document(describe(study) | {_FORMAT: 2})
 
 
-def import_design(file: BinaryIO, name: str, *, owner: Any) -> Study:
+def import_design(
+    file: BinaryIO, name: str, *, owner: Any, finish: Finish = lambda study: None
+) -> Study:
     """A draft, under the design's short name if that is free."""
     design = read_document(file, name, nulls_are_empty_in="factors")
     if not isinstance(design, dict) or _FORMAT not in design:
@@ -90,16 +98,23 @@ def import_design(file: BinaryIO, name: str, *, owner: Any) -> Study:
     if version not in ("1", "2"):
         raise InputError(f"{name} comes from a newer Firstplay. Upgrade this one first.")
     try:
-        return create_study(format1.upgrade(design) if version == "1" else design, owner=owner)
+        current = format1.upgrade(design) if version == "1" else design
+        return create_study(current, owner=owner, finish=finish)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-@transaction.atomic
-def create_study(design: Json, *, owner: Any) -> Study:
-    """From a design as it is read, with every value as text."""
-    study = Study(owner=owner)
+def create_study(design: Json, *, owner: Any, finish: Finish = lambda study: None) -> Study:
+    """From a design as it is read, with every value as text. It needs no transaction."""
+    study = Study()
     given = read_value(design, _schema(study))
+    with building(study, owner=owner):
+        _build(study, given, owner)
+        finish(study)
+    return study
+
+
+def _build(study: Study, given: Json, owner: Any) -> None:
     for key, policies in given.get("fits", {}).items():
         _store_fit(key, policies)
     _set_up(study, given)
@@ -112,10 +127,8 @@ def create_study(design: Json, *, owner: Any) -> Study:
     follow_blocks(study)
     if "expected_minutes" not in given:
         _estimate_minutes(study)
-    for code, text in given.get("rule_texts", {}).items():
-        save_row(RuleText(study=study, game=Game.of(code), text=text), "rule_texts")
+    _add_rule_texts(study, given.get("rule_texts", {}))
     _change_exits(study, given.get("exits", []))
-    return study
 
 
 def _schema(study: Study) -> Names:
@@ -150,9 +163,12 @@ def _set_up(study: Study, given: Json) -> None:
         if name in _SETTINGS:
             setattr(study, name, value)
     study.link_params = given.get("link_params", "")
-    study.slug = free_slug(study.slug or slugify(study.title)[:50] or "study")
     study.texts = all_texts(study) | given.get("texts", {})
-    save_row(study)
+    study.status = UNFINISHED
+    with transaction.atomic():
+        study.slug = free_slug(study.slug or slugify(study.title)[:50] or "study")
+        check_row(study, but=["status"])
+        study.save()
     _check_recruiter(study)
 
 
@@ -183,6 +199,19 @@ def _store_fit(key: str, policies: dict[str, dict[str, float]]) -> None:
     if not is_whole or str(Weights.from_json(policies, key)) != key:
         raise InputError(f"fits: {key}: the weights have been changed.")
     store_fit(Weights.from_json(policies, key), as_newest=False)
+
+
+def _add_rule_texts(study: Study, written: dict[str, str]) -> None:
+    by_code: dict[str, RuleText] = {}
+    for typed, text in written.items():
+        code = format_code(parse_code(typed))
+        if code in by_code:
+            raise InputError(f"rule_texts names {code} more than once. Give each game once.")
+        by_code[code] = RuleText(study=study, text=text)
+        check_row(by_code[code], "rule_texts", but=["study", "game"])
+    for game in Game.named(by_code):
+        by_code[game.code].game = game
+    create_in_portions(by_code.values())
 
 
 def _change_exits(study: Study, written: list[Json]) -> None:

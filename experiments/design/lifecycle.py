@@ -7,10 +7,15 @@ from django.db import transaction
 
 from experiments.blocks.checks import require_runnable
 from experiments.design.files import create_study, describe
+from experiments.design.unfinished import dismantle
 from experiments.models import Participant, Study
-from experiments.predictions.self_play import queue_predictions
+from experiments.models.participant import new_token
+from experiments.models.study import UNFINISHED
+from experiments.predictions.self_play import follow_with_predictions
+from experiments.researchers.making_way import remove_in_portions
 from groundwork.errors import Refused
 from groundwork.jobs.queue import cancel_job
+from groundwork.snapshot import one_snapshot
 from groundwork.uploads.documents import as_read
 
 
@@ -20,7 +25,7 @@ def open_study(study: Study) -> None:
     require_runnable(study)
     study.status = Study.Status.OPEN
     study.save(update_fields=["status"])
-    queue_predictions(study)
+    follow_with_predictions(study)
 
 
 @transaction.atomic
@@ -43,20 +48,22 @@ def _stop_admitting(study: Study, status: str) -> None:
         raise Refused("The study has not been opened.")
 
 
-@transaction.atomic
 def clone_study(study: Study, *, owner: Any, members: Iterable[Any] = ()) -> Study:
     """A draft with the same design, but not its codes: a recruiter has them per study."""
-    study.lock()  # or half of somebody's edit could be copied
-    clone = create_study(as_read(describe(study)), owner=owner)
-    clone.members.set(members)
-    clone.bars.set(study.bars.all())
-    return clone
+    with one_snapshot():  # or half of somebody's edit could be copied
+        study.refresh_from_db()
+        design = describe(study)
+
+    def share(clone: Study) -> None:
+        clone.members.set(members)
+        clone.bars.set(study.bars.all())
+
+    return create_study(as_read(design), owner=owner, finish=share)
 
 
 def remove_test_data(study: Study) -> int:
     """Delete previews and simulated participants, and return how many there were."""
-    _, deleted = study.participants.exclude(kind=Participant.Kind.HUMAN).delete()
-    return deleted.get(Participant._meta.label, 0)
+    return remove_in_portions(study.participants.all())
 
 
 def obstacles_to_deleting(study: Study) -> list[str]:
@@ -67,9 +74,15 @@ def obstacles_to_deleting(study: Study) -> list[str]:
     return []
 
 
-@transaction.atomic
 def delete_study(study: Study) -> None:
-    for job in study.jobs.all():
-        cancel_job(job)
-    remove_test_data(study)
-    study.delete()
+    """It is gone for everybody at once, and its name is free. Its rows follow."""
+    with transaction.atomic():
+        study.lock()  # the first participant may be arriving right now
+        obstacles = obstacles_to_deleting(study)
+        if obstacles:
+            raise Refused(obstacles[0])
+        hidden = {"status": UNFINISHED, "slug": f"deleted-{new_token()}"[:50], "owner": None}
+        Study.objects.filter(pk=study.pk).update(**hidden)
+        for job in study.jobs.all():
+            cancel_job(job)
+    dismantle(study)

@@ -84,7 +84,7 @@ def watch_study(
 def add_sets(block: Block, sets: Sets) -> None:
     """Games that everybody gets are left out of them."""
     for number, codes in enumerate(sets, 1):
-        games = set(map(Game.of, codes))
+        games = set(Game.named(codes))
         block.sets.create(name=f"Set {number}").games.set(games - {*block.anchors.all()})
 
 

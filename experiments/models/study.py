@@ -23,6 +23,7 @@ from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 MAX_MINUTES = 600
 MAX_LINK_PARAMS = 20
 MIXED = "mixed"
+UNFINISHED = "unfinished"  # the status of a study that is being built or deleted, which nobody sees
 FROZEN_MESSAGE = "A real participant has started, so the design is frozen. Clone the study instead."
 
 
@@ -60,9 +61,10 @@ def new_seed() -> int:
 class StudyQuerySet(models.QuerySet["Study"]):
     def visible_to(self, user: Any) -> Self:
         """The one access check for everything that belongs to a study."""
+        finished = self.exclude(status=UNFINISHED)
         if user.is_superuser:
-            return self
-        return self.filter(Q(owner=user) | Q(pk__in=user.shared_studies.values("pk")))
+            return finished
+        return finished.filter(Q(owner=user) | Q(pk__in=user.shared_studies.values("pk")))
 
     def with_counts(self) -> Self:
         human = Q(participants__kind="human")
@@ -251,12 +253,16 @@ class Study(models.Model):
 
     @property
     def all_games(self) -> list[Game]:
+        return list(self.games_in_use)
+
+    @property
+    def games_in_use(self) -> models.QuerySet[Game]:
         """Those of the blocks that people go through."""
         blocks = self.blocks.filter(skip=False)
         used = Q()
         for path in ("games", "anchors", "sets__games"):
             used |= Q(pk__in=blocks.values(path))
-        return list(Game.objects.filter(used).order_by("pk"))
+        return Game.objects.filter(used).order_by("pk")
 
     @property
     def entry_path(self) -> str:

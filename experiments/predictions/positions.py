@@ -11,10 +11,12 @@ from experiments.blocks.games import create_trials
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Task
 from experiments.models import Participant, Study, Trial
+from experiments.researchers.making_way import remove_spoilt
 from games import Position, Rules, format_code
 from games.models import Game
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job, settle
+from groundwork.portions import portions
 from modeling import distributions, move_proofs, parse_agent, pools
 from modeling.move_values import MoveValues
 
@@ -110,7 +112,7 @@ class PositionsTask(Task):
         earlier = before.positions()
         if positions[: len(earlier)] != earlier:
             # Answers of previews and simulated participants would name the wrong positions.
-            self.study.participants.filter(trials__block=self.block).delete()
+            remove_spoilt(self.study.participants.filter(trials__block=self.block))
         self.block.games.set(_games_of(positions).values())
         _queue_what_is_missing(self.study)
 
@@ -126,7 +128,7 @@ class PositionsTask(Task):
 
 def _games_of(positions: Sequence[Position]) -> dict[Rules, Game]:
     different = dict.fromkeys(position.rules for position in positions)
-    return {rules: Game.of(format_code(rules)) for rules in different}
+    return dict(zip(different, Game.named(map(format_code, different)), strict=True))
 
 
 @transaction.atomic
@@ -161,10 +163,9 @@ def _missing_views(study: Study, positions: Sequence[Position]) -> Iterator[Json
 
 def _missing_games(study: Study, positions: Sequence[Position]) -> Iterator[Json]:
     agent = parse_agent(study.agent)
-    self_play = pools.stored_self_play(positions, agent, seed=study.model_seed)
-    for position, stored in zip(positions, self_play, strict=True):
-        pool = stored or pools.find_pool(position, agent, agent, seed=study.model_seed)
-        yield from pools.missing_batches(pool, study.pool_size)
+    wanted = [(position, agent, agent) for position in positions]
+    self_play = pools.find_pools(wanted, seed=study.model_seed)
+    return pools.all_missing_batches((pool, study.pool_size) for pool in self_play)
 
 
 def _written(position: Position) -> Json:
@@ -176,9 +177,12 @@ def _queue(study: Study, kind: str, title: str, wanted: Iterable[Json]) -> list[
     missing = {json.dumps(chunk, sort_keys=True): chunk for chunk in wanted}
     active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
     for job in active.all():
-        for chunk in job.chunks.filter(done=False):
-            if missing.pop(json.dumps(chunk.arguments, sort_keys=True), None) is None:
-                chunk.delete()
+        unwanted = []
+        for chunk_id, arguments in job.chunks.filter(done=False).values_list("pk", "arguments"):
+            if missing.pop(json.dumps(arguments, sort_keys=True), None) is None:
+                unwanted.append(chunk_id)
+        for chunk_ids in portions(unwanted):
+            job.chunks.filter(pk__in=chunk_ids).delete()
         settle(job)
     if missing:
         study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing.values()))

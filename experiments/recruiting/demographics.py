@@ -11,6 +11,7 @@ from django.db.models import Count, Q
 from experiments.models import Demographic, Identity, Study
 from experiments.models.recruiter_ids import simplified
 from groundwork.errors import InputError, quoted
+from groundwork.portions import ROWS, portions
 from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
 
 MAX_NAME = 180
@@ -141,24 +142,35 @@ def _choose(
     return cells
 
 
-@transaction.atomic
 def store_demographics(study: Study, matched: Matched, picked: Collection[int]) -> int:
-    """Replace the picked columns for the matched people, and return how many those are."""
-    study.lock()  # one of them may be being erased
-    people = set(study.participants.filter(erased_at=None).values_list("pk", flat=True))
-    values = {pk: row for pk, row in matched.values.items() if pk in people}
-    stored = Demographic.objects.filter(participant__study=study)
+    """Replace the picked columns for the matched people, and return how many those are.
+
+    It takes a few people at a time. If it is interrupted, each has all new values or all old ones.
+    """
     # A later file may spell a column in another way.
-    names = {normalised(name): name for name in stored.values_list("name", flat=True).distinct()}
-    for index in picked:
-        name = names.get(normalised(matched.columns[index]), matched.columns[index])
-        stored.filter(name=name, participant__in=values).delete()
-        Demographic.objects.bulk_create(
-            Demographic(participant_id=pk, name=name, value=row[index])
-            for pk, row in values.items()
-            if row[index]
-        )
-    return len(values)
+    spellings = {normalised(name): name for name in stored_columns(study)}
+    names = {index: matched.columns[index] for index in picked}
+    names = {index: spellings.get(normalised(name), name) for index, name in names.items()}
+    people_at_once = max(1, ROWS // max(1, len(names)))
+    return sum(
+        _store_for(study, dict(portion), names)
+        for portion in portions(matched.values.items(), people_at_once)
+    )
+
+
+@transaction.atomic
+def _store_for(study: Study, values: dict[int, list[str]], names: dict[int, str]) -> int:
+    study.lock()  # one of them may be being erased
+    present = study.participants.filter(pk__in=values, erased_at=None)
+    people = sorted(present.values_list("pk", flat=True))
+    Demographic.objects.filter(participant__in=people, name__in=names.values()).delete()
+    Demographic.objects.bulk_create(
+        Demographic(participant_id=person, name=name, value=values[person][index])
+        for person in people
+        for index, name in names.items()
+        if values[person][index]
+    )
+    return len(people)
 
 
 def stored_columns(study: Study) -> dict[str, int]:

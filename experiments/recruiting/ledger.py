@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, Sum
 
-from experiments.models import Exit, Participant, Study
+from experiments.models import Exit, LedgerEntry, Participant, Study
 from experiments.models.money import REWARD
 from groundwork.errors import Refused
 
@@ -62,10 +62,14 @@ def make_up_shortfall(way_out: Exit, *, shown: int) -> Shortfall:
     if not shown or shortfall.total != shown:
         raise Refused("Nothing was entered: the amounts have changed since the page was loaded.")
     amount = minor_units(way_out.amount)
+    entries = []
     for person, missing in shortfall.by_person.items():
         # A first entry takes the exit's usual reason, so that leaving later cannot add it again.
         raised_to = "" if missing == amount else f":{amount}"
-        owe(person, f"exit:{way_out.reason}{raised_to}", Decimal(missing) / 100)
+        fields = {"amount": missing, "currency": way_out.study.currency}
+        reason = f"exit:{way_out.reason}{raised_to}"
+        entries.append(LedgerEntry(participant_id=person.pk, reason=reason, **fields))
+    LedgerEntry.objects.bulk_create(entries, ignore_conflicts=True)  # each reason counts once
     return shortfall
 
 

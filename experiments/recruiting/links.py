@@ -14,6 +14,7 @@ from rest_framework import serializers
 from experiments.blocks.answers import read
 from experiments.models import Identity, Participant, Study
 from experiments.models.recruiter_ids import simplified
+from experiments.models.study import UNFINISHED
 from groundwork.errors import Forbidden, InputError, Refused, UnknownLink
 
 Params = Mapping[str, str]
@@ -58,7 +59,7 @@ def find_identity(claimed: Identity | None) -> Identity | None:
 
 def read_arrival(study: Study, params: Params) -> Identity | None:
     """The recruiter's ids, not yet saved; None for an open link."""
-    if study.status == Study.Status.DRAFT:
+    if study.status in (Study.Status.DRAFT, UNFINISHED):
         raise UnknownLink(gettext("This study has not opened yet."))
     if not study.person_param:
         return None

@@ -67,20 +67,20 @@ def _changes_in(form: forms.BaseForm, prefix: str = "") -> Iterator[str]:
     for name in form.changed_data:
         old = form[name].initial
         new = form.cleaned_data.get(name)
-        if isinstance(new, QuerySet):
-            yield from _changes_in_choices(f"{prefix}{name}", set(old or []), set(new))
-            continue
         field = form.fields[name]
+        if isinstance(field, forms.ModelMultipleChoiceField) and new is not None:
+            before = set(map(str, old or []))
+            yield from _changes_in_choices(f"{prefix}{name}", before, set(map(str, new)))
+            continue
         if isinstance(field, forms.ModelChoiceField):  # its initial value is only a key
             old = field.queryset.filter(pk=old).first()  # type: ignore[union-attr]
         yield f"{prefix}{name}: from “{'' if old is None else old}” to “{new}”."
 
 
-def _changes_in_choices(name: str, before: set[Any], after: set[Any]) -> Iterator[str]:
-    for verb, rows in (("added", after - before), ("removed", before - after)):
-        if rows:
-            names = sorted(str(row) for row in rows)
-            yield f"{name}: {verb} {'; '.join(names)}."
+def _changes_in_choices(name: str, before: set[str], after: set[str]) -> Iterator[str]:
+    for verb, names in (("added", after - before), ("removed", before - after)):
+        if names:
+            yield f"{name}: {verb} {'; '.join(sorted(names))}."
 
 
 def _changes_in_rows(formset: forms.BaseModelFormSet) -> Iterator[str]:

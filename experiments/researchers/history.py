@@ -1,6 +1,7 @@
 """What researchers have done to a study. It is kept in admin's own log."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.admin.models import CHANGE, LogEntry
@@ -20,6 +21,17 @@ def record(user: Any, study: Study, message: str) -> None:
     LogEntry.objects.log_actions(user.pk, [study], CHANGE, without_ids(user, study, message))
 
 
+def record_each(user: Any, study: Study, messages: Iterable[str]) -> None:
+    """Messages that hold nothing that anybody has typed."""
+    about = {"content_type": ContentType.objects.get_for_model(Study), "object_id": str(study.pk)}
+    LogEntry.objects.bulk_create(
+        LogEntry(
+            user=user, object_repr=str(study), action_flag=CHANGE, change_message=message, **about
+        )
+        for message in messages
+    )
+
+
 def without_ids(user: Any, study: Study, note: str) -> str:
     """Notes are exported, so each recruiter id in one becomes its person's pseudonym.
 
@@ -28,9 +40,11 @@ def without_ids(user: Any, study: Study, note: str) -> str:
     """
     sees_ids = user.has_perm(SEE_IDS)
     people = study.identities.values_list("participant__pseudonym", "person_id", "submission_id")
+    lowered = note.lower()
     for pseudonym, *ids in people:
         for recruiter_id in ids:
-            note = _replace(note, recruiter_id, pseudonym if sees_ids else HIDDEN_ID)
+            if recruiter_id.lower() in lowered:
+                note = _replace(note, recruiter_id, pseudonym if sees_ids else HIDDEN_ID)
     erased = study.identities.exclude(participant__erased_at=None)
     erased_keys = set(erased.values_list("person_key", flat=True))
     for word in set(re.findall(r"\w+", note)):
@@ -40,7 +54,7 @@ def without_ids(user: Any, study: Study, note: str) -> str:
 
 
 def _replace(note: str, recruiter_id: str, name: str) -> str:
-    if len(recruiter_id) < _SHORTEST_ID or recruiter_id.lower() not in note.lower():
+    if len(recruiter_id) < _SHORTEST_ID:
         return note
     pattern = re.escape(recruiter_id)
     if len(recruiter_id) < _UNMISTAKABLE:

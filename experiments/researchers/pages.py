@@ -10,10 +10,13 @@ from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
 
 from experiments.models import Participant, Study
 from experiments.researchers import history
 from experiments.researchers.access import may, study_for
+from experiments.researchers.making_way import making_way
+from experiments.researchers.saving import BeginSaving, check_then_save
 from groundwork.errors import InputError
 
 View = Callable[..., Any]
@@ -29,6 +32,20 @@ def viewers_page(view: View) -> View:
     return _about_a_study(view, posts_change_it=False)
 
 
+def saves_in_turn(view: View) -> View:
+    """Hands the view of a form `begin_saving`, to call once it has checked what was sent."""
+
+    @wraps(view)
+    def page(request: HttpRequest, study: Study, **kwargs: Any) -> Any:
+        def attempt(begin_saving: BeginSaving) -> Any:
+            study.refresh_from_db()
+            return view(request, study, begin_saving, **kwargs)
+
+        return check_then_save(study, attempt)
+
+    return page
+
+
 def _about_a_study(view: View, *, posts_change_it: bool) -> View:
     @wraps(view)
     def page(request: HttpRequest, slug: str, **kwargs: Any) -> Any:
@@ -36,8 +53,14 @@ def _about_a_study(view: View, *, posts_change_it: bool) -> View:
         if moved:
             return moved
         study = study_for(request.user, slug, change=posts_change_it and request.method == "POST")
+
+        def tell_of_removing(count: int) -> None:
+            study.refresh_from_db()  # the edit that was undone may have changed it
+            messages.info(request, f"Removed previews and simulated participants: {count}.")
+
         try:
-            return view(request, study, **kwargs)
+            response = making_way(lambda: view(request, study, **kwargs), tell_of_removing)
+            return response.render() if isinstance(response, TemplateResponse) else response
         except InputError as error:
             if request.path == study.get_absolute_url():  # going back would lead here again
                 return render(request, "problem.html", {"problem": error}, status=409)
@@ -75,8 +98,9 @@ def staff_page(permission: str) -> Callable[[View], View]:
 
 
 def render_admin(request: HttpRequest, page: str, /, title: str, **context: Any) -> HttpResponse:
+    """It is drawn once the view has returned, and so after any transaction of the view's."""
     shared = {**admin.site.each_context(request), "title": title}
-    return render(request, f"admin/{page}.html", shared | context)
+    return TemplateResponse(request, f"admin/{page}.html", shared | context)
 
 
 def render_page(request: HttpRequest, study: Study, page: str, /, **context: Any) -> HttpResponse:

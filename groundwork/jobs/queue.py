@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from groundwork.jobs.models import Chunk, Job
+from groundwork.portions import create_in_portions, delete_in_portions
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +17,8 @@ RUNNERS: dict[str, Callable[..., None]] = {}
 # For a kind of job that queues other jobs and waits for them, the function that finds those.
 CHILDREN: dict[str, Callable[[Job], Iterable[Job]]] = {}
 COMPUTING: set[str] = set()  # the kinds that run in kernels, and so gain from more threads
+DRAFT = "draft"  # the status of a job that no worker takes and no researcher sees
+_DRAFTS_ARE_ABANDONED_AFTER = timedelta(hours=1)
 _MOST_WAKE_UPS = 32  # `advance` sends more while work is waiting
 _PACE_WINDOW = timedelta(minutes=3)
 
@@ -37,6 +40,31 @@ def queue_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
     return job
 
 
+def draft_job(kind: str, title: str, chunks: Iterable[dict[str, Any]]) -> Job:
+    """Write a long job before the transaction that is to `start_job` it."""
+    long_ago = timezone.now() - _DRAFTS_ARE_ABANDONED_AFTER
+    for abandoned in Job.objects.filter(status=DRAFT, created_at__lt=long_ago):
+        delete_job(abandoned)
+    job = Job.objects.create(kind=kind, title=title[:200], status=DRAFT)
+    create_in_portions(Chunk(job=job, arguments=chunk) for chunk in chunks)
+    return job
+
+
+def start_job(draft: Job) -> Job:
+    draft.status = Job.Status.ACTIVE
+    draft.save(update_fields=["status"])
+    settle(draft)
+    transaction.on_commit(lambda: wake_workers(draft.chunks.count()))
+    return draft
+
+
+def delete_job(job: Job) -> None:
+    """As a draft meanwhile, so that nobody can retry the half that an interruption leaves."""
+    Job.objects.filter(pk=job.pk).update(status=DRAFT)
+    delete_in_portions(job.chunks.all())
+    job.delete()
+
+
 def cancel_job(job: Job) -> bool:
     """Start no more of its chunks, nor of its children's. What is done is kept."""
     return end_job(job, Job.Status.CANCELLED)
@@ -50,9 +78,11 @@ def retry_job(job: Job) -> bool:
         return False
     for child in children_of(job):
         retry_job(child)
-    waiting = job.chunks.filter(done=False).update(attempts=0, leased_until=None, error="")
+    waiting = job.chunks.filter(done=False)
+    tried = waiting.exclude(attempts=0, leased_until=None, error="")
+    tried.update(attempts=0, leased_until=None, error="")
     settle(job)
-    transaction.on_commit(lambda: wake_workers(waiting))
+    transaction.on_commit(lambda: wake_workers(waiting.count()))
     return True
 
 

@@ -136,13 +136,18 @@ def _place(where: str, key: str | int) -> str:
 
 
 def save_row(row: models.Model, where: str = "") -> None:
-    """Check the whole row as its form in admin would, and save it."""
+    check_row(row, where)
+    row.save()
+
+
+def check_row(row: models.Model, where: str = "", *, but: Collection[str] = ()) -> None:
+    """As its form in admin would. Without its foreign keys, that takes no query."""
+    uneditable = [field.name for field in row._meta.fields if not field.editable]
     try:
-        row.full_clean(exclude=[field.name for field in row._meta.fields if not field.editable])
+        row.full_clean(exclude=[*uneditable, *but])
     except forms.ValidationError as error:
         faults = {
             name.replace("__all__", "non_field_errors"): messages
             for name, messages in error.message_dict.items()
         }
         raise InputError(next(_faults(faults, where))) from None
-    row.save()

@@ -1,16 +1,20 @@
 """A watch block's stimuli in a design file, so that a replication shows the very same matches."""
 
+from collections.abc import Iterable
+from functools import cache, partial
+
 from django import forms
 
 from experiments.blocks.task import Json
 from experiments.models import Block
 from experiments.tasks.play.models import Match
-from experiments.tasks.watch.models import Stop
-from experiments.tasks.watch.sources import rank_of
+from experiments.tasks.watch.models import Stimulus, Stop
+from experiments.tasks.watch.sources import ranked
 from experiments.tasks.watch.stops import STAGES
-from games import IllegalMove, Position
+from games import IllegalMove, Position, format_code, parse_code
 from games.models import Game
 from groundwork.errors import InputError
+from groundwork.portions import create_in_portions
 from groundwork.uploads.schemas import Names, Value
 
 MAX_STIMULI = 10_000
@@ -42,21 +46,41 @@ def describe_stimuli(block: Block) -> list[Json]:
     ]
 
 
+def stops_of(stimulus: Stimulus, moves: Iterable[int]) -> list[Stop]:
+    staged = zip(STAGES, moves, strict=True)
+    return [Stop(stimulus=stimulus, stage=stage, move=move) for stage, move in staged]
+
+
 def restore_stimuli(block: Block, items: list[Json]) -> None:
-    games = block.all_games
+    games = {game.code: game for game in block.all_games}
+    recorded = cache(partial(_recorded_by_rank, block))
+    stimuli: dict[tuple[Game, str], Stimulus] = {}
+    stops = []
     for number, item in enumerate(items, 1):
-        _restore(block, games, dict(item), f"stimuli, item {number}")
+        where = f"stimuli, item {number}"
+        stimulus, moves = _read(block, games, dict(item), where)
+        game = stimulus.game
+        if stimuli.setdefault((game, str(stimulus.cells)), stimulus) is not stimulus:
+            raise InputError(f"{where} repeats an earlier match of {game}. Give each match once.")
+        stimulus.match = _original(stimulus, recorded(game).get(stimulus.rank))
+        stops += stops_of(stimulus, moves)
+    create_in_portions(stimuli.values())
+    create_in_portions(stops)
 
 
-def _restore(block: Block, games: list[Game], item: Json, where: str) -> None:
-    game = Game.of(item.pop("game"))
+def _read(
+    block: Block, games: dict[str, Game], item: Json, where: str
+) -> tuple[Stimulus, list[int]]:
+    """It is not saved yet. The numbers are the moves at which it stops."""
+    code = format_code(parse_code(item.pop("game")))
     cells = [int(word) for word in item.pop("cells").split()]
     stops = [int(word) for word in item.pop("stops").split()]
-    if game not in games:
+    if code not in games:
         raise InputError(
-            f"{where} is a match of {game}, which is not one of the block's games. "
+            f"{where} is a match of {code}, which is not one of the block's games. "
             "Delete that item, and any others of that game."
         )
+    game = games[code]
     try:
         if not Position.start(game.rules, cells).outcome:
             raise InputError(f"{where} is not a finished match.")
@@ -64,20 +88,17 @@ def _restore(block: Block, games: list[Game], item: Json, where: str) -> None:
         raise InputError(f"{where}: {error}") from None
     if not 1 < stops[0] < stops[1] < stops[2] < len(cells):
         raise InputError(f"{where}: the stops must be three rising moves within the match.")
-    if any(other.cells == cells for other in block.stimuli.filter(game=game)):
-        raise InputError(f"{where} repeats an earlier match of {game}. Give each match once.")
-    match = _recorded_match(block, game, cells, item["rank"])
-    stimulus = block.stimuli.create(game=game, cells=cells, match=match, **item)
-    Stop.objects.bulk_create(
-        Stop(stimulus=stimulus, stage=stage, move=move)
-        for stage, move in zip(STAGES, stops, strict=True)
-    )
+    return Stimulus(block=block, game=game, cells=cells, **item), stops
 
 
-def _recorded_match(block: Block, game: Game, cells: list[int], rank: int) -> Match | None:
-    """The one in the block's source that the stimulus is a copy of."""
-    recorded = Match.objects.filter(pair__study=block.source_id or 0, game=game)
-    for match in recorded.select_related("pair"):
-        if match.cells == cells and rank_of(block, match) == rank:
-            return match
-    return None
+def _recorded_by_rank(block: Block, game: Game) -> dict[int, int]:
+    """The keys of the game's matches in the block's source."""
+    if not block.source_id:
+        return {}
+    return dict(ranked(block, game, Match.objects.filter(pair__study=block.source_id, game=game)))
+
+
+def _original(stimulus: Stimulus, key: int | None) -> Match | None:
+    """The match with that key, if the stimulus is a copy of it."""
+    match = Match.objects.filter(pk=key).first() if key else None
+    return match if match and match.cells == stimulus.cells else None

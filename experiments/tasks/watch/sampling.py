@@ -1,6 +1,6 @@
 """Choosing a block's stimuli. Recorded matches are sampled at once, and self-play by a worker."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
@@ -8,11 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from experiments.models import Block, Study
+from experiments.researchers.making_way import making_way, remove_spoilt
+from experiments.tasks.watch.design import stops_of
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.predictions import queue_stops
 from experiments.tasks.watch.settings import sampled_by, settings_of
 from experiments.tasks.watch.sources import eligible
-from experiments.tasks.watch.stops import STAGES, choose_stops
+from experiments.tasks.watch.stops import choose_stops
 from games.models import Game
 from groundwork.errors import Refused
 from groundwork.jobs.models import Chunk, Job
@@ -24,12 +26,8 @@ JOB_KIND = "watch_self_play"
 def shortages(block: Block) -> dict[Game, int]:
     """The games that have fewer stimuli than asked, and how many they have."""
     counts = Counter(block.stimuli.values_list("game", flat=True))
-    games = block.all_games
-    return {
-        game: counts[game.pk]
-        for game in games
-        if counts[game.pk] < settings_of(block).matches_per_game
-    }
+    wanted = settings_of(block).matches_per_game
+    return {game: counts[game.pk] for game in block.all_games if counts[game.pk] < wanted}
 
 
 def is_sampling(block: Block) -> bool:
@@ -69,17 +67,20 @@ def sample(block: Block, *, afresh: bool = False) -> None:
     """Give each game its number of matches. Unless `afresh`, those that it has stay."""
     _lock(block)
     block.study.require_unfrozen()
-    games = block.all_games
+    games = set(block.all_games)
+    wanted = settings_of(block).matches_per_game
     seen = Counter[Game]()
+    leaving = []
     for stimulus in block.stimuli.select_related("game"):
         seen[stimulus.game] += 1
-        if (
-            afresh
-            or stimulus.game not in games
-            or seen[stimulus.game] > settings_of(block).matches_per_game
-        ):
-            _remove(stimulus)
-    _draw(block, [{"game_id": game.pk} for game in shortages(block) if not game.rules.infinite])
+        if afresh or stimulus.game not in games or seen[stimulus.game] > wanted:
+            leaving.append(stimulus)
+    _remove(block, leaving)
+    short = [game for game in shortages(block) if not game.rules.infinite]
+    if block.source_id:
+        _fill_from_source(block, short)
+    else:
+        _queue_self_play(block, [{"game_id": game.pk} for game in short])
 
 
 def follow_settings(block: Block, before: Block) -> None:
@@ -101,9 +102,13 @@ def swap(stimulus: Stimulus) -> None:
     if not unchanged.exists() or stimulus.pk in being_swapped(block):
         raise Refused(f"{stimulus} has already been swapped.")
     chunk = {"game_id": stimulus.game_id, "instead_of": stimulus.pk, "rank": stimulus.rank}
-    _draw(block, [chunk])
-    if block.source_id and unchanged.exists():
+    if not block.source_id:
+        _queue_self_play(block, [chunk])
+        return
+    _fill(block, **chunk)
+    if unchanged.exists():
         raise Refused(f"{block.source} has no other eligible match of {stimulus.game}.")
+    queue_stops(block.study)
 
 
 def being_swapped(block: Block) -> set[int]:
@@ -124,12 +129,22 @@ def swap_found_nothing(block: Block) -> Stimulus | None:
     return block.stimuli.filter(pk=asked["instead_of"], rank=asked["rank"]).first()
 
 
-def _draw(block: Block, chunks: list[dict[str, int]]) -> None:
-    if block.source_id:
-        for chunk in chunks:
-            _fill(block, **chunk)
-        queue_stops(block.study)
-    elif chunks:
+def _fill_from_source(block: Block, games: list[Game]) -> None:
+    """With the study locked."""
+    kept_by_game = defaultdict(list)
+    for stimulus in block.stimuli.all():
+        kept_by_game[stimulus.game_id].append(stimulus)
+    chosen = []
+    for game in games:
+        kept = kept_by_game[game.pk]
+        wanted = settings_of(block).matches_per_game - len(kept)
+        chosen += _first_new(eligible(block, game, after=_last_rank(kept)), kept, wanted)
+    _add(block, chosen)
+    queue_stops(block.study)
+
+
+def _queue_self_play(block: Block, chunks: list[dict[str, int]]) -> None:
+    if chunks:
         if block.study.status == Study.Status.OPEN:  # a newcomer would freeze it half done
             raise Refused("Close the study while a worker plays new matches for it.")
         arguments = ({"block_id": block.pk, **chunk} for chunk in chunks)
@@ -139,7 +154,7 @@ def _draw(block: Block, chunks: list[dict[str, int]]) -> None:
 def play_matches(*, block_id: int, **chunk: int) -> None:
     block = Block.objects.filter(pk=block_id).first()
     if block:  # unless it has been deleted
-        while not _fill(block, **chunk):
+        while not making_way(lambda: _fill(block, **chunk)):
             pass
         queue_stops(block.study)
 
@@ -164,15 +179,16 @@ def _fill(
         if _state(block, game_id) != state:
             return False
         if leaving and chosen:
-            _remove(leaving[0])
+            _remove(block, leaving)
             chosen[0].pk = instead_of
-        for stimulus in chosen:
-            _add(stimulus, seed=settings_of(block).sample_seed)
+        _add(block, chosen)
     return True
 
 
 def _last_rank(stimuli: list[Stimulus]) -> int:
     """Of the match that was drawn last. A swap keeps a stimulus's id, but gives it new stops."""
+    if not stimuli:
+        return -1
     newest = Stop.objects.filter(stimulus__in=stimuli).order_by("pk").last()
     return newest.stimulus.rank if newest else -1
 
@@ -194,20 +210,21 @@ def _first_new(found: Iterable[Stimulus], kept: list[Stimulus], wanted: int) -> 
     return chosen
 
 
-def _add(stimulus: Stimulus, *, seed: int) -> None:
-    stimulus.save()
-    moves = choose_stops(len(stimulus.cells), Random(f"{seed}|{stimulus.game}|{stimulus.cells}"))
-    Stop.objects.bulk_create(
-        Stop(stimulus=stimulus, stage=stage, move=move)
-        for stage, move in zip(STAGES, moves, strict=True)
-    )
+def _add(block: Block, stimuli: list[Stimulus]) -> None:
+    seed = settings_of(block).sample_seed
+    stops = []
+    for stimulus in Stimulus.objects.bulk_create(stimuli):
+        rng = Random(f"{seed}|{stimulus.game}|{stimulus.cells}")
+        stops += stops_of(stimulus, choose_stops(len(stimulus.cells), rng))
+    Stop.objects.bulk_create(stops)
 
 
-def _remove(stimulus: Stimulus) -> None:
-    """Its watchers are deleted too. They are previews or simulated, as the study is unfrozen."""
-    stimulus.study.require_unfrozen()
-    stimulus.study.participants.filter(trials__viewing__stimulus=stimulus).delete()
-    stimulus.delete()
+def _remove(block: Block, stimuli: list[Stimulus]) -> None:
+    """Their watchers are deleted too. Those are previews or simulated, as the study is unfrozen."""
+    if stimuli:
+        block.study.require_unfrozen()
+        remove_spoilt(block.study.participants.filter(trials__viewing__stimulus__in=stimuli))
+        block.stimuli.filter(pk__in=[stimulus.pk for stimulus in stimuli]).delete()
 
 
 def _self_play_jobs(block: Block) -> QuerySet[Job]:

@@ -13,9 +13,11 @@ from experiments.tasks.watch.models.stimulus import SELF_PLAY
 from experiments.tasks.watch.settings import settings_of
 from games import Position
 from games.models import Game
+from groundwork.portions import portions
 from modeling import parse_agent
 
 SELF_PLAY_TRIES = 500  # in some games a long match is rare, and in some impossible
+_READ_AT_ONCE = 10  # of a game's matches, since only the first few are wanted
 
 
 def eligible(block: Block, game: Game, *, after: int) -> Iterator[Stimulus]:
@@ -31,11 +33,17 @@ def spoilt_pairs(block: Block) -> QuerySet[Pair]:
     return Pair.objects.filter(players__participant__in=people.exclude(pk__in=people.usable()))
 
 
-def rank_of(block: Block, match: Match) -> int:
-    """By the pair's name, so that every installation samples the published data alike."""
+def ranked(block: Block, game: Game, matches: QuerySet[Match]) -> list[tuple[int, int]]:
+    """The rank and the key of each of these matches of the game.
+
+    By the pair's name, so that every installation samples the published data alike.
+    """
     seed = settings_of(block).sample_seed
-    later_round = f"|{match.round}" if match.round > 1 else ""  # a first keeps its released rank
-    return Random(f"{seed}|{match.game}|{match.pair.name}{later_round}").getrandbits(62)
+    found = []
+    for key, name, number in matches.values_list("pk", "pair__name", "round"):
+        later_round = f"|{number}" if number > 1 else ""  # a first keeps its released rank
+        found.append((Random(f"{seed}|{game}|{name}{later_round}").getrandbits(62), key))
+    return found
 
 
 def _recorded(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
@@ -45,18 +53,19 @@ def _recorded(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
     matches = matches.played_in_earnest().exclude(pair__in=spoilt_pairs(block))
     if settings.people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
-    found = [
-        Stimulus(
-            block=block,
-            game=game,
-            cells=match.cells,
-            rank=rank_of(block, match),
-            match=match,
-            played_by=match.pair.played_by,
-        )
-        for match in matches.select_related("pair", "game")
-    ]
-    yield from sorted(found, key=lambda stimulus: (stimulus.rank <= after, stimulus.rank))
+    in_turn = sorted(ranked(block, game, matches), key=lambda entry: (entry[0] <= after, entry))
+    for portion in portions(in_turn, _READ_AT_ONCE):
+        read = Match.objects.select_related("pair").in_bulk([key for _, key in portion])
+        for rank, key in portion:
+            match = read[key]
+            yield Stimulus(
+                block=block,
+                game=game,
+                cells=match.cells,
+                rank=rank,
+                match=match,
+                played_by=match.pair.played_by,
+            )
 
 
 def _self_play(block: Block, game: Game, after: int) -> Iterator[Stimulus]:

@@ -1,0 +1,81 @@
+"""A study is built and deleted in many short writes. Meanwhile it is unfinished, and so unseen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from experiments.models import Block, Study
+from experiments.models.study import UNFINISHED
+from experiments.researchers.making_way import remove_in_portions
+from games.models import Game
+from groundwork.jobs.queue import cancel_job, delete_job
+from groundwork.portions import delete_in_portions, portions
+
+_ABANDONED_AFTER = timedelta(hours=1)
+_PARTS_AT_ONCE = 500
+
+
+@contextmanager
+def building(study: Study, *, owner: Any) -> Iterator[None]:
+    """For a new study, which is saved as unfinished. It ends as a draft, or leaves nothing."""
+    long_ago = timezone.now() - _ABANDONED_AFTER
+    for abandoned in Study.objects.filter(status=UNFINISHED, created_at__lt=long_ago):
+        dismantle(abandoned)
+    last_old_game = Game.objects.aggregate(last=Max("pk", default=0))["last"]
+    try:
+        yield
+    except Exception:
+        if study.pk:
+            _undo(study, last_old_game)
+        raise
+    study.status = Study.Status.DRAFT
+    study.owner = owner
+    study.save(update_fields=["status", "owner"])
+
+
+def _undo(study: Study, last_old_game: int) -> None:
+    used = Q(pk__in=study.rule_texts.values("game"))
+    for path in ("games", "anchors", "sets__games"):
+        used |= Q(pk__in=study.blocks.values(path))
+    new_games = list(Game.objects.filter(used, pk__gt=last_old_game).values_list("pk", flat=True))
+    for job in study.jobs.all():
+        delete_job(job)
+    dismantle(study)
+    for keys in portions(new_games, _PARTS_AT_ONCE):
+        _delete_unless_used(keys)
+
+
+@transaction.atomic
+def _delete_unless_used(keys: list[int]) -> None:
+    """Somebody else may have taken up a new game meanwhile."""
+    games = Game.objects.filter(pk__in=keys)
+    for relation in _relations_to(Game):
+        name = relation.field.name
+        users = relation.related_model._base_manager.filter(**{f"{name}__in": keys})
+        games = games.exclude(pk__in=users.values(name))
+    games.delete()
+
+
+def dismantle(study: Study) -> None:
+    """Delete an unfinished study."""
+    for job in study.jobs.all():
+        cancel_job(job)
+    remove_in_portions(study.participants.all())
+    for relation in _relations_to(Block):
+        if relation.on_delete is models.CASCADE:
+            in_study = {f"{relation.field.name}__study": study}
+            parts = relation.related_model._base_manager.filter(**in_study)
+            delete_in_portions(parts, _PARTS_AT_ONCE)
+    with transaction.atomic():
+        remove_in_portions(study.participants.all())  # a worker may have added its last one
+        Study.objects.filter(pk=study.pk).delete()
+
+
+def _relations_to(model: type[models.Model]) -> list[Any]:
+    fields = model._meta.get_fields(include_hidden=True)
+    return [field for field in fields if isinstance(field, models.ManyToOneRel)]
