@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from experiments.admin import design, design_files, factors, paying, recruiting, texts, uploads
 from experiments.blocks.factors import arms_of
 from experiments.design import lifecycle
-from experiments.design.launch import missing_for_launch
+from experiments.design.launch import missing_for_launch, notes_for_launch
 from experiments.models import Study
 from experiments.participation.places import is_full
 from experiments.participation.simulated import queue_participants
@@ -66,6 +66,7 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
         may_add=may(request.user, "add", study.kind),
         entry_url=link_to_paste(study, site_of(request)),
         missing=[] if study.citation else missing_for_launch(study),
+        notes=[] if study.citation else notes_for_launch(study),
         full=is_full(study),
         previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         kinds=dict(study.participants.values_list("kind").annotate(Count("pk"))),

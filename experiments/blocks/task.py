@@ -118,6 +118,10 @@ class Task:
         """What does not stop it from running, but should be looked at before launch."""
         return []
 
+    def notes(self) -> list[str]:
+        """What is good to know before launch, and needs no action."""
+        return []
+
     def placeholders(self) -> dict[str, object]:
         """What each `{name}` stands for in texts. By default, the numbers among the settings."""
         found: dict[str, object] = {}

@@ -35,6 +35,10 @@ def missing_for_launch(study: Study) -> list[str]:
     ]
 
 
+def notes_for_launch(study: Study) -> list[str]:
+    return [line for task in tasks_of(study) for line in naming(task.block, task.notes())]
+
+
 def _over_the_cap(study: Study) -> Iterator[str]:
     best_exit = max(way_out.amount for way_out in study.exits.all())
     most = best_exit
