@@ -40,6 +40,7 @@ class Run:
     def __init__(self, study, clock, rng, haste):
         self.haste = haste  # how much likelier people are to go on, which a long study needs
         self.study, self.clock, self.rng = study, clock, rng
+        self.digest = Rival(study, **ids(0)).greeting()["digest"]
         self.people = {}  # by primary key
         self.present = []
         self.adjusted, self.paid = Counter(), Counter()
@@ -62,7 +63,8 @@ class Run:
     def arrive(self):
         number = len(self.people)
         odd = {"PROLIFIC_PID": f"test{number}"} if number % 5 == 3 else {}
-        person = Rival(self.study, **ids(number) | {"STUDY_ID": f"s{number % 2}"} | odd).join()
+        person = Rival(self.study, **ids(number) | {"STUDY_ID": f"s{number % 2}"} | odd)
+        person.join(self.digest)
         self.people[person.row.pk] = person
         self.present.append(person)
 

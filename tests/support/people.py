@@ -38,8 +38,9 @@ class Person:
         digest = changes.pop("digest", None) or self.greeting().get("digest", "none")
         return self.enter("join", **ticks | changes, digest=digest)
 
-    def join(self):
-        response = self.consent()
+    def join(self, digest=None):
+        """With the consent form's digest, they need not fetch the entry page."""
+        response = self.consent(digest=digest)
         assert self.api, response.json()
         return self
 
@@ -78,10 +79,14 @@ class Person:
         return response.json()["step"]
 
     def go_to(self, name):
+        self.step_on_reaching(name)
+        return self
+
+    def step_on_reaching(self, name):
         step = self.step
         while step and step["name"] != name:
             step = self.advance(step)
-        return self
+        return step
 
     def finish(self):
         return self.go_to(None)

@@ -79,7 +79,8 @@ class Socket:
 
 def arrive(study, count=2, **params):
     """People who are in the lobby, and present."""
-    people = [Rival(study, **params).join().go_to("lobby") for _ in range(count)]
+    digest = Rival(study, **params).greeting().get("digest")
+    people = [Rival(study, **params).join(digest).go_to("lobby") for _ in range(count)]
     assert not any(person.live["status"]["over"] for person in people)
     return people
 
@@ -99,10 +100,9 @@ def tick(*present):
 
 def begin(people):
     """Return their next match, and the people in the order of their seats."""
-    for person in people:
-        person.go_to("play")
-    people = sorted(people, key=lambda person: person.step["seat"])
-    return Match.objects.get(pk=people[0].step["match"]["id"]), *people
+    steps = {person: person.step_on_reaching("play") for person in people}
+    people = sorted(people, key=lambda person: steps[person]["seat"])
+    return Match.objects.get(pk=steps[people[0]]["match"]["id"]), *people
 
 
 def play(match, people, cells):

@@ -36,6 +36,7 @@ rarely = st.integers(0, 5).map(lambda roll: roll == 3)
 
 
 @pytest.mark.slow
+@pytest.mark.once
 def test_a_match_has_at_most_one_result(make_play, clock):
     studies = [
         make_play(slug=f"s{at}", sets=[[code]], anchored=False, **limits)

@@ -84,7 +84,8 @@ def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_
             rating(target=100, instructions=False),
             playing(games_from="rating", instructions=False),
         )
-        people = [Rival(study).join().go_to("rate") for _ in range(100)]
+        digest = Rival(study).greeting()["digest"]
+        people = [Rival(study).join(digest).go_to("rate") for _ in range(100)]
         last_step = people[0].step
 
         def arrive(person, url):
@@ -97,7 +98,8 @@ def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_
         assert [len(pair) for pair in pairs] == [2] * 50
         assert len(set().union(*pairs)) == 100
 
-        time.sleep(max(0, since + 61 - time.monotonic()))
+        if settings.DATABASE_URL:  # the same sockets, and Redis between them as well
+            time.sleep(max(0, since + 61 - time.monotonic()))
         assert one.send("move", match=match.pk, number=1, cell=0) is None
         while not (pushed := other.receive()).get("match", {}).get("cells"):
             pass
