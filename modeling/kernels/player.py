@@ -24,13 +24,16 @@ PLAYER = np.dtype(
 class Memory(NamedTuple):
     """A tree's nodes are indices into the arrays. Node 0 is the root; siblings are neighbours."""
 
-    boards: np.ndarray  # one, to play ahead on
+    boards: np.ndarray  # to play ahead on: the Expert has one for each depth
     path: np.ndarray  # by depth: the nodes from the root to a leaf
     totals: np.ndarray  # by slot
-    first_child: np.ndarray  # 0 for a leaf
+    first_child: np.ndarray
     value: np.ndarray  # the Expert's minimax value, or the sum of rewards in MCTS
-    # The rest is for MCTS.
-    slot: np.ndarray  # the move that leads to the node
+    slot: np.ndarray  # in MCTS, the move that leads to the node; the Expert lists moves here
+    # For the Expert.
+    best_children: np.ndarray  # how many give the node its value
+    node_on_board: np.ndarray  # by depth
+    # For MCTS.
     visits: np.ndarray
     mean: np.ndarray
     doubt: np.ndarray  # 1 / sqrt(visits)
@@ -42,12 +45,14 @@ def make_memory(players: np.ndarray, cells: int) -> Memory | None:
         return None
     nodes = 1 + cells * int(players["iterations"].max())
     return Memory(
-        boards=np.empty(1, BOARD),
+        boards=np.empty(cells + 1, BOARD),
         path=np.empty(MAX_CELLS + 1, np.uint32),
         totals=np.empty(MAX_CELLS),
         first_child=np.empty(nodes, np.uint32),
         value=np.empty(nodes),
         slot=np.empty(nodes, np.uint16),
+        best_children=np.empty(nodes, np.int16),
+        node_on_board=np.empty(MAX_CELLS + 1, np.uint32),
         visits=np.empty(nodes, np.int32),
         mean=np.empty(nodes, np.float32),
         doubt=np.empty(nodes, np.float32),
