@@ -26,7 +26,10 @@ def main() -> None:
     chosen = {name: SCENARIOS[name] for name in options.scenarios}
     seeds = dict.fromkeys(seed for scenario in chosen.values() for seed in scenario.seeds)
     missed = []
-    with Servers(seeds, logs=options.logs, release=options.release, otree=options.otree) as servers:
+    servers = Servers(
+        seeds, logs=options.logs, homes=options.homes, release=options.release, otree=options.otree
+    )
+    with servers:
         for name, scenario in chosen.items():
             start = time.perf_counter()
             console.print(f"\n{name}: {scenario.about.format(people=_people(scenario, options))}")
@@ -85,6 +88,7 @@ def _read_options() -> Namespace:
     add("--release", type=Path, help=f"the release's source (default: git archive {RELEASE})")
     add("--otree", type=Path, default=Path(".venv-otree"), help="oTree's virtual environment")
     add("--logs", type=Path, help="a folder in which to keep the servers' logs")
+    add("--homes", type=Path, help="a folder in which to keep seeded SQLite homes for later runs")
     options = parser.parse_args()
     defaults = [name for name, scenario in SCENARIOS.items() if scenario.is_default]
     options.scenarios = options.scenarios or defaults

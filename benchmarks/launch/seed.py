@@ -4,6 +4,7 @@ This runs against the release's source too, so it imports nothing else from the 
 studies are the paper's presets with room for everybody, and no minimum waits: clients set the pace.
 """
 
+import gc
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -46,6 +47,7 @@ def game_codes(count: int, *, skip: int = 0) -> list[str]:
 
 
 def main(names: list[str]) -> None:
+    gc.set_threshold(50_000)  # or migrating spends much of its time in collections
     django.setup()
     from django.contrib.auth.models import User
 

@@ -137,6 +137,7 @@ class Servers(ExitStack):
         seeds: Iterable[str],
         *,
         logs: Path | None = None,
+        homes: Path | None = None,
         release: Path | None = None,
         otree: Path = Path(".venv-otree"),
     ) -> None:
@@ -145,6 +146,7 @@ class Servers(ExitStack):
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="firstplay-")))
         self._logs = logs or self._folder
         self._logs.mkdir(parents=True, exist_ok=True)
+        self._homes = (homes or self._folder).resolve()
         self._given_release = release
         self._otree = otree.resolve()
         self._originals: dict[tuple[str, bool], Installation] = {}
@@ -181,7 +183,7 @@ class Servers(ExitStack):
 
     def _start_otree(self, platform: Platform, stack: ExitStack, home: Path, logs: Path) -> Server:
         shutil.copytree(HERE / "otree", home, dirs_exist_ok=True)
-        shutil.copytree(TREE / "static" / "board", home / "_static" / "board")
+        shutil.copytree(TREE / "static", home / "_static")  # for the board
         postgres, postgres_url = self._postgres
         database = stack.enter_context(scratch_database(postgres_url))
         server = Server(platform.software, Installation(home, home, database))
@@ -207,13 +209,16 @@ class Servers(ExitStack):
         home = Path(tempfile.mkdtemp(dir=self._folder))
         _KERNELS.mkdir(parents=True, exist_ok=True)
         (home / "numba-cache").symlink_to(_KERNELS)
-        database = ""
         if platform.is_deployed:
             _, postgres_url = self._postgres
-            database = self.enter_context(scratch_database(postgres_url))
-        original = Installation(tree, home, database)
-        original.run(HERE / "seed.py", *self._seeds)
-        return original
+            original = Installation(tree, home, self.enter_context(scratch_database(postgres_url)))
+            original.run(HERE / "seed.py", *self._seeds)
+            return original
+        kept = self._homes / "-".join([platform.software, *sorted(self._seeds)])
+        if not kept.exists():
+            Installation(tree, home).run(HERE / "seed.py", *self._seeds)
+            shutil.copytree(home, kept, symlinks=True)
+        return Installation(tree, kept)
 
     @cached_property
     def _postgres(self) -> tuple[Program, str]:

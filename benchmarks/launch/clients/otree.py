@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import unescape
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,7 +22,7 @@ _WRITTEN = ("board_size", "rules", "strategy", "use_of_scratchpad")
 
 async def ask_otree(server: Server, path: str, **body: object) -> Any:
     async with aiohttp.request("POST", f"{server.url}/api/{path}", json=body) as response:
-        return await response.json()
+        return await response.json(content_type=None)
 
 
 async def create_session(server: Server, config: str, people: int) -> Json:
@@ -33,43 +34,36 @@ async def create_session(server: Server, config: str, people: int) -> Json:
 
 
 class OTreeRater(Visitor):
-    _page: Page
-    _socket: aiohttp.ClientWebSocketResponse | None = None
-
     async def enter(self) -> None:
-        await self._go("entry page", self.link)
-        await self._go("join", self._page.path, self._form())
+        self._page = await self.browser.open("entry page", self.link)
+        await self._submit("join", 0)
 
     async def go_on(self) -> None:
         while "/Exit/" not in self._page.path:
-            page = self._page
-            form = self._form()
-            await self.pause(self.pace.step)
-            await self._go("step", page.path, form)
-            if self._page.path == page.path:
-                raise Failure(f"oTree refused the form of {page.path}.")
-            self._keep_receipts(page, form)
+            await self._submit("step", self.pace.step)
         self.log.counts["finished"] += 1
 
-    async def _go(self, kind: str, path: str, form: Json | None = None) -> None:
-        """Each of oTree's pages opens a socket, by which the experimenter can move people on."""
-        if self._socket:
-            await self._socket.close()
-        self._page = await self.browser.open(kind, path, form)
-        self._socket = None
-        self.meanwhile(self._connect(self._page))
+    async def _submit(self, kind: str, after_seconds: float) -> None:
+        """Each of oTree's pages holds a socket, by which the experimenter can move people on."""
+        page = self._page
+        form = self._form()
+        socket = self.meanwhile(self._hold_socket(page))
+        await self.pause(after_seconds)
+        try:
+            self._page = await self.browser.open(kind, page.path, form)
+        finally:
+            socket.cancel()
+        if self._page.path == page.path:
+            raise Failure(f"oTree refused the form of {page.path}.")
+        self._keep_receipts(page, form)
 
-    async def _connect(self, page: Page) -> None:
-        for path in _SOCKET.findall(page.html):
-            try:
-                socket = await self.browser.session.ws_connect(path.replace("&amp;", "&"))
-            except aiohttp.ClientError:
-                self.log.counts["sockets lost"] += 1
-                return
-            if page is self._page:
-                self._socket = socket
-            else:
-                await socket.close()
+    async def _hold_socket(self, page: Page) -> None:
+        path = unescape(_SOCKET.findall(page.html)[0])
+        try:
+            async with self.browser.session.ws_connect(path) as socket:
+                await socket.receive()
+        except aiohttp.ClientError:
+            self.log.counts["unanswered"] += 1
 
     def _form(self) -> Json:
         form: Json = {"next": ""}  # a page without fields is submitted too

@@ -23,6 +23,7 @@ class Player(BasePlayer):
 
 class Move(ExtraModel):
     group = models.Link(Group)
+    number = models.IntegerField()
     cell = models.IntegerField()
 
 
@@ -32,7 +33,7 @@ class Play(Page):
         group = player.group
         cells = [int(cell) for cell in group.cells.split()]
         if len(cells) % 2 + 1 == player.id_in_group and data["cell"] not in cells:
-            Move.create(group=group, cell=data["cell"])
+            Move.create(group=group, number=len(cells) + 1, cell=data["cell"])
             cells.append(data["cell"])
             group.cells = " ".join(map(str, cells))
         return {0: {"match": {"cells": cells}}}
