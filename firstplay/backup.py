@@ -21,10 +21,10 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from firstplay.schema import migrate_from_nothing
 from groundwork.errors import InputError
 from groundwork.snapshot import one_snapshot
 
@@ -161,12 +161,7 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     migrations = [(app, name) for app, name in manifest["migrations"]]
     models = _models(MigrationLoader(connection), migrations)
     _drop_our_tables()
-    executor = MigrationExecutor(connection)
-    # In order, and each once: naming every one as a target would go forwards and back again.
-    plan = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
-    executor.migrate(
-        None, [step for step in plan if (step[0].app_label, step[0].name) in migrations]
-    )
+    migrate_from_nothing(migrations)
     connection.check_constraints()  # which on PostgreSQL defers those that a migration has not
     for table, model in models.items():
         with archive.open(f"{table}.jsonl") as file:

@@ -16,6 +16,7 @@ from django.db.models import Q
 
 from experiments.blocks.registry import installed_tasks
 from experiments.models import Study
+from firstplay.schema import apps_of_other_packages, migrate_from_nothing
 from games.loading import load_catalogue
 from groundwork.errors import InputError
 
@@ -28,17 +29,18 @@ def prepare_database() -> None:
         executor = MigrationExecutor(connection)
         _require_migrations_of_tasks(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+            if not executor.loader.applied_migrations:
+                migrate_from_nothing()
+            call_command("migrate", interactive=False, verbosity=0)  # which also adds permissions
         load_catalogue()
         _ensure_groups()
 
 
 def _require_migrations_of_tasks(loader: MigrationLoader) -> None:
     """Without one, the first answer to another package's task would be lost."""
-    others = [name for name in settings.TASK_APPS if not name.startswith("experiments.")]
-    if not others:
+    labels = apps_of_other_packages()
+    if not labels:
         return
-    labels = {name.rpartition(".")[2] for name in others}
     detector = MigrationAutodetector(
         loader.project_state(),
         ProjectState.from_apps(apps),

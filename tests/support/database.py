@@ -19,6 +19,7 @@ _SOURCES = (
     "[!.]*/migrations/*.py",
     "experiments/tasks/*/migrations/*.py",
     "firstplay/database.py",
+    "firstplay/schema.py",
     "firstplay/settings.py",
     "games/catalogue.py",
     "games/loading.py",
