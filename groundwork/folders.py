@@ -26,6 +26,7 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 
 def zip_folder(folder: Path, file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as zipped:
+    # The usual level takes over twice as long, to make tables a sixth smaller.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped:
         for path in sorted(folder.rglob("*.*")):
             zipped.write(path, path.relative_to(folder))

@@ -4,7 +4,7 @@ import hashlib
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
@@ -28,38 +28,57 @@ KEPT = 5  # for each study
 _PIECE_BYTES = 1_000_000
 
 
-@transaction.atomic
 def queue_export(study: Study, *, excel: bool) -> Export:
-    study.lock()
-    if study.exports.filter(job__status=Job.Status.ACTIVE).count() >= KEPT:
-        raise Refused(f"{KEPT} exports of this study are already being made. Wait for those.")
-    ended = study.exports.exclude(job__status=Job.Status.ACTIVE)
-    oldest_ids = [export.pk for export in ended[KEPT - 1 :]]
-    Export.objects.filter(pk__in=oldest_ids).delete()
-    export = study.exports.create(excel=excel)
-    export.job = queue_job(JOB_KIND, f"Export of {study.slug}", [{"export_id": export.pk}])
-    export.save()
+    with transaction.atomic():
+        study.lock()
+        if study.exports.filter(job__status=Job.Status.ACTIVE).count() >= KEPT:
+            raise Refused(f"{KEPT} exports of this study are already being made. Wait for those.")
+        export = study.exports.create(excel=excel)
+        export.job = queue_job(JOB_KIND, f"Export of {study.slug}", [{"export_id": export.pk}])
+        export.save()
+    ended = study.exports.filter(pk__lt=export.pk).exclude(job__status=Job.Status.ACTIVE)
+    for oldest in ended[KEPT - 1 :]:
+        _discard(oldest)
     return export
 
 
+def _discard(export: Export) -> None:
+    """A piece at a time, since participants wait while SQLite writes."""
+    Export.objects.filter(pk=export.pk).update(finished_at=None)  # it is no longer offered
+    for piece_id in list(export.pieces.values_list("pk", flat=True)):
+        export.pieces.filter(pk=piece_id).delete()
+    export.delete()
+
+
 def make_export(*, export_id: int) -> None:
-    waiting = Export.objects.filter(pk=export_id, finished_at=None)
-    export = waiting.first()
+    export = Export.objects.filter(pk=export_id, finished_at=None).first()
     if not export:
         return
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as archive:
         write_export(export.study, Path(folder), excel=export.excel)
         zip_folder(Path(folder), archive)
-        archive.seek(0)
-        sha256 = hashlib.file_digest(archive, "sha256").hexdigest()
-        size = archive.tell()
-        archive.seek(0)
+        _store(export, archive)
+
+
+def _store(export: Export, archive: IO[bytes]) -> None:
+    """Each piece has its own transaction. The export is offered once all of them are there."""
+    # It is not waiting if an erasure has deleted it, or another worker was first.
+    waiting = Export.objects.filter(pk=export.pk, finished_at=None)
+    digest = hashlib.sha256()
+    piece_ids = []
+    archive.seek(0)
+    while data := archive.read(_PIECE_BYTES):
+        digest.update(data)
         with transaction.atomic():
-            export.study.lock()  # so that an erasure sees all of the pieces, or none
-            # Nothing is updated if an erasure has deleted the export, or another worker was first.
-            if waiting.update(finished_at=timezone.now(), size=size, sha256=sha256):
-                while data := archive.read(_PIECE_BYTES):
-                    export.pieces.create(data=data)
+            export.study.lock()  # so that an erasure misses no piece
+            if not waiting.exists():
+                return
+            piece_ids.append(export.pieces.create(data=data).pk)
+    with transaction.atomic():
+        export.study.lock()
+        size = archive.tell()
+        if waiting.update(finished_at=timezone.now(), size=size, sha256=digest.hexdigest()):
+            export.pieces.exclude(pk__in=piece_ids).delete()  # those of other attempts
 
 
 def download(request: HttpRequest, export: Export) -> StreamingHttpResponse:

@@ -3,11 +3,19 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import count
+from functools import lru_cache
+from itertools import count, islice
+from types import NoneType, SimpleNamespace
 from typing import IO, Any
 
+from experiments.blocks.runs import Runs
+from experiments.blocks.tables import CHUNK
+
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_WRITTEN_AS_THEY_ARE = {int, float, NoneType}
 _ROWS_A_SHEET = 1_048_576  # Excel's limit
+_LINE_END = "\r\n"
+_REMEMBERED = 16_000  # pieces of lines
 
 Rows = Iterable[Sequence[Any]]
 
@@ -16,13 +24,51 @@ def write_csv(file: IO[str], header: Sequence[str], rows: Rows) -> int:
     writer = csv.writer(file)
     written = 0
     writer.writerow(header)
-    for row in rows:
-        writer.writerow(map(_cell, row))
-        written += 1
+    remaining = iter(rows)
+    while batch := list(islice(remaining, CHUNK)):
+        columns = map(_column, zip(*batch, strict=True))
+        writer.writerows(zip(*columns, strict=True))
+        written += len(batch)
+    return written
+
+
+def _column(values: tuple[Any, ...]) -> Iterable[Any]:
+    """`_cell` of each. Most columns need nothing done, or repeat a few values."""
+    types = set(map(type, values))
+    if types <= _WRITTEN_AS_THEY_ARE:
+        return values
+    if types - {NoneType} in ({str}, {bool}, {datetime}):
+        cells = {value: _cell(value) for value in set(values)}
+        return map(cells.get, values)
+    return map(_cell, values)
+
+
+def write_runs(file: IO[str], header: Sequence[str], rows: Runs) -> int:
+    """The same text as `write_csv` gives."""
+    writer = csv.writer(SimpleNamespace(write=str))  # so that `writerow` returns its line
+
+    def text_of(*values: Any) -> str:
+        return str(writer.writerow(map(_cell, values))).removesuffix(_LINE_END)
+
+    own_text_of = lru_cache(_REMEMBERED, typed=True)(text_of)
+    start = header.index(rows.own[0])
+    before = header[:start]
+    after = header[start + len(rows.own) :]
+    assert list(header) == [*before, *rows.own, *after]
+    written = 0
+    file.write(text_of(*header) + _LINE_END)
+    for shared, run in rows.runs:
+        # The empty cells give the commas that join the pieces.
+        left = text_of(*(shared[name] for name in before), None)
+        right = text_of(None, *(shared[name] for name in after)) + _LINE_END
+        file.write("".join([left + own_text_of(*cells) + right for cells in run]))
+        written += len(run)
     return written
 
 
 def _cell(value: Any) -> Any:
+    if type(value) in _WRITTEN_AS_THEY_ARE:
+        return value
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         return f"'{value}"  # or a spreadsheet would run it
     if isinstance(value, bool):

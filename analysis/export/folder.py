@@ -11,11 +11,12 @@ from typing import IO, Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
-from analysis.export.cells import Rows, copying_to, open_workbook, write_csv
+from analysis.export.cells import Rows, copying_to, open_workbook, write_csv, write_runs
 from analysis.export.package import describe_package
 from analysis.export.tables import tables_of
 from analysis.export.tables.people import RECRUITER_IDS
 from experiments.blocks.factors import arms_of
+from experiments.blocks.runs import Runs
 from experiments.blocks.tables import Column, Row, Table
 from experiments.design import format1
 from experiments.design.files import describe
@@ -67,7 +68,10 @@ def write_recruiter_ids(study: Study, file: IO[str]) -> int:
 
 def _write_table(file: IO[str], table: Table, study: Study, workbook: Any) -> int:
     names = [column.name for column in table.columns]
-    rows: Rows = ([row[name] for name in names] for row in table.rows(study))
+    named = table.rows(study)
+    if isinstance(named, Runs) and not workbook:
+        return write_runs(file, names, named)
+    rows: Rows = ([row[name] for name in names] for row in named)
     if workbook:
         rows = copying_to(workbook, table.name, names, rows)
     return write_csv(file, names, rows)

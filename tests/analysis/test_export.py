@@ -2,21 +2,31 @@ import hashlib
 import io
 import json
 import re
+import sys
 import zipfile
-from contextlib import chdir
+from contextlib import chdir, suppress
+from functools import partial
+from itertools import product
 
 import frictionless
 import openpyxl
 import pandas as pd
 import pytest
 from django.core.management import call_command
+from django.db import transaction
+from django.db.models.signals import post_save
+from django.utils import timezone
 
 from analysis.export import archives
 from analysis.export import folder as export
+from analysis.export.cells import write_runs
 from analysis.export.tables import tables_of
 from analysis.export.tables.people import EVENTS
+from analysis.models import ExportPiece
+from experiments.blocks.runs import Runs
 from experiments.models import Decision, Event
 from experiments.participation.simulated import queue_participants
+from experiments.recruiting.erasure import erase
 from games import InputError, parse_code
 from modeling import IntuitiveGamer, funness_features, simulate
 from tests.support.fieldwork import TEXT
@@ -173,6 +183,51 @@ def test_only_the_last_exports_are_kept(study, run_jobs):
     run_jobs()
     newest = archives.queue_export(study, excel=False)
     assert (study.exports.count(), study.exports.first()) == (archives.KEPT, newest)
+
+
+@pytest.mark.parametrize("event", ["crash", "rival", "erasure"])
+def test_a_zip_is_stored_in_short_transactions_and_offered_only_whole(
+    transactional_db, study, monkeypatch, request, event
+):
+    person = Person(study).join().row
+    queued = archives.queue_export(study, excel=False)
+    make = partial(archives.make_export, export_id=queued.pk)
+    interruptions = {"crash": sys.exit, "rival": make, "erasure": partial(erase, person)}
+    pending = [interruptions[event]]
+
+    def after_a_piece():
+        if pending and queued.pieces.count() == 2:
+            assert not study.exports.get().finished_at
+            pending.pop()()
+
+    def on_save(**_):
+        transaction.on_commit(after_a_piece)
+
+    monkeypatch.setattr(archives, "_PIECE_BYTES", 3000)
+    post_save.connect(on_save, ExportPiece)
+    request.addfinalizer(partial(post_save.disconnect, on_save, ExportPiece))
+    with suppress(SystemExit):
+        make()
+    make()
+    assert not pending
+    stored = b"".join(ExportPiece.objects.order_by("pk").values_list("data", flat=True))
+    if event == "erasure":
+        assert (stored, study.exports.count()) == (b"", 0)
+    else:
+        assert hashlib.sha256(stored).hexdigest() == study.exports.get().sha256
+
+
+def test_runs_are_written_as_their_plain_rows_are():
+    odd = [None, "", " =1", 'a,"b"\r\n', True, 1, 1.0, 0, False, 0.5, timezone.now()]
+    names = ["before", "first", "second", "after"]
+    own = list(product(odd, odd))
+    runs = Runs(("first", "second"), [({"before": one, "after": one}, own) for one in odd])
+    at_once, plain = io.StringIO(), io.StringIO()
+    assert write_runs(at_once, names, runs) == len(odd) ** 3
+    export.write_csv(plain, names, ([row[name] for name in names] for row in runs))
+    assert at_once.getvalue() == plain.getvalue()
+    assert "\r\n1.0,TRUE,1,1.0\r\n" in plain.getvalue()
+    assert "\r\n' =1,,FALSE,' =1\r\n" in plain.getvalue()
 
 
 def test_the_command_names_what_is_left_of_an_earlier_export(study, tmp_path, capsys):

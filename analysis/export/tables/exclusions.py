@@ -1,9 +1,10 @@
 """Exclusion flags, as a table of their own and as a column of every table of answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
 from analysis.export.tables import people
+from experiments.blocks.runs import Runs
 from experiments.blocks.tables import PERSON, Column, Row, Table, free_text
 from experiments.design.factors import describe_factors
 from experiments.models import Study
@@ -64,11 +65,17 @@ def with_excluded(table: Table) -> Table:
     """Add the column `excluded`, for the people whose rows they are."""
     whose = table.whose
 
-    def rows(study: Study) -> Iterator[Row]:
+    def rows(study: Study) -> Iterable[Row]:
         reasons = {flag.participant: flag.reason for flag in _flags(study, None) if flag.applied}
-        for row in table.rows(study):
+
+        def marked(row: Row) -> Row:
             found = [reasons[row[column]] for column in whose if row[column] in reasons]
-            yield row | {"excluded": found[0] if found else None}
+            return row | {"excluded": found[0] if found else None}
+
+        plain = table.rows(study)
+        if isinstance(plain, Runs):
+            return Runs(plain.own, ((marked(shared), run) for shared, run in plain.runs))
+        return map(marked, plain)
 
     about = (
         f"Why analyses leave out the {' or '.join(whose)}, as in exclusions.csv "

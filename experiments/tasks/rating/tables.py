@@ -1,38 +1,36 @@
 """Judgements and scratchpads."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from django.db.models import Q
 
+from experiments.blocks.runs import Run, Runs, runs_by_step
 from experiments.blocks.tables import (
     BLOCK,
     EVENT_TIMES,
     PERSON,
     ROUND,
     STEP,
-    STEP_LOOKUPS,
     Column,
     Row,
     Table,
-    select,
 )
 from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of, of_step
 from experiments.models import Study
 from experiments.tasks.rating.models import ScratchpadEvent
 
 _ENDS_AN_ATTEMPT = (ScratchpadEvent.Action.CLEAR, ScratchpadEvent.Action.RESIZE)
+_OF_AN_EVENT = ("action", "cell", "colour", "rows", "cols", "elapsed_ms", "received_at")
 
 
-def _scratchpad_events(study: Study) -> Iterator[Row]:
-    events = ScratchpadEvent.objects.filter(step__participant__study=study)
-    fields = ("action", "cell", "colour", "rows", "cols", "elapsed_ms", "received_at")
-    rows = select(events.order_by("step_id", "pk"), *fields, **STEP_LOOKUPS)
-    for _, in_step in groupby(rows, key=lambda row: (row["participant"], row["step"])):
+def _scratchpad_events(study: Study) -> Iterator[Run]:
+    for step, events in runs_by_step(ScratchpadEvent, study, _OF_AN_EVENT):
         attempt = 1
-        for number, row in enumerate(in_step, 1):
-            yield row | {"event": number, "attempt": attempt}
-            attempt += row["action"] in _ENDS_AN_ATTEMPT
+        rows = []
+        for number, (action, *others) in enumerate(events, 1):
+            rows.append((number, attempt, action, *others))
+            attempt += action in _ENDS_AN_ATTEMPT
+        yield step, rows
 
 
 def _judgements(study: Study) -> Iterator[Row]:
@@ -54,7 +52,7 @@ JUDGEMENTS = Table(
 SCRATCHPAD_EVENTS = Table(
     "scratchpad_events",
     "One row per action on a scratchpad. The published data have no swaps and no times.",
-    _scratchpad_events,
+    lambda study: Runs(("event", "attempt", *_OF_AN_EVENT), _scratchpad_events(study)),
     (
         *PERSON,
         *STEP,

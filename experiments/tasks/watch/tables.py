@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from typing import Any
 
 from django.db.models import Count, F, OuterRef, Q, Subquery
 
+from experiments.blocks.runs import Run, Runs, runs_by_step
 from experiments.blocks.tables import (
     BLOCK,
     CONDITION,
@@ -15,7 +16,6 @@ from experiments.blocks.tables import (
     ROUND,
     STATUS,
     STEP,
-    STEP_LOOKUPS,
     Column,
     Row,
     Table,
@@ -28,6 +28,8 @@ from experiments.blocks.tables import (
 from experiments.judging.table import JUDGEMENT_COLUMNS, judgements_of
 from experiments.models import Step, Study
 from experiments.tasks.watch.models import ClickEvent, Stop, Suggestion
+
+_OF_A_CLICK = ("action", "cell", "elapsed_ms", "received_at")
 
 
 def _stops_of(study: Study) -> dict[int, Stop]:
@@ -73,58 +75,73 @@ def _stimuli(study: Study) -> Iterator[Row]:
         }
 
 
-def _suggestions(study: Study) -> Iterator[Row]:
-    boards = {pk: (stop, _about(stop), stop.position) for pk, stop in _stops_of(study).items()}
+class _Board:
+    """A stop, with what all its suggestions have in common."""
+
+    COLUMNS = ("cell", "row", "column", "clicks", "click_order", "played", "model_probability")
+
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+        self.about = _about(stop)
+        self.unclicked = {cell: self._row(cell, []) for cell in stop.position.legal_moves}
+
+    def rows(self, clicked: list[int]) -> list[tuple[Any, ...]]:
+        """One for each empty cell."""
+        orders = defaultdict(list)
+        for number, cell in enumerate(clicked, 1):
+            orders[cell].append(str(number))
+        changed = {cell: self._row(cell, order) for cell, order in orders.items()}
+        return list((self.unclicked | changed).values())
+
+    def _row(self, cell: int, order: list[str]) -> tuple[Any, ...]:
+        stop = self.stop
+        row, column = divmod(cell, stop.stimulus.game.rules.cols)
+        played = cell == stop.played
+        return cell, row, column, len(order), " ".join(order), played, _chance(stop, cell)
+
+
+def _suggestions(study: Study) -> Iterator[Run]:
+    boards = {pk: _Board(stop) for pk, stop in _stops_of(study).items()}
     statuses = statuses_in(study)
-    resets = Count("step__clicks", filter=Q(step__clicks__action=ClickEvent.Action.RESET))
-    given = Suggestion.objects.filter(step__participant__study=study).annotate(resets=resets)
+    resets = ClickEvent.objects.filter(
+        step__participant__study=study, action=ClickEvent.Action.RESET
+    )
+    resets_by_step = dict(resets.order_by().values_list("step").annotate(Count("pk")))
     for row in select(
-        given.order_by("step_id"),
-        *("stop", "cells", "resets"),
+        Suggestion.objects.filter(step__participant__study=study).order_by("step_id"),
+        *("step_id", "stop", "cells"),
         **person_at("step__participant"),
         condition="step__trial__condition",
         round="step__trial__round",
-        step_number="step__number",
+        step="step__number",
         response_ms="step__response_ms",
         answered_at="step__finished_at",
     ):
-        stop, about, position = boards[row["stop"]]
-        common = row | about | {"step": row["step_number"], "status": statuses[row["participant"]]}
-        for cell in position.legal_moves:
-            numbered = enumerate(row["cells"], 1)
-            order = [str(number) for number, clicked in numbered if clicked == cell]
-            yield common | {
-                "cell": cell,
-                "row": cell // position.rules.cols,
-                "column": cell % position.rules.cols,
-                "clicks": len(order),
-                "click_order": " ".join(order),
-                "played": cell == stop.played,
-                "model_probability": _chance(stop, cell),
-            }
+        board = boards[row["stop"]]
+        row["status"] = statuses[row["participant"]]
+        row["resets"] = resets_by_step.get(row["step_id"], 0)
+        yield row | board.about, board.rows(row["cells"])
 
 
-def _click_events(study: Study) -> Iterator[Row]:
+def _click_events(study: Study) -> Iterator[Run]:
     stops = defaultdict(list)
     for stop in _stops_of(study).values():
         stops[stop.stimulus_id].append(stop.pk)
     # A step that is not answered has no suggestion to name its stop, so its place is counted:
     # a trial's nth step at a stop shows the nth stop of its stimulus.
     so_far = Step.objects.filter(
-        trial=OuterRef("step__trial"), name="suggest", number__lte=OuterRef("step__number")
+        trial=OuterRef("trial"), name="suggest", number__lte=OuterRef("number")
     )
     place = Subquery(so_far.order_by().values("trial").annotate(count=Count("pk")).values("count"))
-    events = ClickEvent.objects.filter(step__participant__study=study).annotate(place=place)
-    rows = select(
-        events.order_by("step_id", "pk"),
-        *("step_id", "place", "action", "cell", "elapsed_ms", "received_at"),
-        **STEP_LOOKUPS,
-        stimulus="step__trial__viewing__stimulus",
-    )
-    for _, of_step in groupby(rows, key=lambda row: row["step_id"]):
-        for number, row in enumerate(of_step, 1):
-            board = row["place"] and stops[row["stimulus"]][row["place"] - 1]
-            yield row | {"event": number, "board": board}
+    for step, events in runs_by_step(
+        ClickEvent,
+        study,
+        _OF_A_CLICK,
+        place=place,
+        stimulus=F("trial__viewing__stimulus"),
+    ):
+        step["board"] = step["place"] and stops[step["stimulus"]][step["place"] - 1]
+        yield step, [(number, *event) for number, event in enumerate(events, 1)]
 
 
 def _judgements(study: Study) -> Iterator[Row]:
@@ -181,7 +198,7 @@ STIMULI = Table(
 SUGGESTIONS = Table(
     "suggestions",
     "One row per participant, board and empty cell: their clicks, beside the model's probability.",
-    _suggestions,
+    lambda study: Runs(_Board.COLUMNS, _suggestions(study)),
     (
         *PERSON,
         STATUS,
@@ -207,7 +224,7 @@ SUGGESTIONS = Table(
 CLICK_EVENTS = Table(
     "click_events",
     "One row per click or reset, those of the practice in the instructions included.",
-    _click_events,
+    lambda study: Runs(("event", *_OF_A_CLICK), _click_events(study)),
     (
         *PERSON,
         *STEP,
