@@ -14,6 +14,7 @@ from experiments.models import ExitReason, Identity, Participant, Passage, Study
 from experiments.models.participant import new_token
 from experiments.models.recruiter_ids import hashed
 from experiments.researchers.history import history_of
+from experiments.researchers.readings import forget_readings
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ def erase(participant: Participant) -> None:
     _forget_times(participant)
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)
     notes.update(change_message=f"A note on {participant} was erased.")
+    forget_readings(study)
     erased.send(Study, study=study)
     logger.info("%s was erased from %s", participant, study)
 

@@ -1,5 +1,7 @@
 """A study's tables and predictions: the rows of an export, page by page."""
 
+from collections.abc import Iterator
+
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, views
@@ -9,10 +11,11 @@ from rest_framework.response import Response
 from analysis.export.tables import table_names, tables_of
 from analysis.export.tables.people import RECRUITER_IDS
 from analysis.export.tables.study import PREDICTIONS
-from experiments.blocks.tables import Table
+from experiments.blocks.tables import Row, Table
 from experiments.models import Study
 from experiments.predictions.self_play import queue_predictions
 from experiments.researchers.access import require_ids
+from experiments.researchers.readings import Reading
 from firstplay.api.base import Pages, study_of
 from firstplay.api.jobs import JobSerializer
 from groundwork.jobs.models import Job
@@ -46,10 +49,13 @@ _paged = extend_schema(parameters=_PAGING, responses=RowsSerializer)
 
 
 def _page_of(table: Table, study: Study, request: Request) -> Response:
+    names = [column.name for column in table.columns]
+
+    def rows() -> Iterator[Row]:
+        return ({name: row[name] for name in names} for row in table.rows(study))
+
     with one_snapshot():
-        names = [column.name for column in table.columns]
-        rows = ({name: row[name] for name in names} for row in table.rows(study))
-        return Pages().of_stream(rows, request)
+        return Pages().of_stream(Reading(request.user, study, table.name), rows, request)
 
 
 class Tables(views.APIView):
@@ -67,9 +73,10 @@ class Rows(views.APIView):
     def get(self, request: Request, slug: str, table: str) -> Response:
         """While people take part, rows can shift between pages. An export is of one moment."""
         study = study_of(request, slug)
-        if table not in tables_of(study):
-            raise Http404(f"This study has these tables: {', '.join(tables_of(study))}.")
-        return _page_of(tables_of(study)[table], study, request)
+        tables = tables_of(study)
+        if table not in tables:
+            raise Http404(f"This study has these tables: {', '.join(tables)}.")
+        return _page_of(tables[table], study, request)
 
 
 class Predictions(views.APIView):
