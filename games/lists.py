@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import BinaryIO
 
 from games import BadRules, Rules, format_code, parse_code
 from groundwork.errors import InputError, quoted
-from groundwork.uploads.sheets import Sheet, normalised, read_upload
+from groundwork.uploads.sheets import HEADER_WITHIN, Sheet, normalised, read_upload
 
 MAX_GAMES = 2000
 _NAMES = {
@@ -60,7 +61,7 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
     unused = [title for place, title in enumerate(sheet.header) if title and place not in used]
     if unused:
         found.notes.append(f"These columns are not used: {', '.join(unused)}.")
-    found.notes += [f"{quoted(line)} is taken for a title." for line in _titles(sheet)[:20]]
+    found.notes += [f"{quoted(line)} is taken for a title." for line in _titles(sheet)]
     for number, cells in _rows(sheet, places):
         try:
             code = format_code(_rules(cells))
@@ -76,8 +77,15 @@ def read_game_list(file: BinaryIO, name: str) -> GameList:
         rows[code] = number
         found.categories[code] = category
     if not rows:
-        raise InputError(f"{name} has no game. It needs a column code, or rows, columns and k.")
+        raise _no_game(sheet)
     return found
+
+
+def _no_game(sheet: Sheet) -> InputError:
+    return InputError(
+        f"{sheet.name} has no game. It needs a column code, or rows, columns and k, "
+        f"within its first {HEADER_WITHIN} rows."
+    )
 
 
 def _places(sheet: Sheet) -> dict[str, int]:
@@ -94,7 +102,7 @@ def _places(sheet: Sheet) -> dict[str, int]:
 
 def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
     if sum(map(bool, sheet.header)) <= 1:  # a code a line, which its comma may have split
-        for number, cells in sheet.rows[len(_titles(sheet)) :]:
+        for number, cells in islice(sheet.rows, len(_titles(sheet)), None):
             yield number, {"code": ", ".join(filter(None, cells)).rstrip(";")}
         return
     for number, cells in sheet.rows:
@@ -108,11 +116,13 @@ def _titles(sheet: Sheet) -> list[str]:
     if sheet.header:
         return []
     titles = []
-    for _, cells in sheet.rows:
+    for _, cells in sheet.first_rows:
         line = ", ".join(filter(None, cells))
         if _LIKE_A_CODE.match(line) or line[0].isdigit():
             break
         titles.append(line)
+    if len(titles) > HEADER_WITHIN:
+        raise _no_game(sheet)
     return titles
 
 

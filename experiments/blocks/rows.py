@@ -132,10 +132,12 @@ class RowsField(StructuredField):
         needed = self.columns[:2]
         if not places.keys() >= set(needed):
             raise InputError(f"{sheet.name} needs a header row with {' and '.join(needed)}.")
-        if not sheet.rows:
+        if not sheet.first_rows:
             raise InputError(f"{sheet.name} has no rows below its header.")
         found = {}
         for number, cells in sheet.rows:
+            if len(found) == self.most:
+                raise sheet.refusal(number, f"there can be at most {self.most} rows.")
             sheet.require_width(number, cells)
             if len(cells) <= max(places[column] for column in needed):
                 raise sheet.refusal(number, "it has fewer cells than the header.")

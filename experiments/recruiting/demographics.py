@@ -10,6 +10,7 @@ from django.db.models import Count, Q
 
 from experiments.models import Demographic, Identity, Study
 from experiments.models.recruiter_ids import simplified
+from experiments.researchers.readings import forget_readings
 from groundwork.errors import InputError, quoted
 from groundwork.portions import ROWS, portions
 from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
@@ -106,15 +107,15 @@ def _distinct(names: list[str]) -> list[str]:
 def _by_person(sheet: Sheet, ids: dict[str, int]) -> dict[str, list[NumberedRow]]:
     rows = defaultdict(list)
     width = len(sheet.header)
-    short = [number for number, cells in sheet.rows if len(cells) < width]
-    if len(sheet.rows) > 1 and short == [sheet.rows[-1][0]]:
-        raise sheet.refusal(
-            short[0], "it has fewer cells than all the others. Is the file cut off?"
-        )
+    short = []
     for number, cells in sheet.rows:
         sheet.require_width(number, cells)
+        if len(cells) < width:
+            short.append(number)
         cells = cells + [""] * (width - len(cells))
         rows[simplified(cells[ids["person"]]) or f"row {number}"].append((number, cells))
+    if len(sheet.first_rows) > 1 and short == [number]:
+        raise sheet.refusal(number, "it has fewer cells than all the others. Is the file cut off?")
     return rows
 
 
@@ -194,4 +195,5 @@ def _delete(study: Study, which: Q) -> int:
     count, _ = Demographic.objects.filter(which, participant__study=study).delete()
     if count:
         study.exports.all().delete()
+        forget_readings(study)
     return count

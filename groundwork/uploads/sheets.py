@@ -4,22 +4,21 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.text import MAX_FILE_BYTES, decode, read_bytes, read_text
-from groundwork.uploads.workbooks import read_worksheets
+from groundwork.uploads.workbooks import Worksheet, read_worksheets
 
 MAX_UPLOAD_BYTES = 5_000_000
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
-_HEADER_WITHIN = 20  # rows, which leaves room for a title
+HEADER_WITHIN = 20  # rows, which leaves room for a title
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -30,7 +29,8 @@ NumberedRow = tuple[int, list[str]]
 class Sheet:
     name: str
     header: list[str]  # as written; empty if no row has a name that is known
-    rows: list[NumberedRow]  # none is blank
+    first_rows: list[NumberedRow]  # enough to tell a title from data
+    rows: Iterator[NumberedRow]  # all of them, read as they are asked for. None is blank
 
     def places(self, known: Mapping[str, str]) -> dict[str, int]:
         """Where each column is, given the column that each normalised name stands for."""
@@ -105,7 +105,7 @@ def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
 def _delimiter_of(text: str, known: Collection[str]) -> str:
     """The delimiter that splits one of the first lines into the best header."""
     ranks: dict[tuple[_Fit, int, int], str] = {}
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), _HEADER_WITHIN)):
+    for number, line in enumerate(islice(io.StringIO(text, newline=None), HEADER_WITHIN)):
         for delimiter in ",;\t|":
             cells = line.split(delimiter, MAX_COLUMNS)
             fit = _fit(cells, known)
@@ -132,48 +132,53 @@ def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
 
 
 def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            found = [
-                (worksheet, _sheet(name, worksheet.rows, known, padded=True))
-                for worksheet in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
-            ]
-    except InputError:
-        raise
-    except Exception:  # openpyxl lets through whatever the damage happens to raise
-        raise InputError(f"{name} is not a whole xlsx file. Save it as xlsx or CSV.") from None
-    filled = [(worksheet, sheet) for worksheet, sheet in found if sheet.rows]
+    found = [
+        (worksheet, _sheet(name, worksheet.rows, known, padded=True))
+        for worksheet in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
+    ]
+    filled = [(worksheet, sheet) for worksheet, sheet in found if sheet.first_rows]
     with_header = [(worksheet, sheet) for worksheet, sheet in filled if sheet.header]
     candidates = with_header or filled
     if not candidates:
-        return Sheet(name, [], [])
+        return Sheet(name, [], [], iter([]))
     if len(candidates) > 1:
         titles = ", ".join(quoted(worksheet.title) for worksheet, _ in candidates)
         raise InputError(f"{name} has several sheets that could be meant: {titles}. Keep one.")
     worksheet, sheet = candidates[0]
-    for number, _ in sheet.rows:
+    return replace(sheet, rows=_readable_rows(sheet, worksheet))
+
+
+def _readable_rows(sheet: Sheet, worksheet: Worksheet) -> Iterator[NumberedRow]:
+    for number, cells in sheet.rows:
         if number in worksheet.unreadable:
             raise sheet.refusal(number, worksheet.unreadable[number])
-    return sheet
+        yield number, cells
 
 
 def _sheet(
     name: str, records: Iterable[list[str]], known: Collection[str], *, padded: bool = False
 ) -> Sheet:
-    rows = list(_filled_rows(name, records))
-    header = _header_among([cells for _, cells in rows[:_HEADER_WITHIN]], known)
-    if not header:
-        return Sheet(name, [], rows)
-    width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
-    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+    rows = _filled_rows(name, records)
+    top = list(islice(rows, HEADER_WITHIN))
+    rows = chain(top, rows)
+    header = _header_among([cells for _, cells in top], known)
+    if header:
+        width = len(header) if padded else 0  # only in a text file is a short row a sign of damage
+        rows = _below(header, rows, width)
+    first_rows = list(islice(rows, HEADER_WITHIN + 1))
+    return Sheet(name, header, first_rows, chain(first_rows, rows))
+
+
+def _below(header: list[str], rows: Iterable[NumberedRow], width: int) -> Iterator[NumberedRow]:
+    padded = ((number, cells + [""] * (width - len(cells))) for number, cells in rows)
     lowered = [cell.lower() for cell in header]
 
     def is_data(row: NumberedRow) -> bool:
         """Files that were joined repeat their header, perhaps in another letter case."""
         return [cell.lower() for cell in row[1][: len(header)]] != lowered
 
-    below_the_title = dropwhile(is_data, rows)
-    return Sheet(name, header, list(filter(is_data, below_the_title)))
+    below_the_title = dropwhile(is_data, padded)
+    return filter(is_data, below_the_title)
 
 
 def _filled_rows(name: str, records: Iterable[list[str]]) -> Iterator[NumberedRow]:

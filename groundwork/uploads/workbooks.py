@@ -1,13 +1,12 @@
-"""The sheets of an xlsx file as rows of text."""
+"""The sheets of an xlsx file as rows of text, of which no more are parsed than are asked for."""
 
 import io
+import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
-from typing import IO, NamedTuple
-from xml.etree.ElementTree import Element
-
-from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
+from typing import Any, NamedTuple
 
 from groundwork.errors import InputError
 from groundwork.uploads.text import MAX_FILE_BYTES
@@ -20,50 +19,65 @@ _UNCOMPUTED = "a formula has no stored value. Open the file and save it again."
 class Worksheet(NamedTuple):
     title: str
     rows: Iterator[list[str]]
-    unreadable: dict[int, str]  # the cause, by row
+    unreadable: dict[int, str]  # the cause, by row. It is complete up to the last row that was read
 
 
-def read_worksheets(data: bytes, name: str, *, columns: int) -> Iterator[Worksheet]:
+def read_worksheets(data: bytes, name: str, *, columns: int) -> list[Worksheet]:
     """The visible ones, up to that many columns."""
-    import openpyxl
+    from groundwork.uploads import lazy_xlsx  # openpyxl is slow to import
 
-    parts = zipfile.ZipFile(io.BytesIO(data))
-    if sum(part.file_size for part in parts.infolist()) > MAX_FILE_BYTES:
-        raise InputError(f"{name} unpacks to over {MAX_FILE_BYTES // 1_000_000} MB.")
-    sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-    if len(sheets) > _MOST_SHEETS:
-        raise InputError(f"{name} has over {_MOST_SHEETS} sheets. Keep the one that is meant.")
-    for sheet in sheets:
-        if sheet.sheet_state != "visible":
-            continue
-        sheet.reset_dimensions()  # some programs write wrong ones
-        with parts.open(sheet._worksheet_path) as source:  # type: ignore[attr-defined]
-            unreadable = dict(_unreadable_rows(source))
-        rows = (list(map(_as_text, row[:columns])) for row in sheet.values)
-        yield Worksheet(sheet.title, rows, unreadable)
-
-
-def _unreadable_rows(source: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """openpyxl's streaming reader shows merged cells and uncomputed formulas as empty cells."""
-    from openpyxl.worksheet.cell_range import CellRange
-
-    number = 0
-    for _, element in iterparse(source):
-        if element.tag.endswith("}mergeCell"):
-            merged = CellRange(element.get("ref"))
-            if merged.max_row > merged.min_row:
-                yield merged.min_row, _MERGED
-        elif element.tag.endswith("}row"):
-            number = int(element.get("r", number + 1))
-            if any(map(_is_uncomputed, element)):
-                yield number, _UNCOMPUTED
-            element.clear()
+    with _refusing_damage(name):
+        parts = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in parts.infolist()) > MAX_FILE_BYTES:
+            raise InputError(f"{name} unpacks to over {MAX_FILE_BYTES // 1_000_000} MB.")
+        workbook = lazy_xlsx.Workbook(data)
+        if len(workbook.sheets) > _MOST_SHEETS:
+            raise InputError(f"{name} has over {_MOST_SHEETS} sheets. Keep the one that is meant.")
+        worksheets = []
+        for sheet in workbook.sheets:
+            if sheet.is_visible:
+                xml = parts.read(sheet.path)
+                unreadable = dict.fromkeys(lazy_xlsx.rows_merged_downwards(xml), _MERGED)
+                rows = _text_rows(workbook.rows_in(xml), unreadable, columns)
+                worksheets.append(Worksheet(sheet.title, _unless_damaged(rows, name), unreadable))
+        return worksheets
 
 
-def _is_uncomputed(cell: Element) -> bool:
-    """A formula of the type "str" may have empty text as its value."""
-    is_formula = cell.find("{*}f") is not None
-    return is_formula and not cell.findtext("{*}v") and cell.get("t") != "str"
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
+            yield
+    except InputError:
+        raise
+    except Exception:  # openpyxl lets through whatever the damage happens to raise
+        raise InputError(f"{name} is not a whole xlsx file. Save it as xlsx or CSV.") from None
+
+
+def _unless_damaged(rows: Iterator[list[str]], name: str) -> Iterator[list[str]]:
+    while True:
+        with _refusing_damage(name):
+            row = next(rows, None)
+        if row is None:
+            return
+        yield row
+
+
+def _text_rows(
+    parsed: Iterable[tuple[int, list[Any]]], unreadable: dict[int, str], columns: int
+) -> Iterator[list[str]]:
+    """A file leaves out its empty rows and cells."""
+    given = 0
+    for number, cells in parsed:
+        if number <= given:
+            raise ValueError("The rows are out of order.")
+        yield from ([] for _ in range(given + 1, number))
+        given = number
+        if any(cell["is_uncomputed"] for cell in cells):
+            unreadable.setdefault(number, _UNCOMPUTED)
+        values = {cell["column"]: cell["value"] for cell in cells}
+        width = min(max(values, default=0), columns)
+        yield [_as_text(values.get(column)) for column in range(1, width + 1)]
 
 
 def _as_text(value: object) -> str:
