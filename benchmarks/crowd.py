@@ -33,7 +33,8 @@ def multiply(times: int) -> None:
             )
         for statement in connection.ops.sequence_reset_sql(no_style(), copied):
             cursor.execute(statement)
-        cursor.execute("ANALYZE")  # as PostgreSQL would soon do by itself
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # as it would soon do by itself
 
 
 def _theirs() -> list[Any]:

@@ -7,7 +7,7 @@ from benchmarks.launch.servers import Server
 
 _THEIRS = "JOIN experiments_participant person ON person.id = participant_id"
 # For each kind of receipt, the stored rows in the same shape.
-_QUERIES = {
+QUERIES = {
     "steps": f"SELECT token, number, response_ms FROM experiments_step {_THEIRS}",
     "judgements": (
         f"SELECT token, number, win, draw FROM experiments_step {_THEIRS} "
@@ -35,7 +35,7 @@ _QUERIES_OF_OTREE = {
 
 def lost(server: Server, log: Log) -> list[tuple[Any, ...]]:
     """The receipts that have no row, each with its kind first."""
-    queries = _QUERIES_OF_OTREE if server.software == "otree" else _QUERIES
+    queries = _QUERIES_OF_OTREE if server.software == "otree" else QUERIES
     return [
         (kind, *receipt)
         for kind, receipts in log.receipts.items()

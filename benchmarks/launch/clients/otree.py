@@ -36,34 +36,27 @@ async def create_session(server: Server, config: str, people: int) -> Json:
 class OTreeRater(Visitor):
     async def enter(self) -> None:
         self._page = await self.browser.open("entry page", self.link)
-        await self._submit("join", 0)
+        await self._submit("join")
 
     async def go_on(self) -> None:
+        """Each page holds a socket, by which the experimenter can move people on."""
         while "/Exit/" not in self._page.path:
-            await self._submit("step", self.pace.step)
+            path = unescape(_SOCKET.findall(self._page.html)[0])
+            try:
+                async with self.browser.session.ws_connect(path):
+                    await self.pause(self.pace.step)
+            except aiohttp.ClientError:  # the page works without it
+                self.log.counts["unanswered"] += 1
+            await self._submit("step")
         self.log.counts["finished"] += 1
 
-    async def _submit(self, kind: str, after_seconds: float) -> None:
-        """Each of oTree's pages holds a socket, by which the experimenter can move people on."""
+    async def _submit(self, kind: str) -> None:
         page = self._page
         form = self._form()
-        socket = self.meanwhile(self._hold_socket(page))
-        await self.pause(after_seconds)
-        try:
-            self._page = await self.browser.open(kind, page.path, form)
-        finally:
-            socket.cancel()
+        self._page = await self.browser.open(kind, page.path, form)
         if self._page.path == page.path:
             raise Failure(f"oTree refused the form of {page.path}.")
         self._keep_receipts(page, form)
-
-    async def _hold_socket(self, page: Page) -> None:
-        path = unescape(_SOCKET.findall(page.html)[0])
-        try:
-            async with self.browser.session.ws_connect(path) as socket:
-                await socket.receive()
-        except aiohttp.ClientError:
-            self.log.counts["unanswered"] += 1
 
     def _form(self) -> Json:
         form: Json = {"next": ""}  # a page without fields is submitted too

@@ -21,12 +21,14 @@ class Pace:
 
 
 class Visitor(ABC):
+    browser_class = Browser
+
     def __init__(self, server: Server, link: str, pace: Pace, log: Log) -> None:
         self.server = server
         self.link = link
         self.pace = pace
         self.log = log
-        self.browser = Browser(server.url, log)
+        self.browser = self.browser_class(server.url, log)
         self.random = self.browser.random
         self.paused_seconds = 0.0
         self._background: set[asyncio.Task[None]] = set()
