@@ -45,7 +45,7 @@ PROXIES = env.str("FIRSTPLAY_PROXIES", "") or "127.0.0.1,::1"
 
 # PostgreSQL allows 100 connections by default. A worker takes two: one works, one renews its lease.
 _WORKERS = min(os.cpu_count() or 1, 24)
-CONNECTIONS_PER_WEB_PROCESS = 20
+CONNECTIONS_PER_WEB_PROCESS = 21  # 8 for requests, 10 for live play, and 3 for health and jobs
 THREADS = max(1, env.int("FIRSTPLAY_THREADS", _WORKERS))
 REDIS_URL = env.str("REDIS_URL", "")
 DATABASE_URL = env.str("DATABASE_URL", "")
@@ -53,8 +53,9 @@ DATABASES: dict[str, dict[str, Any]]
 if not DATABASE_URL:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "groundwork.sqlite",
             "NAME": HOME / "firstplay.sqlite3",
+            "CONN_MAX_AGE": None,  # a new connection must read the whole schema
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL",
                 "transaction_mode": "IMMEDIATE",  # SQLite's stand-in for row locks
@@ -126,10 +127,10 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    *(["firstplay.guards.assume_https"] if HTTPS else []),
+    *(["firstplay.serving.guards.assume_https"] if HTTPS else []),
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
+    "firstplay.serving.busy.ask_to_wait",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -155,8 +156,6 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must ask again after an upgrade
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

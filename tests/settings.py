@@ -30,9 +30,7 @@ if os.environ.get("FIRSTPLAY_TEST_ON_POSTGRES"):
     os.environ["DATABASE_URL"] = os.environ["FIRSTPLAY_TEST_POSTGRES_URL"]
 
 from firstplay.settings import *  # noqa: E402, F403
-from firstplay.settings import DATABASE_URL, DATABASES, MIDDLEWARE  # noqa: E402
+from firstplay.settings import DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:  # this process's writes need not survive a power cut
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
-# It would list every static file for each test client. Real servers test it.
-MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")

@@ -1,8 +1,11 @@
+import { backoff, sleep, WHILE_BUSY } from "../lib/backoff.js";
 import { byId } from "../lib/dom.js";
 import { label, language } from "./page.js";
 
 const TIME_OUT_MS = 15_000;
-const LONGEST_PAUSE_MS = 4000;
+const WHILE_OFFLINE = { first: 125, longest: 2000 };
+
+let timesBusy = 0; // in a row
 
 /** The server has understood a request and said no, so sending it again is pointless. */
 export class Refusal extends Error {
@@ -26,16 +29,22 @@ export class Refusal extends Error {
  * @returns {Promise<any>}
  */
 export async function request(url, body, alsoRetry = [429]) {
-  for (let pause = 250; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+  const notice = byId("offline");
+  for (let failures = 1; ; failures++) {
     const reply = await attempt(url, body);
-    const answered = reply !== null && !alsoRetry.includes(reply.status);
-    byId("offline").textContent = answered ? "" : label("page.offline");
-    if (answered && reply.status >= 400) {
+    if (reply !== null && !alsoRetry.includes(reply.status)) {
+      notice.textContent = "";
+      if (reply.status < 400) return reply.data;
       throw new Refusal(reply.data.detail, reply.status, reply.data.fields);
     }
-    if (answered) return reply.data;
-    await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random() / 2)));
+    notice.textContent = timesBusy ? (notice.dataset.busy ?? "") : label("page.offline");
+    await sleep(pauseWhileBusy() || backoff(failures, WHILE_OFFLINE));
   }
+}
+
+/** In milliseconds. It is 0 unless the server's last word was that it is busy. */
+export function pauseWhileBusy() {
+  return timesBusy && backoff(timesBusy, WHILE_BUSY);
 }
 
 /**
@@ -54,9 +63,11 @@ export async function attempt(url, body) {
       signal: timeOut.signal,
     });
     const data = await response.json();
+    timesBusy = data.busy ? timesBusy + 1 : 0;
     const ours = response.ok || (response.status < 500 && typeof data.detail === "string");
     return ours ? { status: response.status, data } : null;
   } catch {
+    timesBusy = 0;
     return null;
   } finally {
     clearTimeout(timer);

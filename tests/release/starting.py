@@ -10,5 +10,5 @@ def set_up_django():
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     django.setup()
     setup_test_environment()
-    # It would list every static file for each person's client.
-    settings.MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
+    # The release's would list every static file for each person's client.
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "servestatic" not in name]

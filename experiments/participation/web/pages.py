@@ -55,6 +55,23 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return _problem(gettext("Something went wrong on our side"), advice, 500)
 
 
+def please_wait(request: HttpRequest) -> HttpResponse:
+    """While the server is past its capacity. The page tries again by itself."""
+    with speaking(language_of(request)):
+        context = {
+            "heading": gettext("One moment, please"),
+            "problem": _why_to_wait(),
+            **_language_and_direction(),
+        }
+        return HttpResponse(render_to_string("waiting.html", context), status=503)
+
+
+def _why_to_wait() -> str:
+    return gettext(
+        "Many people are here at once. Please keep this page open: it will go on by itself."
+    )
+
+
 def _problem(heading: str, problem: str, status: int) -> HttpResponse:
     context = {"heading": heading, "problem": problem, **_language_and_direction()}
     return HttpResponse(render_to_string("problem.html", context), status=status)
@@ -103,6 +120,7 @@ def _render(
         "data": {**data, "title": study.title, "labels": labels},
         "contact": study.contact and labels["page.contact"],
         "banner": preview and gettext("Preview: waits are skipped, and nothing counts."),
+        "busy": _why_to_wait(),
         "loading": gettext(
             "Loading… If this stays, please reload the page. "
             "It needs JavaScript and a recent browser."

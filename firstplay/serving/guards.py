@@ -1,4 +1,4 @@
-"""What stands between the network and Django."""
+"""The limit on a request's size, and HTTPS behind a proxy."""
 
 from collections.abc import Callable
 from typing import Any

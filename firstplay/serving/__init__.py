@@ -1,0 +1,1 @@
+"""What an HTTP request goes through before it reaches a view."""
