@@ -1,45 +1,15 @@
-"""Weights on agents, from 0 and with a sum of 1, whose mixture best fits people's choices."""
-
-from collections.abc import Callable
+"""Which mixture of agents best explains the moves of each game, and of each person."""
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
 
 from modeling.statistics.findings import CannotEstimate, Findings
+from modeling.statistics.mixing import most_likely
 from modeling.statistics.moves import TEMPERED
 from modeling.statistics.resampling import interval_of_mean
 
 FEWEST_CHOICES = 5
 _BOOTSTRAPS = 40  # few, since each needs a fit at every temperature
-TINY = 1e-12  # keeps the logarithm of an impossible choice finite
-
-
-def fit_weights(cost: Callable[[np.ndarray], tuple[float, np.ndarray]], count: int) -> np.ndarray:
-    """`cost` is convex, and also returns its gradient."""
-    sum_is_one = {"type": "eq", "fun": lambda weights: weights.sum() - 1, "jac": np.ones_like}
-    fit = minimize(
-        cost,
-        np.full(count, 1 / count),
-        jac=True,
-        method="SLSQP",
-        bounds=[(0, 1)] * count,
-        constraints=sum_is_one,
-        tol=1e-9,
-    )
-    weights = fit.x.clip(0)
-    return np.asarray(weights / weights.sum())
-
-
-def most_likely(chances: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
-    """From each choice's chance under each agent, and how often it was made."""
-    shares = np.full(len(chances), 1 / len(chances)) if counts is None else counts / counts.sum()
-
-    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        mixed = chances @ weights + TINY
-        return -shares @ np.log(mixed), -(shares / mixed) @ chances
-
-    return fit_weights(cost, chances.shape[1])
 
 
 def add_weights(found: Findings, measure: str, table: pd.DataFrame, seed: int) -> None:
@@ -57,7 +27,7 @@ def move_admixture(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
 
     def fit(rows: np.ndarray) -> np.ndarray:
         """The weights for these moves, by temperature and agent."""
-        return np.array([most_likely(at_temperature[rows]) for at_temperature in chances])
+        return most_likely(chances[:, rows], np.ones((1, len(rows))))[:, 0]
 
     games = _rows_by(moves, "game")
     if not games:
@@ -72,7 +42,9 @@ def move_admixture(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     rng = np.random.default_rng(seed)
     refits = []
     for rows in games.values():
-        refits.append([fit(rng.choice(rows, len(rows))).mean(0) for _ in range(_BOOTSTRAPS)])
+        samples = rng.choice(len(rows), (_BOOTSTRAPS, len(rows)))
+        counts = np.array([np.bincount(sample, minlength=len(rows)) for sample in samples])
+        refits.append(most_likely(chances[:, rows], counts).mean(0))
     low, high = np.percentile(refits, [2.5, 97.5], axis=1)
     found.tables["games"] = in_rows(by_game).assign(low=low.ravel(), high=high.ravel())
 

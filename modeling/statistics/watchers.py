@@ -10,8 +10,9 @@ import pandas as pd
 from scipy.special import rel_entr
 
 from modeling import Agent
-from modeling.statistics.admixture import TINY, add_weights, fit_weights, in_rows, most_likely
+from modeling.statistics.admixture import add_weights, in_rows
 from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.mixing import TINY, least_costly, most_likely
 from modeling.statistics.moves import ALPHAS, STAGES, log_likelihoods
 from modeling.statistics.predictions import Boards, Predictions, cells_in
 from modeling.statistics.resampling import REPLICATES, interval_of_mean, paired_test
@@ -181,7 +182,7 @@ def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: in
             counts = np.concatenate([clicks.counts for clicks in group])
             chances = np.concatenate([clicks.chances for clicks in group])
             closest.append(_closest(shares, chances))
-            likeliest.append(most_likely(chances[counts > 0], counts[counts > 0]))
+            likeliest.append(most_likely(chances[counts > 0], counts[None, counts > 0])[0])
         index = pd.Index(list(groups), name=unit)
         by_divergence = pd.DataFrame(closest, index, agents)
         by_likelihood = pd.DataFrame(likeliest, index, agents)
@@ -203,4 +204,4 @@ def _closest(shares: np.ndarray, chances: np.ndarray) -> np.ndarray:
         slope = np.log2(2 * mixed / (mixed + shares)) / 2
         return float(_divergence(shares, mixed)) / board_count, slope @ chances / board_count
 
-    return fit_weights(cost, chances.shape[1])
+    return least_costly(cost, chances.shape[1])
