@@ -1,0 +1,14 @@
+import os
+import sys
+import tempfile
+
+import django
+
+with tempfile.TemporaryDirectory() as home:
+    os.environ |= {"FIRSTPLAY_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
+    os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
+    django.setup()
+    from benchmarks.researcher import actions
+
+    actions.seed()
+    sys.exit(actions.measure() > actions.MOST_SECONDS)
