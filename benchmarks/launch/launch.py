@@ -106,6 +106,11 @@ class Launch:
             "People not in by the end": Figure(self._count_outside(), most=0),
             "Times asked to wait": Figure(self.log.counts["asked to wait"]),
             **self.soundness(),
+            **self.usage(),
+        }
+
+    def usage(self) -> Figures:
+        return {
             "HTTP requests": Figure(self.log.counts["requests"]),
             "CPU of the server": Figure(self.server_cpu_seconds, "s"),
             "CPU of the clients": Figure(self._own_cpu_seconds, "s"),

@@ -8,14 +8,13 @@ import gc
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 import django
 
 RESEARCHER = {"username": "researcher", "password": "a benchmark on loopback"}
-MANY_GAMES = 2000
-LONG_GAME = "10x10, 10"
+_MANY_GAMES = 2000
 # Random moves take about as long to end these as people take over the paper's: a dozen moves.
 _SHORT_GAMES = [
     ["4x4, 3", "5x5, 3", "4x4, 4", "3x3, 3 L", "4x6, 3"],
@@ -30,7 +29,7 @@ _STUDIES: dict[str, tuple[str, dict[str, Any]]] = {
     "factors": ("rating", _RATING),
     "watch": ("watch", {"read_seconds": 0, "move_seconds": 0, "suggest_seconds": 0}),
     "play": ("play", {"sets": _SHORT_GAMES, **_PLAY}),
-    "long-match": ("play", {"sets": [[LONG_GAME]], **_PLAY, **_PATIENT}),
+    "long-match": ("play", {"sets": [["10x10, 10"]], **_PLAY, **_PATIENT}),
 }
 _FACTORS = {
     "board": {"small": {"rating": {"practice_side": 4}}, "large": {}},
@@ -38,12 +37,12 @@ _FACTORS = {
 }
 
 
-def game_codes(count: int, *, skip: int = 0) -> list[str]:
-    sides = range(5, 16)
-    variants = ["", " L", " HV", " D", " (P1 2p)", " (P2 2p)", " (P1 HV)", " (P1 D)"]
+def many_games(smallest_side: int) -> list[str]:
+    sides = range(smallest_side, smallest_side + 11)
+    variants = ["", " L", " HV", " D", " (P1 2p)", " (P2 2p)"]
     every = product(variants, range(3, 6), sides, sides)
-    codes = (f"{rows}x{cols}, {k}{variant}" for variant, k, rows, cols in every)
-    return list(islice(codes, skip, skip + count))
+    codes = [f"{rows}x{cols}, {k}{variant}" for variant, k, rows, cols in every]
+    return codes[:_MANY_GAMES]
 
 
 def main(names: list[str]) -> None:
@@ -108,7 +107,7 @@ def _add_many_games() -> None:
     from modeling import parse_agent, simulate
 
     with transaction.atomic():
-        GameSet.objects.create(name="Many").games.set(map(Game.of, game_codes(MANY_GAMES)))
+        GameSet.objects.create(name="Many").games.set(map(Game.of, many_games(5)))
     simulate(parse_code("3x3, 3"), parse_agent("expert"), n=1)  # or the first run would compile it
 
 

@@ -9,7 +9,7 @@ import yaml
 
 from benchmarks.launch.clients.browser import Browser, Page
 from benchmarks.launch.clients.log import Failure, Json, Log
-from benchmarks.launch.seed import RESEARCHER, game_codes
+from benchmarks.launch.seed import RESEARCHER, many_games
 from benchmarks.launch.servers import Server
 
 _CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="(\w+)"')
@@ -44,10 +44,10 @@ class Researcher:
         await self._download(_EXPORT.findall(page.html)[0])
 
     async def large_design(self, study: str) -> bytes:
-        """The study's own, with so many games in the researcher's own words that it has 1 MB."""
+        """The study's own, with 2,000 new games and rules so wordy that it has 1 MB."""
         design = yaml.safe_load(await self._download(f"/admin/studies/{study}/design.yaml"))
         holder = next(part for part in [design, *design.get("blocks", [])] if part.get("games"))
-        holder["games"] = game_codes(2900)
+        holder["games"] = many_games(15)
         design["rule_texts"] = dict.fromkeys(holder["games"], "")
         room = _DESIGN_BYTES - len(_dumped(design))
         words = "Take turns. " * (room // len(holder["games"]) // len("Take turns. "))
@@ -62,13 +62,13 @@ class Researcher:
         fields = {"agents": "partial", "seed": "0", "outliers": "payoff"}
         await self._submit(f"/admin/studies/{study}/reports/", fields)
 
-    async def queue_run(self, agents: list[str], *, pool_size: int) -> None:
+    async def queue_run(self, agents: list[str]) -> None:
         """On the set of many games."""
         many = self._server.installation.ask("SELECT id FROM games_gameset WHERE name = 'Many'")
         fields = {
             "title": "A busy day",
             "agents": "\n".join(agents),
-            "pool_size": str(pool_size),
+            "pool_size": "20",
             "seed": "0",
             "solver_seconds": "0",
             "game_set": str(many[0][0]),

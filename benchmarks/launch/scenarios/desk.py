@@ -3,7 +3,9 @@
 import asyncio
 import math
 import sys
+import time
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 
 from benchmarks.launch.clients.log import Failure, Timing
@@ -21,6 +23,17 @@ _AGENTS = [
     *("intuitive", "random", "partial", "deterministic", "no-block", "depth3:partial=1"),
     *("expert", "expert:iterations=40", "mcts", "mcts:iterations=100"),
 ]
+_Work = Callable[[], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class _Action:
+    duration: Figure
+    start: float
+    end: float  # of its aftermath
+
+    def overlaps(self, request: Timing) -> bool:
+        return request.start < self.end and self.start < (request.end or math.inf)
 
 
 async def fill_the_rating_study(server: Server, people: int) -> None:
@@ -36,34 +49,29 @@ async def desk(server: Server, people: int, patience: float) -> Figures:
     await fill_the_rating_study(server, people)
     async with Researcher(server) as researcher:
         design = await researcher.large_design("rating")
-        actions: dict[str, Callable[[], Awaitable[object]]] = {
+        works: dict[str, _Work] = {
             "Doing nothing": partial(asyncio.sleep, 1),
             "Opening Monitor": partial(researcher.look_at, "rating", "monitor"),
             "Opening Results": partial(researcher.look_at, "rating", "results"),
             "Exporting": partial(researcher.export, "rating"),
             "Uploading a design of 1 MB": partial(researcher.upload_design, design),
-            "Queueing 10 agents on 2,000 games": partial(
-                researcher.queue_run, _AGENTS, pool_size=20
-            ),
+            "Queueing 10 agents on 2,000 games": partial(researcher.queue_run, _AGENTS),
         }
         async with Launch(server) as launch:
             for place in range(_PRESENT):
                 launch.start(_keep_a_place_filled(launch, delay=_STEADY.step * place / _PRESENT))
-            await asyncio.sleep(_STEADY.step + 1)
-            for name, action in actions.items():
-                await _do(launch, name, action, patience)
+            await asyncio.sleep(_STEADY.step)
+            await launch.until_all_are_in(at_most=patience)
+            actions = {name: await _do(work, patience) for name, work in works.items()}
+    requests = launch.log.of("entry page", "join", "study page", "snapshot", *FROM_PEOPLE_IN)
     figures = {}
-    for name in actions:
-        [action_timing] = launch.log.of(name)
-        held = [one for one in launch.log.of(*FROM_PEOPLE_IN) if _overlaps(one, launch, name)]
-        figures[f"{name} takes"] = launch.percentile([action_timing], 100)
-        longest = launch.percentile(held, 100, "ms")
-        figures[f"  longest answer beside {name.lower()}"] = longest.compared().at_most(500)
-    refused = sum(launch.log.of(name)[0].end == math.inf for name in actions)
-    figures["Actions that failed"] = Figure(refused, most=0)
-    outcome = launch.outcome()
-    del outcome["People not in by the end"]  # somebody may have just come
-    return figures | outcome
+    for name, action in actions.items():
+        longest = launch.percentile(filter(action.overlaps, requests), 100, "ms")
+        figures[f"{name}: takes"] = action.duration
+        figures[f"{name}: longest request"] = longest.compared().at_most(500)
+    failed = sum(action.duration.value == math.inf for action in actions.values())
+    figures["Actions that failed"] = Figure(failed, most=0)
+    return figures | launch.soundness() | launch.usage()
 
 
 async def _keep_a_place_filled(launch: Launch, delay: float) -> None:
@@ -73,20 +81,15 @@ async def _keep_a_place_filled(launch: Launch, delay: float) -> None:
         await asyncio.sleep(_STEADY.step)
 
 
-async def _do(
-    launch: Launch, name: str, action: Callable[[], Awaitable[object]], patience: float
-) -> None:
-    with launch.log.timed(f"{name}, and after"):
-        try:
-            with launch.log.timed(name):
-                await asyncio.wait_for(action(), patience)
-        except Failure as failure:
-            print(f"    {name} failed. {failure}", file=sys.stderr)
-        except TimeoutError:
-            print(f"    {name} was not waited for after {patience:g} s.", file=sys.stderr)
-        await asyncio.sleep(_AFTERMATH_SECONDS)
-
-
-def _overlaps(request: Timing, launch: Launch, action: str) -> bool:
-    [window] = launch.log.of(f"{action}, and after")
-    return request.start < (window.end or math.inf) and window.start < (request.end or math.inf)
+async def _do(work: _Work, patience: float) -> _Action:
+    start = time.perf_counter()
+    try:
+        await asyncio.wait_for(work(), patience)
+        duration = Figure(time.perf_counter() - start, "s")
+    except TimeoutError:
+        duration = Figure(patience, "s", is_cut_short=True)
+    except Failure as failure:
+        print(f"    {failure}", file=sys.stderr)
+        duration = Figure(math.inf, "s")
+    await asyncio.sleep(_AFTERMATH_SECONDS)
+    return _Action(duration, start, time.perf_counter())

@@ -30,7 +30,7 @@ async def play_beside_jobs(server: Server, people: int, patience: float) -> Figu
     await fill_the_rating_study(server, 300)
     async with Researcher(server) as researcher:
         await researcher.queue_report("rating")
-        await researcher.queue_run(["expert"], pool_size=20)
+        await researcher.queue_run(["expert"])
     async with Launch(server) as launch:
         await _play(launch, people, _HURRIED, ARRIVAL_SECONDS, _SECONDS)
     jobs = {"Jobs still going at the end": Figure(researcher.count_active_jobs())}
