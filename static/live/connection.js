@@ -1,13 +1,17 @@
 /** The line to the server in live play: a socket where there can be one, else HTTP. */
 
+import { backoff } from "../lib/backoff.js";
 import { page } from "../participant/page.js";
-import { attempt, Refusal, request } from "../participant/request.js";
+import { attempt, pauseWhileBusy, Refusal, request } from "../participant/request.js";
 
 const PATH = "live/";
 const PING_EVERY_MS = 5000;
 const ANSWER_WITHIN_MS = 4000;
+const SLOW_POLL_MS = ANSWER_WITHIN_MS / 2;
 const HIDDEN_POLL_MS = 4000;
-const LONGEST_PAUSE_MS = 30_000;
+const SOCKET_PAUSES = { first: 250, longest: 15_000 };
+// Short, as a move's clock starts again 5 s after the server is back.
+const POLL_PAUSES = { first: 500, longest: 1500 };
 
 /** Fires "change" whenever `status`, `match` or `reconnecting` may have changed, and each second. */
 export class Connection extends EventTarget {
@@ -28,7 +32,9 @@ export class Connection extends EventTarget {
   #pingedAt = performance.now();
   #polledAt = performance.now();
   #polling = false;
-  #pause = 500;
+  #pollAt = 0;
+  #failedPolls = 0;
+  #failedSockets = 0;
   #connectAt = 0;
 
   /** @param {import("../participant/form.js").Context} context */
@@ -109,21 +115,23 @@ export class Connection extends EventTarget {
   #connect() {
     const url = new URL(page.api + PATH, location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    this.#connectAt = performance.now() + this.#pause * (0.5 + Math.random() / 2);
-    this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
     try {
       this.#socket = new WebSocket(url);
     } catch {
-      return; // the browser forbids it
+      return this.#putOffConnecting(); // the browser forbids it
     }
     this.#socket.onclose = () => this.#drop();
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      this.#pause = 500;
       this.reconnecting = false;
       if ("id" in message) this.#awaited.get(message.id)?.(message);
       else this.take(message);
     };
+  }
+
+  #putOffConnecting() {
+    this.#failedSockets += 1;
+    this.#connectAt = performance.now() + backoff(this.#failedSockets, SOCKET_PAUSES);
   }
 
   /**
@@ -140,6 +148,8 @@ export class Connection extends EventTarget {
     });
     clearTimeout(timer);
     this.#awaited.delete(id);
+    // A busy server may still open a socket, so only a reply in time shows that it keeps up.
+    if (reply) this.#failedSockets = 0;
     return reply;
   }
 
@@ -150,17 +160,24 @@ export class Connection extends EventTarget {
     }
     this.#socket = null;
     this.#awaited.forEach((resolve) => resolve(null));
-    if (this.#connectAt !== Infinity) this.#poll();
+    if (this.#connectAt === Infinity) return;
+    this.#putOffConnecting();
+    this.#poll();
   }
 
   async #poll() {
-    if (this.#polling) return;
+    if (this.#polling || performance.now() < this.#pollAt) return;
     this.#polling = true;
     this.#polledAt = performance.now();
-    const slow = setTimeout(() => (this.reconnecting = !this.#isOpen), ANSWER_WITHIN_MS / 2);
+    const slow = setTimeout(() => (this.reconnecting = !this.#isOpen), SLOW_POLL_MS);
     const reply = await attempt(page.api + PATH);
     clearTimeout(slow);
     this.#polling = false;
+    const keepsUp = reply?.status === 200 && performance.now() - this.#polledAt < SLOW_POLL_MS;
+    this.#failedPolls = keepsUp ? 0 : this.#failedPolls + 1;
+    if (!keepsUp) {
+      this.#pollAt = performance.now() + (pauseWhileBusy() || backoff(this.#failedPolls, POLL_PAUSES));
+    }
     this.reconnecting = !reply && !this.#isOpen;
     if (reply?.status === 404) {
       this.end();

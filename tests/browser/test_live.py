@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import ExitStack
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
@@ -174,3 +175,52 @@ def test_the_chime_uses_one_context_that_a_click_has_made(new_page, make_play, s
     stay_connected(*arrive(study, 1))
     heading(page, "Match 1 of 2")
     assert page.evaluate("sounds") == {"contexts": ["click"], "tones": 1}
+
+
+# The page's clock and its ticks are the test's, so that a minute takes no time.
+_OWN_TIME = """{
+    const realNow = performance.now.bind(performance);
+    const realFetch = fetch;
+    window.rig = { skipped: 0, polls: [], sockets: [], isBusy: false };
+    performance.now = () => realNow() + rig.skipped;
+    window.Worker = class { constructor() { rig.ticker = this; } terminate() {} };
+    window.WebSocket = class {
+        static OPEN = 1;
+        constructor() { rig.sockets.push(performance.now()); setTimeout(() => this.onclose?.()); }
+        close() {}
+    };
+    window.fetch = async (url, options) => {
+        if (!rig.isBusy || !url.endsWith("/live/")) return realFetch(url, options);
+        rig.polls.push(performance.now());
+        return { status: 503, json: async () => ({ detail: "Busy.", busy: true }) };
+    };
+    rig.pass = async (seconds) => {
+        for (let second = 0; second < seconds; second++) {
+            rig.skipped += 1000;
+            rig.ticker.onmessage();
+            await new Promise((resolve) => setTimeout(resolve, 2));
+        }
+    };
+}"""
+
+
+def test_a_busy_server_is_asked_less_and_less_often(new_page, make_play, stay_connected):
+    match, first, second = begin(pair_up(make_play(anchored=False)))
+    stay_connected(second)
+    page = new_page(**PHONE)
+    page.add_init_script(_OWN_TIME)
+    resume(page, first)
+    expect(page.locator(".match > .hint")).to_have_text(CONNECTED)
+    page.evaluate("rig.isBusy = true; rig.pass(180)")
+    expect(page.locator("#alerts")).to_contain_text("Reconnecting")
+    inspect(page, "busy")
+    for name, least in (("polls", [5, 10, 15]), ("sockets", [0.25, 0.5, 1, 2, 4, 8, 15])):
+        times = page.evaluate(f"rig.{name}")
+        pauses = [(later - earlier) / 1000 for earlier, later in pairwise(times)]
+        assert len(pauses) > len(least)
+        assert all(pause >= at_least for pause, at_least in zip(pauses, least, strict=False))
+        assert all(15 <= pause < 32 for pause in pauses[len(least) :])
+
+    second.act("surrender", match=match.pk)
+    page.evaluate("rig.isBusy = false; rig.pass(32)")
+    expect(page.locator(".state")).to_contain_text("You won")
