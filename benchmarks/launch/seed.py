@@ -23,6 +23,11 @@ _SHORT_GAMES = [
 _PATIENT = dict.fromkeys(("grace_seconds", "silence_seconds", "patience_seconds"), 3600)
 _RATING = {"think_seconds": 0, "create_seconds": 0}
 _PLAY = {"read_seconds": 0, "review_seconds": 0}
+_SLOW_MODEL = {
+    "opponents": "model",
+    "opponent_agent": "mcts:iterations=100000",
+    "disclose_opponent": True,
+}
 # Each study's kind and settings, by its short name.
 _STUDIES: dict[str, tuple[str, dict[str, Any]]] = {
     "rating": ("rating", _RATING),
@@ -30,6 +35,7 @@ _STUDIES: dict[str, tuple[str, dict[str, Any]]] = {
     "watch": ("watch", {"read_seconds": 0, "move_seconds": 0, "suggest_seconds": 0}),
     "play": ("play", {"sets": _SHORT_GAMES, **_PLAY}),
     "long-match": ("play", {"sets": [["10x10, 10"]], **_PLAY, **_PATIENT}),
+    "slow-model": ("play", {"sets": [["25x25, 25"]], **_PLAY, **_PATIENT, **_SLOW_MODEL}),
 }
 _FACTORS = {
     "board": {"small": {"rating": {"practice_side": 4}}, "large": {}},
@@ -74,7 +80,7 @@ def _draft(name: str) -> Any:
     study = create("outcome", slug=name, title="A launch", target=10_000, pool_size=20, **settings)
     if name == "factors":
         return _with_factors(study)
-    if name == "long-match":
+    if name in ("long-match", "slow-model"):
         holder = study if _is_release() else study.blocks.get(key="play")
         holder.anchors.clear()
     return study

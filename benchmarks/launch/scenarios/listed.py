@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchmarks.launch.figures import Figures
-from benchmarks.launch.scenarios import arrivals, costs, desk, moves, play
+from benchmarks.launch.scenarios import arrivals, costs, desk, moves, opponent, play
 from benchmarks.launch.servers import PLATFORMS, Server
 
 
@@ -84,6 +84,14 @@ SCENARIOS = {
         seeds=("long-match",),
         platforms=("deployed-1", "otree"),
         rounds=5,
+        is_default=False,
+    ),
+    "opponent": Scenario(
+        "People play a slow model: as many as the launch check allows, and then {people:,}",
+        opponent.opponent,
+        people=30,
+        seeds=("slow-model",),
+        platforms=("embedded", "deployed"),
         is_default=False,
     ),
     "capacity": Scenario(
