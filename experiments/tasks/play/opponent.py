@@ -3,7 +3,6 @@
 import math
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import cache
 from random import Random
 
 import numpy as np
@@ -16,9 +15,8 @@ from experiments.participation.uptime import up_since
 from experiments.tasks.play import capacity, referee
 from experiments.tasks.play.chance import rng_at
 from experiments.tasks.play.models import DrawOffer, Match, Pair
+from experiments.tasks.play.rehearsal import rehearse
 from experiments.tasks.play.settings import Opponents, settings_of
-from games import Position, parse_code
-from games.catalogue import TIC_TAC_TOE
 from groundwork.errors import Refused
 from modeling import Agent, IntuitiveGamer, simulate
 from modeling.mixtures import parse_mixture
@@ -33,21 +31,14 @@ _LONGEST_CLAIM = TIME_LIMIT / 4
 
 
 def ready_agents() -> None:
-    """Compile the opponents of open studies in this process, before anybody waits for a move."""
+    """Load the opponents of open studies in this process."""
     running = [Study.Status.OPEN, Study.Status.PAUSED]
+    specs = set()
     for block in Block.objects.filter(task="play", skip=False, study__status__in=running):
         for version in versions_of(block):
             if version.settings.opponents != Opponents.PEOPLE:
-                for spec in version.settings.ladder:
-                    _rehearse(spec)
-
-
-@cache
-def _rehearse(spec: str) -> None:
-    start = Position.start(parse_code(TIC_TAC_TOE))
-    for agent in parse_mixture(spec).weights:
-        agent.choose(start, np.random.default_rng(0))
-    simulate(start, IntuitiveGamer(), n=1)  # as for an offer of a draw
+                specs.update(version.settings.ladder)
+    rehearse([agent for spec in specs for agent in parse_mixture(spec).weights])
 
 
 def deadline(pair: Pair, match: Match) -> datetime | None:

@@ -35,8 +35,8 @@ class Socket(Protocol):
 class Hub:
     def __init__(self) -> None:
         self.sockets: dict[int, set[Socket]] = {}  # by player
-        # SQLite has one writer, and more threads only make it slower.
-        self.actions = Threads("actions", 1 if connection.vendor == "sqlite" else 3)
+        # SQLite's writers take turns, so each thread gets one move through in a round of them.
+        self.actions = Threads("actions", 8 if connection.vendor == "sqlite" else 3)
         self.reads = Threads("reads")
         self.attendance = Attendance(self.sockets)
         self._name = secrets.token_hex(8)
