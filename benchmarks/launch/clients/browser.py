@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from itertools import count
@@ -12,11 +13,13 @@ from urllib.parse import urljoin
 
 import aiohttp
 
+from benchmarks.launch.clients.backoff import Backoff
 from benchmarks.launch.clients.log import Failure, Json, Log
 
 _TIME_OUT_SECONDS = 15
-_FIRST_PAUSE_SECONDS = 0.25
-_LONGEST_PAUSE_SECONDS = 4
+_WHILE_OFFLINE = Backoff(first=0.125, longest=2)
+_WHILE_BUSY = Backoff(first=5, longest=15)
+_LANGUAGE = {"Content-Language": "en"}
 _CONNECTIONS = 6  # to one host, as in every browser
 _IN_A_PAGE = re.compile(r'(?:src|href|data-script)="(/static/[^"]+)"')
 _IN_A_MODULE = re.compile(r'^(?:import|export|\}) .*?"(\.[^"]+)";$', re.MULTILINE)
@@ -40,7 +43,6 @@ class Page:
 class Reply:
     status: int
     data: Any
-    retry_after: float
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Browser:
             timeout=aiohttp.ClientTimeout(),
         )
         self.skips_static_files = False
+        self._times_busy = 0  # in a row
         self._cache: dict[str, _Cached] = {}
         self._in_this_page: set[str] = set()
 
@@ -75,16 +78,14 @@ class Browser:
         while True:
             with self.log.timed(kind):
                 response, body = await self._fetch("POST" if form else "GET", path, data=form)
-                wait = _retry_after(response)
-                if response.status != 200 and not wait:
+                if response.status != 200 and not _asks_to_wait(response):
                     raise Failure(f"The {kind} came with status {response.status}.")
             html = body.decode()
             self._in_this_page.clear()
             await self.load(_IN_A_PAGE.findall(html))
-            if not wait:
+            if response.status == 200:
                 return Page(response.url.path_qs, html)
-            self.log.counts["asked to wait"] += 1
-            await asyncio.sleep(wait)
+            await self._wait_for_room(path)
 
     async def load(self, paths: list[str]) -> None:
         """Static files, with the modules that they import."""
@@ -95,35 +96,46 @@ class Browser:
 
     async def request(self, kind: str, path: str, body: Json | None = None) -> Any:
         """Send it until the server answers."""
-        pause = _FIRST_PAUSE_SECONDS
         with self.log.timed(kind):
-            while True:
+            for failures in count(1):
                 reply = await self.attempt(path, body)
                 if reply and reply.status < 400:
                     return reply.data
-                if reply and reply.retry_after:
-                    self.log.counts["asked to wait"] += 1
-                    await asyncio.sleep(reply.retry_after)
-                    continue
                 if reply and (reply.status != 429 or kind == "join"):
                     raise Refusal(f"A {kind} was refused: {reply.data['detail']}")
-                await asyncio.sleep(pause * self.random.uniform(0.5, 1))
-                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+                pause = self.pause_while_busy() or _WHILE_OFFLINE.seconds(failures, self.random)
+                await asyncio.sleep(pause)
+
+    def pause_while_busy(self) -> float:
+        """It is 0 unless the server's last word was that it is busy."""
+        return _WHILE_BUSY.seconds(self._times_busy, self.random) if self._times_busy else 0
 
     async def attempt(self, path: str, body: Json | None = None) -> Reply | None:
-        """None unless the server answered in time, and without an error of its own."""
+        """None unless the server answered in time, and was neither busy nor in error."""
         method = "GET" if body is None else "POST"
-        try:
+        with suppress(TimeoutError, Failure):
             async with asyncio.timeout(_TIME_OUT_SECONDS):
-                response, content = await self._fetch(method, path, json=body)
-        except (TimeoutError, Failure):
-            self.log.counts["unanswered"] += 1
-            return None
-        wait = _retry_after(response)
-        if response.status >= 500 and not wait:
-            self.log.counts["unanswered"] += 1
-            return None
-        return Reply(response.status, json.loads(content), wait)
+                response, content = await self._fetch(method, path, json=body, headers=_LANGUAGE)
+            if _asks_to_wait(response):
+                self._times_busy += 1
+                self.log.counts["asked to wait"] += 1
+                return None
+            if response.status < 500:
+                self._times_busy = 0
+                return Reply(response.status, json.loads(content))
+        self._times_busy = 0
+        self.log.counts["unanswered"] += 1
+        return None
+
+    async def _wait_for_room(self, path: str) -> None:
+        """As participant/waiting.js does."""
+        for failures in count(1):
+            self.log.counts["asked to wait"] += 1
+            await asyncio.sleep(_WHILE_BUSY.seconds(failures, self.random))
+            with suppress(Failure):
+                response, _ = await self._fetch("HEAD", path)
+                if response.status < 500:
+                    return
 
     async def _load_all(self, paths: list[str]) -> None:
         new = set(paths) - self._in_this_page
@@ -155,6 +167,5 @@ class Browser:
             raise Failure(f"The connection failed: {type(error).__name__}.") from None
 
 
-def _retry_after(response: aiohttp.ClientResponse) -> float:
-    """The seconds for which a full server asks somebody to wait, or 0."""
-    return float(response.headers.get("Retry-After", 0)) if response.status == 503 else 0
+def _asks_to_wait(response: aiohttp.ClientResponse) -> bool:
+    return response.status == 503 and "Retry-After" in response.headers

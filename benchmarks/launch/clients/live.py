@@ -10,6 +10,7 @@ from itertools import count
 
 import aiohttp
 
+from benchmarks.launch.clients.backoff import Backoff
 from benchmarks.launch.clients.browser import Refusal
 from benchmarks.launch.clients.log import Json
 from benchmarks.launch.clients.outbox import Outbox
@@ -19,8 +20,8 @@ _PATH = "live/"
 _PING_EVERY_SECONDS = 5
 _REPORT_EVERY_SECONDS = 4
 _ANSWER_WITHIN_SECONDS = 4
-_FIRST_PAUSE_SECONDS = 0.5
-_LONGEST_PAUSE_SECONDS = 30
+_FOR_A_SOCKET = Backoff(first=0.25, longest=15)
+_FOR_A_POLL = Backoff(first=0.5, longest=1.5)
 
 
 class Connection:
@@ -38,6 +39,7 @@ class Connection:
         self._awaited: dict[int, asyncio.Future[Json | None]] = {}
         self._ids = count(1)
         self._posting = 0
+        self._sockets_lost = 0  # since the last reply on one
         self._is_used = False
         works = [self._stay_connected(), self._poll_without_a_socket(), self._ping()]
         if visitor.server.software != "release":  # whose pages did not
@@ -79,15 +81,12 @@ class Connection:
             task.cancel()
 
     async def _stay_connected(self) -> None:
-        pause = _FIRST_PAUSE_SECONDS
         while True:
-            again_at = time.monotonic() + pause * self._visitor.random.uniform(0.5, 1)
-            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
             with suppress(aiohttp.ClientError):
                 await self._listen()
-                pause = _FIRST_PAUSE_SECONDS
+            self._sockets_lost += 1
             self._visitor.log.counts["sockets lost"] += 1
-            await asyncio.sleep(again_at - time.monotonic())
+            await asyncio.sleep(_FOR_A_SOCKET.seconds(self._sockets_lost, self._visitor.random))
 
     async def _listen(self) -> None:
         async with self._browser.session.ws_connect(self._path, origin=self._browser.url) as socket:
@@ -103,6 +102,7 @@ class Connection:
 
     def _hear(self, message: Json) -> None:
         if "id" in message:
+            self._sockets_lost = 0
             self._answer(message["id"], message)
         else:
             self.take(message)
@@ -128,11 +128,19 @@ class Connection:
             return None
 
     async def _poll_without_a_socket(self) -> None:
+        failures = 0
         while True:
             await asyncio.sleep(1)
-            reply = None if self._socket else await self._browser.attempt(self._path)
+            if self._socket:
+                continue
+            reply = await self._browser.attempt(self._path)
             if reply and reply.status == 200:
+                failures = 0
                 self.take(reply.data)
+            else:
+                failures += 1
+                pause = _FOR_A_POLL.seconds(failures, self._visitor.random)
+                await asyncio.sleep(self._browser.pause_while_busy() or pause)
 
     async def _ping(self) -> None:
         while True:
