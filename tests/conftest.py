@@ -19,6 +19,7 @@ from django.utils import timezone
 from analysis.export.folder import write_export
 from experiments.design.lifecycle import open_study
 from experiments.design.presets import play_study, rating_study, watch_study
+from experiments.models.memory import forget_everything
 from games.models import Game
 from groundwork.jobs.models import Job
 from groundwork.jobs.worker import advance
@@ -87,6 +88,7 @@ def django_db_setup(django_test_environment, django_db_blocker):
 def prepared(db):
     """The catalogue and the groups, and no request counted against anybody."""
     cache.clear()
+    forget_everything()
 
 
 @pytest.fixture

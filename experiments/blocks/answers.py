@@ -33,27 +33,41 @@ class _FreeText(serializers.CharField):
         return super().run_validation(_UNSTORABLE.sub("", data) if isinstance(data, str) else data)
 
 
-def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
-    """The named fields of `data`, validated.
+class Reader:
+    """Validates the named fields of some data. One that is kept reads a batch more cheaply.
 
     A message names a field by its label, which is the question's Markdown, or else by its key.
     """
-    labels = {key: str(field.label) for key, field in fields.items() if field.label}
-    serializer: serializers.Serializer = serializers.Serializer(data=data)
-    for key, field in fields.items():
-        serializer.fields[key] = field
-    if serializer.is_valid():
-        return dict(serializer.validated_data)
-    problems = {key: next(_messages(errors)) for key, errors in serializer.errors.items()}
-    key = next(iter(problems))
-    if key in labels:
-        message = gettext("“%(field)s”: %(problem)s")
-    elif key in fields:
-        message = gettext("%(field)s: %(problem)s")
-    else:
-        message = gettext("request: %(problem)s")
-    field_name = to_plain_text(labels[key]) if key in labels else key
-    raise BadFields(message % {"field": field_name, "problem": problems[key]}, problems)
+
+    def __init__(self, fields: dict[str, serializers.Field]) -> None:
+        self._labels = {key: str(field.label) for key, field in fields.items() if field.label}
+        self._serializer: serializers.Serializer = serializers.Serializer()
+        for key, field in fields.items():
+            self._serializer.fields[key] = field
+
+    def read(self, data: Any) -> Json:
+        if data is None:
+            raise InputError(gettext("No data came with the request."))
+        try:
+            return dict(self._serializer.to_internal_value(data))
+        except serializers.ValidationError as error:
+            raise self._refusal(serializers.as_serializer_error(error)) from None
+
+    def _refusal(self, errors: dict[str, Any]) -> BadFields:
+        problems = {key: next(_messages(of_a_field)) for key, of_a_field in errors.items()}
+        key = next(iter(problems))
+        if key in self._labels:
+            message = gettext("“%(field)s”: %(problem)s")
+        elif key in self._serializer.fields:
+            message = gettext("%(field)s: %(problem)s")
+        else:
+            message = gettext("request: %(problem)s")
+        field_name = to_plain_text(self._labels[key]) if key in self._labels else key
+        return BadFields(message % {"field": field_name, "problem": problems[key]}, problems)
+
+
+def read(data: Any, fields: dict[str, serializers.Field]) -> Json:
+    return Reader(fields).read(data)
 
 
 def _messages(errors: Any) -> Iterator[str]:

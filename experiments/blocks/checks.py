@@ -84,15 +84,20 @@ def _changed_by(block: Block, factor: str) -> list[str]:
 
 
 def problems_of(study: Study) -> list[str]:
+    # A block's problem may pass by itself, so only their absence is remembered.
+    is_sound = study.frozen_at and study.recall("sound", lambda: not _problems_of_the_blocks(study))
+    found = [] if is_sound else _problems_of_the_blocks(study)
+    unusable = why_unusable(study.language)
+    return [*found, f"Its language cannot be used. {unusable}"] if unusable else found
+
+
+def _problems_of_the_blocks(study: Study) -> list[str]:
     tasks = tasks_of(study)
     if not tasks:
         return ["It has no blocks. Add one under Design."]
     found = [line for task in tasks for line in naming(task.block, problems_in(task))]
     if study.factors and len(arms_of(study)) > MAX_ARMS:
         found.append(f"With its blocks' conditions, it has more than {MAX_ARMS} arms.")
-    unusable = why_unusable(study.language)
-    if unusable:
-        found.append(f"Its language cannot be used. {unusable}")
     return found
 
 

@@ -54,6 +54,8 @@ def factors_varying(block: Block) -> dict[str, list[str]]:
 
 def versions_of(block: Block) -> list[Task]:
     """Each different way in which people get the block, if it is not left out for everybody."""
+    if not block.overrides:
+        return [task_of(block.as_in({}))]
     versions: dict[str, Block] = {}
     for levels in combinations(factors_varying(block)):
         version = block.as_in(levels)
@@ -65,11 +67,11 @@ def versions_of(block: Block) -> list[Task]:
 
 def all_versions(study: Study) -> list[Task]:
     """Of the blocks that people go through, in order."""
-    return [task for block in study.blocks.filter(skip=False) for task in versions_of(block)]
+    return [task for block in study.blocks_in_use for task in versions_of(block)]
 
 
 def minutes_by_arm(study: Study) -> list[float]:
-    blocks = list(study.blocks.filter(skip=False))
+    blocks = study.blocks_in_use
     minutes = []
     for levels in combinations(study.levels_by_factor):
         versions = [block.as_in(levels) for block in blocks]

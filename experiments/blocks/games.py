@@ -12,7 +12,9 @@ from games.models import Game
 
 
 def games_each(block: Block) -> int:
-    return task_of(origin_of(block).as_in(block.levels)).games_each()
+    return block.recall(
+        "games each", lambda: task_of(origin_of(block).as_in(block.levels)).games_each()
+    )
 
 
 def inherited_games(block: Block, participant: Participant) -> list[Game]:
@@ -43,7 +45,8 @@ def create_trials(
     block: Block, participant: Participant, games: Sequence[Game], condition: str = ""
 ) -> list[Trial]:
     """In the order of `games`. A game that comes again is a further round of it."""
-    reworded = dict(participant.study.rule_texts.values_list("game", "text"))
+    study = participant.study
+    reworded = study.recall("rules", lambda: dict(study.rule_texts.values_list("game", "text")))
     return Trial.objects.bulk_create(
         Trial(
             participant=participant,
@@ -52,7 +55,7 @@ def create_trials(
             number=number,
             round=games[:number].count(game),
             condition=condition,
-            rule_text=reworded.get(game.pk) or rule_text_in(participant.study, game.rules),
+            rule_text=reworded.get(game.pk) or rule_text_in(study, game.rules),
         )
         for number, game in enumerate(games, 1)
     )

@@ -63,7 +63,7 @@ def task_of(block: Block) -> Task:
 
 def tasks_of(study: Study) -> list[Task]:
     """Of the blocks that people go through, in order."""
-    return [task_of(block) for block in study.blocks.filter(skip=False)]
+    return [task_of(block) for block in study.blocks_in_use]
 
 
 def comes_first(task: Task) -> bool:

@@ -1,6 +1,7 @@
 """The interface between a study and the task that a block runs."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum, auto
@@ -11,6 +12,7 @@ from rest_framework import serializers
 
 from experiments.blocks.settings import from_json, settings_in, to_json
 from experiments.blocks.tables import Column, Row, Table
+from experiments.blocks.tallies import People, tally
 from experiments.models import Block, Participant, Step, Study
 from experiments.models.study import FROZEN_MESSAGE
 from groundwork.errors import Refused
@@ -229,10 +231,17 @@ class Task:
 
     def placed(self, kind: str) -> Any:
         """The participants who hold a place in this version of the block."""
-        levels = self.block.levels.items()
-        own_levels = {factor: name for factor, name in levels if factor in self.block.overrides}
-        people = self.study.participants.filter(kind=kind).with_levels(own_levels)
+        people = self.study.participants.filter(kind=kind).with_levels(self._own_levels())
         return people.with_a_place([self.block])
+
+    def tally(self, name: str, kind: str, count: Callable[[People], Counter[Any]]) -> Counter[Any]:
+        """The same as `count(self.placed(kind))`, but quick however many people have left."""
+        full_name = (name, kind, self.block.pk, frozenset(self._own_levels().items()))
+        return tally(self.study, full_name, self.placed(kind), count)
+
+    def _own_levels(self) -> dict[str, str]:
+        levels = self.block.levels.items()
+        return {factor: name for factor, name in levels if factor in self.block.overrides}
 
     def unpaired(self, people: Any) -> Any:
         """Those of a queryset of participants who are yet to be given a partner here."""
@@ -250,7 +259,10 @@ class Task:
         return []
 
     def follow(self, participant: Participant) -> None:
-        """After each action: bring a locked participant's steps in line with what others did."""
+        """After each action: bring a locked participant's steps in line with what others did.
+
+        It is called only if `party_size` is over 1.
+        """
 
     def disclosure(self, participant: Participant) -> str:
         """HTML that the debrief and every exit must show."""

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import nh3
 from markdown_it import MarkdownIt
@@ -43,13 +44,17 @@ def all_texts(owner: Study | Block) -> dict[str, str]:
 
 def placeholders_of(owner: Study | Block) -> dict[str, object]:
     """What each `{name}` stands for. A text's own block comes first, then the others in order."""
-    study = owner.study if isinstance(owner, Block) else owner
+    if isinstance(owner, Block):
+        of_the_block = owner.recall("placeholders", lambda: task_of(owner).placeholders())
+        return placeholders_of(owner.study) | of_the_block
+    return dict(owner.recall("placeholders", lambda: _placeholders_of_the_study(owner)))
+
+
+def _placeholders_of_the_study(study: Study) -> dict[str, object]:
     contact = isolated(study.contact, study.language)
     values: dict[str, object] = {"contact": contact, "minutes": study.expected_minutes}
-    for block in study.blocks.order_by("skip", "order"):
+    for block in sorted(study.all_blocks, key=lambda block: block.skip):
         values = task_of(block).placeholders() | values
-    if isinstance(owner, Block):
-        values |= task_of(owner).placeholders()
     return values
 
 
@@ -59,14 +64,20 @@ def filled(text: str, owner: Study | Block) -> str:
 
 def texts_of(owner: Study | Block, keys: Iterable[str]) -> dict[str, str]:
     """With their placeholders filled in. A block has its study's texts too."""
-    known = all_texts(owner)
-    if isinstance(owner, Block):
-        known = all_texts(owner.study) | known
-    texts = {key: known[key] for key in keys}
+    texts = {key: _text_of(owner, key) for key in keys}
     if not any("{" in text for text in texts.values()):
         return texts  # finding the values would cost queries
     values = placeholders_of(owner)
     return {key: fill(text, values, language_of(owner)) for key, text in texts.items()}
+
+
+def _text_of(owner: Study | Block, key: str) -> str:
+    if key in owner.texts:
+        return str(owner.texts[key])
+    known = all_texts(owner)
+    if isinstance(owner, Block) and key not in known:
+        return _text_of(owner.study, key)
+    return known[key]
 
 
 def page_html(owner: Study | Block, key: str) -> str:
@@ -81,7 +92,7 @@ def labels_by_block(study: Study) -> dict[Block, dict[str, str]]:
     """As `labels_of` gives them, with the study's placeholders looked up only once."""
     shared = placeholders_of(study)
     labels = {}
-    for block in study.blocks.all():
+    for block in study.all_blocks:
         values = shared | task_of(block).placeholders()
         texts = all_texts(block)
         labels[block] = {
@@ -99,10 +110,12 @@ def rule_text_in(study: Study, rules: Rules) -> str:
     return " ".join(rule_sentences_in(study, rules))
 
 
+@lru_cache(maxsize=512)  # everybody in a study is shown the same few texts
 def to_html(markdown: str) -> str:
     return nh3.clean(_MARKDOWN.render(markdown))
 
 
+@lru_cache(maxsize=512)
 def to_inline_html(markdown: str) -> str:
     return nh3.clean(_MARKDOWN.renderInline(markdown))
 

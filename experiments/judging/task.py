@@ -3,9 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from django.db.models import Count
+
 from experiments.blocks import settings
 from experiments.blocks.factors import CONDITION
 from experiments.blocks.games import games_each, inherited_games
+from experiments.blocks.tallies import People
 from experiments.blocks.task import Task
 from experiments.blocks.texts import page_html
 from experiments.models import Condition, Participant, Step
@@ -35,6 +38,10 @@ def target_setting() -> Any:
 
 def instructions_setting() -> Any:
     return settings.switch("Begin with the instructions", True, common=False)
+
+
+def _count_conditions(people: People) -> Counter[str]:
+    return Counter(dict(people.values_list("condition").annotate(Count("pk"))))
 
 
 class JudgingTask(Task):
@@ -81,7 +88,7 @@ class JudgingTask(Task):
         conditions = self.open_conditions(participant)
         if self.settings.ask != BOTH or participant.condition:
             return conditions[0]
-        counts = Counter(self.placed(participant.kind).values_list("condition", flat=True))
+        counts = self.tally("conditions", participant.kind, _count_conditions)
         rng = self.rng_for(participant)
         condition = min(conditions, key=lambda candidate: (counts[candidate], rng.random()))
         self.keep_condition(participant, condition)

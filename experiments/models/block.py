@@ -1,16 +1,16 @@
 """A block, and the rows that belong to one."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models.fields.related_descriptors import ForwardManyToOneDescriptor
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 
 from experiments.models.choices import CONDITION_OR_BOTH
-from experiments.models.study import Study, between
+from experiments.models.study import Known, Study, between
 from games.models import Game
 
 MAX_BLOCKS = 50
@@ -31,6 +31,14 @@ class FrozenWithStudy(models.Model):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         self.study.require_unfrozen()
         return super().delete(*args, **kwargs)
+
+
+class BlockQuerySet(models.QuerySet["Block"]):
+    def update(self, **changes: Any) -> int:
+        """This is the one way to change a block of a frozen study."""
+        with transaction.atomic():
+            Study.objects.filter(pk__in=self.values("study")).update()
+            return super().update(**changes)
 
 
 class Block(FrozenWithStudy):
@@ -72,6 +80,8 @@ class Block(FrozenWithStudy):
         Study, models.PROTECT, null=True, blank=True, related_name="borrowers"
     )
 
+    objects = BlockQuerySet.as_manager()
+
     # Set in the copies that `as_in` makes.
     original: "Block | None" = None
     levels: Levels = {}
@@ -102,9 +112,16 @@ class Block(FrozenWithStudy):
             version.settings = version.settings | changes
         return version
 
+    def recall(self, name: str, work_out: Callable[[], Known]) -> Known:
+        """As `Study.recall`, for this version of the block."""
+        return self.study.recall((name, self.pk, frozenset(self.levels.items())), work_out)
+
     @property
     def all_games(self) -> list[Game]:
         """Every game that somebody may meet here."""
+        return list(self.recall("games", self._read_games))
+
+    def _read_games(self) -> list[Game]:
         if self.games_from:
             return self.games_from.all_games
         in_sets = Game.objects.filter(pk__in=self.sets.values("games"))
@@ -113,6 +130,8 @@ class Block(FrozenWithStudy):
 
 class _BlockOfTheArm(ForwardManyToOneDescriptor):
     def __get__(self, row: Any, cls: Any = None) -> Any:
+        if row is not None and not self.is_cached(row):
+            self._take_from_memory(row)
         block: Any = super().__get__(row, cls)
         # The number of games that it takes from another block may differ by arm too.
         if not isinstance(block, Block) or not (block.overrides or block.games_from_id):
@@ -120,6 +139,13 @@ class _BlockOfTheArm(ForwardManyToOneDescriptor):
         version = block.as_in(row.levels)
         self.field.set_cached_value(row, version)
         return version
+
+    def _take_from_memory(self, row: Any) -> None:
+        """Without a query, if the row was reached from a participant whose study remembers."""
+        participant = row._state.fields_cache.get("participant")
+        study = participant and participant._state.fields_cache.get("study")
+        if row.block_id and study and study.memory is not None:
+            self.field.set_cached_value(row, study.block_with(row.block_id))
 
 
 def sees_its_arm(model: type[Row]) -> type[Row]:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 IN_PROGRESS = "in_progress"
 DROPPED_OUT = "dropped_out"
+NO_BATCH_YET = 2**63 - 1  # after every batch
+_HOLD_IS_FRESH = timedelta(seconds=10)
 
 
 def new_token() -> str:
@@ -88,11 +92,14 @@ class Participant(models.Model):
     earned_exit = models.CharField(max_length=20, choices=ExitReason, blank=True)
     exited_at = models.DateTimeField(null=True)
     erased_at = models.DateTimeField(null=True)
+    # People who have left are counted once, in batches. See blocks/tallies.py.
+    batch = models.BigIntegerField(default=NO_BATCH_YET, editable=False)
 
     objects = ParticipantQuerySet.as_manager()
 
     class Meta:
         unique_together = [("study", "pseudonym")]
+        indexes = [models.Index(fields=["study", "kind", "batch"])]
 
     def __str__(self) -> str:
         return self.pseudonym
@@ -116,25 +123,27 @@ class Participant(models.Model):
 
     @property
     def current_step(self) -> "Step | None":
-        if self.exit:
-            return None
-        step = self.steps.filter(finished_at=None).select_related("block").first()
-        if step and step.block:
-            step.block.study = self.study  # which saves a query
-        return step
+        return None if self.exit else self.steps_ahead.first()
+
+    @property
+    def steps_ahead(self) -> "models.QuerySet[Step]":
+        return self.steps.filter(finished_at=None).select_related("trial__game")
 
     @property
     def current_passage(self) -> "Passage | None":
         """The block that they are in, or were in when they left. There is none at the debrief."""
-        passage = self.passages.filter(state=Passage.State.CURRENT).select_related("block").first()
-        if passage:
-            passage.block.study = self.study
-        return passage
+        return self.passages.filter(state=Passage.State.CURRENT).first()
 
     @property
     def paid_as(self) -> str:
         """The exit whose code and pay they get; empty while that is open."""
         return self.earned_exit or self.exit
+
+    @property
+    def has_a_fresh_hold(self) -> bool:
+        """Whether holding their place again would add only a few seconds."""
+        until = timezone.now() + timedelta(minutes=self.study.idle_minutes)
+        return bool(self.held_until and self.held_until > until - _HOLD_IS_FRESH)
 
     def hold_place(self) -> None:
         """For the study's idle minutes from now, unless the place is already held for longer."""
@@ -248,6 +257,12 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.participant}: {self.verdict}"
+
+
+@receiver([post_save, post_delete], sender=Decision)
+def _count_again(instance: Decision, **_: Any) -> None:
+    """Somebody who is excluded has no place."""
+    instance.participant.study.revise()
 
 
 class Demographic(models.Model):

@@ -53,6 +53,8 @@ class Step(InAnArm, models.Model):
     class Meta:
         ordering = ["number"]
         unique_together = [("participant", "number")]
+        # Without it, SQLite looks for one person's steps of a block among everybody's.
+        indexes = [models.Index(fields=["participant", "block"])]
 
     def __str__(self) -> str:
         return f"{self.number}. {self.name}"

@@ -1,7 +1,9 @@
+import copy
 import re
 import secrets
+from collections.abc import Callable, Hashable
 from decimal import Decimal
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -19,6 +21,11 @@ from groundwork.languages.catalogues import validate_language
 from groundwork.languages.formats import ENGLISH
 from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
+
+if TYPE_CHECKING:
+    from experiments.models.block import Block
+
+Known = TypeVar("Known")
 
 MAX_MINUTES = 600
 MAX_LINK_PARAMS = 20
@@ -58,7 +65,15 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
+def new_revision() -> str:
+    """Random, since a number that a transaction took and rolled back would be taken again."""
+    return secrets.token_hex(8)
+
+
 class StudyQuerySet(models.QuerySet["Study"]):
+    def update(self, **changes: Any) -> int:
+        return super().update(**changes, revision=new_revision())
+
     def visible_to(self, user: Any) -> Self:
         """The one access check for everything that belongs to a study."""
         finished = self.exclude(status=UNFINISHED)
@@ -121,6 +136,7 @@ class Study(models.Model):
     citation = models.TextField(blank=True, help_text="Where imported data come from.")
     created_at = models.DateTimeField(auto_now_add=True)
     frozen_at = models.DateTimeField(null=True, editable=False)
+    revision = models.CharField(max_length=16, default=new_revision, editable=False)
 
     people = models.PositiveIntegerField(
         "people in each arm",
@@ -196,6 +212,7 @@ class Study(models.Model):
     jobs = models.ManyToManyField(Job, editable=False, related_name="+")
 
     objects = StudyQuerySet.as_manager()
+    memory: dict[Any, Any] | None = None  # see memory.py
 
     class Meta:
         verbose_name_plural = "studies"
@@ -209,10 +226,31 @@ class Study(models.Model):
             if any(getattr(self, name) != getattr(stored, name) for name in self.FROZEN_FIELDS):
                 raise Refused(FROZEN_MESSAGE)
             self.frozen_at = stored.frozen_at
+        self.revision = new_revision()
+        if kwargs.get("update_fields"):
+            kwargs["update_fields"] = [*kwargs["update_fields"], "revision"]
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("study:overview", args=[self.slug])
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        if self.memory is not None:
+            self.memory = {}  # the shared one may belong to an earlier revision
+        super().refresh_from_db(*args, **kwargs)
+
+    def revise(self) -> None:
+        """Make every process forget what it remembers of the study."""
+        Study.objects.filter(pk=self.pk).update()
+
+    def recall(self, name: Hashable, work_out: Callable[[], Known]) -> Known:
+        """Something that follows from the design alone. Threads share it, so never change it."""
+        if self.memory is None:
+            return work_out()
+        if name not in self.memory:
+            self.memory[name] = work_out()
+        known: Known = self.memory[name]
+        return known
 
     def clean(self) -> None:
         self.agent = canonical_agent(self.agent, "agent")
@@ -240,8 +278,28 @@ class Study(models.Model):
 
     def lock(self) -> None:
         """Make admissions and edits take turns until the transaction ends, and reload."""
-        Study.objects.select_for_update(no_key=True).get(pk=self.pk)
-        self.refresh_from_db()
+        locked = Study.objects.select_for_update(no_key=True).values_list("revision", flat=True)
+        if locked.get(pk=self.pk) != self.revision or not (self.memory and self.frozen_at):
+            self.refresh_from_db()
+
+    @property
+    def all_blocks(self) -> "list[Block]":
+        """In order, with those that are left out."""
+        stored = self.recall("blocks", lambda: list(self.blocks.all()))
+        return [self._as_its_own(block) for block in stored]
+
+    @property
+    def blocks_in_use(self) -> "list[Block]":
+        return [block for block in self.all_blocks if not block.skip]
+
+    def block_with(self, pk: int) -> "Block":
+        by_pk = self.recall("blocks by key", lambda: {block.pk: block for block in self.all_blocks})
+        return self._as_its_own(by_pk[pk])
+
+    def _as_its_own(self, block: "Block") -> "Block":
+        duplicate = copy.copy(block)
+        duplicate.study = self
+        return duplicate
 
     @property
     def link_names(self) -> list[str]:

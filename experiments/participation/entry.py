@@ -15,10 +15,12 @@ from rest_framework import serializers
 from experiments.blocks.answers import read, ticked_field
 from experiments.blocks.checks import require_runnable, require_runnable_block
 from experiments.blocks.factors import CONDITION, arms_of, conditions_of
+from experiments.blocks.tallies import close_a_batch
 from experiments.blocks.task import Json
 from experiments.blocks.texts import page_html, texts_of
 from experiments.models import Block, ExitReason, Identity, Participant, Study, Turnaway
 from experiments.models.block import Levels
+from experiments.models.memory import remembering, study_at
 from experiments.models.recruiter_ids import hashed
 from experiments.participation.exits import show_exit
 from experiments.participation.flow import follow
@@ -44,9 +46,9 @@ _PREFIXES = {"human": "p", "preview": "preview", "simulated": "simulated"}
 
 
 def find_study(slug: str) -> Study:
-    study = Study.objects.filter(slug=slug).first()
-    if study:
-        return study
+    found = Study.objects.filter(slug=slug).values_list("pk", "revision").first()
+    if found:
+        return study_at(*found)
     raise UnknownLink(gettext("There is no study at this address. Please check the link."))
 
 
@@ -136,6 +138,7 @@ def _repeated(participant: Participant, study: Study, identity: Identity | None)
 
 def admit(study: Study, levels: Levels | None = None, **fields: str) -> Participant:
     """Create a participant and start them off, in a study that the caller has locked."""
+    study = remembering(study)
     try:
         require_runnable(study)
     except Refused as error:
@@ -144,9 +147,11 @@ def admit(study: Study, levels: Levels | None = None, **fields: str) -> Particip
         logger.error("%s turned somebody away: %s", study, error)
         sorry = gettext("This study cannot run at the moment. Please tell the researchers.")
         raise Refused(sorry) from None
-    participant = _start(study, list(study.blocks.filter(skip=False)), levels or {}, **fields)
-    if participant.kind == Participant.Kind.HUMAN and not study.frozen_at:
-        Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
+    participant = _start(study, study.blocks_in_use, levels or {}, **fields)
+    if participant.kind == Participant.Kind.HUMAN:
+        close_a_batch(participant)
+        if not study.frozen_at:
+            Study.objects.filter(pk=study.pk).update(frozen_at=participant.started_at)
     return participant
 
 
@@ -182,6 +187,7 @@ def _start(
     )
     participant.hold_place()
     participant.save()
+    participant.levels = {}  # which spares asking the database
     give_levels(participant, levels)
     set_out(participant, blocks, Random(f"{study.seed}|{kind}|{earlier}"))
     follow(participant)
@@ -207,7 +213,7 @@ def _turn_away(study: Study, reason: str, identity: Identity | None) -> Json:
 def _is_barred(study: Study, person_key: str) -> bool:
     """Somebody who was erased from this very study has met its games too."""
     here = Q(study=study, person_key=hashed(person_key))
-    earlier = Q(study__in=study.bars.all(), person_key__in=[person_key, hashed(person_key)])
+    earlier = Q(study__in=study.bars.values("pk"), person_key__in=[person_key, hashed(person_key)])
     return Identity.objects.filter(here | earlier).exists()
 
 

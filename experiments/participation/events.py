@@ -1,15 +1,16 @@
 """Batches of small events from the browser."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext
 from rest_framework import serializers
 
-from experiments.blocks.answers import MAX_MS, milliseconds_field, read
+from experiments.blocks.answers import MAX_MS, Reader, milliseconds_field, read
 from experiments.blocks.task import Json
-from experiments.models import Event, Step
+from experiments.models import Event, Participant, Step
 from experiments.participation.flow import visit
 from groundwork.errors import Refused
 from groundwork.languages.formats import format_number
@@ -18,13 +19,28 @@ MAX_BATCH = 100
 MAX_EVENTS_A_STEP = 5000
 
 
+_BATCH = Reader(
+    {
+        "events": serializers.ListField(
+            child=serializers.DictField(), max_length=MAX_BATCH, min_length=1
+        )
+    }
+)
+_ANY_EVENT = Reader(
+    {
+        "step": serializers.IntegerField(),
+        "key": serializers.CharField(max_length=64),
+        "elapsed_ms": milliseconds_field(),
+    }
+)
+
+
 def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> None:
     """Store each event that is new. A late one still belongs to the step that it names."""
-    batch = serializers.ListField(child=serializers.DictField(), max_length=MAX_BATCH, min_length=1)
-    sent = read(data, {"events": batch})["events"]
+    batch = _BATCH.read(data)["events"]
     with visit(token, may_exit=False) as participant:
-        begun = {step.number: step for step in participant.steps.exclude(started_at=None)}
-        events = [_build(fields, begun, build) for fields in sent]
+        begun_step = cache(partial(_begun_step, participant))
+        events = [_build(sent, begun_step, build) for sent in batch]
         stored = type(events[0]).objects
         stored.bulk_create(events, ignore_conflicts=True)
         for step in {event.step for event in events}:
@@ -33,18 +49,18 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
                 raise Refused(gettext("A step holds at most %(most)s events.") % {"most": most})
 
 
-def _build(sent: Json, begun: dict[int, Step], build: Callable[[Step, Json], Any]) -> Any:
-    common = read(
-        sent,
-        {
-            "step": serializers.IntegerField(),
-            "key": serializers.CharField(max_length=64),
-            "elapsed_ms": milliseconds_field(),
-        },
-    )
-    if common["step"] not in begun:
-        raise Refused(gettext("Step %(number)s has not begun.") % {"number": common["step"]})
-    event = build(begun[common["step"]], sent)
+def _begun_step(participant: Participant, number: int) -> Step:
+    step = participant.steps.filter(number=number).select_related("trial__game").first()
+    if not step or not step.started_at:
+        raise Refused(gettext("Step %(number)s has not begun.") % {"number": number})
+    return step
+
+
+def _build(
+    sent: Json, begun_step: Callable[[int], Step], build: Callable[[Step, Json], Any]
+) -> Any:
+    common = _ANY_EVENT.read(sent)
+    event = build(begun_step(common["step"]), sent)
     event.key = common["key"]
     event.elapsed_ms = common["elapsed_ms"]
     event.received_at = timezone.now()

@@ -27,7 +27,7 @@ def leave(participant: Participant, reason: str) -> None:
     participant.exit = reason
     participant.exited_at = timezone.now()
     participant.version += 1
-    participant.save()
+    participant.save(update_fields=["exit", "exited_at", "version"])
     if participant.kind == Participant.Kind.HUMAN:
         owe_for_exit(participant)
         logger.info("%s left %s: %s", participant, participant.study, reason)
@@ -71,7 +71,7 @@ def show_own_exit(participant: Participant) -> Json:
 
 def disclosures_to(participant: Participant) -> str:
     """HTML, such as that their opponent was a program."""
-    blocks = participant.study.blocks.filter(skip=False)
+    blocks = participant.study.blocks_in_use
     said = [task_of(block.as_in(participant.levels)).disclosure(participant) for block in blocks]
     return "".join(dict.fromkeys(said))
 

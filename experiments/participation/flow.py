@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from rest_framework import serializers
 
-from experiments.blocks.answers import milliseconds_field, read
-from experiments.blocks.registry import task_class, task_of
-from experiments.blocks.task import Json, Screen, Verdict
+from experiments.blocks.answers import Reader, milliseconds_field
+from experiments.blocks.registry import installed_tasks, task_class, task_of
+from experiments.blocks.task import Json, Screen, Task, Verdict
 from experiments.blocks.texts import labels_of, page_html
-from experiments.models import ExitReason, Participant, Step
+from experiments.models import ExitReason, Participant, Step, Study
+from experiments.models.memory import study_at
 from experiments.participation.clocks import has_timed_out, show_clock, start_clock
 from experiments.participation.exits import disclosures_to, leave, show_own_exit
 from experiments.participation.passages import progress_of, start_next_step
@@ -28,14 +30,22 @@ def _show_debrief(step: Step) -> Json:
 
 
 _DEBRIEF = Screen(_show_debrief)
+_ANSWER = Reader(
+    {
+        "answer": serializers.DictField(default=dict),
+        "response_ms": milliseconds_field(),
+        "timed_out": serializers.BooleanField(default=False),
+    }
+)
 
 
 def find_participant(token: str, *, lock: bool = False) -> Participant:
     people = Participant.objects.filter(token=token, started_at__isnull=False)
     if lock:
-        people = people.select_for_update(no_key=True)
-    participant = people.first()
+        people = people.select_for_update(of=["self"], no_key=True)
+    participant = people.annotate(revision=F("study__revision")).first()
     if participant:
+        participant.study = study_at(participant.study_id, participant.revision)
         return participant
     raise UnknownLink(
         gettext(
@@ -55,6 +65,7 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
     """
     with transaction.atomic():
         participant = find_participant(token, lock=True)
+        before = (participant.held_until, participant.version)
         yield participant
         if _has_lapsed(participant):
             if not may_exit:
@@ -63,15 +74,31 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
             if has_lost_place(participant):
                 leave(participant, ExitReason.INACTIVE)
         follow(participant)
-        participant.hold_place()
-        participant.save(update_fields=["held_until", "version"])
+        has_changed = (participant.held_until, participant.version) != before
+        if has_changed or not participant.has_a_fresh_hold:
+            participant.hold_place()
+            participant.save(update_fields=["held_until", "version"])
 
 
 def follow(participant: Participant) -> None:
     """Let the block that a locked participant is in react to what they or others have done."""
+    task = _task_with_others(participant)
+    if task:
+        task.follow(participant)
+
+
+def _task_with_others(participant: Participant) -> Task | None:
+    """That of their current block, if what other people do there can move them on."""
+    if not _has_parties(participant.study):
+        return None
     passage = participant.current_passage
-    if passage:
-        task_of(passage.block).follow(participant)
+    task = task_of(passage.block) if passage else None
+    return task if task and task.party_size > 1 else None
+
+
+def _has_parties(study: Study) -> bool:
+    tasks = study.recall("tasks", lambda: {block.task for block in study.all_blocks})
+    return any(task.party_size > 1 for name, task in installed_tasks().items() if name in tasks)
 
 
 def _has_lapsed(participant: Participant) -> bool:
@@ -81,6 +108,10 @@ def _has_lapsed(participant: Participant) -> bool:
 
 
 def resume(token: str) -> Json:
+    """It writes, and so takes a lock, only if their hold or their partner calls for it."""
+    participant = find_participant(token)
+    if participant.has_a_fresh_hold and not _task_with_others(participant):
+        return snapshot(participant)
     with visit(token) as participant:
         pass
     return snapshot(participant)
@@ -92,12 +123,7 @@ def finish_step(token: str, number: int, data: Any) -> Json:
 
 def take_answer(token: str, number: int, data: Any) -> Participant:
     """The first answer to a step stands."""
-    fields: dict[str, serializers.Field] = {
-        "answer": serializers.DictField(default=dict),
-        "response_ms": milliseconds_field(),
-        "timed_out": serializers.BooleanField(default=False),
-    }
-    given = read(data, fields)
+    given = _ANSWER.read(data)
     with visit(token) as participant:
         step = participant.current_step
         if step and number > step.number:
@@ -125,7 +151,7 @@ def _finish(step: Step, *, answer: Json, response_ms: int | None, timed_out: boo
         return
     step.finished_at = timezone.now()
     step.response_ms = response_ms
-    step.save()
+    step.save(update_fields=["finished_at", "response_ms", "timed_out"])
     if verdict == Verdict.FAILED:
         leave(participant, ExitReason.FAILED_QUIZ)
     elif step.block is None:
@@ -146,7 +172,8 @@ def snapshot(participant: Participant) -> Json:
     """All that the browser needs to draw the page. Call it after committing: it may hold a code."""
     step = participant.current_step
     if step is None:
-        participant.refresh_from_db()  # another tab may have just finished the last step
+        # Another tab may have just finished the last step.
+        participant.refresh_from_db(fields=["version", "exit", "earned_exit"])
         return {"version": participant.version, "step": None, "exit": show_own_exit(participant)}
     start_clock(step)
     shown = {

@@ -22,7 +22,7 @@ from experiments.blocks.shuffling import order_factor
 from experiments.blocks.task import Task
 from experiments.models import Block, Level, Participant, Study
 from experiments.models.block import Levels
-from experiments.participation.places import fills_by_arm, placed_people
+from experiments.participation.places import arms_taken, count_with, fills_by_arm, placed_people
 
 
 def draw_levels(party: Sequence[Participant], factors: Factors) -> dict[str, str]:
@@ -121,12 +121,8 @@ def _neediest(
     if not by_count:
         return candidates
     study = party[0].study
-    others = placed_people(study, party[0].kind).exclude(pk__in=[person.pk for person in party])
-    taken = list(levels_by_person(study, others).values())
+    taken = arms_taken(study, party[0].kind, but=party)
     arm_factors = factors_of(study)
-
-    def count(levels: Levels) -> int:
-        return sum(has_levels(other, levels) for other in taken)
 
     def crowding(candidate: dict[str, str]) -> tuple[int, int, int]:
         """Their arm counts most. Then come the level as such, and their orders of blocks."""
@@ -134,9 +130,9 @@ def _neediest(
         in_order = 0
         for levels in map(levels_of, party):
             arm = {factor: name for factor, name in levels.items() if factor in arm_factors}
-            in_arm += count(arm | candidate)
-            in_order += count(levels | candidate)
-        return in_arm, count(candidate), in_order
+            in_arm += count_with(arm | candidate, taken)
+            in_order += count_with(levels | candidate, taken)
+        return in_arm, count_with(candidate, taken), in_order
 
     crowdings = [crowding(candidate) for candidate in candidates]
     least = min(crowdings)

@@ -5,7 +5,6 @@ from datetime import timedelta
 from itertools import takewhile
 from random import Random
 
-from django.db.models import Count, Max
 from django.utils import timezone
 
 from experiments.blocks.registry import task_class, task_of
@@ -17,15 +16,18 @@ from experiments.participation.levels import draw_for_a_skipped_task, draw_for_b
 
 def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> None:
     """Hold a newcomer's place in each block, and start their first step."""
+    passages = []
     for number, block in enumerate(blocks, 1):
         task = task_of(block)
         if block.overrides:
             task.assign_condition(participant)
         else:
             task.assign(participant, rng)
-        participant.passages.create(
-            block=block, number=number, minutes=task.minutes(), is_assigned=not block.overrides
-        )
+        passage = Passage(participant=participant, block=block, number=number)
+        passage.minutes = block.recall("minutes", task.minutes)
+        passage.is_assigned = not block.overrides
+        passages.append(passage)
+    Passage.objects.bulk_create(passages)
     factors = participant.study.levels_by_factor
     varying = {factor for block in blocks for factor in block.overrides}
     # No block would ever draw a factor that changes nothing.
@@ -35,14 +37,15 @@ def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> N
 
 def start_next_step(participant: Participant) -> None:
     """If their block has no step left, that is in a later block, or it is the debrief."""
-    unfinished = participant.steps.filter(finished_at=None)
-    if not unfinished.exists():
-        _enter_next_block(participant)
-    step = unfinished.first()
-    if step and not step.started_at:
-        last_finish = participant.steps.aggregate(last=Max("finished_at"))["last"]
-        step.started_at = last_finish or timezone.now()
-        step.save(update_fields=["started_at"])
+    finishes = dict(participant.steps.values_list("number", "finished_at"))
+    unfinished = [number for number, finish in finishes.items() if not finish]
+    start = max(filter(None, finishes.values()), default=None) or timezone.now()
+    if unfinished:
+        participant.steps.filter(number=unfinished[0], started_at=None).update(started_at=start)
+        return
+    block, steps = _enter_next_block(participant)
+    steps[0].started_at = start
+    _add_steps(participant, block, steps, first_number=len(finishes) + 1)
 
 
 def reroute(
@@ -52,7 +55,7 @@ def reroute(
     dropped = participant.steps.filter(finished_at=None).exclude(trial__in=keep)
     dropped.filter(started_at=None).delete()
     dropped.update(finished_at=timezone.now())
-    _add_steps(participant, block, steps)
+    _add_steps(participant, block, steps, first_number=participant.steps.count() + 1)
     step = participant.current_step
     if not step or not step.started_at:
         start_next_step(participant)
@@ -66,14 +69,14 @@ def cut_short(participant: Participant, block: Block, reason: str) -> None:
 
 def progress_of(participant: Participant) -> float:
     """From 0 to 1. Each block counts by its expected minutes."""
-    passages = list(participant.passages.select_related("block"))
     behind = 0.0
-    for passage in passages:
-        if passage.state == Passage.State.CURRENT:
-            behind += passage.minutes * _share_done(participant, passage.block)
-        elif passage.state != Passage.State.WAITING:
-            behind += passage.minutes
-    in_all = sum(passage.minutes for passage in passages)
+    in_all = 0.0
+    for block_id, state, minutes in participant.passages.values_list("block", "state", "minutes"):
+        in_all += minutes
+        if state == Passage.State.CURRENT:
+            behind += minutes * _share_done(participant, participant.study.block_with(block_id))
+        elif state != Passage.State.WAITING:
+            behind += minutes
     return behind / in_all if in_all else 1
 
 
@@ -82,11 +85,12 @@ def _share_done(participant: Participant, block: Block) -> float:
     if task_class(block.task).party_size > 1:
         # Most steps come with the partner, so counting those before would set the line back.
         steps = steps.exclude(trial=None)
-    counts = steps.aggregate(all=Count("pk"), finished=Count("finished_at"))
-    return float(counts["finished"] / max(1, counts["all"]))
+    finishes = list(steps.values_list("finished_at", flat=True))
+    return sum(map(bool, finishes)) / max(1, len(finishes))
 
 
-def _enter_next_block(participant: Participant) -> None:
+def _enter_next_block(participant: Participant) -> tuple[Block | None, list[Step]]:
+    """Return it with its unsaved steps."""
     participant.passages.filter(state=Passage.State.CURRENT).update(state=Passage.State.FINISHED)
     _end_any_longer_hold(participant)
     for passage, task in _ahead_of(participant):
@@ -94,9 +98,8 @@ def _enter_next_block(participant: Participant) -> None:
         passage.state = Passage.State.CURRENT if steps else Passage.State.SKIPPED
         passage.save(update_fields=["state"])
         if steps:
-            _add_steps(participant, passage.block, steps)
-            return
-    _add_steps(participant, None, [Step(name="debrief")])
+            return passage.block, steps
+    return None, [Step(name="debrief")]
 
 
 def prepare_next_main_block(participant: Participant) -> None:
@@ -108,7 +111,7 @@ def prepare_next_main_block(participant: Participant) -> None:
 
 def blocks_after(participant: Participant, block: Block) -> list[Block]:
     """In their own order, and as their arm has them."""
-    blocks = [passage.block for passage in participant.passages.select_related("block")]
+    blocks = [passage.block for passage in participant.passages.all()]
     if blocks == [block]:  # a preview of this block alone
         later = participant.study.blocks.filter(order__gt=block.order)
         blocks += [other.as_in(participant.levels) for other in later]
@@ -117,8 +120,7 @@ def blocks_after(participant: Participant, block: Block) -> list[Block]:
 
 def _ahead_of(participant: Participant) -> Iterator[tuple[Passage, Task | None]]:
     """Each waiting passage, made ready as its turn comes, with its task if they are to get it."""
-    waiting = participant.passages.filter(state=Passage.State.WAITING).select_related("block")
-    passages = list(waiting)
+    passages = list(participant.passages.filter(state=Passage.State.WAITING))
     while passages:
         if passages[0].block.shuffle and not participant.earned_exit:
             passages = _shuffled(participant, passages)
@@ -167,8 +169,10 @@ def _end_any_longer_hold(participant: Participant) -> None:
         participant.held_until = usual
 
 
-def _add_steps(participant: Participant, block: Block | None, steps: list[Step]) -> None:
-    for number, step in enumerate(steps, participant.steps.count() + 1):
+def _add_steps(
+    participant: Participant, block: Block | None, steps: list[Step], *, first_number: int
+) -> None:
+    for number, step in enumerate(steps, first_number):
         step.participant = participant
         step.block = step.block or block
         step.number = number

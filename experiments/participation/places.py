@@ -1,8 +1,11 @@
 """Whether a study has a place for one more person."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from experiments.blocks.factors import (
     all_versions,
@@ -13,8 +16,12 @@ from experiments.blocks.factors import (
     levels_of,
 )
 from experiments.blocks.registry import tasks_of
+from experiments.blocks.tallies import People, tally
 from experiments.blocks.task import Task
 from experiments.models import Block, ExitReason, Participant, Passage, Study
+from experiments.models.block import Levels
+
+Taken = Counter[frozenset[tuple[str, str]]]  # by the items of people's levels
 
 
 def fills_by_arm(study: Study) -> bool:
@@ -26,7 +33,7 @@ def has_room(study: Study) -> bool:
     """With neither a number of people nor a block that has a target, it always has."""
     if fills_by_arm(study):
         places = places_in(study)
-        is_short = not places or placed_people(study).count() < places
+        is_short = not places or arms_taken(study).total() < places
         is_short = is_short or _lacks_a_partner(study)
     else:
         tasks = _tasks_with_targets(study)
@@ -58,6 +65,23 @@ def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[
     # A number of people is also a budget, so whoever can complete counts, even if a block of
     # theirs ended early. A dropout is replaced wherever they left, so that arms end up equal.
     return people.with_a_place([] if fills_by_arm(study) else _main_blocks(study))
+
+
+def arms_taken(
+    study: Study, kind: str = Participant.Kind.HUMAN, *, but: Sequence[Participant] = ()
+) -> Taken:
+    """How many people with a place have each set of levels. Those in `but` have not left."""
+    people = placed_people(study, kind).exclude(pk__in=[person.pk for person in but])
+    return tally(study, ("levels", kind), people, partial(_count_levels, study))
+
+
+def _count_levels(study: Study, people: People) -> Taken:
+    by_person = levels_by_person(study, people)
+    return Counter(frozenset(levels.items()) for levels in by_person.values())
+
+
+def count_with(levels: Levels, taken: Taken) -> int:
+    return sum(count for theirs, count in taken.items() if levels.items() <= theirs)
 
 
 def _main_blocks(study: Study) -> list[Block]:
@@ -95,8 +119,7 @@ def _arm_is_full(participant: Participant) -> bool:
         return False
     levels = {factor: name for factor, name in levels_of(participant).items() if factor in arms[0]}
     share = sum(has_levels(arm, levels) for arm in arms) / len(arms)
-    others = levels_by_person(study, placed_people(study)).values()
-    return 0 < places_in(study) * share <= sum(has_levels(other, levels) for other in others)
+    return 0 < places_in(study) * share <= count_with(levels, arms_taken(study))
 
 
 def _people_an_arm(study: Study) -> int:
@@ -114,7 +137,11 @@ def _has_a_spare_place(study: Study) -> bool:
     if not study.spare_places:
         return False
     needed = places_in(study)
-    placed = placed_people(study)
-    held = placed.count()
-    completed = placed.filter(exit=ExitReason.COMPLETED).count()
+    by_exit = tally(study, "exits", placed_people(study), _count_exits)
+    held = by_exit.total()
+    completed = by_exit[ExitReason.COMPLETED]
     return completed < min(held, needed) and held < needed + study.spare_places
+
+
+def _count_exits(people: People) -> Counter[str]:
+    return Counter(dict(people.values_list("exit").annotate(Count("pk"))))

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -24,7 +25,8 @@ def beat(longest_gap: timedelta = LONGEST_GAP) -> None:
 
 def first_beat() -> None:
     """For a process that is starting. A quick restart is an outage too."""
-    beat(longest_gap=timedelta(0))
+    # With Redis, other processes may be running, and they beat every second.
+    beat(longest_gap=timedelta(seconds=1.5 if settings.REDIS_URL else 0))
 
 
 def up_since() -> datetime:

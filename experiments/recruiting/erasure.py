@@ -49,6 +49,7 @@ def erase(participant: Participant) -> None:
     notes = history_of(study).filter(change_message__contains=participant.pseudonym)
     notes.update(change_message=f"A note on {participant} was erased.")
     forget_readings(study)
+    study.revise()  # their place is free
     erased.send(Study, study=study)
     logger.info("%s was erased from %s", participant, study)
 

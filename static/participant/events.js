@@ -1,8 +1,8 @@
 /** What is noted during every step, beside its answer: tab changes, pastes and translation. */
 
-/** @typedef {(event: object) => void} Note */
+import { language } from "./page.js";
 
-const LANGUAGE = "en"; // as in base.html
+/** @typedef {(event: object) => void} Note */
 
 /**
  * Call it once the step is on the screen.
@@ -52,7 +52,7 @@ function noteTranslation(note, signal) {
   const observer = new MutationObserver(check);
 
   function check() {
-    if (document.documentElement.lang === LANGUAGE && heading.textContent === title) return;
+    if (document.documentElement.lang === language && heading.textContent === title) return;
     observer.disconnect();
     note({ kind: "translated" });
   }

@@ -16,6 +16,8 @@ def language_of(request: HttpRequest) -> str:
     link = _LINK.match(request.path_info)
     if not link:
         return ENGLISH
+    if request.headers.get("Content-Language") == ENGLISH:
+        return ENGLISH  # one of our pages says so, which spares a query
     if link["slug"]:
         studies = Study.objects.filter(slug=link["slug"])
     else:

@@ -1,7 +1,9 @@
 """Limits and errors that all of the participants' endpoints share."""
 
+import logging
 from typing import Any, NoReturn
 
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext
@@ -14,6 +16,8 @@ from experiments.blocks.answers import BadFields
 from experiments.participation.web.language import language_of
 from groundwork.errors import InputError, TooOften
 from groundwork.languages.catalogues import speaking
+
+logger = logging.getLogger(__name__)
 
 
 class PerLinkThrottle(SimpleRateThrottle):
@@ -72,4 +76,8 @@ def handle_error(error: Exception, context: Any) -> Response | None:
         return Response({"detail": str(error), "fields": error.problems}, status=status_of(error))
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=status_of(error))
+    if isinstance(error, OperationalError):  # such as a full disk. Browsers keep the answer.
+        logger.error("The database failed: %s", " ".join(str(error).split()))
+        detail = gettext("Something went wrong on our side")
+        return Response({"detail": detail}, status=503)
     return views.exception_handler(error, context)

@@ -6,6 +6,7 @@ from random import Random
 from django.db.models import Count
 
 from experiments.blocks.games import create_trials
+from experiments.blocks.tallies import People
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant
 from games.models import Game
@@ -15,11 +16,18 @@ Coverage = dict[str, Counter[int]]  # by condition and game id, the judgements g
 
 def pool_of(block: Block) -> list[Game]:
     """The games that are shared out, which those for everybody are not."""
-    return list(block.games.exclude(pk__in=block.anchors.all()))
+    return list(block.recall("pool", lambda: list(block.games.exclude(pk__in=block.anchors.all()))))
+
+
+def anchors_of(block: Block) -> list[Game]:
+    return list(block.recall("anchors", lambda: list(block.anchors.all())))
 
 
 def has_room(task: JudgingTask) -> bool:
-    return bool(_conditions_with_room(task, _coverage(task, Participant.Kind.HUMAN)))
+    kind = Participant.Kind.HUMAN
+    if task.study.participants.filter(kind=kind).count() < task.places():
+        return True  # too few have come to meet the target, which spares a launch the counting
+    return bool(_conditions_with_room(task, _coverage(task, kind)))
 
 
 def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
@@ -31,15 +39,19 @@ def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
     task.keep_condition(participant, condition)
     judged = coverage[condition]
     neediest = sorted(pool_of(task.block), key=lambda game: (judged[game.pk], rng.random()))
-    games = [*neediest[: task.settings.games_per_person], *task.block.anchors.all()]
+    games = [*neediest[: task.settings.games_per_person], *anchors_of(task.block)]
     rng.shuffle(games)
     create_trials(task.block, participant, games, condition)
 
 
 def _coverage(task: JudgingTask, kind: str) -> Coverage:
-    trials = task.block.trials.filter(participant__in=task.placed(kind).values("pk"))
+    def count_trials(people: People) -> Counter[tuple[str, int]]:
+        trials = task.block.trials.filter(participant__in=people.values("pk"))
+        rows = trials.values_list("condition", "game").annotate(Count("pk"))
+        return Counter({(condition, game_id): count for condition, game_id, count in rows})
+
     coverage: Coverage = defaultdict(Counter)
-    for condition, game_id, count in trials.values_list("condition", "game").annotate(Count("pk")):
+    for (condition, game_id), count in task.tally("trials", kind, count_trials).items():
         coverage[condition][game_id] = count
     return coverage
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 from django.utils.translation import gettext
 from rest_framework import serializers
 
-from experiments.blocks.answers import read
+from experiments.blocks.answers import Reader
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Task, block_of
 from experiments.models import Step
@@ -12,6 +12,16 @@ from experiments.participation.events import record_batch
 from experiments.tasks.rating.models import ScratchpadEvent
 from games.rules import MAX_SIDE
 from groundwork.errors import InputError
+
+_EVENT = Reader(
+    {
+        "action": serializers.ChoiceField(ScratchpadEvent.Action.values),
+        "cell": serializers.IntegerField(min_value=0, allow_null=True, default=None),
+        "colour": serializers.ChoiceField(["", *ScratchpadEvent.Colour.values], default=""),
+        "rows": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
+        "cols": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
+    }
+)
 
 
 class ScratchpadTask(Task):
@@ -54,14 +64,7 @@ def record_scratchpad(token: str, data: Any) -> None:
 
 
 def _build(step: Step, sent: Json) -> ScratchpadEvent:
-    fields: dict[str, serializers.Field] = {
-        "action": serializers.ChoiceField(ScratchpadEvent.Action.values),
-        "cell": serializers.IntegerField(min_value=0, allow_null=True, default=None),
-        "colour": serializers.ChoiceField(["", *ScratchpadEvent.Colour.values], default=""),
-        "rows": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
-        "cols": serializers.IntegerField(min_value=1, max_value=MAX_SIDE),
-    }
-    event = ScratchpadEvent(step=step, **read(sent, fields))
+    event = ScratchpadEvent(step=step, **_EVENT.read(sent))
     task = _task_with_scratchpad(step)
     if not task:
         raise InputError(gettext("Step %(number)s has no scratchpad.") % {"number": step.number})

@@ -149,7 +149,7 @@ class Rating(JudgingTask, ScratchpadTask):
         return [] if pool or self.block.anchors.exists() else ["It has no games."]
 
     def games_each(self) -> int:
-        return self._from_the_pool() + self.block.anchors.count()
+        return self._from_the_pool() + len(assignment.anchors_of(self.block))
 
     def places(self) -> int:
         judgements = self.settings.target * len(assignment.pool_of(self.block))

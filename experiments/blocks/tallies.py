@@ -1,0 +1,49 @@
+"""Counting the people who have a place, at a cost that does not grow with those who have left.
+
+Whether somebody who has left counts can only change by a researcher's decision or by erasure,
+and both revise the study. So each process counts them once, and remembers the sum.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from experiments.models import Participant, Study
+from experiments.models.participant import NO_BATCH_YET
+
+People = QuerySet[Participant]
+
+
+def close_a_batch(newcomer: Participant) -> None:
+    """Of those who have left since the last newcomer. The study's lock keeps batches in order."""
+    waiting = _humans(newcomer.study).filter(batch=NO_BATCH_YET).exclude(exit="")
+    # Erasure locks a participant and then the study, so waiting for one could be a deadlock.
+    unlocked = waiting.select_for_update(no_key=True, skip_locked=True)
+    Participant.objects.filter(pk__in=unlocked.values("pk")).update(batch=newcomer.pk)
+
+
+def tally(
+    study: Study, name: Hashable, people: People, count: Callable[[People], Counter[Any]]
+) -> Counter[Any]:
+    """The same as `count(people)`, if each person adds to that by themselves.
+
+    `name` must stand for one choice of people and one way to count them.
+    """
+    if study.memory is None:
+        return count(people)
+    counted_batch, counts = study.memory.get(name, (0, Counter()))
+    batches = _humans(study).filter(batch__lt=NO_BATCH_YET).values_list("batch", flat=True)
+    last_batch = batches.order_by("batch").last() or 0
+    if last_batch > counted_batch:
+        counts = counts + count(people.filter(batch__gt=counted_batch, batch__lte=last_batch))
+        counted_batch = last_batch
+        transaction.on_commit(partial(study.memory.update, {name: (counted_batch, counts)}))
+    return counts + count(people.filter(batch__gt=counted_batch))
+
+
+def _humans(study: Study) -> People:
+    return study.participants.filter(kind=Participant.Kind.HUMAN)
