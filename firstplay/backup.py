@@ -13,7 +13,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +25,7 @@ from django.utils import timezone
 
 from firstplay.schema import migrate_from_nothing
 from groundwork.errors import InputError
+from groundwork.plain_rows import insert_rows
 from groundwork.snapshot import one_snapshot
 
 FORMAT = 1
@@ -190,20 +190,12 @@ def _drop_our_tables() -> None:
 
 def _insert(model: Any, lines: Iterator[Any]) -> int:
     """In SQL, since the ORM would renew dates and cannot fill one table of a subclass."""
-    fields = list(map(model._meta.get_field, next(lines, [])))
-    quote = connection.ops.quote_name
-    count = 0
-    columns = ", ".join(quote(field.column) for field in fields)
-    blanks = ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
-    with connection.cursor() as cursor:
-        while rows := [_prepared(fields, row) for row in islice(lines, _CHUNK)]:
-            try:
-                cursor.executemany(statement, rows)
-            except DatabaseError as error:
-                raise DatabaseError(f"in {model._meta.db_table}, {error}") from None
-            count += len(rows)
-    return count
+    names = next(lines, [])
+    fields = list(map(model._meta.get_field, names))
+    try:
+        return insert_rows(model, names, (_prepared(fields, row) for row in lines))
+    except DatabaseError as error:
+        raise DatabaseError(f"in {model._meta.db_table}, {error}") from None
 
 
 def _prepared(fields: list[Any], row: Iterable[Any]) -> list[Any]:

@@ -5,33 +5,44 @@ from collections.abc import Sequence
 
 from games import Position, format_code, parse_code
 from games.position import replay
+from groundwork.portions import portions
 from modeling.agents import Agent, parse_agent
 from modeling.models import Distribution
 
 JOB_KIND = "distributions"
+_AT_A_TIME = 100  # so that storing them is a short write
 
 
 def find_distributions(
     positions: Sequence[Position], agent: Agent, *, seed: int
 ) -> list[Distribution]:
     """Compute the new ones. An agent may think for long, so call this outside transactions."""
-    wanted = [_identify(position, agent, seed) for position in positions]
-    stored = Distribution.objects.filter(key__in=[row.key for row in wanted])
-    known = {row.key: row for row in stored}
-    new = []
-    for position, row in zip(positions, wanted, strict=True):
-        if row.key not in known:
-            view = agent.evaluate(position, seed=row.seed)
-            row.values = view.values
-            row.probabilities = view.probabilities
-            new.append(row)
-    # Another worker may be storing some of the same. In key order, the two cannot deadlock.
-    if new:
-        Distribution.objects.bulk_create(
-            sorted(new, key=lambda row: row.key), ignore_conflicts=True
-        )
-        known = {row.key: row for row in stored.all()}
-    return [known[row.key] for row in wanted]
+    ids = distribution_ids(positions, agent, seed=seed)
+    stored = Distribution.objects.in_bulk(ids)
+    return [stored[row_id] for row_id in ids]
+
+
+def distribution_ids(positions: Sequence[Position], agent: Agent, *, seed: int) -> list[int]:
+    """As `find_distributions`, without reading the numbers back."""
+    found = []
+    for portion in portions(positions, _AT_A_TIME):
+        wanted = [_identify(position, agent, seed) for position in portion]
+        stored = Distribution.objects.filter(key__in=[row.key for row in wanted])
+        ids = dict(stored.values_list("key", "pk"))
+        new = {}
+        for position, row in zip(portion, wanted, strict=True):
+            if row.key not in ids and row.key not in new:
+                view = agent.evaluate(position, seed=row.seed)
+                row.values = view.values
+                row.probabilities = view.probabilities
+                new[row.key] = row
+        if new:
+            # Another worker may be storing some of the same. In key order, the two cannot deadlock.
+            in_order = [new[key] for key in sorted(new)]
+            Distribution.objects.bulk_create(in_order, ignore_conflicts=True)
+            ids = dict(stored.values_list("key", "pk"))
+        found += [ids[row.key] for row in wanted]
+    return found
 
 
 def stored_distributions(
@@ -52,7 +63,7 @@ def store_distributions(
 ) -> None:
     """Of a match's positions with these numbers of pieces."""
     reached = replay(parse_code(game), moves)
-    find_distributions([reached[count] for count in pieces], parse_agent(agent), seed=seed)
+    distribution_ids([reached[count] for count in pieces], parse_agent(agent), seed=seed)
 
 
 def run_of(agent: Agent, seed: int) -> int:

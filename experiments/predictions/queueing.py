@@ -9,17 +9,23 @@ from django.dispatch import receiver
 from experiments.models import Study
 from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import NotYet, cancel_job, queue_job
+from groundwork.portions import portions
 
 
-def queue_unqueued(study: Study, kind: str, title: str, name: str, ids: Iterable[int]) -> list[Job]:
+def queue_unqueued(
+    study: Study, kind: str, title: str, name: str, ids: Iterable[int], *, per_chunk: int = 1
+) -> list[Job]:
     """For a locked study, queue `{name: id}` for each id that no job of this kind has waiting.
 
-    Return the jobs to wait for.
+    A chunk lists any further ids as `others`. Return the jobs to wait for.
     """
     active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
     waiting = Chunk.objects.filter(job__in=active, done=False).values_list("arguments", flat=True)
-    queued = {arguments[name] for arguments in waiting}
-    missing = [{name: row_id} for row_id in ids if row_id not in queued]
+    queued = {row_id for chunk in waiting for row_id in [chunk[name], *chunk.get("others", ())]}
+    groups = portions((row_id for row_id in ids if row_id not in queued), per_chunk)
+    missing = [
+        {name: first, "others": others} if others else {name: first} for first, *others in groups
+    ]
     if missing:
         study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
     return list(active)

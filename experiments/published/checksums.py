@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Iterable
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +13,7 @@ Record = TypeVar("Record")
 
 
 def checksum(records: list[Any]) -> str:
-    text = json.dumps([astuple(record) for record in records])
+    text = json.dumps([list(vars(record).values()) for record in records])
     return f"{zlib.crc32(text.encode()):08x}"
 
 

@@ -1,21 +1,22 @@
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
+from itertools import groupby
+
+from django.db.models import Model
 
 from experiments.design.presets import play_study
-from experiments.models import Judgement, Participant, Study, Trial
-from experiments.published.match_file import RecordedMatch, read_matches
-from experiments.published.studies import add_person, import_once
+from experiments.models import Block, Judgement, Participant, Study, Trial
+from experiments.published.match_file import RecordedMatch
+from experiments.published.studies import add_people, import_once
 from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player, Seating
-from games.models import Game
 
 SLUG = "collins2026-play"
 
 
-def import_matches(folder: Path) -> tuple[Study, bool]:
-    """Return the study, and whether it is new. The files are checked either way."""
-    store = partial(_store, recorded=read_matches(folder))
-    return import_once(SLUG, "live play", play_study, store)
+def import_matches(recorded: list[RecordedMatch]) -> tuple[Study, bool]:
+    """Return the study, and whether it is new."""
+    return import_once(SLUG, "live play", play_study, partial(_store, recorded=recorded))
 
 
 def count_irregular(study: Study) -> Counter[str]:
@@ -24,18 +25,44 @@ def count_irregular(study: Study) -> Counter[str]:
 
 
 def _store(study: Study, recorded: list[RecordedMatch]) -> None:
+    """The order of a pair's games is not published, so matches and trials have no numbers."""
     games = {game.code: game for game in study.all_games}
     block = study.blocks.get(key="play")
+    recorded = sorted(recorded, key=lambda record: (record.pair, games[record.game].pk))
+    players = _store_players(block, recorded)
+    matches = Match.objects.bulk_create(
+        Match(
+            pair=players[record.people[0]].pair,
+            game=games[record.game],
+            first=players[record.people[0]],
+            second=players[record.people[1]],
+            cells=record.cells,
+            offer_count=len(record.offers),
+            ending=record.ending,
+            winner=record.winner,
+            irregular=" ".join(record.irregular),
+        )
+        for record in recorded
+    )
+    rows = defaultdict(list)  # by model; a trial comes before the rows that refer to it
+    for match, record in zip(matches, recorded, strict=True):
+        for row in (*_moves_and_offers(match, record), *_trials(match, record, players)):
+            rows[type(row)].append(row)
+    for model, new in rows.items():
+        model._default_manager.bulk_create(new)
+
+
+def _store_players(block: Block, recorded: list[RecordedMatch]) -> dict[str, Player]:
+    """With their pairs, and by pseudonym. The matches are in the order of their pairs."""
     codes_by_set = {
         game_set: {game.code for game in game_set.games.all()} for game_set in block.sets.all()
     }
-    by_pair = defaultdict(list)
-    for match in sorted(recorded, key=lambda match: games[match.game].pk):
-        by_pair[match.pair].append(match)
-    for name, matches in sorted(by_pair.items()):
+    members = []
+    for name, of_pair in groupby(recorded, key=lambda record: record.pair):
+        matches = list(of_pair)
         played = {match.game for match in matches}
         played_sets = [game_set for game_set, codes in codes_by_set.items() if codes <= played]
-        pair = study.pairs.create(
+        pair = block.study.pairs.create(
             block=block,
             name=name,
             kind=Participant.Kind.HUMAN,
@@ -43,48 +70,43 @@ def _store(study: Study, recorded: list[RecordedMatch]) -> None:
             game_set=played_sets[0],
             ending=Pair.Ending.COMPLETED,
         )
-        players = {
-            person: pair.players.create(
-                block=block, participant=add_person(block, person, pair.condition), side=side
-            )
-            for side, person in enumerate(sorted(matches[0].people), 1)
-        }
-        for match in matches:
-            seats = [players[person] for person in match.people]
-            _store_match(pair, match, games[match.game], seats)
+        for side, person in enumerate(sorted(matches[0].people), 1):
+            members.append((person, pair, side))
+    people = add_people(block, {name: pair.condition for name, pair, _ in members})
+    players = Player.objects.bulk_create(
+        Player(pair=pair, block=block, participant=people[name], side=side)
+        for name, pair, side in members
+    )
+    return {player.participant.pseudonym: player for player in players}
 
 
-def _store_match(pair: Pair, record: RecordedMatch, game: Game, seats: list[Player]) -> None:
-    """The order of a pair's games is not published, so matches and trials have no numbers."""
-    match = pair.matches.create(
-        game=game,
-        first=seats[0],
-        second=seats[1],
-        cells=record.cells,
-        offer_count=len(record.offers),
-        ending=record.ending,
-        winner=record.winner,
-        irregular=" ".join(record.irregular),
-    )
-    Move.objects.bulk_create(
-        Move(match=match, number=number, cell=cell, seconds=seconds)
-        for number, (cell, seconds) in enumerate(zip(record.cells, record.seconds, strict=True), 1)
-    )
+def _moves_and_offers(match: Match, record: RecordedMatch) -> Iterator[Model]:
+    for number, (cell, seconds) in enumerate(zip(record.cells, record.seconds, strict=True), 1):
+        yield Move(match_id=match.pk, number=number, cell=cell, seconds=seconds)
     for number, (seat, pieces, accepted) in enumerate(record.offers, 1):
-        fate = DrawOffer.Fate.ACCEPTED if accepted else DrawOffer.Fate.DECLINED
-        match.offers.create(
-            number=number, seat=seat, fate=fate, pieces=pieces, pieces_when_offered=pieces
+        yield DrawOffer(
+            match=match,
+            number=number,
+            seat=seat,
+            fate=DrawOffer.Fate.ACCEPTED if accepted else DrawOffer.Fate.DECLINED,
+            pieces=pieces,
+            pieces_when_offered=pieces,
         )
-    for player, seat, given in zip(seats, (1, 2), record.judgements, strict=True):
-        trial = Trial.objects.create(
-            participant=player.participant,
-            block=pair.block,
-            condition=pair.condition,
-            game=game,
+
+
+def _trials(match: Match, record: RecordedMatch, players: dict[str, Player]) -> Iterator[Model]:
+    """Each with its seating and its judgement."""
+    for seat, name, given in zip((1, 2), record.people, record.judgements, strict=True):
+        trial = Trial(
+            participant=players[name].participant,
+            block_id=match.pair.block_id,
+            condition=match.pair.condition,
+            game=match.game,
             rule_text=record.rule_text,
         )
-        Seating.objects.create(trial=trial, match=match, seat=seat)
+        yield trial
+        yield Seating(trial=trial, match=match, seat=seat)
         if given:
             sliders = dict(given)
             sliders[f"p{3 - seat}_skill"] = sliders.pop("skill")
-            Judgement.objects.create(trial=trial, **sliders)
+            yield Judgement(trial=trial, **sliders)

@@ -1,6 +1,7 @@
 """Reading and checking the published ratings. Nothing here touches the database."""
 
 import ast
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,12 +79,20 @@ def _ratings(cells: Mapping[str, str], codes: Mapping[str, str]) -> list[Rating]
 
 def _literal_list(column: str, cell: str) -> list[Any]:
     try:
-        values = ast.literal_eval(cell) if len(cell) <= _MAX_CELL_LENGTH else None
+        values = _literal(cell) if len(cell) <= _MAX_CELL_LENGTH else None
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         values = None
     if not isinstance(values, list) or not values:
         raise InputError(f"{column} is not a whole list; it may be cut off: {quoted(cell, 30)}.")
     return values
+
+
+def _literal(cell: str) -> Any:
+    """Nearly every cell is JSON but for its quotes, and that is read many times as fast."""
+    try:
+        return json.loads(cell.replace("'", '"'))
+    except ValueError:
+        return ast.literal_eval(cell)
 
 
 def _number(column: str, value: Any, highest: int) -> float:

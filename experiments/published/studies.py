@@ -27,12 +27,20 @@ def import_once(
     return study, True
 
 
-def add_person(block: Block, pseudonym: str, condition: str) -> Participant:
-    person = block.study.participants.create(
-        pseudonym=pseudonym,
-        kind=Participant.Kind.HUMAN,
-        condition=condition,
-        exit=ExitReason.COMPLETED,
+def add_people(block: Block, conditions: dict[str, str]) -> dict[str, Participant]:
+    """Both are by pseudonym."""
+    people = Participant.objects.bulk_create(
+        Participant(
+            study=block.study,
+            pseudonym=pseudonym,
+            kind=Participant.Kind.HUMAN,
+            condition=condition,
+            exit=ExitReason.COMPLETED,
+        )
+        for pseudonym, condition in conditions.items()
     )
-    person.passages.create(block=block, number=1, state=Passage.State.FINISHED)
-    return person
+    Passage.objects.bulk_create(
+        Passage(participant=person, block=block, number=1, state=Passage.State.FINISHED)
+        for person in people
+    )
+    return {person.pseudonym: person for person in people}

@@ -1,17 +1,25 @@
 """What the model makes of each finished match: every position, and every draw offer."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
+from django.db.models import QuerySet
 
 from experiments.models import Study
 from experiments.predictions.queueing import queue_unqueued, storing_for
-from experiments.tasks.play.models import Match, Move
+from experiments.tasks.play.models import DrawOffer, Match, Move
+from games import Position
+from games.models import Game
 from games.position import replay
 from groundwork.jobs.models import Job
-from modeling import parse_agent, pools
-from modeling.distributions import find_distributions
+from modeling import Agent, parse_agent, pools
+from modeling.distributions import distribution_ids
+from modeling.simulation import batch_size
 
 JOB_KIND = "predict_match"
 GAMES_FROM_AN_OFFER = 400
+_GAMES_OF_EFFORT_A_MATCH = 50  # about one match in eight has an offer
+_MOST_MOVES_A_CHUNK = 2000
 
 
 @transaction.atomic
@@ -23,7 +31,18 @@ def queue_matches(study: Study) -> list[Job]:
     Match.objects.filter(pk__in=new).update(needs_job=False)
     wanted = ended.exclude(predicted_by=_settings_of(study)).order_by("pk")
     ids = wanted.values_list("pk", flat=True)
-    return queue_unqueued(study, JOB_KIND, "Move predictions", "match_id", ids)
+    size = _matches_per_chunk(study, wanted)
+    return queue_unqueued(study, JOB_KIND, "Move predictions", "match_id", ids, per_chunk=size)
+
+
+def _matches_per_chunk(study: Study, matches: QuerySet[Match]) -> int:
+    """For a quick agent, claiming a chunk and storing its results cost more than a match does."""
+    agent = parse_agent(study.agent)
+    sizes = []
+    for game in Game.objects.filter(pk__in=matches.values("game")):
+        by_effort = batch_size(game.rules, agent, agent) // _GAMES_OF_EFFORT_A_MATCH
+        sizes.append(min(by_effort, _MOST_MOVES_A_CHUNK // game.rules.cells))
+    return max(1, min(sizes, default=1))
 
 
 def queue_new_matches() -> None:
@@ -33,28 +52,43 @@ def queue_new_matches() -> None:
         queue_matches(study)
 
 
-def predict_match(*, match_id: int) -> None:
-    match = Match.objects.select_related("game", "pair__study").filter(pk=match_id).first()
-    if not match:  # a preview that has been removed
+def predict_match(*, match_id: int, others: Sequence[int] = ()) -> None:
+    """The others are further matches of its study."""
+    matches = Match.objects.filter(pk__in=[match_id, *others])
+    study = Study.objects.filter(pk__in=matches.values("pair__study")).first()
+    if not study:  # previews that have been removed
         return
-    study = match.pair.study
     agent = parse_agent(study.agent)
-    moves = list(match.moves.all())
-    positions = replay(match.game.rules, match.cells)
-    found = find_distributions(positions[:-1], agent, seed=study.model_seed)
-    for move, distribution in zip(moves, found, strict=True):
-        move.distribution = distribution
-    offers = list(match.offers.all())
+    reached = {
+        match.pk: replay(match.game.rules, match.cells)
+        for match in matches.prefetch_related("game")
+    }
+    moves = list(Move.objects.filter(match__in=reached).order_by("match_id", "number"))
+    before_each = [reached[move.match_id][move.number - 1] for move in moves]
+    found = distribution_ids(before_each, agent, seed=study.model_seed)
+    for move, distribution_id in zip(moves, found, strict=True):
+        move.distribution_id = distribution_id
+    offers = list(DrawOffer.objects.filter(match__in=reached).order_by("match_id", "number"))
     for offer in offers:
-        position = positions[offer.pieces]
-        if not position.outcome:
-            offer.pool = pools.find_pool(position, agent, agent, seed=study.model_seed)
-            for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
-                pools.fill_batch(**batch)
+        _play_on(offer, reached[offer.match_id][offer.pieces], agent, seed=study.model_seed)
     with storing_for(study):
-        Move.objects.bulk_update(moves, ["distribution"])
-        match.offers.bulk_update(offers, ["pool"])
-        Match.objects.filter(pk=match_id).update(predicted_by=_settings_of(study))
+        still_there = set(matches.values_list("pk", flat=True))
+        # These rows exist, so this only updates them, several times as fast as `bulk_update`.
+        Move.objects.bulk_create(
+            [move for move in moves if move.match_id in still_there],
+            update_conflicts=True,
+            unique_fields=["pk"],
+            update_fields=["distribution"],
+        )
+        DrawOffer.objects.bulk_update(offers, ["pool"])
+        matches.update(predicted_by=_settings_of(study))
+
+
+def _play_on(offer: DrawOffer, position: Position, agent: Agent, *, seed: int) -> None:
+    if not position.outcome:
+        offer.pool = pools.find_pool(position, agent, agent, seed=seed)
+        for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
+            pools.fill_batch(**batch)
 
 
 def _settings_of(study: Study) -> str:

@@ -17,8 +17,8 @@ class Command(FirstplayCommand):
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         folder = folder.expanduser()
-        read_matches(folder)  # if they are damaged, the ratings are not stored either
-        for study, created in (import_ratings(folder), import_matches(folder)):
+        matches = read_matches(folder)  # if they are damaged, the ratings are not stored either
+        for study, created in (import_ratings(folder), import_matches(matches)):
             self.wait_for(queue_predictions(study))
             verb = "Imported" if created else "Already imported"
             self.stdout.write(f"{verb}: {study.slug}, with {study.participants.count()} people.")
