@@ -11,7 +11,7 @@ class ModelingConfig(AppConfig):
         from modeling.agents.fitted import STORES
 
         STORES[:] = [fits.stored_weights]
-        RUNNERS[pools.JOB_KIND] = pools.fill_batch
+        RUNNERS[pools.JOB_KIND] = pools.fill_batches
         RUNNERS[proofs.JOB_KIND] = proofs.prove
         RUNNERS[distributions.JOB_KIND] = distributions.store_distributions
         COMPUTING.update([distributions.JOB_KIND, pools.JOB_KIND, proofs.JOB_KIND])

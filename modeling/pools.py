@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from operator import attrgetter
 from random import Random
 from typing import Any
@@ -16,6 +17,7 @@ from modeling.models import Batch, Pool
 from modeling.simulation import Simulations, batch_size, simulate
 
 JOB_KIND = "simulate"
+_MOST_BATCHES_A_CHUNK = 30
 Players = tuple[Position, Agent, Agent]  # where a pool starts, and who is player 1 and player 2
 _KEY = ("game", "moves", "agent", "agent_version", "opponent", "opponent_version")
 _Key = tuple[str, str, str, int, str, int]
@@ -88,11 +90,40 @@ def _gaps(pool: Pool, size: int, stored: list[tuple[int, int]]) -> Iterator[dict
     for start, stop in [*stored, (size, size)]:  # the empty batch closes the last gap
         gap_end = min(start, size)
         if covered < gap_end:
-            rules = parse_code(pool.game)
-            step = batch_size(rules, parse_agent(pool.agent), parse_agent(pool.opponent))
+            step = _batch_size_of(pool)
             for first in range(covered, gap_end, step):
                 yield {"pool_id": pool.pk, "start": first, "stop": min(first + step, gap_end)}
         covered = max(covered, stop)
+
+
+def _batch_size_of(pool: Pool) -> int:
+    return batch_size(parse_code(pool.game), parse_agent(pool.agent), parse_agent(pool.opponent))
+
+
+def as_chunks(batches: Iterable[dict[str, int]], pools: Iterable[Pool]) -> Iterator[dict[str, Any]]:
+    """The arguments of `fill_batches`. Small batches share a chunk, which has its own costs."""
+    by_id = {pool.pk: pool for pool in pools}
+    size_of = cache(lambda pool_id: _batch_size_of(by_id[pool_id]))
+    groups: list[list[dict[str, int]]] = []
+    room = 0.0  # as a share of a whole batch
+    for batch in batches:
+        share = (batch["stop"] - batch["start"]) / size_of(batch["pool_id"])
+        if share > room:
+            groups.append([])
+            room = 1.0
+        groups[-1].append(batch)
+        room -= max(share, 1 / _MOST_BATCHES_A_CHUNK)
+    return ({**first, "others": others} if others else first for first, *others in groups)
+
+
+def batches_in(chunk: dict[str, Any]) -> list[dict[str, int]]:
+    first = {name: value for name, value in chunk.items() if name != "others"}
+    return [first, *chunk.get("others", ())]
+
+
+def fill_batches(**chunk: Any) -> None:
+    for batch in batches_in(chunk):
+        fill_batch(**batch)
 
 
 def mixed(batches: list[dict[str, int]]) -> list[dict[str, int]]:

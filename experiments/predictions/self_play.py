@@ -77,21 +77,24 @@ def _queue_self_play(study: Study) -> None:
     games = study.all_games
     _pin(study, games, state)
     predictions = pinned_predictions(study).prefetch_related(None)
-    pinned = (pool for prediction in predictions for pool in prediction.pools)
+    pinned = [pool for prediction in predictions for pool in prediction.pools]
     missing = {frozenset(batch.items()): batch for batch in pools.all_missing_batches(pinned)}
     for job in _active(study):
         waiting = job.chunks.filter(done=False).values_list("pk", "arguments")
         # What is still wanted stays queued; what older settings asked for goes.
         unwanted = []
-        for chunk_id, batch in waiting:
-            if missing.pop(frozenset(batch.items()), None) is None:
+        for chunk_id, chunk in waiting:
+            keys = [frozenset(batch.items()) for batch in pools.batches_in(chunk)]
+            wanted = [missing.pop(key) for key in keys if key in missing]
+            if not wanted:
                 unwanted.append(chunk_id)
         for chunk_ids in portions(unwanted):
             with _unchanged(study, state):
                 Chunk.objects.filter(pk__in=chunk_ids).delete()
                 settle(job)
     if missing:
-        draft = draft_job(pools.JOB_KIND, f"Predictions for {study.slug}", missing.values())
+        chunks = pools.as_chunks(missing.values(), (pool for pool, _ in pinned))
+        draft = draft_job(pools.JOB_KIND, f"Predictions for {study.slug}", chunks)
         _start(draft, study, state)
     if list(study.games_in_use.values_list("pk", flat=True)) != [game.pk for game in games]:
         raise _Overtaken

@@ -4,7 +4,7 @@ from typing import Any
 
 from experiments.predictions.self_play import queue_predictions
 from experiments.published.match_file import IRREGULAR, read_matches
-from experiments.published.matches import count_irregular, import_matches
+from experiments.published.matches import count_irregular, store_matches
 from experiments.published.ratings import import_ratings
 from firstplay.management.base import FirstplayCommand
 
@@ -18,7 +18,7 @@ class Command(FirstplayCommand):
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         folder = folder.expanduser()
         matches = read_matches(folder)  # if they are damaged, the ratings are not stored either
-        for study, created in (import_ratings(folder), import_matches(matches)):
+        for study, created in (import_ratings(folder), store_matches(matches)):
             self.wait_for(queue_predictions(study))
             verb = "Imported" if created else "Already imported"
             self.stdout.write(f"{verb}: {study.slug}, with {study.participants.count()} people.")
