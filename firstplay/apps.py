@@ -9,7 +9,10 @@ class FirstplayConfig(AppConfig):
 
     def ready(self) -> None:
         import firstplay.api.tokens  # (so that a command that sets a password ends tokens too)
+        from firstplay import demo
+        from groundwork.jobs.queue import RUNNERS
 
+        RUNNERS[demo.JOB_KIND] = demo.open_and_fill
         if settings.REDIS_URL:
             import firstplay.celery  # noqa: F401  (so that tasks are sent to our broker)
 

@@ -1,31 +1,21 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
 
+from experiments.blocks.registry import tasks_of
 from experiments.design.lifecycle import open_study
 from experiments.design.presets import play_study, rating_study, watch_study
 from experiments.models import Study
 from experiments.participation.simulated import queue_participants
 from experiments.tasks.play.settings import Opponents
 from firstplay.home import kept_secret
-from groundwork.jobs.chunks import run_next_chunk
+from groundwork.jobs.queue import NotYet, queue_job
 
 RESEARCHER = "researcher"
-
-
-def _create_watch_study(**fields: Any) -> Study:
-    """Its matches are played at once, because it cannot open without them."""
-    study = watch_study("both", title="Demo: watch model self-play", **fields)
-    for job in study.jobs.all():
-        while run_next_chunk(Q(pk=job.pk)):
-            pass
-    return study
-
+JOB_KIND = "open_demo"
 
 # How to create each, and how many simulated participants it gets.
 STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
@@ -40,7 +30,7 @@ STUDIES: dict[str, tuple[Callable[..., Study], int]] = {
         ),
         4,
     ),
-    "demo-watch": (_create_watch_study, 8),
+    "demo-watch": (partial(watch_study, "both", title="Demo: watch model self-play"), 8),
 }
 
 
@@ -57,10 +47,27 @@ def ensure_researcher() -> tuple[User, str | None]:
 def create_missing_studies(owner: User) -> list[Study]:
     """Return the new ones, which their jobs will fill. Studies that exist are left as they are."""
     created = []
-    for slug, (create, simulated) in STUDIES.items():
+    for slug, (create, _) in STUDIES.items():
         if not Study.objects.filter(slug=slug).exists():
             study = create(slug=slug, owner=owner)
-            open_study(study)
-            queue_participants(study, simulated)
+            try:
+                open_and_fill(slug=slug)
+            except NotYet:
+                title = f"Opening {slug} once its matches have been played"
+                study.jobs.add(queue_job(JOB_KIND, title, [{"slug": slug}]))
             created.append(study)
     return created
+
+
+@transaction.atomic
+def open_and_fill(*, slug: str) -> None:
+    """Unless the study has been opened, renamed or deleted meanwhile."""
+    drafts = Study.objects.filter(slug=slug, status=Study.Status.DRAFT)
+    study = drafts.select_for_update(no_key=True).first()
+    if not study:
+        return
+    if any(task.is_preparing() for task in tasks_of(study)):
+        raise NotYet
+    open_study(study)
+    _, simulated = STUDIES[slug]
+    queue_participants(study, simulated)

@@ -17,7 +17,7 @@ from experiments.participation.levels import give_levels, shared_by_partners
 from experiments.predictions.self_play import queue_predictions
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.models import Job
-from groundwork.jobs.queue import queue_job
+from groundwork.jobs.queue import draft_job, start_job
 from modeling import Agent
 from modeling.mixtures import parse_mixture
 
@@ -26,21 +26,21 @@ MAX_AT_ONCE = 10_000
 MAX_ROUNDS_A_STEP = 2000  # the longest match is one step, with a round for each move and offer
 
 
-@transaction.atomic
 def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
     """`agent` may be a mixture. Return the jobs to wait for: predictions, and participants."""
     if not 1 <= count <= MAX_AT_ONCE:
         raise InputError(f"The number of participants must be from 1 to {MAX_AT_ONCE:,}.")
     require_runnable(study)
-    predictions = queue_predictions(study)
     spec = str(parse_mixture(agent or study.agent))
+    predictions = queue_predictions(study)
     size = max(task.party_size for task in tasks_of(study))
     chunks = (
         {"study_id": study.pk, "agent": spec, "key": new_token(), "size": min(size, count - first)}
         for first in range(0, count, size)
     )
-    job = queue_job(JOB_KIND, f"Simulated participants for {study.slug}", chunks)
-    study.jobs.add(job)
+    job = draft_job(JOB_KIND, f"Simulated participants for {study.slug}", chunks)
+    with transaction.atomic():
+        study.jobs.add(start_job(job))
     return [*predictions, job]
 
 

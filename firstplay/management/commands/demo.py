@@ -22,18 +22,24 @@ class Command(FirstplayCommand):
 
     def handle(self, *args: Any, port: int, no_serve: bool, **options: Any) -> None:
         if no_serve:
-            self.set_up(base_url(HOST, port))
+            self.set_up(base_url(HOST, port), wait=True)
             return
         with listen(HOST, port) as listener:
-            self.set_up(base_url(HOST, listener.getsockname()[1]))
+            self.set_up(base_url(HOST, listener.getsockname()[1]), wait=False)
             self.note("Serving. Press Ctrl-C to stop.")
             serve(listener, HOST)
 
-    def set_up(self, url: str) -> None:
+    def fill(self, study: Study) -> None:
+        self.wait_for(study.jobs.order_by("pk"))
+        self.wait_for(study.jobs.order_by("pk"))  # with those that the first ones have queued
+        self.wait_for(queue_predictions(study))  # of the matches that have just been played
+
+    def set_up(self, url: str, *, wait: bool) -> None:
         researcher, password = demo.ensure_researcher()
-        for study in demo.create_missing_studies(researcher):
-            self.wait_for(study.jobs.order_by("pk"))
-            self.wait_for(queue_predictions(study))  # of the matches that have just been played
+        created = demo.create_missing_studies(researcher)
+        if wait:
+            for study in created:
+                self.fill(study)
         lines = {
             "Admin": f"{url}/admin/",
             "Username": researcher.username,
@@ -46,3 +52,8 @@ class Command(FirstplayCommand):
         for label, value in lines.items():
             self.stdout.write(f"{label + ':':<27} {value}")
         self.stdout.flush()
+        if created and not wait:
+            self.note(
+                "Simulated participants and predictions follow within a minute or so, and "
+                "demo-watch opens once its matches are played. Each Overview shows the progress."
+            )
