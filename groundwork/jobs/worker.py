@@ -46,10 +46,10 @@ def work_until_idle(seconds: float) -> None:
     busy_at = time.monotonic()
     with helping():
         while True:
-            if _attempt(advance):
+            if attempt(advance):
                 busy_at = time.monotonic()
                 continue
-            if _attempt(Job.objects.filter(status=Job.Status.ACTIVE).exists):
+            if attempt(Job.objects.filter(status=Job.Status.ACTIVE).exists):
                 busy_at = time.monotonic()
             elif time.monotonic() > busy_at + seconds:
                 return
@@ -69,7 +69,7 @@ def repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
 
     def work() -> None:
         while not stopping.is_set():
-            if not _attempt(step):
+            if not attempt(step):
                 stopping.wait(_IDLE_SECONDS)
         connection.close()
 
@@ -85,7 +85,8 @@ def repeating(step: Callable[[], bool], *, threads: int) -> Iterator[None]:
             worker.join(max(0, deadline - time.monotonic()))
 
 
-def _attempt(step: Callable[[], bool]) -> bool:
+def attempt(step: Callable[[], bool]) -> bool:
+    """A step that fails is logged, and counts as having found nothing to do."""
     try:
         return step()
     except Error as error:
