@@ -19,6 +19,7 @@ import pytest
 from tests.support import services
 from tests.support.compose import SERVICES
 from tests.support.installation import ROOT, Installation
+from tests.support.processes import children_of, has_ended
 from tests.support.services import free_port, is_listening, wait_until
 
 # Misère on a large board is slow enough to catch a worker in the middle of a chunk.
@@ -74,7 +75,7 @@ def count(database, rows):
     return database.execute(f"SELECT count(*) FROM modeling_{rows}").fetchone()[0]
 
 
-def kill_mid_chunk(worker, database):
+def freeze_mid_chunk(worker, database):
     def caught_holding_one():
         os.killpg(worker.pid, signal.SIGSTOP)
         time.sleep(0.2)  # for a commit that is on its way
@@ -84,7 +85,6 @@ def kill_mid_chunk(worker, database):
 
     wait_until(lambda: count(database, "batch") > 3)
     wait_until(caught_holding_one)
-    Installation.kill(worker)
 
 
 def through_the_socket(url):
@@ -160,7 +160,9 @@ def test_a_killed_celery_workers_job_finishes_with_the_same_numbers(
         assert health(ports[0]) == (503, "ok", "ok", "down")
         assert count(database, "batch") == 0, "With a broker, only workers run jobs"
 
-        kill_mid_chunk(start(deployed, "worker"), database)
+        worker = start(deployed, "worker")
+        freeze_mid_chunk(worker, database)
+        deployed.kill(worker)
         start(deployed, "worker")
         wait_until(lambda: count(database, DONE), seconds=120)
         assert is_healthy(deployed, "worker")
@@ -198,7 +200,12 @@ def test_a_killed_embedded_workers_job_finishes_with_the_same_numbers(tmp_path, 
         embedded.serve()
         embedded.python(OPEN_A_STUDY)
         with closing(sqlite3.connect(tmp_path / "firstplay.sqlite3")) as database:
-            kill_mid_chunk(embedded.processes[0], database)
+            server = embedded.processes[0]
+            freeze_mid_chunk(server, database)
+            [worker] = children_of(server)
+            server.kill()
+            os.killpg(server.pid, signal.SIGCONT)
+            wait_until(lambda: has_ended(worker))
             assert count(database, "job WHERE status = 'active'") == 1
             embedded.serve()
             wait_until(lambda: count(database, DONE), seconds=120)

@@ -3,7 +3,7 @@
 import os
 import signal
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from urllib.request import urlopen
 
 import psutil
@@ -12,24 +12,8 @@ import pytest
 from firstplay import capacity
 from groundwork.errors import InputError
 from tests.support.installation import Installation
+from tests.support.processes import children_of, has_ended
 from tests.support.services import free_port, is_listening, wait_until
-
-
-def children_of(server):
-    """Without the small one in which multiprocessing keeps its books."""
-    found = []
-    for child in psutil.Process(server.pid).children():
-        with suppress(psutil.Error):
-            if "--multiprocessing-fork" in child.cmdline():
-                found.append(child)
-    return found
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def fail_a_job(database):

@@ -13,15 +13,18 @@ from urllib.request import Request, urlopen
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from websockets import WebSocketException
 
 from experiments.models import Participant
 from experiments.tasks.play.models import Match, Pair, Player
 from tests.support import services
+from tests.support.database import postgres_database
 from tests.support.designs import page, playing, rating
 from tests.support.installation import Installation
 from tests.support.people import at_once, good_answer
 from tests.support.players import Rival, begin, pair_up
+from tests.support.rows import read_rows, restore_rows
 from tests.support.services import free_port, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.alone]
@@ -30,17 +33,17 @@ KILLS = 20
 
 
 class Cluster:
-    def __init__(self, stack):
+    def __init__(self, stack, install=Installation.on_the_test_database, *, has_worker=True):
         deployed, redis_port = bool(settings.DATABASE_URL), free_port()
         env = {"REDIS_URL": f"redis://127.0.0.1:{redis_port}/0"} if deployed else {}
-        self.installation = stack.enter_context(
-            Installation.on_the_test_database(FIRSTPLAY_JOB_LEASE_SECONDS="2", **env)
-        )
+        self.installation = stack.enter_context(install(FIRSTPLAY_JOB_LEASE_SECONDS="2", **env))
         ports = [free_port() for _ in range(2 if deployed else 1)]
         self.urls = [f"http://127.0.0.1:{port}" for port in ports]
         self.parts = [partial(self.web, port) for port in ports]
         if deployed:
-            self.parts = [partial(self.redis, redis_port), *self.parts, self.worker]
+            self.parts = [partial(self.redis, redis_port), *self.parts]
+        if deployed and has_worker:
+            self.parts.append(self.worker)
         self.running = {part: stack.enter_context(ExitStack()) for part in self.parts}
         for part, own in self.running.items():
             part(own)
@@ -67,6 +70,41 @@ def cluster(transactional_db, prepared):
         yield Cluster(stack)
 
 
+def check_a_push(match, one, other):
+    assert one.send("move", match=match.pk, number=1, cell=0) is None
+    while not (pushed := other.receive()).get("match", {}).get("cells"):
+        pass
+    assert "status" not in pushed, "It came by a catch-up, and not as a push"
+
+
+@pytest.fixture
+def check_idle_sockets(transactional_db, make_play, tmp_path):
+    """They must idle for a minute. So they have servers of their own, and do it during a test."""
+    if not settings.DATABASE_URL:  # with PostgreSQL they are the same, and Redis is between them
+        yield lambda: None
+        return
+    rows = read_rows()
+    study = make_play(slug="quiet", silence_seconds=3600, patience_seconds=3600)
+    match, first, second = begin(pair_up(study))
+    with ExitStack() as stack:
+        connection.close()
+        connection.close_pool()  # nobody may be connected to a database that is being copied
+        name = connection.settings_dict["NAME"]
+        copy = stack.enter_context(postgres_database(settings.DATABASE_URL, template=name))
+        restore_rows(rows)
+        install = partial(Installation, tmp_path, DATABASE_URL=copy)
+        urls = Cluster(stack, install, has_worker=False).urls
+        one = stack.enter_context(first.socket(urls[0]))
+        other = stack.enter_context(second.socket(urls[-1]))
+        since = time.monotonic()
+
+        def check():
+            time.sleep(max(0, since + 61 - time.monotonic()))
+            check_a_push(match, one, other)
+
+        yield check
+
+
 def answer_over_http(url, person, step):
     """Return the next step."""
     body = json.dumps({"answer": good_answer(step)}).encode()
@@ -76,34 +114,29 @@ def answer_over_http(url, person, step):
         return json.load(response)["step"]
 
 
-def test_a_hundred_arrivals_give_fifty_pairs_while_a_socket_idles(cluster, make_play, make_blocks):
+def test_a_hundred_arrivals_give_fifty_pairs_while_another_pair_waits(
+    cluster, make_play, make_blocks
+):
+    study = make_blocks(
+        rating(target=100, instructions=False),
+        playing(games_from="rating", instructions=False),
+    )
+    digest = Rival(study).greeting()["digest"]
+    people = [Rival(study).join(digest).go_to("rate") for _ in range(100)]
+    last_step = people[0].step
+
+    def arrive(person, url):
+        answer_over_http(url, person, last_step)
+        with person.socket(url) as socket:
+            socket.until(lambda: socket.status and socket.status["partner"])
+
     match, first, second = begin(pair_up(make_play(slug="quiet")))
     with first.socket(cluster.urls[0]) as one, second.socket(cluster.urls[-1]) as other:
-        since = time.monotonic()
-        study = make_blocks(
-            rating(target=100, instructions=False),
-            playing(games_from="rating", instructions=False),
-        )
-        digest = Rival(study).greeting()["digest"]
-        people = [Rival(study).join(digest).go_to("rate") for _ in range(100)]
-        last_step = people[0].step
-
-        def arrive(person, url):
-            answer_over_http(url, person, last_step)
-            with person.socket(url) as socket:
-                socket.until(lambda: socket.status and socket.status["partner"])
-
         at_once([partial(arrive, *own) for own in zip(people, itertools.cycle(cluster.urls))])
-        pairs = [set(pair.players.values_list("pk", flat=True)) for pair in study.pairs.all()]
-        assert [len(pair) for pair in pairs] == [2] * 50
-        assert len(set().union(*pairs)) == 100
-
-        if settings.DATABASE_URL:  # the same sockets, and Redis between them as well
-            time.sleep(max(0, since + 61 - time.monotonic()))
-        assert one.send("move", match=match.pk, number=1, cell=0) is None
-        while not (pushed := other.receive()).get("match", {}).get("cells"):
-            pass
-        assert "status" not in pushed, "It came by a catch-up, and not as a push"
+        check_a_push(match, one, other)
+    pairs = [set(pair.players.values_list("pk", flat=True)) for pair in study.pairs.all()]
+    assert [len(pair) for pair in pairs] == [2] * 50
+    assert len(set().union(*pairs)) == 100
 
 
 def keep_playing(person, seat, urls, acknowledged, heard, stop):
@@ -136,7 +169,9 @@ def keep_answering(person, step, urls, stop):
             return step
 
 
-def test_kills_lose_no_move_or_answer_and_make_nobody_absent(cluster, make_blocks):
+def test_kills_lose_no_move_or_answer_and_make_nobody_absent_while_other_sockets_idle(
+    check_idle_sockets, cluster, make_blocks
+):
     study = make_blocks(
         rating(games=["25x25, 25"], instructions=False),
         playing(games_from="rating", grace_seconds=15),
@@ -179,3 +214,4 @@ def test_kills_lose_no_move_or_answer_and_make_nobody_absent(cluster, make_block
         first.act("surrender", match=match.pk)
         assert second.finish().ledger == {"bonus:1": 50, "reward": 400}
     wait_until(lambda: not Match.objects.filter(predicted_by="").exists(), seconds=120)
+    check_idle_sockets()
