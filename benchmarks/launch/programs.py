@@ -45,9 +45,10 @@ class Program:
         self.process.wait()
 
     def members(self) -> list[psutil.Process]:
-        if self.process.poll() is not None:
-            return []
-        return [self.process, *self.process.children(recursive=True)]
+        with suppress(psutil.NoSuchProcess):  # another thread may just be killing it
+            if self.process.poll() is None:
+                return [self.process, *self.process.children(recursive=True)]
+        return []
 
     def wait_until_it_answers(self, ask: Callable[[], object]) -> None:
         """`ask` raises for as long as the program is not ready."""
