@@ -10,9 +10,10 @@ from experiments.blocks.factors import CONDITION, levels_of
 from experiments.blocks.registry import task_of, tasks_of
 from experiments.blocks.task import Json
 from experiments.models import Level, Participant, Step, Study
+from experiments.models.memory import remembering
 from experiments.models.participant import new_token
 from experiments.participation.entry import admit
-from experiments.participation.flow import snapshot, take_answer
+from experiments.participation.flow import find_participant, snapshot, take_answer
 from experiments.participation.levels import give_levels, shared_by_partners
 from experiments.predictions.self_play import queue_predictions
 from groundwork.errors import InputError, Refused
@@ -46,12 +47,13 @@ def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
 
 def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     """Run again with the same key, this carries on where it was interrupted."""
-    study = Study.objects.get(pk=study_id)
+    study = remembering(Study.objects.get(pk=study_id))
     shared = {factor for _, factors in shared_by_partners(study) for factor in factors}
     party = _admit_party(study, agent, key, size, shared)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
     rounds_at: Counter[tuple[Step, ...]] = Counter()
+    party = _read_again(party)
     while steps := _current_steps(party):
         rounds_at[steps] += 1
         if rounds_at[steps] > MAX_ROUNDS_A_STEP:
@@ -64,7 +66,9 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
             if earlier[step.participant_id] == 0:  # the first one also tries out the screens
                 snapshot(step.participant)
             _share_levels(party, shared)
-            _take_step(step, rng, party)
+            acted = _take_step(step, rng, party)
+        # What a partner has done since may have moved a member on.
+        party = [acted] if acted and size == 1 else _read_again(party)
 
 
 @transaction.atomic
@@ -99,21 +103,24 @@ def _share_levels(party: list[Participant], factors: set[str]) -> None:
         give_levels(member, levels)
 
 
-def _take_step(step: Step, rng: Random, party: list[Participant]) -> None:
+def _take_step(step: Step, rng: Random, party: list[Participant]) -> Participant | None:
+    """Return the participant as the answer has left them, if they gave one."""
     answer: Json | None = {}
     if step.block:
         task = task_of(step.block)
         answer = task.simulate(step, rng)
         if answer is None:
             task.gather(party)
-            return
-    take_answer(step.participant.token, step.number, {"answer": answer})
+            return None
+    return take_answer(step.participant.token, step.number, {"answer": answer})
+
+
+def _read_again(party: list[Participant]) -> list[Participant]:
+    return [find_participant(member.token) for member in party]
 
 
 def _current_steps(party: list[Participant]) -> tuple[Step, ...]:
     """Of those who have not left."""
-    for member in party:
-        member.refresh_from_db(fields=["condition", "exit", "earned_exit"])
     steps = [member.current_step for member in party]
     return tuple(step for step in steps if step)
 

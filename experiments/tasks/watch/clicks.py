@@ -1,28 +1,35 @@
 """The log of clicks and resets, at a stop or on the practice board."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any
 
 from django.utils.translation import gettext
 from rest_framework import serializers
 
-from experiments.blocks.answers import read
+from experiments.blocks.answers import Reader
 from experiments.blocks.task import Json, block_of
 from experiments.models import Step
 from experiments.participation.events import record_batch
 from experiments.tasks.watch.models import ClickEvent
 from experiments.tasks.watch.settings import settings_of
-from experiments.tasks.watch.steps import stop_at
+from experiments.tasks.watch.steps import place_of
 from games import Position, parse_code
 from groundwork.errors import InputError, quoted
 
 _PRACTICE = Position.start(parse_code("4x5, 4"), [7, 12, 8, 6])  # a game that is in no preset
+_EVENT = Reader(
+    {
+        "action": serializers.ChoiceField(ClickEvent.Action.values),
+        "cell": serializers.IntegerField(allow_null=True, default=None),
+    }
+)
 
 
 def position_at(step: Step) -> Position:
     if step.name not in ("instructions", "suggest") or block_of(step).task != "watch":
         raise InputError(gettext("Step %(number)s takes no clicks.") % {"number": step.number})
-    return stop_at(step).position if step.trial else _PRACTICE
+    return place_of(step).stop.position if step.trial_id else _PRACTICE
 
 
 def require_empty(position: Position, cells: Iterable[int | None]) -> None:
@@ -43,16 +50,12 @@ def show_clicks(step: Step) -> Json:
 
 
 def record_clicks(token: str, data: Any) -> None:
-    record_batch(token, data, _build)
+    record_batch(token, data, partial(_build, cache(position_at)))
 
 
-def _build(step: Step, sent: Json) -> ClickEvent:
-    fields: dict[str, serializers.Field] = {
-        "action": serializers.ChoiceField(ClickEvent.Action.values),
-        "cell": serializers.IntegerField(allow_null=True, default=None),
-    }
-    event = ClickEvent(step=step, **read(sent, fields))
-    position = position_at(step)
+def _build(position_of: Callable[[Step], Position], step: Step, sent: Json) -> ClickEvent:
+    event = ClickEvent(step=step, **_EVENT.read(sent))
+    position = position_of(step)
     if event.action == ClickEvent.Action.CLICK:
         require_empty(position, [event.cell])
     elif event.cell is not None:

@@ -10,9 +10,9 @@ from experiments.blocks.texts import page_html, rule_text_in, texts_of
 from experiments.judging.screens import ask_judgement, read_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
 from experiments.tasks.watch.clicks import position_at, require_empty, show_clicks
-from experiments.tasks.watch.models import Suggestion
+from experiments.tasks.watch.models import Stimulus, Suggestion
 from experiments.tasks.watch.settings import settings_of
-from experiments.tasks.watch.steps import index_of, stimulus_at, stop_at, stretches
+from experiments.tasks.watch.steps import place_of, stretches
 from games import Position
 
 _SKILLS = ("p1_skill", "p2_skill")
@@ -35,27 +35,33 @@ def _show_instructions(step: Step) -> Json:
     )
 
 
-def _show_match(step: Step, pieces: int) -> Json:
-    stimulus = stimulus_at(step)
+def _show_match(step: Step, stimulus: Stimulus, pieces: int) -> Json:
     position = Position.start(stimulus.game.rules, stimulus.cells[:pieces])
     return show_trial(step) | _show_board(position) | {"by_people": stimulus.by_people}
 
 
 def _show_watch(step: Step) -> Json:
-    start, end = stretches(stimulus_at(step))[index_of(step)]
-    return _show_match(step, end) | {
+    place = place_of(step)
+    start, end = stretches(place.stimulus)[place.index]
+    return _show_match(step, place.stimulus, end) | {
         "start": start,
         "move_ms": round(1000 * settings_of(block_of(step)).move_seconds),
         "may_skip": step.participant.kind != Participant.Kind.HUMAN,
     }
 
 
+def _show_suggest(step: Step) -> Json:
+    place = place_of(step)
+    return _show_match(step, place.stimulus, place.stop.move - 1) | show_clicks(step)
+
+
 def _save_suggestion(step: Step, answer: Json) -> Verdict:
     count = settings_of(block_of(step)).clicks
-    stop = stop_at(step)
+    stop = place_of(step).stop
+    position = stop.position
     exactly = ngettext("Give exactly %(count)s click.", "Give exactly %(count)s clicks.", count)
     wrong_count = dict.fromkeys(("min_length", "max_length"), exactly % {"count": count})
-    question = f"suggest.seat{stop.position.seat}"
+    question = f"suggest.seat{position.seat}"
     field = serializers.ListField(
         label=texts_of(block_of(step), [question])[question],
         child=serializers.IntegerField(),
@@ -64,15 +70,16 @@ def _save_suggestion(step: Step, answer: Json) -> Verdict:
         error_messages={**wrong_count},
     )
     cells = read(answer, {"cells": field})["cells"]
-    require_empty(stop.position, cells)
+    require_empty(position, cells)
     Suggestion.objects.create(step=step, stop=stop, cells=cells)
     return Verdict.NEXT
 
 
 def _show_rate(step: Step) -> Json:
-    final = stimulus_at(step).position
+    stimulus = place_of(step).stimulus
+    final = stimulus.position
     assert final.outcome
-    return _show_match(step, len(final.moves)) | {
+    return _show_match(step, stimulus, len(final.moves)) | {
         "winner": final.outcome.winner,
         "line": final.outcome.line,
         "misere": final.rules.misere,
@@ -92,10 +99,8 @@ def _save_rate(step: Step, answer: Json) -> Verdict:
 
 SCREENS = {
     "instructions": Screen(_show_instructions),
-    "read": Screen(lambda step: _show_match(step, 0)),
+    "read": Screen(lambda step: _show_match(step, place_of(step).stimulus, 0)),
     "watch": Screen(_show_watch),
-    "suggest": Screen(
-        lambda step: _show_match(step, stop_at(step).move - 1) | show_clicks(step), _save_suggestion
-    ),
+    "suggest": Screen(_show_suggest, _save_suggestion),
     "rate": Screen(_show_rate, _save_rate),
 }

@@ -1,15 +1,42 @@
 """The steps of a trial, and where in its match a step is."""
 
 import math
+from dataclasses import dataclass
 
-from experiments.models import Step, Trial
+from experiments.models import Step, Study, Trial
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.settings import WatchSettings
 
 
-def trial_steps(trial: Trial, settings: WatchSettings) -> list[Step]:
+@dataclass(frozen=True)
+class Place:
+    """Where in its match a step is."""
+
+    stimulus: Stimulus
+    index: int  # how many steps of the same name its trial has had
+
+    @property
+    def stop(self) -> Stop:
+        return self.stimulus.stops.all()[self.index]
+
+
+def place_of(step: Step) -> Place:
+    alike = Step.objects.filter(trial=step.trial_id, name=step.name, number__lte=step.number)
+    so_far = list(alike.order_by().values_list("trial__viewing__stimulus", flat=True))
+    stimulus = _stimulus(step.participant.study, so_far[0])
+    return Place(stimulus, len(so_far) - 1)
+
+
+def _stimulus(study: Study, pk: int) -> Stimulus:
+    def read() -> Stimulus:
+        return Stimulus.objects.select_related("game").prefetch_related("stops").get(pk=pk)
+
+    return study.recall(("stimulus", pk), read)
+
+
+def trial_steps(study: Study, trial: Trial, settings: WatchSettings) -> list[Step]:
     """A `watch` step's wait lasts as long as its animation, so that nobody can skip ahead."""
-    stimulus = trial.viewing.stimulus
+    stimulus = _stimulus(study, trial.viewing.stimulus_id)
     waits = [("read", settings.read_seconds)]
     for start, end in stretches(stimulus):
         waits.append(("watch", math.ceil((end - start) * settings.move_seconds)))
@@ -18,20 +45,6 @@ def trial_steps(trial: Trial, settings: WatchSettings) -> list[Step]:
     if trial.condition:
         waits.append(("rate", 0))
     return [Step(name=name, trial=trial, wait_seconds=seconds) for name, seconds in waits]
-
-
-def stimulus_at(step: Step) -> Stimulus:
-    assert step.trial
-    return step.trial.viewing.stimulus
-
-
-def index_of(step: Step) -> int:
-    """How many steps of the same name its trial has had."""
-    return Step.objects.filter(trial=step.trial_id, name=step.name, number__lt=step.number).count()
-
-
-def stop_at(step: Step) -> Stop:
-    return stimulus_at(step).stops.all()[index_of(step)]
 
 
 def stretches(stimulus: Stimulus) -> list[tuple[int, int]]:

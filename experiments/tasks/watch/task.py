@@ -66,8 +66,8 @@ class Watch(JudgingTask):
         if self.block.games_from_id:
             assignment.assign_inherited(self, participant)
         steps = []
-        for trial in trials_in(self.block, participant):
-            steps += trial_steps(trial, self.settings)
+        for trial in trials_in(self.block, participant).select_related("viewing"):
+            steps += trial_steps(self.study, trial, self.settings)
         return self.instruction_steps(participant) + steps if steps else []
 
     def simulate(self, step: Step, rng: Random) -> Json:
@@ -113,7 +113,8 @@ class Watch(JudgingTask):
         return found
 
     def places(self) -> int:
-        return self.settings.target * len(self.cell_conditions) * self.block.sets.count()
+        sets = assignment.sets_of(self.block)
+        return self.settings.target * len(self.cell_conditions) * len(sets)
 
     def has_room(self) -> bool:
         return assignment.has_room(self)
