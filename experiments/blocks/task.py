@@ -13,7 +13,7 @@ from rest_framework import serializers
 from experiments.blocks.settings import from_json, settings_in, to_json
 from experiments.blocks.tables import Column, Row, Table
 from experiments.blocks.tallies import People, tally
-from experiments.models import Block, Participant, Step, Study
+from experiments.models import Block, Participant, Step, StepEvent, Study
 from experiments.models.study import FROZEN_MESSAGE
 from groundwork.errors import Refused
 from groundwork.jobs.models import Job
@@ -28,6 +28,14 @@ class Verdict(Enum):
     NEXT = auto()
     AGAIN = auto()  # the same step, drawn afresh
     FAILED = auto()  # the exit for a failed quiz
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    """What a simulated participant will do at a step."""
+
+    answer: Json = dataclasses.field(default_factory=dict)
+    events: Sequence[StepEvent] = ()  # not yet saved
 
 
 def block_of(step: Step) -> Block:
@@ -186,6 +194,13 @@ class Task:
     def follows_an_early_end(self) -> bool:
         """Whether people get the block after an earlier one has sent them towards an exit."""
         return False
+
+    def plan(self, step: Step, rng: Random) -> Plan | None:
+        """Instead of `simulate`, if the steps before this one have no bearing on it.
+
+        It writes nothing, and its screen must go on to the next step. Plans are stored together.
+        """
+        return None
 
     def is_preparing(self) -> bool:
         """Whether its problems will pass by themselves, once a worker has finished."""

@@ -13,7 +13,7 @@ from rest_framework import serializers
 
 from experiments.blocks.answers import Reader, milliseconds_field
 from experiments.blocks.registry import installed_tasks, task_class, task_of
-from experiments.blocks.task import Json, Screen, Task, Verdict
+from experiments.blocks.task import Json, Plan, Screen, Task, Verdict
 from experiments.blocks.texts import labels_of, page_html
 from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.memory import study_at
@@ -131,6 +131,29 @@ def take_answer(token: str, number: int, data: Any) -> Participant:
             raise Refused(message % {"number": number, "current": step.number})
         if step and number == step.number:
             _finish(step, **given)
+    return participant
+
+
+def take_plans(token: str, plans: dict[int, Plan]) -> Participant:
+    """A simulated participant's next steps in one block, by number. They all take one moment."""
+    with visit(token) as participant:
+        steps = list(participant.steps_ahead.filter(number__in=plans))
+        if participant.exit or not steps:  # another worker was first
+            return participant
+        now = timezone.now()
+        events = [event for step in steps for event in plans[step.number].events]
+        for event in events:
+            event.received_at = now
+        if events:
+            type(events[0])._default_manager.bulk_create(events, ignore_conflicts=True)
+        *earlier, last = steps
+        for step in earlier:
+            _screen_of(step).save(step, plans[step.number].answer)
+        if earlier:
+            participant.version += len(earlier)
+            Step.objects.filter(pk__in=[step.pk for step in earlier]).update(finished_at=now)
+            Step.objects.filter(pk__in=[step.pk for step in steps[1:]]).update(started_at=now)
+        _finish(last, answer=plans[last.number].answer, response_ms=None, timed_out=False)
     return participant
 
 

@@ -1,6 +1,7 @@
 """Model participants, who go through the same functions as a browser's requests do."""
 
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 
 from django.db import transaction
@@ -8,12 +9,12 @@ from django.db import transaction
 from experiments.blocks.checks import require_runnable
 from experiments.blocks.factors import CONDITION, levels_of
 from experiments.blocks.registry import task_of, tasks_of
-from experiments.blocks.task import Json
+from experiments.blocks.task import Json, Plan
 from experiments.models import Level, Participant, Step, Study
 from experiments.models.memory import remembering
 from experiments.models.participant import new_token
 from experiments.participation.entry import admit
-from experiments.participation.flow import find_participant, snapshot, take_answer
+from experiments.participation.flow import find_participant, snapshot, take_answer, take_plans
 from experiments.participation.levels import give_levels, shared_by_partners
 from experiments.predictions.self_play import queue_predictions
 from groundwork.errors import InputError, Refused
@@ -25,6 +26,7 @@ from modeling.mixtures import parse_mixture
 JOB_KIND = "simulate_participant"
 MAX_AT_ONCE = 10_000
 MAX_ROUNDS_A_STEP = 2000  # the longest match is one step, with a round for each move and offer
+_STEPS_AT_ONCE = 24  # which are stored in a few hundredths of a second
 
 
 def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
@@ -53,6 +55,10 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
     rounds_at: Counter[tuple[Step, ...]] = Counter()
+
+    def rng_at(step: Step) -> Random:
+        return Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
+
     party = _read_again(party)
     while steps := _current_steps(party):
         rounds_at[steps] += 1
@@ -62,11 +68,13 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
                 f"A simulated participant cannot get past “{stuck.name}” in block “{stuck.block}”."
             )
         for step in steps:
-            rng = Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
-            if earlier[step.participant_id] == 0:  # the first one also tries out the screens
+            tries_the_screens = earlier[step.participant_id] == 0
+            if tries_the_screens:
                 snapshot(step.participant)
             _share_levels(party, shared)
-            acted = _take_step(step, rng, party)
+            # Partners keep in step, since who reaches a block first can decide what they get.
+            most = 1 if tries_the_screens or size > 1 else _STEPS_AT_ONCE
+            acted = _act(step, rng_at, party, most)
         # What a partner has done since may have moved a member on.
         party = [acted] if acted and size == 1 else _read_again(party)
 
@@ -103,8 +111,35 @@ def _share_levels(party: list[Participant], factors: set[str]) -> None:
         give_levels(member, levels)
 
 
+def _act(
+    step: Step, rng_at: Callable[[Step], Random], party: list[Participant], most: int
+) -> Participant | None:
+    """Take up to `most` steps. Return the participant as that leaves them, unless they wait."""
+    plans = _plan_from(step, rng_at, most)
+    if plans:
+        return take_plans(step.participant.token, plans)
+    return _take_step(step, rng_at(step), party)
+
+
+def _plan_from(first: Step, rng_at: Callable[[Step], Random], most: int) -> dict[int, Plan]:
+    """The agent thinks here, where no lock is held."""
+    if not first.block:
+        return {}
+    task = task_of(first.block)
+    plan = task.plan(first, rng_at(first))
+    if not plan:
+        return {}
+    plans = {first.number: plan}
+    later = first.participant.steps_ahead.filter(block=first.block, number__gt=first.number)
+    for step in later[: most - 1]:
+        plan = task.plan(step, rng_at(step))
+        if not plan:
+            break
+        plans[step.number] = plan
+    return plans
+
+
 def _take_step(step: Step, rng: Random, party: list[Participant]) -> Participant | None:
-    """Return the participant as the answer has left them, if they gave one."""
     answer: Json | None = {}
     if step.block:
         task = task_of(step.block)

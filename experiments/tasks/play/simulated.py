@@ -37,6 +37,13 @@ def answer(step: Step, rng: Random) -> Json | None:
 
 def pair_up(block: Block, party: Sequence[Participant]) -> None:
     """Once all who are coming are in the lobby. Whoever has no fitting partner meets the model."""
+    if waiting_in(block).filter(participant__in=party).exists():  # or else they are in a match
+        _pair_if_all_are_there(block, party)
+    for player in block.players.filter(participant__in=party).exclude(due=""):
+        catch_up(player.pk)
+
+
+def _pair_if_all_are_there(block: Block, party: Sequence[Participant]) -> None:
     states = [Passage.State.WAITING, Passage.State.CURRENT]
     coming = block.passages.filter(participant__in=party, participant__exit="", state__in=states)
     with transaction.atomic():
@@ -46,8 +53,6 @@ def pair_up(block: Block, party: Sequence[Participant]) -> None:
             partners = first_partners([player for player in waiting if not player.meets_model])
             for players in [partners] if partners else [[player] for player in waiting]:
                 form_pair(block, players)
-    for player in block.players.filter(participant__in=party).exclude(due=""):
-        catch_up(player.pk)
 
 
 def _play(step: Step) -> Json | None:
@@ -56,12 +61,20 @@ def _play(step: Step) -> Json | None:
         review_pair(match.pair_id)
         return {}
     if match.started_at:
-        player = match.player_id_at(seat)
-        if match.seat_to_move != seat or not _digress(match, player):
-            opponent.act(match, player, draw_agent(step, rng_at(match, "agent")))
+        match.pair.study = step.participant.study  # which saves a query
+        _take_turn(step, match, seat)
         if match.pair.model_agent:
             opponent.take_turn(match.pk)
     return None
+
+
+def _take_turn(step: Step, match: Match, seat: int) -> None:
+    player = match.player_id_at(seat)
+    is_to_move = match.seat_to_move == seat
+    if is_to_move and _digress(match, player):
+        return
+    if is_to_move or match.offer_count:  # an offer may be waiting for their answer
+        opponent.act(match, player, draw_agent(step, rng_at(match, "agent")))
 
 
 def _digress(match: Match, player: int | None) -> bool:

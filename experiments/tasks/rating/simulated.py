@@ -4,39 +4,42 @@ from random import Random
 
 import numpy as np
 
-from experiments.blocks.task import Json
+from experiments.blocks.task import Plan
 from experiments.judging.simulated import judge
 from experiments.models import Step
 from experiments.participation.simulated import draw_agent
-from experiments.tasks.rating.scratchpad import record_scratchpad
+from experiments.tasks.rating.models import ScratchpadEvent
 from games import Position, Rules
 
 _MOST_PIECES = 12
 
 
-def answer(step: Step, rng: Random, *, has_scratchpad: bool) -> Json:
+def plan(step: Step, rng: Random, *, has_scratchpad: bool) -> Plan:
     if not step.trial:
-        return {}
+        return Plan()
     if step.name == "rate":
-        return judge(step, step.trial.game.rules, rng)
-    if has_scratchpad:
-        _try_moves(step, step.trial.game.rules, rng)
-    return {}
+        return Plan(judge(step, step.trial.game.rules, rng))
+    return Plan(events=_try_moves(step, step.trial.game.rules, rng)) if has_scratchpad else Plan()
 
 
-def _try_moves(step: Step, rules: Rules, rng: Random) -> None:
+def _try_moves(step: Step, rules: Rules, rng: Random) -> list[ScratchpadEvent]:
     agent = draw_agent(step, rng)
     position = Position.start(rules)
     generator = np.random.default_rng(rng.getrandbits(62))
     (rows, cols) = rules.shown_size
-    events: list[Json] = []
+    events: list[ScratchpadEvent] = []
     while not position.outcome and len(events) < _MOST_PIECES:
         cell, _ = agent.choose(position, generator)
         row, col = divmod(cell, rules.cols)
-        colour = "blue" if position.seat == 1 else "red"
-        events.append(
-            {"step": step.number, "key": str(len(events)), "rows": rows, "cols": cols}
-            | {"action": "place", "cell": row * cols + col, "colour": colour}
+        event = ScratchpadEvent(
+            step_id=step.pk,
+            key=str(len(events)),
+            action=ScratchpadEvent.Action.PLACE,
+            cell=row * cols + col,
+            colour="blue" if position.seat == 1 else "red",
+            rows=rows,
+            cols=cols,
         )
+        events.append(event)
         position = position.play(cell)
-    record_scratchpad(step.participant.token, {"events": events})
+    return events

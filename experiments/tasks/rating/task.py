@@ -4,7 +4,7 @@ from random import Random
 
 from experiments.blocks import settings
 from experiments.blocks.games import create_trials, games_each, trials_in
-from experiments.blocks.task import Games, Json
+from experiments.blocks.task import Games, Plan
 from experiments.blocks.texts import all_texts
 from experiments.judging.task import JudgingTask, ask_setting, instructions_setting, target_setting
 from experiments.models import Participant, Step
@@ -79,8 +79,8 @@ class Rating(JudgingTask, ScratchpadTask):
             steps.append(Step(name="rate", trial=trial))
         return self.instruction_steps(participant) + steps if steps else []
 
-    def simulate(self, step: Step, rng: Random) -> Json:
-        return simulated.answer(step, rng, has_scratchpad=self.has_scratchpad(step))
+    def plan(self, step: Step, rng: Random) -> Plan:
+        return simulated.plan(step, rng, has_scratchpad=self.has_scratchpad(step))
 
     def minutes(self) -> float:
         for_instructions = _MINUTES_FOR_INSTRUCTIONS * self.settings.instructions

@@ -5,21 +5,27 @@ from random import Random
 
 import numpy as np
 
-from experiments.blocks.task import Json, block_of
+from experiments.blocks.task import Plan, block_of
 from experiments.judging.simulated import judge
 from experiments.models import Step
 from experiments.participation.simulated import draw_agent
-from experiments.tasks.watch.clicks import position_at, record_clicks
+from experiments.tasks.watch.clicks import position_at
+from experiments.tasks.watch.models import ClickEvent
 from experiments.tasks.watch.settings import settings_of
 
 
-def answer(step: Step, rng: Random) -> Json:
+def plan(step: Step, rng: Random) -> Plan:
     if step.name == "suggest":
-        return {"cells": _click(step, rng)}
+        cells = _click(step, rng)
+        events = [
+            ClickEvent(step_id=step.pk, key=str(index), action=ClickEvent.Action.CLICK, cell=cell)
+            for index, cell in enumerate(cells)
+        ]
+        return Plan({"cells": cells}, events)
     if step.name == "rate" and step.trial:
         skills = {"p1_skill": rng.randint(0, 100), "p2_skill": rng.randint(0, 100)}
-        return skills | judge(step, step.trial.game.rules, rng)
-    return {}
+        return Plan(skills | judge(step, step.trial.game.rules, rng))
+    return Plan()
 
 
 def _click(step: Step, rng: Random) -> list[int]:
@@ -29,10 +35,4 @@ def _click(step: Step, rng: Random) -> list[int]:
     model_seed = step.participant.study.model_seed
     clicks = settings_of(block_of(step)).clicks
     view_of = cache(lambda agent: agent.evaluate(position, seed=model_seed))
-    cells = [view_of(draw_agent(step, rng)).sample(generator) for _ in range(clicks)]
-    events = [
-        {"step": step.number, "key": str(index), "action": "click", "cell": cell}
-        for index, cell in enumerate(cells)
-    ]
-    record_clicks(step.participant.token, {"events": events})
-    return cells
+    return [view_of(draw_agent(step, rng)).sample(generator) for _ in range(clicks)]

@@ -5,7 +5,7 @@ from django.urls import reverse
 from rest_framework import serializers
 
 from experiments.blocks.games import games_each, set_problems, trials_in
-from experiments.blocks.task import Games, Json, Tab, Task
+from experiments.blocks.task import Games, Json, Plan, Tab, Task
 from experiments.judging.task import JudgingTask
 from experiments.models import Participant, Step, Study
 from experiments.tasks.play.models.pair import BY_PEOPLE
@@ -70,8 +70,8 @@ class Watch(JudgingTask):
             steps += trial_steps(self.study, trial, self.settings)
         return self.instruction_steps(participant) + steps if steps else []
 
-    def simulate(self, step: Step, rng: Random) -> Json:
-        return simulated.answer(step, rng)
+    def plan(self, step: Step, rng: Random) -> Plan:
+        return simulated.plan(step, rng)
 
     def minutes(self) -> float:
         seconds = self.settings.read_seconds + _MOVES_IN_A_MATCH * self.settings.move_seconds
