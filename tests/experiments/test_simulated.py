@@ -1,11 +1,15 @@
 from django.core.management import call_command
+from django.db import connection
+from django.db.models import Q
 
-from experiments.models import Judgement, LedgerEntry, Participant, Study
+from experiments.models import Judgement, LedgerEntry, Participant, Step, Study
 from experiments.participation.simulated import queue_participants, run_party
 from experiments.predictions.self_play import queue_predictions
 from experiments.predictions.stored import stored_predictions
-from groundwork.jobs.models import Job
+from groundwork.jobs.models import Chunk, Job
+from modeling import IntuitiveGamer
 from modeling.models import Batch, Pool
+from modeling.pools import batches_in
 
 
 def test_simulated_participants_complete_and_are_marked(make_study, run_jobs, exported):
@@ -69,3 +73,37 @@ def test_extending_a_pool_does_not_shift_another_studys_export(make_study, run_j
     extended = exported(larger, "predictions")
     assert exported(first, "predictions").equals(before)
     assert (list(extended.pool), set(extended.n)) == (list(before.pool), {1000})
+
+
+def test_steps_that_are_stored_together_hold_what_they_would_one_by_one(
+    transactional_db, make_study, make_watch, monkeypatch
+):
+    def simulate_two(study):
+        for key in "ab":
+            run_party(study_id=study.pk, agent="intuitive", key=study.slug + key)
+        steps = Step.objects.filter(participant__study=study)
+        assert not steps.filter(Q(started_at=None) | Q(finished_at=None))
+        fields = ("participant__version", "name", "trial__judgement__win", "suggestion__cells")
+        in_order = steps.order_by("participant", "number", "scratchpad", "clicks")
+        stored = list(in_order.values_list(*fields, "scratchpad__cell", "clicks__cell"))
+        study.participants.all().delete()
+        return stored
+
+    def think_unlocked(*arguments):
+        assert not connection.in_atomic_block
+        return think(*arguments)
+
+    studies = [make_study(), make_watch(matches_per_game=1)]
+    think = IntuitiveGamer.think
+    monkeypatch.setattr(IntuitiveGamer, "think", think_unlocked)
+    together = list(map(simulate_two, studies))
+    monkeypatch.setattr("experiments.participation.simulated._STEPS_AT_ONCE", 1)
+    assert list(map(simulate_two, studies)) == together
+
+
+def test_small_batches_share_a_chunk_and_large_ones_do_not(study):
+    assert Chunk.objects.count() == 2  # for 15 pools
+    Study.objects.update(pool_size=4000)
+    queue_predictions(study)
+    for chunk in Chunk.objects.values_list("arguments", flat=True):
+        assert sum(batch["stop"] - batch["start"] for batch in batches_in(chunk)) <= 2000

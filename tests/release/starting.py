@@ -1,3 +1,4 @@
+import gc
 import os
 
 import django
@@ -7,6 +8,7 @@ from django.test.utils import setup_test_environment
 
 def set_up_django():
     """The real settings, for a program that uses Django's test client."""
+    gc.set_threshold(50_000)  # or migrating spends much of its time in collections
     os.environ["DJANGO_SETTINGS_MODULE"] = "firstplay.settings"
     django.setup()
     setup_test_environment()

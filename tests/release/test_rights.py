@@ -1,4 +1,4 @@
-"""Rights and history, which the release kept on a subclass for each kind of study."""
+"""The released database with edits: rights for one kind of study, and inventing switched off."""
 
 import json
 import sqlite3
@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.release.test_stored_data import unpacked
+from tests.support.installation import Installation
 
 GROUPS = {
     "Raters": ["view_ratingstudy", "change_ratingstudy"],
@@ -26,12 +27,15 @@ for group in Group.objects.filter(name__in=%r):
     found[group.name] = {
         verb: [kind for kind in kinds if may(user, verb, kind)] for verb in ("view", "change")
     }
-print(json.dumps(found))
+inventors = Passage.objects.filter(block__skip=True, state="current").count()
+print(json.dumps({"rights": found, "inventors": inventors}))
 """
 
 
-@pytest.mark.slow
-def test_each_group_may_do_what_it_could_and_no_more(installation):
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    """What is found after upgrading. The tests share it, since that takes seconds."""
+    installation = Installation(tmp_path_factory.mktemp("home"))
     path = installation.home / "firstplay.sqlite3"
     path.write_bytes(unpacked("sqlite.db.xz"))
     with closing(sqlite3.connect(path)) as database, database:
@@ -42,7 +46,18 @@ def test_each_group_may_do_what_it_could_and_no_more(installation):
                 "SELECT ?, id FROM auth_permission WHERE codename = ?",
                 [(group, codename) for codename in codenames],
             )
-    assert json.loads(installation.python(ASK % list(GROUPS))) == {
+        database.execute("UPDATE rating_ratingstudy SET create_game = 0")
+    return json.loads(installation.python(ASK % list(GROUPS)))
+
+
+@pytest.mark.slow
+def test_it_opens_if_inventing_was_switched_off_while_somebody_was_at_it(upgraded):
+    assert upgraded["inventors"] > 0
+
+
+@pytest.mark.slow
+def test_each_group_may_do_what_it_could_and_no_more(upgraded):
+    assert upgraded["rights"] == {
         "Raters": {"view": ["rating"], "change": ["rating"]},
         "Readers": {"view": ["rating", "play", "mixed"], "change": []},
         "Idle": {"view": [], "change": []},

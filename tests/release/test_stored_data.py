@@ -2,8 +2,6 @@
 
 import json
 import lzma
-import sqlite3
-from contextlib import closing
 
 import psycopg
 import pytest
@@ -122,16 +120,3 @@ def read_export(folder):
         schema["fields"] = {field["name"]: field["type"] for field in schema["fields"]}
         schema["foreignKeys"] = {str(key["fields"]): key for key in schema.get("foreignKeys", ())}
     return export
-
-
-@pytest.mark.slow
-def test_it_opens_if_inventing_was_switched_off_while_somebody_was_at_it(installation):
-    path = installation.home / "firstplay.sqlite3"
-    path.write_bytes(unpacked("sqlite.db.xz"))
-    with closing(sqlite3.connect(path)) as database, database:
-        database.execute("UPDATE rating_ratingstudy SET create_game = 0")
-    inventors = installation.python(
-        "from firstplay.database import prepare_database; prepare_database()\n"
-        "print(Passage.objects.filter(block__skip=True, state='current').count())"
-    )
-    assert int(inventors) > 0

@@ -125,6 +125,26 @@ def test_watchers_fill_sets_conditions_and_matches_evenly(make_watch):
     )
 
 
+def test_those_who_have_left_are_counted_once_and_steps_take_few_queries(
+    transactional_db, make_watch, django_assert_max_num_queries
+):
+    study = make_watch(sets=[["4x4, 4"]], matches_per_game=2, target=3)
+    first = Person(study).join().finish()
+    second, third = Person(study).join(), Person(study).join()
+    assert Person(study).consent().json()["exit"]["reason"] == "full"
+    views = Counter(Viewing.objects.values_list("stimulus"))
+    assert sorted(views.values()) == [1, 1, 2, 2]
+    first.row.trials.all().delete()  # which nobody would notice but by counting them again
+    assert Person(study).consent().json()["exit"]["reason"] == "full"
+    third.post("withdraw/")
+    Person(study).join()
+
+    step = second.step_on_reaching("read")
+    while step["name"] != "rate":
+        with django_assert_max_num_queries(17):
+            step = second.advance(step)
+
+
 def test_from_live_play_to_watching_to_exports_that_join(
     transactional_db, make_play, make_watch, exported, tmp_path
 ):
