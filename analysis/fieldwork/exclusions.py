@@ -14,7 +14,7 @@ from experiments.researchers import history
 from experiments.researchers.editing import CLASH, Edit
 from experiments.researchers.forms import ParticipantField, offer_people
 from experiments.researchers.pages import render_page, study_page
-from groundwork.portions import portions
+from groundwork.portions import portions_to_write
 from groundwork.snapshot import one_snapshot
 from modeling.statistics.exclusions import REASONS
 
@@ -89,7 +89,9 @@ def _decide(request: HttpRequest, study: Study, form: DecisionForm, edit: Edit) 
 def _exclude_for_missed_checks(request: HttpRequest, study: Study) -> int:
     """Only those whom the page showed, and on whom nobody has decided meanwhile."""
     count = 0
-    for shown in portions(request.POST["exclude_missed"].replace("\0", "").split(), _AT_ONCE):
+    for shown in portions_to_write(
+        request.POST["exclude_missed"].replace("\0", "").split(), _AT_ONCE
+    ):
         with transaction.atomic():
             study.lock()
             people = list(_undecided_who_missed(study).filter(pseudonym__in=shown))

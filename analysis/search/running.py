@@ -12,7 +12,7 @@ from games.models import GameSet
 from groundwork.errors import Refused
 from groundwork.jobs.queue import draft_job, queue_job, start_job
 from groundwork.jobs.running import require_active
-from groundwork.portions import portions
+from groundwork.portions import portions_to_write
 from modeling.ranking import Ranking
 from modeling.rule_space import sample_games
 
@@ -53,7 +53,7 @@ def draw_games(*, search_id: int) -> None:
     )
     chunks = _chunks(search, codes, final=False)
     scoring = search.jobs.filter(kind=JOB_KIND)
-    for portion in portions(codes):
+    for portion in portions_to_write(codes):
         with transaction.atomic():
             if not _lock(search):
                 return

@@ -1,6 +1,5 @@
 """A study's overview and its buttons, and the addresses of all its pages."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -26,7 +25,15 @@ from experiments.recruiting.recruiters import link_to_paste
 from experiments.researchers import history
 from experiments.researchers.access import may, require
 from experiments.researchers.forms import offer
-from experiments.researchers.pages import back, done, render_page, site_of, study_page
+from experiments.researchers.pages import (
+    back,
+    done,
+    render_page,
+    saves_in_turn,
+    site_of,
+    study_page,
+)
+from experiments.researchers.saving import BeginSaving
 from groundwork.errors import InputError, Refused
 from groundwork.jobs.progress import worth_showing
 from groundwork.numbers import WholeNumberField
@@ -77,33 +84,40 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
 
 @study_page
 @require_POST
-def open_(request: HttpRequest, study: Study) -> HttpResponse:
-    return _change_status(request, study, lifecycle.open_study, "Opened the study.")
+@saves_in_turn
+def open_(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> HttpResponse:
+    _require_status_as_shown(request, study)
+    lifecycle.check_and_open(study, begin_saving)
+    return _changed(request, study, "Opened the study.")
 
 
 @study_page
 @require_POST
-def pause(request: HttpRequest, study: Study) -> HttpResponse:
-    message = "Paused intake. People who have started can finish."
-    return _change_status(request, study, lifecycle.pause_study, message)
-
-
-@study_page
-@require_POST
-def close(request: HttpRequest, study: Study) -> HttpResponse:
-    message = "Closed the study. People who have started can finish."
-    return _change_status(request, study, lifecycle.close_study, message)
-
-
 @transaction.atomic
-def _change_status(
-    request: HttpRequest, study: Study, change: Callable[[Study], None], message: str
-) -> HttpResponse:
-    """A button acts only on the status that its page showed."""
+def pause(request: HttpRequest, study: Study) -> HttpResponse:
     study.lock()
+    _require_status_as_shown(request, study)
+    lifecycle.pause_study(study)
+    return _changed(request, study, "Paused intake. People who have started can finish.")
+
+
+@study_page
+@require_POST
+@transaction.atomic
+def close(request: HttpRequest, study: Study) -> HttpResponse:
+    study.lock()
+    _require_status_as_shown(request, study)
+    lifecycle.close_study(study)
+    return _changed(request, study, "Closed the study. People who have started can finish.")
+
+
+def _require_status_as_shown(request: HttpRequest, study: Study) -> None:
+    """A button acts only on the status that its page showed."""
     if request.POST.get("status", study.status) != study.status:
         raise Refused(f"Nothing was changed: the study has become {study.status} in the meantime.")
-    change(study)
+
+
+def _changed(request: HttpRequest, study: Study, message: str) -> HttpResponse:
     history.record(request.user, study, message)
     messages.success(request, message)
     return back(request, study)

@@ -184,6 +184,11 @@ class StudyAdmin(admin.ModelAdmin):
         form.previous_language = stored.language
         return super().save_form(request, form, change)
 
+    def save_model(self, request: HttpRequest, obj: Study, form: Any, change: bool) -> None:
+        if obj.status in (Study.Status.OPEN, Study.Status.PAUSED):
+            require_runnable(obj)  # its blocks see the new values, before the lock is taken
+        super().save_model(request, obj, form, change)
+
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         study = form.instance
@@ -191,8 +196,6 @@ class StudyAdmin(admin.ModelAdmin):
             study.members.add(form.previous_owner_id)
         if study.language != form.previous_language:
             _translate(request, study, form.previous_language)
-        if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
-            require_runnable(study)
         if study.predictions.exists():
             follow_with_predictions(study)
 

@@ -1,6 +1,7 @@
 """What a researcher does to a study as a whole."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -13,16 +14,24 @@ from experiments.models.participant import new_token
 from experiments.models.study import UNFINISHED
 from experiments.predictions.self_play import follow_with_predictions
 from experiments.researchers.making_way import remove_in_portions
+from experiments.researchers.saving import BeginSaving, check_then_save
 from groundwork.errors import Refused
 from groundwork.jobs.queue import cancel_job
 from groundwork.snapshot import one_snapshot
 from groundwork.uploads.documents import as_read
 
 
-@transaction.atomic
 def open_study(study: Study) -> None:
-    study.lock()
+    check_then_save(study, partial(check_and_open, study))
+
+
+def check_and_open(study: Study, begin_saving: BeginSaving) -> None:
+    study.refresh_from_db()
+    jobs = study.jobs.count()
     require_runnable(study)
+    begin_saving()
+    if study.jobs.count() != jobs:  # a worker may now be preparing one of its blocks
+        require_runnable(study)
     study.status = Study.Status.OPEN
     study.save(update_fields=["status"])
     follow_with_predictions(study)

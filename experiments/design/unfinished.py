@@ -14,7 +14,7 @@ from experiments.models.study import UNFINISHED
 from experiments.researchers.making_way import remove_in_portions
 from games.models import Game
 from groundwork.jobs.queue import cancel_job, delete_job
-from groundwork.portions import delete_in_portions, portions
+from groundwork.portions import delete_in_portions, portions_to_write
 
 _ABANDONED_AFTER = timedelta(hours=1)
 _PARTS_AT_ONCE = 500
@@ -46,7 +46,7 @@ def _undo(study: Study, last_old_game: int) -> None:
     for job in study.jobs.all():
         delete_job(job)
     dismantle(study)
-    for keys in portions(new_games, _PARTS_AT_ONCE):
+    for keys in portions_to_write(new_games, _PARTS_AT_ONCE):
         _delete_unless_used(keys)
 
 

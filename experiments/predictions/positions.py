@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from experiments.blocks.games import create_trials
-from experiments.blocks.registry import task_of
+from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.task import Json, Task
 from experiments.models import Participant, Study, Trial
 from experiments.researchers.making_way import remove_spoilt
@@ -114,7 +114,12 @@ class PositionsTask(Task):
             # Answers of previews and simulated participants would name the wrong positions.
             remove_spoilt(self.study.participants.filter(trials__block=self.block))
         self.block.games.set(_games_of(positions).values())
-        _queue_what_is_missing(self.study)
+        if self._is_the_last():  # which queues for them all
+            _queue_what_is_missing(self.study)
+
+    def _is_the_last(self) -> bool:
+        later = self.study.blocks.filter(order__gt=self.block.order)
+        return not any(issubclass(task_class(block.task), PositionsTask) for block in later)
 
     def restore_parts(self, parts: Json) -> None:
         self.follow_edit(self)

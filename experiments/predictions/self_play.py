@@ -13,7 +13,7 @@ from games import Position
 from games.models import Game
 from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import delete_job, draft_job, queue_job, settle, start_job
-from groundwork.portions import portions
+from groundwork.portions import portions, portions_to_write
 from modeling import RandomGamer, parse_agent, pools
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import batch_size
@@ -37,7 +37,8 @@ def queue_predictions(study: Study) -> list[Job]:
         with suppress(_Overtaken):
             _queue_self_play(study)
             break
-    of_tasks = [job for task in tasks_of(study) for job in task.queue_predictions()]
+    one_of_each = {type(task): task for task in tasks_of(study)}  # each queues for the whole study
+    of_tasks = [job for task in one_of_each.values() for job in task.queue_predictions()]
     return list(dict.fromkeys([*_active(study), *of_tasks]))
 
 
@@ -88,7 +89,7 @@ def _queue_self_play(study: Study) -> None:
             wanted = [missing.pop(key) for key in keys if key in missing]
             if not wanted:
                 unwanted.append(chunk_id)
-        for chunk_ids in portions(unwanted):
+        for chunk_ids in portions_to_write(unwanted):
             with _unchanged(study, state):
                 Chunk.objects.filter(pk__in=chunk_ids).delete()
                 settle(job)

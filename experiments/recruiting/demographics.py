@@ -12,7 +12,7 @@ from experiments.models import Demographic, Identity, Study
 from experiments.models.recruiter_ids import simplified
 from experiments.researchers.readings import forget_readings
 from groundwork.errors import InputError, quoted
-from groundwork.portions import ROWS, portions
+from groundwork.portions import ROWS, portions_to_write
 from groundwork.uploads.sheets import NumberedRow, Sheet, normalised, read_upload
 
 MAX_NAME = 180
@@ -155,7 +155,7 @@ def store_demographics(study: Study, matched: Matched, picked: Collection[int]) 
     people_at_once = max(1, ROWS // max(1, len(names)))
     return sum(
         _store_for(study, dict(portion), names)
-        for portion in portions(matched.values.items(), people_at_once)
+        for portion in portions_to_write(matched.values.items(), people_at_once)
     )
 
 

@@ -16,7 +16,7 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS
 
-_STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_STRING = re.compile(rb"(<(?:\w+:)?si)[\s/>]")
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?ref\s*=\s*["']([^"'<>]*)""")
 _STRINGS_AT_ONCE = 16
 
@@ -80,7 +80,10 @@ class _Strings:
 
     def __init__(self, xml: bytes) -> None:
         self._xml = xml
-        self._starts = [string.start() for string in _STRING.finditer(xml)]
+        first = _STRING.search(xml)
+        # With the file's own prefix spelt out, the search is several times as fast.
+        strings = re.finditer(first[1] + rb"[\s/>]", xml) if first else []
+        self._starts = [string.start() for string in strings]
         self._end = xml.rfind(b"</")
         self._groups: dict[int, list[str]] = {}
 

@@ -13,6 +13,7 @@ from knox.models import AuthToken
 
 from analysis.models import Report, Search
 from analysis.search.running import queue_search
+from benchmarks.researcher.holds import watching_holds
 from experiments.tasks.invent.models import CreatedGame
 from firstplay.backup import write_backup
 from games.models import Game, GameSet
@@ -135,14 +136,17 @@ def test_nothing_leaks_and_nothing_changes(fieldwork, urls, colleague, tmp_path)
     assert [one.study.participants.get(pk=one.pk).token for one in people] == secrets[:9:3]
 
 
-def test_the_same_routes_serve_their_owner_and_keep_markup_as_text(fieldwork, urls, researcher):
+def test_the_same_routes_serve_their_owner_without_writing_and_keep_markup_as_text(
+    fieldwork, urls, researcher
+):
     User.objects.filter(pk=researcher.pk).update(is_superuser=True)
     (client := Client()).force_login(researcher)
     lost, escaped = [], 0
     for url in urls:
-        with transaction.atomic():
+        with transaction.atomic(), watching_holds() as holds:
             response = client.get(url.replace("OWN", fieldwork.rater.row.token))
             transaction.set_rollback(True)
+        assert not (holds and url.startswith(("/admin/", "/api/v1/"))), url
         assert response.status_code != 500, url
         lost += [url] if response.status_code == 404 else []
         assert "default-src" in response["Content-Security-Policy"], url

@@ -1,5 +1,6 @@
 import io
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -7,10 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import Permission, User
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from knox.models import AuthToken
 
+from experiments.recruiting.erasure import erase
+from experiments.researchers import history, readings
 from tests.support.people import Person
 
 STUDY = "/api/v1/studies/pilot/"
@@ -66,6 +72,55 @@ def test_pages_of_a_table_add_up_to_its_export(api, study, exported, run_jobs):
     )
     pd.testing.assert_frame_equal(pd.DataFrame(rows)[same], expected[same])
     assert "has these tables" in api.get(f"{STUDY}tables/moves/").json()["detail"]
+
+
+@pytest.fixture
+def steps(api, study, monkeypatch):
+    """Gets a page of a table, and notes whether the table's rows were computed for it."""
+    monkeypatch.setattr(readings, "_ROWS_A_PART", 4)
+    Person(study).join().finish()
+
+    def page(offset, limit=3):
+        with CaptureQueriesContext(connection) as queries:
+            reply = api.get(f"{STUDY}tables/steps/?offset={offset}&limit={limit}").json()
+        page.computed = any("response_ms" in query["sql"] for query in queries)
+        return reply["results"]
+
+    yield page
+    shutil.rmtree(settings.HOME / "readings", ignore_errors=True)
+
+
+def test_only_two_pages_of_a_table_are_computed_whatever_their_sizes(steps, study):
+    for _ in range(2):
+        Person(study).join().finish()
+    whole = steps(0, 1000)
+    rows, computed = [], []
+    for limit in (2, 1, 5, 4, 3, 1000):
+        rows += steps(len(rows), limit)
+        computed.append(steps.computed)
+    assert rows == whole
+    assert computed == [True, True, False, False, False, False]
+    assert not list(settings.HOME.glob(f"readings/{study.pk}/*"))
+
+
+@pytest.mark.parametrize("ending", ["a jump", "a new start", "a change", "time", "an erasure"])
+def test_no_page_comes_from_an_earlier_reading(
+    steps, study, researcher, ending, monkeypatch, django_capture_on_commit_callbacks
+):
+    steps(1, limit=1)
+    assert list(settings.HOME.glob(f"readings/{study.pk}/*"))
+    if ending == "a new start":
+        steps(0, limit=2)
+    elif ending == "a change":
+        history.record(researcher, study, "Excluded somebody.")
+    elif ending == "time":
+        monkeypatch.setattr(readings, "KEPT_SECONDS", -1)
+    elif ending == "an erasure":
+        with django_capture_on_commit_callbacks(execute=True):
+            erase(study.participants.get())
+        assert not list(settings.HOME.glob(f"readings/{study.pk}/*"))
+    steps(3 if ending == "a jump" else 2)
+    assert steps.computed
 
 
 def test_an_export_is_queued_and_then_downloaded(api, study, run_jobs):

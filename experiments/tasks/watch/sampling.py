@@ -85,8 +85,8 @@ def sample(block: Block, *, afresh: bool = False) -> None:
 
 def follow_settings(block: Block, before: Block) -> None:
     afresh = sampled_by(block) != sampled_by(before)
-    sampled_games = {stimulus.game for stimulus in block.stimuli.select_related("game")}
-    other_games = sampled_games != set(block.all_games)
+    sampled_games = set(block.stimuli.values_list("game", flat=True))
+    other_games = sampled_games != {game.pk for game in block.all_games}
     other_count = settings_of(block).matches_per_game != settings_of(before).matches_per_game
     if not block.study.frozen_at and (afresh or other_games or other_count):
         sample(block, afresh=afresh)

@@ -1,8 +1,10 @@
 import io
+import re
 import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from games import InputError
 from games.lists import read_game_list
@@ -95,6 +97,44 @@ def test_a_merged_title_is_harmless():
     assert read(merged("A1:I1")).categories == GAMES
 
 
+def with_parts_changed(data, change):
+    source = zipfile.ZipFile(io.BytesIO(data))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, change(source.read(name)))
+    return file.getvalue()
+
+
+MANY = [[f"{rows}x{columns}, 3"] for rows in range(3, 13) for columns in range(3, 13)]
+
+
+def test_a_workbook_is_parsed_no_further_than_its_first_fault():
+    def damaged(rows, text):
+        return with_parts_changed(as_xlsx(rows), lambda xml: xml.replace(text, b"<" + text))
+
+    long = [*MANY, *[["1"] * 20] * 100, ["123456"]]
+    assert list(read(as_xlsx(MANY)).categories) == [code for [code] in MANY]
+    with pytest.raises(InputError, match="row 1: Bad game code"):
+        read(damaged([["0x0, 3"], *long], b"123456"))
+    with pytest.raises(InputError, match="not a whole xlsx"):
+        read(damaged(MANY, b"12x12"))
+
+
+def test_shared_strings_are_found_in_any_order():
+    texts = [f"<x:si><x:r><x:t>{code}</x:t></x:r></x:si>" for [code] in reversed(MANY)]
+    table = f'<x:sst xmlns:x="{SHEET_MAIN_NS}"><x:si/>{"".join(texts)}</x:sst>'
+    part = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
+
+    def as_shared(xml):
+        xml = xml.replace(b't="n"', b't="s"')
+        return re.sub(rb"(<Types[^>]*>)", rb"\1" + part.encode(), xml)
+
+    places = as_xlsx([[str(place)] for place in range(len(MANY), 0, -1)])
+    with zipfile.ZipFile(file := io.BytesIO(with_parts_changed(places, as_shared)), "a") as archive:
+        archive.writestr("xl/strings.xml", table)
+    assert list(read(file.getvalue()).categories) == [code for [code] in MANY]
+
+
 def zipped(size):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("part", b"0" * size)
@@ -106,6 +146,7 @@ def zipped(size):
     [
         ("", "has no game"),
         ("name,age\nx,3\n", "has no game"),
+        ("notes\n" * 21 + "3x3, 3", "has no game.*first 20 rows"),
         ("rows,k\n3,3\n", "header row: it needs code"),
         ("code,codes\n", "'code' and 'codes' mean the same"),
         ("code\n3x3 3\n\n30x3 3\n", "row 4: .*from 1 to 25"),
