@@ -10,17 +10,18 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from experiments.models import Participant, Study
 from experiments.models.participant import NO_BATCH_YET
+from groundwork.queries import prepared
 
 People = QuerySet[Participant]
 
 
 def close_a_batch(newcomer: Participant) -> None:
     """Of those who have left since the last newcomer. The study's lock keeps batches in order."""
-    waiting = _humans(newcomer.study).filter(batch=NO_BATCH_YET).exclude(exit="")
+    waiting = _humans(newcomer.study_id).filter(batch=NO_BATCH_YET).exclude(exit="")
     # Erasure locks a participant and then the study, so waiting for one could be a deadlock.
     unlocked = waiting.select_for_update(no_key=True, skip_locked=True)
     Participant.objects.filter(pk__in=unlocked.values("pk")).update(batch=newcomer.pk)
@@ -36,8 +37,7 @@ def tally(
     if study.memory is None:
         return count(people)
     counted_batch, counts = study.memory.get(name, (0, Counter()))
-    batches = _humans(study).filter(batch__lt=NO_BATCH_YET).values_list("batch", flat=True)
-    last_batch = batches.order_by("batch").last() or 0
+    last_batch = max(_last_batch(study.pk), default=0)
     if last_batch > counted_batch:
         counts = counts + count(people.filter(batch__gt=counted_batch, batch__lte=last_batch))
         counted_batch = last_batch
@@ -45,5 +45,22 @@ def tally(
     return counts + count(people.filter(batch__gt=counted_batch))
 
 
-def _humans(study: Study) -> People:
-    return study.participants.filter(kind=Participant.Kind.HUMAN)
+def count_arrivals(study: Study, kind: str) -> int:
+    """Everybody who has started, with a place or not. It reads only an index."""
+    return sum(_arrivals(study.pk, kind))
+
+
+@prepared
+def _arrivals(study_id: int, kind: str) -> QuerySet[Any, int]:
+    by_study = Participant.objects.filter(study=study_id, kind=kind).values("study")
+    return by_study.annotate(count=Count("pk")).values_list("count", flat=True)
+
+
+@prepared
+def _last_batch(study_id: int) -> QuerySet[Any, int]:
+    batches = _humans(study_id).filter(batch__lt=NO_BATCH_YET).values_list("batch", flat=True)
+    return batches.order_by("-batch")[:1]
+
+
+def _humans(study_id: int) -> People:
+    return Participant.objects.filter(study=study_id, kind=Participant.Kind.HUMAN)

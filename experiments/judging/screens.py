@@ -1,19 +1,26 @@
 """What the screens of a trial share: its rules, and the sliders for a judgement."""
 
+from django.db.models import QuerySet
+
 from experiments.blocks.answers import SLIDERS, read_sliders, show_sliders
 from experiments.blocks.task import Json, Verdict, block_of
 from experiments.blocks.texts import rule_sentences_in, to_html
 from experiments.models import Judgement, Step, Study, Trial
+from groundwork.queries import prepared
 
 
 def show_trial(step: Step) -> Json:
     assert step.trial
-    count = step.participant.trials.filter(block=step.trial.block_id).count()
     return {
         "trial": step.trial.number,
-        "trials": count,
+        "trials": len(_trials(step.participant_id, step.trial.block_id)),
         "rules": _rules_html(step.trial, step.participant.study),
     }
+
+
+@prepared
+def _trials(participant_id: int, block_id: int) -> QuerySet[Trial, tuple[int]]:
+    return Trial.objects.filter(participant=participant_id, block=block_id).values_list("pk")
 
 
 def show_game(step: Step) -> Json:

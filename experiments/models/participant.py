@@ -2,8 +2,9 @@ import secrets
 from collections.abc import Collection
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from django.apps import apps
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.db.models.signals import post_delete, post_save
@@ -14,9 +15,12 @@ from django.utils import timezone
 from experiments.models.block import Block, Levels, sees_its_arm
 from experiments.models.choices import Condition, ExitReason
 from experiments.models.study import Study
+from groundwork.queries import prepared
 
 if TYPE_CHECKING:
     from experiments.models.steps import Step
+
+Row = TypeVar("Row", bound="InAnArm")
 
 IN_PROGRESS = "in_progress"
 DROPPED_OUT = "dropped_out"
@@ -111,7 +115,7 @@ class Participant(models.Model):
     @cached_property
     def levels(self) -> dict[str, str]:
         """Those that have been drawn so far."""
-        return dict(self.drawn_levels.values_list("factor", "name"))
+        return dict(_levels(self.pk))
 
     def forget_levels(self) -> None:
         """They are read again when next needed."""
@@ -123,16 +127,22 @@ class Participant(models.Model):
 
     @property
     def current_step(self) -> "Step | None":
-        return None if self.exit else self.steps_ahead.first()
+        return None if self.exit else self._own(_first_unfinished_step(self.pk))
 
-    @property
-    def steps_ahead(self) -> "models.QuerySet[Step]":
-        return self.steps.filter(finished_at=None).select_related("trial__game")
+    def step_numbered(self, number: int) -> "Step | None":
+        return self._own(_step_numbered(self.pk, number))
+
+    def _own(self, rows: list[Row]) -> Row | None:
+        """The first, which can then reach this participant and their study without a query."""
+        if not rows:
+            return None
+        rows[0].participant = self
+        return rows[0]
 
     @property
     def current_passage(self) -> "Passage | None":
         """The block that they are in, or were in when they left. There is none at the debrief."""
-        return self.passages.filter(state=Passage.State.CURRENT).first()
+        return self._own(_current_passage(self.pk))
 
     @property
     def paid_as(self) -> str:
@@ -220,6 +230,31 @@ class Passage(InAnArm, models.Model):
 
     def __str__(self) -> str:
         return f"{self.number}. {self.block}"
+
+
+def _steps_of(participant_id: int) -> "models.QuerySet[Step]":
+    steps: models.QuerySet[Step] = apps.get_model("experiments.Step").objects
+    return steps.filter(participant=participant_id).select_related("trial__game")
+
+
+@prepared
+def _first_unfinished_step(participant_id: int) -> "models.QuerySet[Step]":
+    return _steps_of(participant_id).filter(finished_at=None)[:1]
+
+
+@prepared
+def _step_numbered(participant_id: int, number: int) -> "models.QuerySet[Step]":
+    return _steps_of(participant_id).filter(number=number)
+
+
+@prepared
+def _current_passage(participant_id: int) -> models.QuerySet[Passage]:
+    return Passage.objects.filter(participant=participant_id, state=Passage.State.CURRENT)
+
+
+@prepared
+def _levels(participant_id: int) -> models.QuerySet[Level, tuple[str, str]]:
+    return Level.objects.filter(participant=participant_id).values_list("factor", "name")
 
 
 class Identity(models.Model):

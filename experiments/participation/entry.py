@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 from rest_framework import serializers
@@ -15,7 +15,7 @@ from rest_framework import serializers
 from experiments.blocks.answers import read, ticked_field
 from experiments.blocks.checks import require_runnable, require_runnable_block
 from experiments.blocks.factors import CONDITION, arms_of, conditions_of
-from experiments.blocks.tallies import close_a_batch
+from experiments.blocks.tallies import close_a_batch, count_arrivals
 from experiments.blocks.task import Json
 from experiments.blocks.texts import page_html, texts_of
 from experiments.models import Block, ExitReason, Identity, Participant, Study, Turnaway
@@ -38,6 +38,7 @@ from experiments.recruiting.links import (
     read_preview,
 )
 from groundwork.errors import Refused, UnknownLink
+from groundwork.queries import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -45,10 +46,14 @@ _STATEMENTS = ("adult", "read", "agree")
 _PREFIXES = {"human": "p", "preview": "preview", "simulated": "simulated"}
 
 
+@prepared
+def _revisions(slug: str) -> QuerySet[Study, tuple[int, str]]:
+    return Study.objects.filter(slug=slug).values_list("pk", "revision")
+
+
 def find_study(slug: str) -> Study:
-    found = Study.objects.filter(slug=slug).values_list("pk", "revision").first()
-    if found:
-        return study_at(*found)
+    for study_id, revision in _revisions(slug):
+        return study_at(study_id, revision)
     raise UnknownLink(gettext("There is no study at this address. Please check the link."))
 
 
@@ -175,7 +180,7 @@ def _start(
     levels = dict(given)
     condition = "" if CONDITION in study.levels_by_factor else levels.pop(CONDITION, "")
     conditions = conditions_of(study)
-    earlier = study.participants.filter(kind=kind).count()
+    earlier = count_arrivals(study, kind)
     participant = Participant(
         study=study,
         kind=kind,
@@ -211,10 +216,16 @@ def _turn_away(study: Study, reason: str, identity: Identity | None) -> Json:
 
 
 def _is_barred(study: Study, person_key: str) -> bool:
+    return bool(_earlier_visits(study.pk, person_key, hashed(person_key)))
+
+
+@prepared
+def _earlier_visits(study_id: int, person_key: str, erased_key: str) -> QuerySet[Identity, Any]:
     """Somebody who was erased from this very study has met its games too."""
-    here = Q(study=study, person_key=hashed(person_key))
-    earlier = Q(study__in=study.bars.values("pk"), person_key__in=[person_key, hashed(person_key)])
-    return Identity.objects.filter(here | earlier).exists()
+    barred = Study.bars.through.objects.filter(from_study=study_id).values("to_study")
+    here = Q(study=study_id, person_key=erased_key)
+    earlier = Q(study__in=barred, person_key__in=[person_key, erased_key])
+    return Identity.objects.filter(here | earlier).values_list("pk")[:1]
 
 
 def _consent_text(study: Study) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext
 from rest_framework import serializers
@@ -14,6 +15,7 @@ from experiments.models import Event, Participant, Step
 from experiments.participation.flow import visit
 from groundwork.errors import Refused
 from groundwork.languages.formats import format_number
+from groundwork.queries import prepared
 
 MAX_BATCH = 100
 MAX_EVENTS_A_STEP = 5000
@@ -28,7 +30,7 @@ _BATCH = Reader(
 )
 _ANY_EVENT = Reader(
     {
-        "step": serializers.IntegerField(),
+        "step": serializers.IntegerField(min_value=0, max_value=MAX_MS),
         "key": serializers.CharField(max_length=64),
         "elapsed_ms": milliseconds_field(),
     }
@@ -41,16 +43,26 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
     with visit(token, may_exit=False) as participant:
         begun_step = cache(partial(_begun_step, participant))
         events = [_build(sent, begun_step, build) for sent in batch]
-        stored = type(events[0]).objects
-        stored.bulk_create(events, ignore_conflicts=True)
+        model = type(events[0])
+        model.objects.bulk_create(events, ignore_conflicts=True)
         for step in {event.step for event in events}:
-            if stored.filter(step=step).count() > MAX_EVENTS_A_STEP:
+            if sum(_counter_of(model)(step.pk)) > MAX_EVENTS_A_STEP:
                 most = format_number(MAX_EVENTS_A_STEP, participant.study.language)
                 raise Refused(gettext("A step holds at most %(most)s events.") % {"most": most})
 
 
+@cache
+def _counter_of(model: Any) -> Callable[[int], list[int]]:
+    @prepared
+    def count_events(step_id: int) -> Any:
+        by_step = model.objects.filter(step=step_id).order_by().values("step")
+        return by_step.annotate(count=Count("pk")).values_list("count", flat=True)
+
+    return count_events
+
+
 def _begun_step(participant: Participant, number: int) -> Step:
-    step = participant.steps.filter(number=number).select_related("trial__game").first()
+    step = participant.step_numbered(number)
     if not step or not step.started_at:
         raise Refused(gettext("Step %(number)s has not begun.") % {"number": number})
     return step

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from rest_framework import serializers
@@ -19,9 +19,11 @@ from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.memory import study_at
 from experiments.participation.clocks import has_timed_out, show_clock, start_clock
 from experiments.participation.exits import disclosures_to, leave, show_own_exit
-from experiments.participation.passages import progress_of, start_next_step
+from experiments.participation.passages import start_next_step
 from experiments.participation.places import has_lost_place
+from experiments.participation.progress import progress_of
 from groundwork.errors import Refused, UnknownLink
+from groundwork.queries import prepared
 
 
 def _show_debrief(step: Step) -> Json:
@@ -39,13 +41,24 @@ _ANSWER = Reader(
 )
 
 
-def find_participant(token: str, *, lock: bool = False) -> Participant:
+def _with_token(token: str) -> QuerySet[Any]:
     people = Participant.objects.filter(token=token, started_at__isnull=False)
-    if lock:
-        people = people.select_for_update(of=["self"], no_key=True)
-    participant = people.annotate(revision=F("study__revision")).first()
-    if participant:
-        participant.study = study_at(participant.study_id, participant.revision)
+    return people.annotate(revision=F("study__revision"))
+
+
+_find = prepared(_with_token)
+
+
+@prepared
+def _find_and_lock(token: str) -> QuerySet[Any]:
+    return _with_token(token).select_for_update(of=["self"], no_key=True)
+
+
+def find_participant(token: str, *, lock: bool = False) -> Participant:
+    found = _find_and_lock(token) if lock else _find(token)
+    if found:
+        participant: Participant = found[0]
+        participant.study = study_at(participant.study_id, found[0].revision)
         return participant
     raise UnknownLink(
         gettext(

@@ -7,7 +7,7 @@ from random import Random
 
 from django.utils import timezone
 
-from experiments.blocks.registry import task_class, task_of
+from experiments.blocks.registry import task_of
 from experiments.blocks.shuffling import balanced_orders, order_factor
 from experiments.blocks.task import Task
 from experiments.models import Block, Participant, Passage, Step, Trial
@@ -65,28 +65,6 @@ def reroute(
 def cut_short(participant: Participant, block: Block, reason: str) -> None:
     """Their place in the block's target is given out again."""
     participant.passages.filter(block=block).update(cut_short=reason)
-
-
-def progress_of(participant: Participant) -> float:
-    """From 0 to 1. Each block counts by its expected minutes."""
-    behind = 0.0
-    in_all = 0.0
-    for block_id, state, minutes in participant.passages.values_list("block", "state", "minutes"):
-        in_all += minutes
-        if state == Passage.State.CURRENT:
-            behind += minutes * _share_done(participant, participant.study.block_with(block_id))
-        elif state != Passage.State.WAITING:
-            behind += minutes
-    return behind / in_all if in_all else 1
-
-
-def _share_done(participant: Participant, block: Block) -> float:
-    steps = participant.steps.filter(block=block)
-    if task_class(block.task).party_size > 1:
-        # Most steps come with the partner, so counting those before would set the line back.
-        steps = steps.exclude(trial=None)
-    finishes = list(steps.values_list("finished_at", flat=True))
-    return sum(map(bool, finishes)) / max(1, len(finishes))
 
 
 def _enter_next_block(participant: Participant) -> tuple[Block | None, list[Step]]:

@@ -6,7 +6,7 @@ from random import Random
 from django.db.models import Count
 
 from experiments.blocks.games import create_trials
-from experiments.blocks.tallies import People
+from experiments.blocks.tallies import People, count_arrivals
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant
 from games.models import Game
@@ -25,7 +25,7 @@ def anchors_of(block: Block) -> list[Game]:
 
 def has_room(task: JudgingTask) -> bool:
     kind = Participant.Kind.HUMAN
-    if task.study.participants.filter(kind=kind).count() < task.places():
+    if count_arrivals(task.study, kind) < task.places():
         return True  # too few have come to meet the target, which spares a launch the counting
     return bool(_conditions_with_room(task, _coverage(task, kind)))
 

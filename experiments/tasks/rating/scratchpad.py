@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 from rest_framework import serializers
 
@@ -12,6 +13,7 @@ from experiments.participation.events import record_batch
 from experiments.tasks.rating.models import ScratchpadEvent
 from games.rules import MAX_SIDE
 from groundwork.errors import InputError
+from groundwork.queries import prepared
 
 _EVENT = Reader(
     {
@@ -55,8 +57,14 @@ def show_scratchpad(step: Step) -> Json | None:
         "rows": rows,
         "cols": cols,
         "infinite": bool(step.trial and step.trial.game.rules.infinite),
-        "log": list(step.scratchpad.values("action", "cell", "colour", "rows", "cols")),
+        "log": _log(step.pk),
     }
+
+
+@prepared
+def _log(step_id: int) -> QuerySet[Any, Any]:
+    events = ScratchpadEvent.objects.filter(step=step_id)
+    return events.values("action", "cell", "colour", "rows", "cols")
 
 
 def record_scratchpad(token: str, data: Any) -> None:
