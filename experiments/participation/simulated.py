@@ -25,7 +25,7 @@ from modeling.mixtures import parse_mixture
 
 JOB_KIND = "simulate_participant"
 MAX_AT_ONCE = 10_000
-MAX_ROUNDS_A_STEP = 2000  # the longest match is one step, with a round for each move and offer
+MAX_ROUNDS_A_STEP = 2000  # somebody may wait in a lobby while their partner takes many steps
 _STEPS_AT_ONCE = 24  # which are stored in a few hundredths of a second
 
 
@@ -54,6 +54,8 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     party = _admit_party(study, agent, key, size, shared)
     simulated = study.participants.filter(kind=Participant.Kind.SIMULATED)
     earlier = {member.pk: simulated.filter(pk__lt=member.pk).count() for member in party}
+    # Partners keep in step, since who reaches a block first can decide what they get.
+    most = _STEPS_AT_ONCE if size == 1 else 1
     rounds_at: Counter[tuple[Step, ...]] = Counter()
 
     def rng_at(step: Step) -> Random:
@@ -68,12 +70,9 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
                 f"A simulated participant cannot get past “{stuck.name}” in block “{stuck.block}”."
             )
         for step in steps:
-            tries_the_screens = earlier[step.participant_id] == 0
-            if tries_the_screens:
-                snapshot(step.participant)
+            if earlier[step.participant_id] == 0 and rounds_at[steps] == 1:
+                snapshot(step.participant)  # the first one tries out the screens on their way
             _share_levels(party, shared)
-            # Partners keep in step, since who reaches a block first can decide what they get.
-            most = 1 if tries_the_screens or size > 1 else _STEPS_AT_ONCE
             acted = _act(step, rng_at, party, most)
         # What a partner has done since may have moved a member on.
         party = [acted] if acted and size == 1 else _read_again(party)

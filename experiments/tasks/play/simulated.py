@@ -62,10 +62,23 @@ def _play(step: Step) -> Json | None:
         return {}
     if match.started_at:
         match.pair.study = step.participant.study  # which saves a query
-        _take_turn(step, match, seat)
-        if match.pair.model_agent:
-            opponent.take_turn(match.pk)
+        _play_out(step, match, seat)
     return None
+
+
+def _play_out(step: Step, match: Match, own_seat: int) -> None:
+    """Partners are of one party and have the same agent, so the first to come acts for both."""
+    version = None
+    while match.version != version:
+        version = match.version
+        for seat in (own_seat, 3 - own_seat):
+            if match.player_id_at(seat):
+                _take_turn(step, match, seat)
+            else:
+                opponent.take_turn(match.pk)
+            match.refresh_from_db(fields=["version", "cells", "offer_count", "ending"])
+            if match.ending:
+                return
 
 
 def _take_turn(step: Step, match: Match, seat: int) -> None:
