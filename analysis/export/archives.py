@@ -2,15 +2,12 @@
 
 import hashlib
 import tempfile
-from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from asgiref.sync import sync_to_async
-from django.core.handlers.asgi import ASGIRequest
 from django.db import transaction
 from django.dispatch import receiver
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
@@ -81,7 +78,7 @@ def _store(export: Export, archive: IO[bytes]) -> None:
             export.pieces.exclude(pk__in=piece_ids).delete()  # those of other attempts
 
 
-def download(request: HttpRequest, export: Export) -> StreamingHttpResponse:
+def download(export: Export) -> StreamingHttpResponse:
     if not export.finished_at:
         raise Refused(f"The export is not ready: its job is {export.status}.")
     name = f"{export.study.slug}-{export.finished_at:%Y%m%d-%H%M%S}.zip"
@@ -91,15 +88,7 @@ def download(request: HttpRequest, export: Export) -> StreamingHttpResponse:
     }
     ids = list(export.pieces.order_by("pk").values_list("pk", flat=True))
     pieces = (bytes(export.pieces.get(pk=pk).data) for pk in ids)
-    content = _one_by_one(pieces) if isinstance(request, ASGIRequest) else pieces
-    return StreamingHttpResponse(content, content_type="application/zip", headers=headers)
-
-
-async def _one_by_one(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would first read a plain iterator to its end."""
-    read_piece = sync_to_async(lambda: next(pieces, b""))
-    while piece := await read_piece():
-        yield piece
+    return StreamingHttpResponse(pieces, content_type="application/zip", headers=headers)
 
 
 @receiver(erased)

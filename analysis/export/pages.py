@@ -28,7 +28,7 @@ def data(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_page
 def archive(request: HttpRequest, study: Study, export: int) -> HttpResponseBase:
-    return archives.download(request, get_object_or_404(study.exports, pk=export))
+    return archives.download(get_object_or_404(study.exports, pk=export))
 
 
 @study_page

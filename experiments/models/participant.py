@@ -129,6 +129,10 @@ class Participant(models.Model):
     def current_step(self) -> "Step | None":
         return None if self.exit else self._own(_first_unfinished_step(self.pk))
 
+    @property
+    def steps_ahead(self) -> "models.QuerySet[Step]":
+        return self.steps.filter(finished_at=None).select_related("trial__game")
+
     def step_numbered(self, number: int) -> "Step | None":
         return self._own(_step_numbered(self.pk, number))
 

@@ -54,4 +54,4 @@ class Exports(viewsets.ReadOnlyModelViewSet):
     @action(detail=True)
     def download(self, request: Request, slug: str, pk: str) -> HttpResponseBase:
         """The zip."""
-        return archives.download(request._request, self.get_object())
+        return archives.download(self.get_object())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 from rest_framework import serializers
 
@@ -16,6 +17,7 @@ from experiments.tasks.watch.settings import settings_of
 from experiments.tasks.watch.steps import place_of
 from games import Position, parse_code
 from groundwork.errors import InputError, quoted
+from groundwork.queries import prepared
 
 _PRACTICE = Position.start(parse_code("4x5, 4"), [7, 12, 8, 6])  # a game that is in no preset
 _EVENT = Reader(
@@ -44,9 +46,14 @@ def show_clicks(step: Step) -> Json:
     """With the clicks since the last reset, so that a reload or another device shows them."""
     count = settings_of(block_of(step)).clicks
     clicked: list[int] = []
-    for cell in step.clicks.values_list("cell", flat=True):
+    for cell in _cells_clicked(step.pk):
         clicked = [] if cell is None else [*clicked, cell][:count]
     return {"clicks": count, "clicked": clicked}
+
+
+@prepared
+def _cells_clicked(step_id: int) -> QuerySet[Any, int | None]:
+    return ClickEvent.objects.filter(step=step_id).values_list("cell", flat=True)
 
 
 def record_clicks(token: str, data: Any) -> None:

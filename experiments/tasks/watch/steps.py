@@ -2,10 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
 
 from experiments.models import Step, Study, Trial
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.settings import WatchSettings
+from groundwork.queries import prepared
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,15 @@ class Place:
 
 
 def place_of(step: Step) -> Place:
-    alike = Step.objects.filter(trial=step.trial_id, name=step.name, number__lte=step.number)
-    so_far = list(alike.order_by().values_list("trial__viewing__stimulus", flat=True))
-    stimulus = _stimulus(step.participant.study, so_far[0])
-    return Place(stimulus, len(so_far) - 1)
+    assert step.trial_id
+    so_far = _stimulus_of_each(step.trial_id, step.name, step.number)
+    return Place(_stimulus(step.participant.study, so_far[0]), len(so_far) - 1)
+
+
+@prepared
+def _stimulus_of_each(trial_id: int, name: str, up_to: int) -> QuerySet[Any, int]:
+    steps = Step.objects.filter(trial=trial_id, name=name, number__lte=up_to)
+    return steps.order_by().values_list("trial__viewing__stimulus", flat=True)
 
 
 def _stimulus(study: Study, pk: int) -> Stimulus:
