@@ -273,6 +273,10 @@ class Task:
         """Those that they have not had yet. A quiz may show them ahead of the block."""
         return []
 
+    def has_to_follow(self, participant: Participant) -> bool:
+        """Whether `follow` may have anything to do. If not, reading a snapshot takes no lock."""
+        return True
+
     def follow(self, participant: Participant) -> None:
         """After each action: bring a locked participant's steps in line with what others did.
 

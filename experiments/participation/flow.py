@@ -123,7 +123,8 @@ def _has_lapsed(participant: Participant) -> bool:
 def resume(token: str) -> Json:
     """It writes, and so takes a lock, only if their hold or their partner calls for it."""
     participant = find_participant(token)
-    if participant.has_a_fresh_hold and not _task_with_others(participant):
+    task = _task_with_others(participant)
+    if participant.has_a_fresh_hold and not (task and task.has_to_follow(participant)):
         return snapshot(participant)
     with visit(token) as participant:
         pass

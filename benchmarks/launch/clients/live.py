@@ -121,7 +121,9 @@ class Connection:
         reply = self._awaited[number] = asyncio.get_running_loop().create_future()
         try:
             await socket.send_json(message | {"id": number})
-            return await asyncio.wait_for(reply, _ANSWER_WITHIN_SECONDS)
+            # In Python 3.11, `wait_for` loses a cancellation that comes together with the reply.
+            async with asyncio.timeout(_ANSWER_WITHIN_SECONDS):
+                return await reply
         except (TimeoutError, ConnectionError):
             self._socket = None
             self._visitor.meanwhile(_close(socket))

@@ -4,14 +4,16 @@ import itertools
 import math
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 from random import Random
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from experiments.blocks.factors import levels_of
 from experiments.blocks.registry import comes_first, task_of
+from experiments.blocks.tallies import People
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant, Passage, StudySet
 from experiments.participation.levels import give_levels, open_levels
@@ -31,18 +33,15 @@ _ARMS: dict[str, list[bool]] = {
 
 
 def has_room(task: JudgingTask) -> bool:
-    kind = Participant.Kind.HUMAN
-    # Finding the pairs that have lost somebody reads every participant. They only add room, so
-    # that can wait until the study is nearly full.
-    if max(_free_places(task, kind, _unbroken_pairs(task, kind)).values()) > 0:
-        return True
-    return max(_wanted_by_arm(task, kind).values()) > 0
+    if task.block.players.count() < places(task):
+        return True  # too few have come to meet the target, which spares a launch the counting
+    return max(_free_places(task, Participant.Kind.HUMAN).values()) > 0
 
 
 def places(task: JudgingTask) -> int:
     sizes = [1 if against_model else 2 for against_model in _ARMS[task.settings.opponents]]
     in_a_cell: int = sum(size * math.ceil(task.settings.target / size) for size in sizes)
-    return in_a_cell * len(task.cell_conditions) * task.block.sets.count()
+    return in_a_cell * len(task.cell_conditions) * len(_sets_of(task.block))
 
 
 def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
@@ -52,8 +51,8 @@ def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
     if is_a_factor:
         levels = open_levels([participant], OPPONENTS, OPPONENT_LEVELS)
         arms = [arm for arm in arms if OPPONENT_LEVELS[arm] in levels]
-    wanted = _wanted_by_arm(task, participant.kind) if len(arms) > 1 else {arms[0]: 0}
-    meets_model = max(arms, key=lambda arm: (wanted[arm], rng.random()))
+    free = _free_places(task, participant.kind) if len(arms) > 1 else {arms[0]: 0}
+    meets_model = max(arms, key=lambda arm: (free[arm], rng.random()))
     if is_a_factor:
         give_levels(participant, {OPPONENTS: OPPONENT_LEVELS[meets_model]})
     task.block.players.create(participant=participant, meets_model=meets_model)
@@ -65,10 +64,10 @@ def choose_cell(
     """The condition and the set for a new pair. With `games_from`, there is no set."""
     conditions = task.open_conditions(*people)
     against_model = len(people) == 1
-    pairs = _count_by_cell(_pairs_with_places(task, people[0].kind))
+    pairs = _pairs_by_cell(task, people[0].kind)
     game_sets: list[StudySet | None] = [None]
     if not task.block.games_from_id:
-        game_sets = list(task.block.sets.all())
+        game_sets = list(_sets_of(task.block))
     cells = [(condition, game_set) for condition in conditions for game_set in game_sets]
 
     def crowding(cell: tuple[str, StudySet | None]) -> tuple[int, float]:
@@ -78,55 +77,57 @@ def choose_cell(
     return min(cells, key=crowding)
 
 
-def _unbroken_pairs(task: JudgingTask, kind: str) -> QuerySet[Pair]:
-    return task.block.pairs.filter(kind=kind, ending__in=["", Pair.Ending.COMPLETED])
+def _sets_of(block: Block) -> list[StudySet]:
+    return block.recall("sets", lambda: list(block.sets.all()))
 
 
-def _pairs_with_places(task: JudgingTask, kind: str) -> QuerySet[Pair]:
-    """A pair that was cut short, or has lost somebody, has its places given out again."""
-    lost = Player.objects.filter(~_is_among(task.placed(kind)), pair=OuterRef("pk"))
-    return _unbroken_pairs(task, kind).filter(~Exists(lost))
+def _pairs_by_cell(task: JudgingTask, kind: str) -> Counter[tuple[bool, str, int | None]]:
+    """By whether they have the model, by condition and by set.
+
+    A pair that was cut short, or has lost somebody, has its places given out again.
+    """
+
+    def count_members(people: People) -> Counter[Any]:
+        players = task.block.players.filter(
+            participant__in=people.values("pk"), pair__ending__in=["", Pair.Ending.COMPLETED]
+        )
+        return Counter(
+            players.values_list("pair", "pair__model_agent", "pair__condition", "pair__game_set")
+        )
+
+    members = task.tally("members of pairs", kind, count_members)
+    return Counter(
+        (bool(model_agent), condition, game_set)
+        for (_, model_agent, condition, game_set), count in members.items()
+        if model_agent or count == 2
+    )
 
 
-def _is_among(people: QuerySet[Participant]) -> Exists:
-    """A filter for players. With `participant__in`, the database would first list all `people`."""
-    return Exists(people.filter(pk=OuterRef("participant")))
-
-
-def _count_by_cell(pairs: QuerySet[Pair]) -> Counter[Any]:
-    """By whether they have the model, by condition and by set."""
-    counts: Counter[Any] = Counter()
-    rows = pairs.values_list("model_agent", "condition", "game_set").annotate(Count("pk"))
-    for model_agent, condition, game_set, count in rows:
-        counts[bool(model_agent), condition, game_set] += count
-    return counts
-
-
-def _wanted_by_arm(task: JudgingTask, kind: str) -> dict[bool, int]:
+def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
+    """For each arm, how many more people the target needs than are paired or on their way."""
+    arms = _ARMS[task.settings.opponents]
     if task.block.games_from_id:  # it has no target, so the emptier arm has the most room
-        players = task.block.players.filter(_is_among(task.placed(kind)))
-        arms = _ARMS[task.settings.opponents]
-        return {arm: -players.filter(meets_model=arm).count() for arm in arms}
-    free = _free_places(task, kind, _pairs_with_places(task, kind))
-    if free.get(False, 1) < 1 and lacks_a_partner(task, kind):
+        players = task.tally("players", kind, partial(_count_by_arm, task.block.players.all()))
+        return {arm: -players[arm] for arm in arms}
+    set_ids = [game_set.pk for game_set in _sets_of(task.block)]
+    cells = list(itertools.product(task.cell_conditions, set_ids))
+    pairs = _pairs_by_cell(task, kind)
+    without_a_pair = task.block.players.filter(pair=None)
+    on_their_way = task.tally("players on their way", kind, partial(_count_by_arm, without_a_pair))
+    free = {}
+    for against_model in arms:
+        size = 1 if against_model else 2
+        wanted = math.ceil(task.settings.target / size)
+        missing = sum(max(0, wanted - pairs[against_model, *cell]) for cell in cells)
+        free[against_model] = size * missing - on_their_way[against_model]
+    if False in arms and free[False] < 1 and lacks_a_partner(task, kind):
         free[False] = 1
     return free
 
 
-def _free_places(task: JudgingTask, kind: str, pairs: QuerySet[Pair]) -> dict[bool, int]:
-    """For each arm, how many more people the target needs than are in `pairs` or on their way."""
-    set_ids = task.block.sets.values_list("pk", flat=True)
-    cells = [(condition, set_id) for condition in task.cell_conditions for set_id in set_ids]
-    counts = _count_by_cell(pairs)
-    without_a_pair = task.block.players.filter(_is_among(task.placed(kind)), pair=None)
-    on_their_way = Counter(without_a_pair.values_list("meets_model", flat=True))
-    free = {}
-    for against_model in _ARMS[task.settings.opponents]:
-        size = 1 if against_model else 2
-        wanted = math.ceil(task.settings.target / size)
-        missing = sum(max(0, wanted - counts[against_model, *cell]) for cell in cells)
-        free[against_model] = size * missing - on_their_way[against_model]
-    return free
+def _count_by_arm(players: QuerySet[Player], people: People) -> Counter[bool]:
+    theirs = players.filter(participant__in=people.values("pk"))
+    return Counter(theirs.values_list("meets_model", flat=True))
 
 
 def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
@@ -138,9 +139,8 @@ def lacks_a_partner(task: JudgingTask, kind: str) -> bool:
     if task.group_size() == 1 or not comes_first(task):
         return False
     placed = task.study.participants.filter(kind=kind).with_a_place([task.block])
-    waiting = task.block.players.filter(
-        _is_among(placed), lobby_until__isnull=False, meets_model=False
-    )
+    has_a_place = Exists(placed.filter(pk=OuterRef("participant")))
+    waiting = task.block.players.filter(has_a_place, lobby_until__isnull=False, meets_model=False)
     last = waiting.order_by("queued_at").last()
     if not last or not last.queued_at:
         return False

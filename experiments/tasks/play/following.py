@@ -12,6 +12,7 @@ from django.utils import timezone
 from experiments.blocks.registry import task_of
 from experiments.judging.task import BOTH
 from experiments.models import Block, ExitReason, Participant, Step
+from experiments.models.memory import remembering
 from experiments.participation.exits import earn_exit, leave
 from experiments.participation.passages import cut_short, reroute
 from experiments.recruiting.ledger import owe
@@ -42,8 +43,7 @@ def follow(block: Block, participant: Participant) -> None:
         if not participant.exit:
             _go(player)
         update_players([player], due="")
-    step = participant.current_step
-    in_lobby = bool(step and step.block == block and step.name == "lobby")
+    in_lobby = _is_in_the_lobby(block, participant)
     if in_lobby and not player.lobby_until:
         enter_lobby(player)
     elif player.lobby_until and not in_lobby:  # they have withdrawn
@@ -51,16 +51,31 @@ def follow(block: Block, participant: Participant) -> None:
         update_players([player], lobby_until=None)
 
 
+def has_to_follow(block: Block, participant: Participant) -> bool:
+    """Whether `follow` would do anything. Finding that out needs no lock."""
+    due, lobby_until = block.players.values_list("due", "lobby_until").get(participant=participant)
+    if participant.exit or due:
+        return True
+    return bool(lobby_until) != _is_in_the_lobby(block, participant)
+
+
+def _is_in_the_lobby(block: Block, participant: Participant) -> bool:
+    step = participant.current_step
+    return bool(step and step.block_id == block.pk and step.name == "lobby")
+
+
 def catch_up(player_id: int) -> None:
     """Follow without a request, which is no sign of life."""
     player = Player.objects.select_related("block__study").get(pk=player_id)
     if not player.due:  # a request of theirs, or another process, was first
         return
+    block = player.block
+    block.study = remembering(block.study)
     with transaction.atomic():
         people = Participant.objects.select_for_update(no_key=True)
         participant = people.get(pk=player.participant_id)
-        participant.study = player.block.study  # which saves a query
-        follow(player.block, participant)
+        participant.study = block.study
+        follow(block, participant)
         participant.save(update_fields=["held_until", "version"])
 
 

@@ -175,7 +175,10 @@ def form_pair(block: Block, players: list[Player]) -> Pair:
         formed_at=now,
         check_at=None if kind == Participant.Kind.SIMULATED else now,
     )
-    games = game_set.all_games if game_set else _brought_games(players[0])
+    if game_set:
+        games = list(block.recall(f"games of set {game_set.pk}", lambda: game_set.all_games))
+    else:
+        games = _brought_games(players[0])
     rng.shuffle(games)
     create_matches(pair, players, games, rng)
     for side, player in enumerate(players, 1):

@@ -93,6 +93,9 @@ class Play(JudgingTask):
     def follow(self, participant: Participant) -> None:
         following.follow(self.block, participant)
 
+    def has_to_follow(self, participant: Participant) -> bool:
+        return following.has_to_follow(self.block, participant)
+
     def simulate(self, step: Step, rng: Random) -> Json | None:
         return simulated.answer(step, rng)
 

@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from experiments.design.launch import missing_for_launch, notes_for_launch
+from experiments.models import Decision
 from experiments.participation import uptime
 from experiments.tasks.play import capacity, opponent, presence
 from experiments.tasks.play.actions import perform
@@ -20,7 +21,7 @@ from experiments.tasks.play.sweep import sweep
 from games.models import Game
 from modeling import Agent, RandomGamer
 from tests.support.designs import playing
-from tests.support.players import arrive, begin, pair_up, tick
+from tests.support.players import Rival, arrive, begin, pair_up, surrender_all, tick
 
 SLOW = "mcts:iterations=100000"  # 0.6 s a move on the largest board
 LARGEST = "25x25, 25"
@@ -32,11 +33,12 @@ def statements_of(action):
     return [query["sql"] for query in queries]
 
 
-def test_a_sweep_with_nothing_due_only_reads(make_blocks, clock):
+def test_a_sweep_or_a_snapshot_with_nothing_due_only_reads(make_blocks, clock):
     study = make_blocks(playing(instructions=False, move_limit_seconds=10))
     _, *people = begin(pair_up(study))
     tick(*people, *arrive(study, 1))
-    assert {statement.split()[0] for statement in statements_of(sweep)} == {"SELECT"}
+    for action in (sweep, lambda: people[0].state, lambda: people[0].live):
+        assert {statement.split()[0] for statement in statements_of(action)} == {"SELECT"}
 
     player = people[0].player
     assert len(statements_of(lambda: perform(player.pk, {"type": "here"}))) == 1
@@ -52,6 +54,20 @@ def test_a_crowd_is_paired_in_order_with_a_lock_for_several_pairs(make_blocks, c
     pairs = list(Pair.objects.order_by("pk").values_list("pk", flat=True))
     in_line = list(Player.objects.order_by("pk").values_list("pair", flat=True))
     assert in_line == [*sorted(pairs * 2), None]
+
+
+def test_a_pair_that_has_left_counts_until_one_of_it_is_excluded(transactional_db, make_blocks):
+    study = make_blocks(playing(instructions=False, ask="nothing", target=2))
+    winner, loser = arrive(study)
+    surrender_all(winner, loser)
+    winner.finish()
+    loser.finish()
+    study.participants.update(batch=1)  # as the next newcomer does, so that they are remembered
+    for _ in range(2):
+        assert Rival(study).greeting()["exit"]["reason"] == "full"
+    Decision.objects.create(participant=loser.row, verdict="exclude")
+    arrive(study)
+    assert Rival(study).consent().json()["exit"]["reason"] == "full"
 
 
 def test_arrivals_share_a_write_and_a_late_departure_undoes_no_return(monkeypatch):
