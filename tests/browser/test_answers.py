@@ -130,6 +130,13 @@ def test_times_are_true_or_empty_when_the_clock_moves(new_page, study, moved_ms)
     assert moved is None if moved_ms > 0 else before <= moved < before + HOUR_MS / 2
 
 
+def test_a_study_in_another_language_does_not_pass_for_a_translation(new_page, make_study):
+    page = resume(new_page(), arrive_at("think", make_study(language="de")))
+    button(page, "Weiter").click()
+    expect(page.get_by_role("slider").first).to_be_visible()
+    assert not Event.objects.exists()
+
+
 def test_translation_is_noted_once_a_step_and_is_a_quality_flag(new_page, study, exported):
     page = resume(new_page(), arrive_at("think", study))
     for words in ("Partie 1", "Partie 1 sur 3"):

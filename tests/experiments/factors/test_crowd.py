@@ -14,7 +14,7 @@ from tests.support.players import Rival, tick
 
 pytestmark = [pytest.mark.slow, pytest.mark.alone]
 CROWD = 200
-THREADS = 5  # with more, SQLite gives up on some requests, which a browser would repeat
+THREADS = 20  # as many as the pool of connections to PostgreSQL allows
 
 
 def each_at_once(action, people):
