@@ -1,7 +1,8 @@
 """Counting the people who have a place, at a cost that does not grow with those who have left.
 
-Whether somebody who has left counts can only change by a researcher's decision or by erasure,
-and both revise the study. So each process counts them once, and remembers the sum.
+Whether somebody counts who has left or dropped out can only change by a researcher's decision, by
+erasure, or by their coming back. All of these revise the study. So each process counts such people
+once, and remembers the sum.
 """
 
 from collections import Counter
@@ -10,7 +11,8 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 
 from experiments.models import Participant, Study
 from experiments.models.participant import NO_BATCH_YET
@@ -21,10 +23,19 @@ People = QuerySet[Participant]
 
 def close_a_batch(newcomer: Participant) -> None:
     """Of those who have left since the last newcomer. The study's lock keeps batches in order."""
-    waiting = _humans(newcomer.study_id).filter(batch=NO_BATCH_YET).exclude(exit="")
+    has_left = ~Q(exit="") | Q(held_until__lt=timezone.now())
+    waiting = _humans(newcomer.study_id).filter(has_left, batch=NO_BATCH_YET)
     # Erasure locks a participant and then the study, so waiting for one could be a deadlock.
     unlocked = waiting.select_for_update(no_key=True, skip_locked=True)
     Participant.objects.filter(pk__in=unlocked.values("pk")).update(batch=newcomer.pk)
+
+
+def take_out_of_their_batch(participant: Participant) -> None:
+    """Before anything changes for a locked participant, who may be a dropout coming back."""
+    if participant.batch != NO_BATCH_YET and not participant.exit:
+        participant.batch = NO_BATCH_YET
+        participant.save(update_fields=["batch"])
+        participant.study.revise()
 
 
 def tally(

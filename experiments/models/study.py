@@ -242,6 +242,7 @@ class Study(models.Model):
     def revise(self) -> None:
         """Make every process forget what it remembers of the study."""
         Study.objects.filter(pk=self.pk).update()
+        self.memory = None
 
     def recall(self, name: Hashable, work_out: Callable[[], Known]) -> Known:
         """Something that follows from the design alone. Threads share it, so never change it."""

@@ -13,6 +13,7 @@ from rest_framework import serializers
 
 from experiments.blocks.answers import Reader, milliseconds_field
 from experiments.blocks.registry import installed_tasks, task_class, task_of
+from experiments.blocks.tallies import take_out_of_their_batch
 from experiments.blocks.task import Json, Plan, Screen, Task, Verdict
 from experiments.blocks.texts import labels_of, page_html
 from experiments.models import ExitReason, Participant, Step, Study
@@ -78,6 +79,7 @@ def visit(token: str, *, may_exit: bool = True) -> Iterator[Participant]:
     """
     with transaction.atomic():
         participant = find_participant(token, lock=True)
+        take_out_of_their_batch(participant)
         before = (participant.held_until, participant.version)
         yield participant
         if _has_lapsed(participant):

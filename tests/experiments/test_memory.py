@@ -86,6 +86,9 @@ def test_a_tally_equals_a_fresh_count_whatever_happens_to_people(transactional_d
     assert looked_at == {dropout.row.pk}
     study.participants.filter(exit="").update(held_until=timezone.now())
     assert placed() == everybody - {dropout.row.pk}
+    Person(study).join().post("withdraw/")  # a newcomer puts the dropout into a batch
+    assert placed() == everybody - {dropout.row.pk}
+    assert dropout.row.pk not in looked_at
     dropout.finish()
     with transaction.atomic():  # this batch never comes to be
         Person(study).join()

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiments.blocks.registry import task_of
+from experiments.blocks.tallies import take_out_of_their_batch
 from experiments.judging.task import BOTH
 from experiments.models import Block, ExitReason, Participant, Step
 from experiments.models.memory import remembering
@@ -75,6 +76,7 @@ def catch_up(player_id: int) -> None:
         people = Participant.objects.select_for_update(no_key=True)
         participant = people.get(pk=player.participant_id)
         participant.study = block.study
+        take_out_of_their_batch(participant)
         follow(block, participant)
         participant.save(update_fields=["held_until", "version"])
 
