@@ -3,7 +3,10 @@
 import io
 import time
 import zipfile
+from datetime import timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from analysis.export.archives import queue_export
 from analysis.models import Export, Report
@@ -13,7 +16,7 @@ from experiments.design.presets import rating_study
 from experiments.participation.simulated import queue_participants
 from games.models import Game
 from groundwork.errors import Refused
-from groundwork.jobs.models import Job
+from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import retry_job
 from modeling.models import Batch, Run
 from modeling.runs import queue_run, results_of
@@ -67,10 +70,13 @@ class Desk:
             retry_job(job)
 
     def wait(self, *, at_most: float) -> None:
-        deadline = time.monotonic() + at_most
-        while time.monotonic() < deadline:
+        """Until no job is active, or no chunk has been finished for `at_most` seconds."""
+        since = timezone.now()
+        while True:
             self.retry_lost_jobs()
-            if not Job.objects.filter(status=Job.Status.ACTIVE).exists():
+            recently = timezone.now() - timedelta(seconds=at_most)
+            is_moving = since > recently or Chunk.objects.filter(finished_at__gt=recently).exists()
+            if not is_moving or not Job.objects.filter(status=Job.Status.ACTIVE).exists():
                 return
             time.sleep(0.5)
 

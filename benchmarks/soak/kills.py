@@ -2,7 +2,6 @@
 
 import socket
 import time
-from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
 from urllib.parse import urlsplit
@@ -14,6 +13,7 @@ from benchmarks.launch.servers import Server
 
 # A quarter for each service. A child is one of its processes, which its parent must replace.
 _ROUND = ("web", "worker", "postgres", "redis", "web child", "worker child", "postgres", "redis")
+_SECONDS_TO_RETURN = 120
 
 
 def plan(kills: int, random: Random) -> list[str]:
@@ -22,25 +22,36 @@ def plan(kills: int, random: Random) -> list[str]:
     return victims
 
 
-def is_ready(server: Server, victim: str) -> bool:
-    """To kill what is still starting would prove little."""
-    if victim in ("postgres", "redis"):
+def strike_first_at_work(server: Server, victims: list[str], random: Random) -> str:
+    """Return who it was. To kill what is still starting would prove little."""
+    deadline = time.monotonic() + _SECONDS_TO_RETURN
+    while time.monotonic() < deadline:
+        for victim in dict.fromkeys(victims):
+            if _strike(server, victim, random):
+                return victim
+        time.sleep(0.1)
+    raise RuntimeError(f"These have not gone back to work: {', '.join(sorted(set(victims)))}.")
+
+
+def _strike(server: Server, victim: str, random: Random) -> bool:
+    if victim == "postgres":
+        _restart_postgres(server)
         return True
-    return bool(_working_children(server, victim))
-
-
-def strike(server: Server, victim: str, random: Random) -> None:
+    if victim == "redis":
+        _restart_redis(server)
+        return True
+    service = victim.removesuffix(" child")
+    children = list(filter(_is_at_work, server.programs[service].members()[1:]))
+    if not children:
+        return False
     if victim == "web":
         _restart_web(server)
-    elif victim == "postgres":
-        _restart_postgres(server)
-    elif victim == "redis":
-        _restart_redis(server)
     elif victim == "worker":
         server.programs["worker"].kill()
         server.programs["worker"].start()
     else:
-        random.choice(_working_children(server, victim)).kill()
+        random.choice(children).kill()
+    return True
 
 
 def _restart_web(server: Server) -> None:
@@ -75,19 +86,12 @@ def _restart_redis(server: Server) -> None:
     redis.wait_until_it_answers(lambda: _connect(urlsplit(server.installation.redis_url).port))
 
 
-def _working_children(server: Server, victim: str) -> list[psutil.Process]:
-    service = victim.removesuffix(" child")
-    working = []
-    for child in server.programs[service].members()[1:]:
-        with suppress(psutil.NoSuchProcess):
-            # A worker's children are forks, and work at once. Web's have yet to connect.
-            if service == "worker" or _is_connected(child):
-                working.append(child)
-    return working
-
-
-def _is_connected(process: psutil.Process) -> bool:
-    return any(link.status == psutil.CONN_ESTABLISHED for link in process.net_connections("tcp"))
+def _is_at_work(child: psutil.Process) -> bool:
+    """It then has a connection: a web process from its start, a worker's from its first chunk."""
+    try:
+        return any(link.status == psutil.CONN_ESTABLISHED for link in child.net_connections("tcp"))
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _connect(port: int | None) -> None:

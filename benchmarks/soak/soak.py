@@ -37,10 +37,9 @@ async def soak(server: Server, count: int, random: Random) -> bool:
             longest_stall = max(longest_stall, await _next_acknowledgement(crowd))
             await _at_the_desk(_queue_work, desk=desk, number=number)
             await asyncio.sleep(random.uniform(0, _MOST_GAP_SECONDS))
-            victim = await _first_that_is_ready(server, waiting)
+            victim = await asyncio.to_thread(kills.strike_first_at_work, server, waiting, random)
             waiting.remove(victim)
             print(f"{time.monotonic() - start:5.0f} s  kill {number + 1}: {victim}", flush=True)
-            await asyncio.to_thread(kills.strike, server, victim, random)
         seconds = time.monotonic() - start
         await crowd.finish(at_most=_PATIENCE_SECONDS)
     await _at_the_desk(desk.wait, at_most=_PATIENCE_SECONDS)
@@ -84,19 +83,11 @@ async def _next_acknowledgement(crowd: Crowd) -> float:
     """So that each kill meets a server at work. Return the seconds that it took."""
     before = crowd.count_acknowledged()
     start = time.monotonic()
-    async with asyncio.timeout(_PATIENCE_SECONDS):
-        while crowd.count_acknowledged() == before:
-            await asyncio.sleep(0.05)
+    while crowd.count_acknowledged() == before:
+        if time.monotonic() > start + _PATIENCE_SECONDS:
+            raise RuntimeError(f"Nothing has been acknowledged for {_PATIENCE_SECONDS} s.")
+        await asyncio.sleep(0.05)
     return time.monotonic() - start
-
-
-async def _first_that_is_ready(server: Server, victims: list[str]) -> str:
-    async with asyncio.timeout(_PATIENCE_SECONDS):
-        while True:
-            for victim in dict.fromkeys(victims):
-                if kills.is_ready(server, victim):
-                    return victim
-            await asyncio.sleep(0.2)
 
 
 def _queue_work(desk: Desk, number: int) -> None:

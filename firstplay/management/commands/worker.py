@@ -8,7 +8,6 @@ from django.db import connection
 
 from firstplay.management.base import FirstplayCommand
 from groundwork.errors import InputError
-from groundwork.processes import lower_priority
 
 
 class Command(FirstplayCommand):
@@ -30,7 +29,8 @@ class Command(FirstplayCommand):
             if not app.control.ping([f"celery@{socket.gethostname()}"], timeout=3):
                 raise CommandError("No worker on this machine answered.")
             return
-        lower_priority()  # web processes on this machine go first
         connection.settings_dict["OPTIONS"].pop("pool", None)  # a pool does not survive a fork
-        arguments = ["worker", "--loglevel=WARNING", "--without-gossip", "--without-mingle"]
+        # We use none of these, and with them a worker may not recover from a restart of Redis.
+        unused = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        arguments = ["worker", "--loglevel=WARNING", *unused]
         app.worker_main(arguments + ([f"--concurrency={concurrency}"] if concurrency else []))
