@@ -10,6 +10,7 @@ from typing import Any
 from django.db import connection
 
 from benchmarks.launch import stored
+from benchmarks.launch.clients.log import Log
 from benchmarks.launch.launch import Launch
 from benchmarks.launch.servers import Server
 from benchmarks.soak import kills
@@ -106,7 +107,7 @@ def _faults(server: Server, launch: Launch) -> dict[str, int]:
     people = Participant.objects.filter(study__slug__in=SEATS)
     return {
         "Acknowledged, and not stored": len(stored.lost(server, log)),
-        "Stored more than once": sum(_count_repeated(server, kind) for kind in log.receipts),
+        "Stored more than once": _count_repeated(server, log),
         "People whose page did not reach its end": len(launch.visitors) - log.counts["finished"],
         "People stored twice, or not at all": abs(people.count() - len(launch.visitors)),
         "People who did not complete": people.exclude(exit=ExitReason.COMPLETED).count(),
@@ -119,6 +120,9 @@ def _faults(server: Server, launch: Launch) -> dict[str, int]:
     }
 
 
-def _count_repeated(server: Server, kind: str) -> int:
-    rows = server.installation.ask(stored.QUERIES[kind])
-    return len(rows) - len(set(rows))
+def _count_repeated(server: Server, log: Log) -> int:
+    repeated = 0
+    for kind, receipts in log.receipts.items():
+        copies = Counter(server.installation.ask(stored.QUERIES[kind]))
+        repeated += sum(copies[receipt] > 1 for receipt in receipts)
+    return repeated
