@@ -56,6 +56,8 @@ def _span_of_keys(model: Any) -> int:
 
 def _copy_of(field: Any, copied: list[Any], stride: int) -> str:
     column = f'"{field.column}"'
+    if str(field) == "experiments.Participant.batch":
+        return str(field.default)  # in its original's batch, a copy would never be counted
     if field.primary_key or field.related_model in copied:
         return f"{column} + n * {stride}"
     unique = field.name in _UNIQUE or str(field) == "play.Pair.name"

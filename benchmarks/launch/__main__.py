@@ -1,3 +1,4 @@
+import asyncio
 import os
 import platform
 import resource
@@ -10,9 +11,12 @@ from pathlib import Path
 import uvloop
 from rich.console import Console
 
-from benchmarks.launch.figures import Figures, Results, medians, misses, table_of
+from benchmarks.launch.clients.log import Failure
+from benchmarks.launch.figures import Figure, Figures, Results, medians, misses, table_of
 from benchmarks.launch.scenarios.listed import SCENARIOS, Scenario
 from benchmarks.launch.servers import HERE, PLATFORMS, RELEASE, Server, Servers
+
+_MOST_SECONDS = 900  # clients retry for ever, as browsers do
 
 
 def main() -> None:
@@ -43,7 +47,12 @@ def main() -> None:
 
 def _run(scenario: Scenario, servers: Servers, options: Namespace) -> Results:
     def measure(server: Server) -> Figures:
-        return uvloop.run(scenario.measure(server, _people(scenario, options), options.patience))
+        measuring = scenario.measure(server, _people(scenario, options), options.patience)
+        try:
+            return uvloop.run(asyncio.wait_for(measuring, _MOST_SECONDS))
+        except (Failure, TimeoutError) as error:  # the other platforms are still worth measuring
+            print(f"    It broke off: {error!r}", file=sys.stderr)
+            return {"Measurements that broke off": Figure(1, most=0)}
 
     names = _platforms(scenario, options)
     if scenario.rounds == 1:

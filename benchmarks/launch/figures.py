@@ -40,7 +40,8 @@ Results = Mapping[str, Figures]  # by platform
 def medians(rounds: Sequence[Figures]) -> Figures:
     """But the worst round of a count that must be 0."""
     merged = {}
-    for label, figure in rounds[-1].items():
+    labelled = {label: figure for figures in rounds for label, figure in figures.items()}
+    for label, figure in labelled.items():
         values = [figures[label].value for figures in rounds if label in figures]
         value = max(values) if figure.most == 0 else statistics.median(values)
         merged[label] = replace(figure, value=value)

@@ -82,8 +82,9 @@ class Installation:
     def ask(self, query: str) -> list[tuple[Any, ...]]:
         if self.database_url:
             with psycopg.connect(self.database_url) as connection:
-                return connection.execute(query.encode()).fetchall()
-        with closing(sqlite3.connect(self.home / "firstplay.sqlite3", timeout=60)) as file:
+                cursor = connection.execute(query.encode())
+                return cursor.fetchall() if cursor.description else []
+        with closing(sqlite3.connect(self.home / "firstplay.sqlite3", timeout=60)) as file, file:
             return file.execute(query).fetchall()
 
 

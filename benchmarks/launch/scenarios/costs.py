@@ -1,7 +1,9 @@
 """The server's CPU time for one person, with nobody else there."""
 
 import asyncio
+import math
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import partial
 
 from benchmarks.launch import programs
@@ -17,7 +19,14 @@ _REQUESTS = ("static files", "entry page", "join", "study page", "snapshot", "st
 _STUDIES = ("rating", "watch", "play", "factors")
 _ORIGINALS = 2  # people in each study who go all the way, and of whom the others are copies
 _FEW = 100
+_WARM_UPS = 10
 _JOINS = 30
+
+
+@dataclass(frozen=True)
+class _Cost:
+    first_ms: float  # a process counts the people whom it has not yet seen
+    usual_ms: float
 
 
 async def rater(server: Server, people: int, patience: float) -> Figures:
@@ -46,26 +55,38 @@ async def joining(server: Server, people: int, patience: float) -> Figures:
         await asyncio.gather(*(launch.admit(link, Pace(pieces=0)) for link in links))
     figures = launch.soundness()
     server.multiply_people(_FEW // _ORIGINALS)
-    early = {study: await _ms_a_join(server, study) for study in studies}
-    server.multiply_people(max(2, round(people / (_FEW + _JOINS))))
+    early = {study: await _cost_of_joining(server, study) for study in studies}
+    # Those who have only joined drop out, and are copied with the rest.
+    server.installation.ask(
+        "UPDATE experiments_participant SET held_until = started_at WHERE exit = ''"
+    )
+    server.multiply_people(max(2, math.ceil(people / (_FEW + 1 + _WARM_UPS + _JOINS))))
     for study in studies:
-        late = await _ms_a_join(server, study)
+        late = await _cost_of_joining(server, study)
         figures |= {
-            f"CPU to join {study} after {_FEW}": Figure(early[study], "ms"),
-            f"CPU to join {study} after about {people:,}": Figure(late, "ms").compared(),
-            f"  growth in {study}": Figure(late / early[study], "times", most=1.5),
+            f"CPU to join {study} after {_FEW}": Figure(early[study].usual_ms, "ms"),
+            f"CPU to join {study} after {people:,}": Figure(late.usual_ms, "ms").compared(),
+            f"  growth in {study}": Figure(
+                late.usual_ms / early[study].usual_ms, "times", most=1.5
+            ),
+            f"  for the first to join {study} after them": Figure(late.first_ms, "ms"),
         }
     return figures
 
 
-async def _ms_a_join(server: Server, study: str) -> float:
+async def _cost_of_joining(server: Server, study: str) -> _Cost:
     """Without the static files, which cost the same in any study and would hide a growth."""
     person = Person(server, f"/s/{study}/", Pace(), Log())
     person.browser.skips_static_files = True
-    await person.join()  # to warm up
-    before = server.cpu_seconds()
-    for _ in range(_JOINS):
-        await person.join()
-    spent = server.cpu_seconds() - before
-    await person.browser.close()
-    return 1000 * spent / _JOINS
+    processes = server.processes()
+
+    async def ms_a_join(joins: int) -> float:
+        before = programs.cpu_seconds(processes)
+        for _ in range(joins):
+            await person.join()
+        return 1000 * (programs.cpu_seconds(processes) - before) / joins
+
+    async with person.browser.session:
+        first_ms = await ms_a_join(1)
+        await ms_a_join(_WARM_UPS)
+        return _Cost(first_ms, await ms_a_join(_JOINS))
