@@ -83,7 +83,9 @@ def _restart_redis(server: Server) -> None:
     redis.kill()
     time.sleep(0.3)  # long enough for somebody to miss it
     redis.start()
-    redis.wait_until_it_answers(lambda: _connect(urlsplit(server.installation.redis_url).port))
+    port = urlsplit(server.installation.redis_url).port
+    assert port
+    redis.wait_until_it_answers(lambda: _connect(port))
 
 
 def _is_at_work(child: psutil.Process) -> bool:
@@ -94,5 +96,5 @@ def _is_at_work(child: psutil.Process) -> bool:
         return False
 
 
-def _connect(port: int | None) -> None:
+def _connect(port: int) -> None:
     socket.create_connection(("127.0.0.1", port)).close()
