@@ -45,7 +45,7 @@ PROXIES = env.str("FIRSTPLAY_PROXIES", "") or "127.0.0.1,::1"
 
 # PostgreSQL allows 100 connections by default. A worker takes two: one works, one renews its lease.
 _WORKERS = min(os.cpu_count() or 1, 24)
-CONNECTIONS_PER_WEB_PROCESS = 21  # 8 for requests, 10 for live play, and 3 for health and jobs
+CONNECTIONS_PER_WEB_PROCESS = 21  # 9 for requests, 10 for live play, and 2 for health and jobs
 THREADS = max(1, env.int("FIRSTPLAY_THREADS", _WORKERS))
 REDIS_URL = env.str("REDIS_URL", "")
 DATABASE_URL = env.str("DATABASE_URL", "")

@@ -37,9 +37,8 @@ class Handler(ASGIHandler):
     async def _answer(
         self, scope: Any, body: IO[bytes], send: Any, hung_up: asyncio.Future[Any]
     ) -> None:
-        lane = self.lanes.of(scope["path"])
-        if not self.lanes.has_room_in(lane):
-            lane = self.lanes.door
+        lane = self.lanes.with_room_for(scope["path"]) or self.lanes.door
+        if lane is self.lanes.door:
             scope[MUST_WAIT] = True
         # An answer is stored even if its tab has been closed, since nobody may send it again.
         is_an_answer = lane is self.lanes.participants and scope["method"] == "POST"

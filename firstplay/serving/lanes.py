@@ -4,53 +4,76 @@ More threads would only take the interpreter from each other, and from whoever h
 """
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
-# With this many participants' requests under way, the server is too busy for newcomers.
-_CROWDED = 40
+# The longest waits that a request is let in for. A browser gives up on one after 15 s.
+_SECONDS_FOR_PARTICIPANTS = 10
+_SECONDS_TO_CONSENT = 6
+_SECONDS_FOR_THE_ENTRY_PAGE = 3  # less, so that whoever has read the consent form comes first
+_SECONDS_FOR_RESEARCHERS = 30
+# If participants must wait longer than this, no newcomer is let in.
+_CROWDED_SECONDS = 0.5
 
 
 class Lane:
-    def __init__(self, name: str, *, threads: int, most_requests: int) -> None:
+    def __init__(self, name: str, *, threads: int) -> None:
         self._executor = ThreadPoolExecutor(threads, f"firstplay-{name}")
-        self._most_requests = most_requests
-        self.requests = 0  # running or waiting
+        self._threads = threads
+        self._requests = 0  # running or waiting
+        self._usual_seconds = 0.02  # a moving average, so that the limits suit any machine
 
     @property
-    def is_full(self) -> bool:
-        return self.requests >= self._most_requests
+    def wait_seconds(self) -> float:
+        """How long a further request would probably wait for a thread."""
+        waiting = max(0, self._requests - self._threads)
+        return waiting * self._usual_seconds / self._threads
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        self.requests += 1
+        self._requests += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._executor, work)
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._executor, partial(self._timed, work))
         finally:
-            self.requests -= 1
+            self._requests -= 1
+
+    def _timed(self, work: Callable[[], Result]) -> Result:
+        start = time.monotonic()
+        result = work()
+        seconds = min(time.monotonic() - start, 1)  # one long stall says little of the next request
+        self._usual_seconds += (seconds - self._usual_seconds) / 20
+        return result
 
 
 class Lanes:
     """Each thread may hold a connection, so the pool in settings.py must have room for all."""
 
     def __init__(self) -> None:
-        # A full queue takes a few seconds, well within the 15 after which a browser tries again.
-        self.participants = Lane("participants", threads=3, most_requests=1000)
-        self.newcomers = Lane("newcomers", threads=1, most_requests=150)
-        self.researchers = Lane("researchers", threads=4, most_requests=100)
-        # For /health/, and for asking people to wait. Both are quick.
-        self.door = Lane("door", threads=2, most_requests=0)
+        self.participants = Lane("participants", threads=3)
+        self.newcomers = Lane("newcomers", threads=1)
+        self.researchers = Lane("researchers", threads=4)
+        self.door = Lane("door", threads=1)  # asks people to wait
+        self.health = Lane("health", threads=1)
 
-    def of(self, path: str) -> Lane:
+    def with_room_for(self, path: str) -> Lane | None:
+        """The request's own lane, unless it would wait too long there."""
+        if path == "/health/":
+            return self.health
         if path.startswith(("/p/", "/api/p/")):
-            return self.participants
-        if path.startswith(("/s/", "/api/s/")):
-            return self.newcomers
-        return self.door if path == "/health/" else self.researchers
+            return _within(self.participants, _SECONDS_FOR_PARTICIPANTS)
+        if not path.startswith(("/s/", "/api/s/")):
+            return _within(self.researchers, _SECONDS_FOR_RESEARCHERS)
+        if self.participants.wait_seconds > _CROWDED_SECONDS:
+            return None
+        if path.startswith("/api/"):
+            return _within(self.newcomers, _SECONDS_TO_CONSENT)
+        return _within(self.newcomers, _SECONDS_FOR_THE_ENTRY_PAGE)
 
-    def has_room_in(self, lane: Lane) -> bool:
-        if lane is self.newcomers and self.participants.requests >= _CROWDED:
-            return False
-        return lane is self.door or not lane.is_full
+
+def _within(lane: Lane, seconds: float) -> Lane | None:
+    return lane if lane.wait_seconds <= seconds else None

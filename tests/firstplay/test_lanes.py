@@ -74,7 +74,7 @@ def test_newcomers_wait_on_a_calm_page_while_people_who_are_in_go_on(handler, ma
     person = Person(study).join()
 
     async def crowd():
-        async with Jam(handler.lanes.newcomers, 150):
+        async with Jam(handler.lanes.newcomers, 400):
             newcomer = Browser(handler, study.entry_path)
             assert await newcomer.reply() == 503
             assert "Einen Moment, bitte" in newcomer.text
@@ -89,9 +89,20 @@ def test_newcomers_wait_on_a_calm_page_while_people_who_are_in_go_on(handler, ma
     asyncio.run(crowd())
 
 
+def test_whoever_has_read_the_consent_form_comes_before_other_newcomers(handler, study):
+    async def crowd():
+        async with Jam(handler.lanes.newcomers, 200):
+            assert await Browser(handler, study.entry_path).reply() == 503
+            declining = Browser(handler, f"/api{study.entry_path}decline/", {"key": "k" * 32})
+            await settle()
+        assert await declining.reply() == 200
+
+    asyncio.run(crowd())
+
+
 def test_newcomers_give_way_to_a_queue_of_people_who_are_in(handler, study):
     async def crowd():
-        async with Jam(handler.lanes.participants, 40):
+        async with Jam(handler.lanes.participants, 100):
             assert await Browser(handler, study.entry_path).reply() == 503
             assert await Browser(handler, "/admin/login/").reply() == 200
 
@@ -102,7 +113,7 @@ def test_busy_researchers_hold_up_no_participant(handler, study):
     person = Person(study).join()
 
     async def crowd():
-        async with Jam(handler.lanes.researchers, 100):
+        async with Jam(handler.lanes.researchers, 7000):
             assert await Browser(handler, "/admin/login/").reply() == 503
             assert await Browser(handler, person.api).reply() == 200
             assert await Browser(handler, study.entry_path).reply() == 200
