@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +20,7 @@ from groundwork.errors import Refused
 from groundwork.folders import zip_folder
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job
+from groundwork.portions import delete_in_portions, portions_to_write
 
 JOB_KIND = "export"
 KEPT = 5  # for each study
@@ -42,8 +44,7 @@ def queue_export(study: Study, *, excel: bool) -> Export:
 def _discard(export: Export) -> None:
     """A piece at a time, since participants wait while SQLite writes."""
     Export.objects.filter(pk=export.pk).update(finished_at=None)  # it is no longer offered
-    for piece_id in list(export.pieces.values_list("pk", flat=True)):
-        export.pieces.filter(pk=piece_id).delete()
+    delete_in_portions(export.pieces.all(), 1)
     export.delete()
 
 
@@ -64,7 +65,8 @@ def _store(export: Export, archive: IO[bytes]) -> None:
     digest = hashlib.sha256()
     piece_ids = []
     archive.seek(0)
-    while data := archive.read(_PIECE_BYTES):
+    pieces = iter(partial(archive.read, _PIECE_BYTES), b"")
+    for (data,) in portions_to_write(pieces, 1):
         digest.update(data)
         with transaction.atomic():
             export.study.lock()  # so that an erasure misses no piece

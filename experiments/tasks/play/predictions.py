@@ -69,8 +69,8 @@ def predict_match(*, match_id: int, others: Sequence[int] = ()) -> None:
     for move, distribution_id in zip(moves, found, strict=True):
         move.distribution_id = distribution_id
     offers = list(DrawOffer.objects.filter(match__in=reached).order_by("match_id", "number"))
-    for offer in offers:
-        _play_on(offer, reached[offer.match_id][offer.pieces], agent, seed=study.model_seed)
+    offered_at = {offer: reached[offer.match_id][offer.pieces] for offer in offers}
+    _play_on(offered_at, agent, seed=study.model_seed)
     with storing_for(study):
         still_there = set(matches.values_list("pk", flat=True))
         # These rows exist, so this only updates them, several times as fast as `bulk_update`.
@@ -84,11 +84,14 @@ def predict_match(*, match_id: int, others: Sequence[int] = ()) -> None:
         matches.update(predicted_by=_settings_of(study))
 
 
-def _play_on(offer: DrawOffer, position: Position, agent: Agent, *, seed: int) -> None:
-    if not position.outcome:
-        offer.pool = pools.find_pool(position, agent, agent, seed=seed)
-        for batch in list(pools.missing_batches(offer.pool, GAMES_FROM_AN_OFFER)):
-            pools.fill_batch(**batch)
+def _play_on(offered_at: dict[DrawOffer, Position], agent: Agent, *, seed: int) -> None:
+    """Give each offer a full pool of self-play from its position, unless the game was over."""
+    offers = [offer for offer, position in offered_at.items() if not position.outcome]
+    found = list(pools.find_pools([(offered_at[one], agent, agent) for one in offers], seed=seed))
+    for offer, pool in zip(offers, found, strict=True):
+        offer.pool = pool
+    for batch in list(pools.all_missing_batches((pool, GAMES_FROM_AN_OFFER) for pool in found)):
+        pools.fill_batch(**batch)
 
 
 def _settings_of(study: Study) -> str:

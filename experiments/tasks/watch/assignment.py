@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count
 
 from experiments.blocks.games import create_trials
-from experiments.blocks.tallies import People
+from experiments.blocks.tallies import People, count_arrivals
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant, Trial
 from experiments.tasks.watch.models import Viewing
@@ -41,7 +41,7 @@ def _stimuli_of(block: Block) -> dict[int, list[int]]:
 
 def has_room(task: JudgingTask) -> bool:
     kind = Participant.Kind.HUMAN
-    if task.study.participants.filter(kind=kind).count() < task.places():
+    if count_arrivals(task.study, kind) < task.places():
         return True  # too few have come to meet the target
     watchers = _watchers(task, kind, task.cell_conditions)
     return any(count < task.settings.target for count in watchers.values())
