@@ -43,7 +43,7 @@ SCENARIOS = {
         rounds=5,
     ),
     "joining": Scenario(
-        "The cost of joining after {people:,} others, of whom 7 in 10 finished and the rest dropped out",
+        "The cost of joining after {people:,} others: 7 in 10 finished, the rest dropped out",
         costs.joining,
         people=5000,
         seeds=("rating", "watch", "play", "factors"),
