@@ -43,10 +43,10 @@ class Game(models.Model):
         for codes in portions(categories):
             stored = cls.objects.in_bulk(codes, field_name="code")
             new = [
-                cls(code=code, category=categories[code]) for code in codes if code not in stored
+                Game(code=code, category=categories[code]) for code in codes if code not in stored
             ]
             if new:
-                cls.objects.bulk_create(new, ignore_conflicts=True)
+                Game.objects.bulk_create(new, ignore_conflicts=True)
                 stored = cls.objects.in_bulk(codes, field_name="code")
             games += (stored[code] for code in codes)
         return games

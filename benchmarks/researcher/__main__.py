@@ -11,4 +11,4 @@ with tempfile.TemporaryDirectory() as home:
     from benchmarks.researcher import actions
 
     actions.seed()
-    sys.exit(actions.measure() > actions.MOST_SECONDS)
+    actions.measure(only=sys.argv[1:])

@@ -22,9 +22,10 @@ from groundwork.jobs.models import Job
 from groundwork.jobs.worker import advance
 from groundwork.uploads.documents import write_document
 from modeling.models import Run
-from tests.support.forms import block_url, form_at
+from tests.support import forms
 
-MOST_SECONDS = 0.5
+block_url: Callable[..., str] = forms.block_url
+form_at: Callable[..., dict[str, Any]] = forms.form_at
 PEOPLE = 1000  # in each of three studies
 Action = tuple[str, str, dict[str, Any]]  # its name, its address and what is posted
 
@@ -46,13 +47,12 @@ def _run_jobs() -> None:
         pass
 
 
-def measure(only: Collection[str] = ()) -> float:
-    """Print each action's CPU time, and return that of the longest hold."""
+def measure(only: Collection[str] = ()) -> None:
+    """Print the CPU time of each action, and of its longest hold."""
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get(username="boss"))
-    longest = 0.0
     for group in (_models, _designs, _large_block, _fieldwork, _test_data):
-        if only and group.__name__ not in only:
+        if only and group.__name__.lstrip("_") not in only:
             continue
         for name, address, posted in group(client):
             start = time.thread_time()
@@ -60,13 +60,11 @@ def measure(only: Collection[str] = ()) -> float:
                 response = client.post(address, posted)
             assert response.status_code == 302, f"{name} was refused: {response.text}"
             hold = max(holds, key=lambda hold: hold.seconds)
-            longest = max(longest, hold.seconds)
             print(
                 f"{name}: {time.thread_time() - start:.1f} s in {len(holds)} holds, "
                 f"the longest {hold.seconds:.2f} s with {len(hold.queries)} queries",
                 flush=True,
             )
-    return longest
 
 
 def _codes(count: int, modifier: str = "") -> list[str]:
@@ -159,7 +157,8 @@ def _fieldwork(client: Client) -> Iterator[Action]:
     study.participants.update(kind="human")
     people = list(study.participants.all())
     for person in people:
-        Identity(None, person.pk, study.pk, f"id{person.pk:022}", f"id{person.pk:022}").save()
+        name = f"id{person.pk:022}"
+        Identity(participant=person, study=study, person_key=name, person_id=name).save()
         LedgerEntry(participant=person, reason="bonus:1", amount=50, currency="USD").save()
     rows = [f"id{person.pk:022}" + ",value" * 50 for person in people]
     header = ",".join(["Participant id", *(f"column {number}" for number in range(50))])

@@ -134,7 +134,7 @@ class RowsField(StructuredField):
             raise InputError(f"{sheet.name} needs a header row with {' and '.join(needed)}.")
         if not sheet.first_rows:
             raise InputError(f"{sheet.name} has no rows below its header.")
-        found = {}
+        found: dict[str, list[str]] = {}
         for number, cells in sheet.rows:
             if len(found) == self.most:
                 raise sheet.refusal(number, f"there can be at most {self.most} rows.")

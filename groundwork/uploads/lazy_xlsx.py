@@ -46,7 +46,7 @@ class Workbook:
         """Each row's number, and its cells with their `column`, `value` and `is_uncomputed`."""
         parser = _Parser(
             io.BytesIO(xml),
-            self._strings,  # type: ignore[arg-type]
+            self._strings,
             data_only=True,
             epoch=self._book.epoch,
             date_formats=self._book._date_formats,

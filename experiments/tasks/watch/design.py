@@ -1,7 +1,7 @@
 """A watch block's stimuli in a design file, so that a replication shows the very same matches."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from itertools import chain
 
 from django import forms
 
@@ -9,7 +9,7 @@ from experiments.blocks.task import Json
 from experiments.models import Block
 from experiments.tasks.play.models import Match
 from experiments.tasks.watch.models import Stimulus, Stop
-from experiments.tasks.watch.sources import ranked
+from experiments.tasks.watch.sources import ranks_by_game
 from experiments.tasks.watch.stops import STAGES
 from games import IllegalMove, Position, format_code, parse_code
 from games.models import Game
@@ -53,7 +53,7 @@ def stops_of(stimulus: Stimulus, moves: Iterable[int]) -> list[Stop]:
 
 def restore_stimuli(block: Block, items: list[Json]) -> None:
     games = {game.code: game for game in block.all_games}
-    recorded = cache(partial(_recorded_by_rank, block))
+    recorded = _recorded(block)
     stimuli: dict[tuple[Game, str], Stimulus] = {}
     stops = []
     for number, item in enumerate(items, 1):
@@ -62,7 +62,7 @@ def restore_stimuli(block: Block, items: list[Json]) -> None:
         game = stimulus.game
         if stimuli.setdefault((game, str(stimulus.cells)), stimulus) is not stimulus:
             raise InputError(f"{where} repeats an earlier match of {game}. Give each match once.")
-        stimulus.match = _original(stimulus, recorded(game).get(stimulus.rank))
+        stimulus.match = _original(stimulus, recorded.get(stimulus.rank))
         stops += stops_of(stimulus, moves)
     create_in_portions(stimuli.values())
     create_in_portions(stops)
@@ -91,14 +91,13 @@ def _read(
     return Stimulus(block=block, game=game, cells=cells, **item), stops
 
 
-def _recorded_by_rank(block: Block, game: Game) -> dict[int, int]:
-    """The keys of the game's matches in the block's source."""
-    if not block.source_id:
-        return {}
-    return dict(ranked(block, game, Match.objects.filter(pair__study=block.source_id, game=game)))
+def _recorded(block: Block) -> dict[int, int]:
+    """The keys of the matches in the block's source, by their ranks."""
+    matches = Match.objects.filter(pair__study=block.source_id or 0)
+    return dict(chain.from_iterable(ranks_by_game(block, matches).values()))
 
 
 def _original(stimulus: Stimulus, key: int | None) -> Match | None:
     """The match with that key, if the stimulus is a copy of it."""
-    match = Match.objects.filter(pk=key).first() if key else None
+    match = Match.objects.filter(pk=key, game=stimulus.game).first() if key else None
     return match if match and match.cells == stimulus.cells else None

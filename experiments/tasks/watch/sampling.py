@@ -13,7 +13,7 @@ from experiments.tasks.watch.design import stops_of
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.predictions import queue_stops
 from experiments.tasks.watch.settings import sampled_by, settings_of
-from experiments.tasks.watch.sources import eligible
+from experiments.tasks.watch.sources import eligible, ranks_by_game, usable_matches
 from experiments.tasks.watch.stops import choose_stops
 from games.models import Game
 from groundwork.errors import Refused
@@ -134,11 +134,13 @@ def _fill_from_source(block: Block, games: list[Game]) -> None:
     kept_by_game = defaultdict(list)
     for stimulus in block.stimuli.all():
         kept_by_game[stimulus.game_id].append(stimulus)
+    ranks = ranks_by_game(block, usable_matches(block).filter(game__in=games))
     chosen = []
     for game in games:
         kept = kept_by_game[game.pk]
         wanted = settings_of(block).matches_per_game - len(kept)
-        chosen += _first_new(eligible(block, game, after=_last_rank(kept)), kept, wanted)
+        found = eligible(block, game, after=_last_rank(kept), ranks=ranks[game.code])
+        chosen += _first_new(found, kept, wanted)
     _add(block, chosen)
     queue_stops(block.study)
 

@@ -1,5 +1,6 @@
 """A game's eligible matches, in an order that the block's seed fixes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from random import Random
 
@@ -20,9 +21,21 @@ SELF_PLAY_TRIES = 500  # in some games a long match is rare, and in some impossi
 _READ_AT_ONCE = 10  # of a game's matches, since only the first few are wanted
 
 
-def eligible(block: Block, game: Game, *, after: int) -> Iterator[Stimulus]:
-    """Unsaved stimuli: first those whose rank is above `after`, then round to the rest."""
-    found = _recorded(block, game, after) if block.source_id else _self_play(block, game, after)
+Ranks = list[tuple[int, int]]  # of recorded matches, each with its key
+
+
+def eligible(
+    block: Block, game: Game, *, after: int, ranks: Ranks | None = None
+) -> Iterator[Stimulus]:
+    """Unsaved stimuli: first those whose rank is above `after`, then round to the rest.
+
+    The game's `ranks` among the `usable_matches` save looking for them again.
+    """
+    if block.source_id and ranks is None:
+        ranks = ranks_by_game(block, usable_matches(block).filter(game=game))[game.code]
+    found = (
+        _self_play(block, game, after) if ranks is None else _recorded(block, game, after, ranks)
+    )
     fewest_moves = settings_of(block).fewest_moves
     return (stimulus for stimulus in found if len(stimulus.cells) >= fewest_moves)
 
@@ -33,27 +46,27 @@ def spoilt_pairs(block: Block) -> QuerySet[Pair]:
     return Pair.objects.filter(players__participant__in=people.exclude(pk__in=people.usable()))
 
 
-def ranked(block: Block, game: Game, matches: QuerySet[Match]) -> list[tuple[int, int]]:
-    """The rank and the key of each of these matches of the game.
-
-    By the pair's name, so that every installation samples the published data alike.
-    """
-    seed = settings_of(block).sample_seed
-    found = []
-    for key, name, number in matches.values_list("pk", "pair__name", "round"):
-        later_round = f"|{number}" if number > 1 else ""  # a first keeps its released rank
-        found.append((Random(f"{seed}|{game}|{name}{later_round}").getrandbits(62), key))
-    return found
-
-
-def _recorded(block: Block, game: Game, after: int) -> Iterator[Stimulus]:
-    settings = settings_of(block)
+def usable_matches(block: Block) -> QuerySet[Match]:
     endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
-    matches = Match.objects.filter(pair__study=block.source_id, game=game, ending__in=endings)
+    matches = Match.objects.filter(pair__study=block.source_id, ending__in=endings)
     matches = matches.played_in_earnest().exclude(pair__in=spoilt_pairs(block))
-    if settings.people_only:
+    if settings_of(block).people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
-    in_turn = sorted(ranked(block, game, matches), key=lambda entry: (entry[0] <= after, entry))
+    return matches
+
+
+def ranks_by_game(block: Block, matches: QuerySet[Match]) -> dict[str, Ranks]:
+    """By the pair's name, so that every installation samples the published data alike."""
+    seed = settings_of(block).sample_seed
+    ranks = defaultdict(list)
+    for key, code, name, number in matches.values_list("pk", "game__code", "pair__name", "round"):
+        later_round = f"|{number}" if number > 1 else ""  # a first keeps its released rank
+        ranks[code].append((Random(f"{seed}|{code}|{name}{later_round}").getrandbits(62), key))
+    return ranks
+
+
+def _recorded(block: Block, game: Game, after: int, ranks: Ranks) -> Iterator[Stimulus]:
+    in_turn = sorted(ranks, key=lambda entry: (entry[0] <= after, entry))
     for portion in portions(in_turn, _READ_AT_ONCE):
         read = Match.objects.select_related("pair").in_bulk([key for _, key in portion])
         for rank, key in portion:
