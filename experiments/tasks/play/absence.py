@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from django.db.models import Max
 from django.utils import timezone
 
-from experiments.models import Block
+from experiments.models import Study
+from experiments.models.memory import remembering
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import PlaySettings, settings_of
@@ -78,13 +79,14 @@ class Clocks:
 
 def read_clocks(pair: Pair, match: Match) -> list[Clocks]:
     """For a pair whose current match is `match`."""
-    block = Block.objects.select_related("study").get(pk=pair.block_id).as_in(pair.levels)
-    idle_minutes = block.study.idle_minutes
+    study = remembering(Study.objects.get(pk=pair.study_id))
+    block = study.block_with(pair.block_id).as_in(pair.levels)
+    idle_minutes = study.idle_minutes
     since = reachable_since(pair)
     players = list(pair.players.select_related("participant").order_by("side"))
     clocks = []
     for player in players:
-        player.participant.study = block.study  # which saves a query
+        player.participant.study = study  # which saves a query
         awaited = _awaited_since(player, players, match, idle_minutes)
         silent = _missing_moves_since(player, match) or awaited
         step = player.participant.current_step

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext
 
 from experiments.blocks.answers import MAX_MS
@@ -13,6 +13,7 @@ from experiments.participation.flow import find_participant
 from experiments.tasks.play import lobby, pairs, referee
 from experiments.tasks.play.models import Player
 from groundwork.errors import InputError, Refused, quoted
+from groundwork.queries import prepared
 
 MAX_MESSAGE_BYTES = 1000
 
@@ -31,8 +32,7 @@ _ACTIONS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
 
 def find_player(token: str) -> Player:
     """Of the last play block that they have reached, or else of the first."""
-    theirs = Player.objects.filter(participant__token=token, participant__started_at__isnull=False)
-    found = list(theirs.select_related("participant__study")[:2])
+    found = _players_of(token)
     if len(found) == 1:
         return found[0]
     participant = find_participant(token)
@@ -44,6 +44,12 @@ def find_player(token: str) -> Player:
     if not player:
         raise Refused(gettext("This study has no live play."))
     return player
+
+
+@prepared
+def _players_of(token: str) -> QuerySet[Player]:
+    theirs = Player.objects.filter(participant__token=token, participant__started_at__isnull=False)
+    return theirs.select_related("participant__study")
 
 
 def perform(player_id: int, message: Any) -> None:

@@ -7,6 +7,7 @@ They leave word in `Player.due`, for the participant's next request or the next 
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.blocks.registry import task_of
@@ -23,6 +24,7 @@ from experiments.tasks.play.pairs import review_pair
 from experiments.tasks.play.push import update_players
 from experiments.tasks.play.settings import TO_THE_EXIT, settings_of
 from experiments.tasks.play.steps import match_steps
+from groundwork.queries import prepared
 
 _PAIRED_HOLD = timedelta(days=1)  # a pair has its own rules for absence
 _EXITS: dict[str, str] = {
@@ -33,12 +35,12 @@ _EXITS: dict[str, str] = {
 
 def follow(block: Block, participant: Participant) -> None:
     """The caller has locked the participant, and saves their version and their hold."""
-    players = block.players.filter(participant=participant)
     if participant.exit:
-        pair_id = players.get().pair_id
+        pair_id = block.players.get(participant=participant).pair_id
         if pair_id:
             review_pair(pair_id)  # so that their partner hears of it at once
-    player = players.select_for_update(no_key=True).get()
+    [player] = _lock_player(block.pk, participant.pk)
+    player.block = block
     player.participant = participant
     if player.due:
         if not participant.exit:
@@ -50,6 +52,12 @@ def follow(block: Block, participant: Participant) -> None:
     elif player.lobby_until and not in_lobby:  # they have withdrawn
         _pay_for_waiting(player)
         update_players([player], lobby_until=None)
+
+
+@prepared
+def _lock_player(block_id: int, participant_id: int) -> QuerySet[Player]:
+    players = Player.objects.select_for_update(no_key=True)
+    return players.filter(block=block_id, participant=participant_id)
 
 
 def has_to_follow(block: Block, participant: Participant) -> bool:

@@ -2,12 +2,14 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.models import Participant
 from experiments.participation.uptime import up_since
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.presence import reachable_since
+from groundwork.queries import prepared
 
 # For the turn's way to the browser and the move's way back, together.
 NETWORK_ALLOWANCE = timedelta(seconds=2)
@@ -31,8 +33,12 @@ def has_run_out(match: Match) -> bool:
 
 
 def overdue_matches() -> list[int]:
-    timed = Match.objects.live().filter(move_limit_seconds__gt=0).select_related("game", "pair")
-    return [match.pk for match in timed if has_run_out(match)]
+    return [match.pk for match in _timed_matches() if has_run_out(match)]
+
+
+@prepared
+def _timed_matches() -> QuerySet[Match]:
+    return Match.objects.live().filter(move_limit_seconds__gt=0).select_related("game", "pair")
 
 
 def _may_have_run_out(match: Match) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from random import Random
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from experiments.blocks.factors import versions_of
@@ -18,6 +18,7 @@ from experiments.tasks.play.models import DrawOffer, Match, Pair
 from experiments.tasks.play.rehearsal import rehearse
 from experiments.tasks.play.settings import Opponents, settings_of
 from groundwork.errors import Refused
+from groundwork.queries import prepared
 from modeling import Agent, IntuitiveGamer, simulate
 from modeling.mixtures import parse_mixture
 
@@ -52,12 +53,16 @@ def deadline(pair: Pair, match: Match) -> datetime | None:
 
 def due_matches() -> list[Match]:
     """Those whose model has paused for long enough. Whoever has waited longest comes first."""
-    with_a_model = Match.objects.live().exclude(model_agent="")
-    matches = with_a_model.select_related("game", "pair").prefetch_related("pair__block")
-    due_at = {match: _due_at(match) for match in matches}
+    due_at = {match: _due_at(match) for match in _matches_with_a_model()}
     now = timezone.now()
     due = {match: moment for match, moment in due_at.items() if moment and moment <= now}
     return sorted(due, key=due.__getitem__)
+
+
+@prepared
+def _matches_with_a_model() -> QuerySet[Match]:
+    matches = Match.objects.live().exclude(model_agent="")
+    return matches.select_related("game", "pair").prefetch_related("pair__block")
 
 
 def may_think_long(match: Match) -> bool:

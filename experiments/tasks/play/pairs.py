@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -16,6 +17,7 @@ from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.push import update_players
 from experiments.tasks.play.settings import settings_of
 from groundwork.errors import Refused
+from groundwork.queries import prepared
 
 _AFRESH = {"ready_for": 0, "ready_at": None, "answer_by": None, "hurried": False, "may_end": False}
 
@@ -84,13 +86,22 @@ def review_pair(pair_id: int) -> None:
 def _locked(pair_id: int | None) -> Iterator[tuple[Pair | None, Match | None]]:
     """The pair unless it has ended, and the match that it is playing or is to play next."""
     with transaction.atomic():
-        running = Pair.objects.filter(pk=pair_id or 0, ending="")
-        pair = running.select_for_update(no_key=True).first()
-        if not pair:
-            yield None, None
-            return
-        left = pair.matches.select_for_update(no_key=True).filter(ending="")
-        yield pair, left.order_by("number").first()
+        pair = next(iter(_lock_pair(pair_id or 0)), None)
+        match = next(iter(_lock_next_match(pair.pk)), None) if pair else None
+        if match and pair:
+            match.pair = pair
+        yield pair, match
+
+
+@prepared
+def _lock_pair(pair_id: int) -> QuerySet[Pair]:
+    return Pair.objects.select_for_update(no_key=True).filter(pk=pair_id, ending="")
+
+
+@prepared
+def _lock_next_match(pair_id: int) -> QuerySet[Match]:
+    left = Match.objects.select_for_update(no_key=True).filter(pair=pair_id, ending="")
+    return left.order_by("number")[:1]
 
 
 @contextmanager

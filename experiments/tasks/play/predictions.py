@@ -1,5 +1,6 @@
 """What the model makes of each finished match: every position, and every draw offer."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -22,11 +23,14 @@ _GAMES_OF_EFFORT_A_MATCH = 50  # about one match in eight has an offer
 _MOST_MOVES_A_CHUNK = 2000
 
 
-@transaction.atomic
 def queue_matches(study: Study) -> list[Job]:
     """Queue the finished matches that are neither done nor queued; return the jobs to wait for."""
+    return _queue(study, Match.objects.filter(pair__study=study).exclude(ending=""))
+
+
+@transaction.atomic
+def _queue(study: Study, ended: QuerySet[Match]) -> list[Job]:
     study.lock()
-    ended = Match.objects.filter(pair__study=study).exclude(ending="")
     new = list(ended.filter(needs_job=True).values_list("pk", flat=True))
     Match.objects.filter(pk__in=new).update(needs_job=False)
     wanted = ended.exclude(predicted_by=_settings_of(study)).order_by("pk")
@@ -47,9 +51,11 @@ def _matches_per_chunk(study: Study, matches: QuerySet[Match]) -> int:
 
 def queue_new_matches() -> None:
     """Ending a match only marks it, because waking a worker must not hold up a move."""
-    studies = Match.objects.filter(needs_job=True).values("pair__study")
-    for study in Study.objects.filter(pk__in=studies):
-        queue_matches(study)
+    by_study = defaultdict(list)
+    for match_id, study_id in Match.objects.filter(needs_job=True).values_list("pk", "pair__study"):
+        by_study[study_id].append(match_id)
+    for study in Study.objects.filter(pk__in=by_study):
+        _queue(study, Match.objects.filter(pk__in=by_study[study.pk]))
 
 
 def predict_match(*, match_id: int, others: Sequence[int] = ()) -> None:

@@ -1,13 +1,15 @@
 """A game's matches follow each other, practice first."""
 
 from random import Random
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import QuerySet
 
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.settings import settings_of
 from games.models import Game
+from groundwork.queries import prepared
 
 
 def create_matches(pair: Pair, players: list[Player], games: list[Game], rng: Random) -> None:
@@ -35,12 +37,23 @@ def create_matches(pair: Pair, players: list[Player], games: list[Game], rng: Ra
 
 def show_round(match: Match) -> Json:
     """Screens count a game's practice and its other rounds each by themselves."""
-    so_far = Q(number__lte=match.number)
-    alike = Q(game=match.game_id, practice=match.practice)
-    counts = Match.objects.filter(pair=match.pair_id).aggregate(
-        game_number=Count("pk", filter=so_far & Q(round=1)),
-        game_count=Count("pk", filter=Q(round=1)),
-        round_number=Count("pk", filter=so_far & alike),
-        round_count=Count("pk", filter=alike),
-    )
-    return counts | {"practice": match.practice}
+    matches = _outline_of(match.pair_id)
+    games = [other.number for other in matches if other.round == 1]
+    alike = [
+        other.number
+        for other in matches
+        if other.game == match.game_id and other.practice == match.practice
+    ]
+    return {
+        "game_number": sum(number <= match.number for number in games),
+        "game_count": len(games),
+        "round_number": sum(number <= match.number for number in alike),
+        "round_count": len(alike),
+        "practice": match.practice,
+    }
+
+
+@prepared
+def _outline_of(pair_id: int) -> QuerySet[Match, Any]:
+    matches = Match.objects.filter(pair=pair_id)
+    return matches.values_list("number", "game", "round", "practice", named=True)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from experiments.blocks.task import Json
@@ -10,6 +10,7 @@ from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.move_clock import time_left
 from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import settings_of
+from groundwork.queries import prepared
 
 
 def match_snapshot(match: Match) -> Json:
@@ -48,7 +49,7 @@ def _clock(match: Match) -> Json:
 
 def live_snapshot(player_id: int) -> Json:
     """The player's status, and the last match that has begun."""
-    player = Player.objects.select_related("participant", "pair").get(pk=player_id)
+    [player] = _player_with(player_id)
     pair = player.pair
     running = bool(pair and not pair.ending and not player.participant.exit)
     status = {
@@ -60,14 +61,29 @@ def live_snapshot(player_id: int) -> Json:
         "hurried": running and player.hurried,
         "may_end": running and player.may_end,
     }
-    played = Match.objects.filter(Q(first=player) | Q(second=player))
-    begun = played.exclude(started_at=None, ending__in=["", Match.Ending.ABANDONMENT])
-    match = begun.select_related("game").order_by("pk").last()
+    match = next(iter(_last_match_of(player_id)), None)
     return {"status": status, "match": match and match_snapshot(match)}
 
 
+@prepared
+def _player_with(player_id: int) -> QuerySet[Player]:
+    return Player.objects.select_related("participant", "pair").filter(pk=player_id)
+
+
+@prepared
+def _last_match_of(player_id: int) -> QuerySet[Match]:
+    played = Match.objects.filter(Q(first=player_id) | Q(second=player_id))
+    begun = played.exclude(started_at=None, ending__in=["", Match.Ending.ABANDONMENT])
+    return begun.select_related("game").order_by("-pk")[:1]
+
+
+@prepared
+def _players_in(pair_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(pair=pair_id)
+
+
 def _partner(player: Player, pair: Pair) -> Json:
-    partner = Player.objects.filter(pair=pair).exclude(pk=player.pk).first()
+    partner = next((other for other in _players_in(pair.pk) if other != player), None)
     if not partner or partner.connected:
         return {"connected": True}
     grace = timedelta(seconds=settings_of(player.block).grace_seconds)

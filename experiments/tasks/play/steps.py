@@ -1,9 +1,12 @@
 """The steps of a pair's matches, and the match that a step is about."""
 
+from django.db.models import QuerySet
+
 from experiments.blocks.games import create_trials
 from experiments.models import Step
 from experiments.tasks.play.models import Match, Player, Seating
 from experiments.tasks.play.settings import settings_of
+from groundwork.queries import prepared
 
 
 def match_steps(player: Player) -> list[Step]:
@@ -30,5 +33,11 @@ def match_steps(player: Player) -> list[Step]:
 
 def match_at(step: Step) -> tuple[Match, int]:
     """The step's match, and the participant's seat in it."""
-    seating = Seating.objects.select_related("match__game", "match__pair").get(trial=step.trial_id)
+    assert step.trial_id
+    [seating] = _seating_in(step.trial_id)
     return seating.match, seating.seat
+
+
+@prepared
+def _seating_in(trial_id: int) -> QuerySet[Seating]:
+    return Seating.objects.select_related("match__game", "match__pair").filter(trial=trial_id)
