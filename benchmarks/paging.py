@@ -9,6 +9,7 @@ from pathlib import Path
 
 MOST_GROWTH = 13
 CHECKOUT = Path(__file__).resolve().parent.parent
+KERNELS = CHECKOUT / ".pytest_cache" / "kernels"  # compiled by the tests
 # It runs in an earlier release too, with that release's own benchmarks/crowd.py.
 MEASURE = """
 import time
@@ -46,6 +47,8 @@ def measure(name: str, checkout: Path, options: argparse.Namespace) -> float:
     code = MEASURE.format(table=options.table, people=options.people, counting=options.counting)
     command = [str(checkout / ".venv/bin/python"), "manage.py", "shell", "--verbosity=0", "-c"]
     with tempfile.TemporaryDirectory() as home:
+        if KERNELS.is_dir():
+            Path(home, "numba-cache").symlink_to(KERNELS)
         env = os.environ | {"FIRSTPLAY_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
         output = subprocess.check_output([*command, code], cwd=checkout, env=env, text=True)
     few, short, many, long = map(float, output.split()[-4:])

@@ -89,15 +89,15 @@ def _decide(request: HttpRequest, study: Study, form: DecisionForm, edit: Edit) 
 def _exclude_for_missed_checks(request: HttpRequest, study: Study) -> int:
     """Only those whom the page showed, and on whom nobody has decided meanwhile."""
     count = 0
-    for shown in portions_to_write(
-        request.POST["exclude_missed"].replace("\0", "").split(), _AT_ONCE
-    ):
+    all_shown = request.POST["exclude_missed"].replace("\0", "").split()
+    for shown in portions_to_write(all_shown, _AT_ONCE):
         with transaction.atomic():
             study.lock()
             people = list(_undecided_who_missed(study).filter(pseudonym__in=shown))
             Decision.objects.bulk_create(
                 Decision(participant=person, verdict="exclude", note=_MISSED) for person in people
             )
+            study.revise()  # their places are free, and a bulk write sends no signal
             notes = [f"Decision on {person}: exclude. {_MISSED}" for person in people]
             history.record_each(request.user, study, notes)
         count += len(people)

@@ -174,6 +174,16 @@ def test_a_block_is_checked_without_the_lock_unless_somebody_saves_meanwhile(
     assert (saved.title, saved.text) == ("Mine", "Theirs" if overtaken else "Take a breath.")
 
 
+def test_a_superuser_deletes_a_job_only_once_it_has_stopped(admin_client):
+    job = queue.queue_job("simulate", "Long", [{}] * 3)
+    url = f"/admin/modeling/job/{job.pk}/delete/"
+    assert admin_client.post(url, {"post": "yes"}).status_code == 403
+    queue.cancel_job(job)
+    assert "The job Long. What it has computed is kept." in admin_client.get(url).text
+    admin_client.post(url, {"post": "yes"})
+    assert not Chunk.objects.exists()
+
+
 def test_a_new_password_is_hashed_outside_the_transaction(admin_client, monkeypatch):
     outside, depths = len(connection.atomic_blocks), []
     monkeypatch.setattr(
