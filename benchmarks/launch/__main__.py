@@ -92,7 +92,7 @@ def _read_options() -> Namespace:
     add("--on", nargs="+", choices=PLATFORMS, metavar="PLATFORM", help="default: each scenario's")
     add("--people", type=int, help="default: each scenario's")
     add(
-        "--patience", type=float, default=20, help="seconds after which a wait is cut (default: 20)"
+        "--patience", type=float, default=15, help="seconds after which a wait is cut (default: 15)"
     )
     add("--release", type=Path, help=f"the release's source (default: git archive {RELEASE})")
     add("--otree", type=Path, default=Path(".venv-otree"), help="oTree's virtual environment")

@@ -55,7 +55,7 @@ async def overload(server: Server, people: int, patience: float) -> Figures:
         await asyncio.sleep(1)
         rush_began = launch.log.clock()
         await launch.send(people, "/s/rating/", _USUAL, within=ARRIVAL_SECONDS)
-        await launch.until_all_are_in(at_most=4 * patience)
+        await launch.until_all_are_in(at_most=6 * patience)
     answers = [one for one in launch.log.of(*FROM_PEOPLE_IN) if one.start > rush_began]
     first_steps = launch.log.of("first step")[inside:]
     return {

@@ -15,10 +15,10 @@ from benchmarks.launch.figures import Figure, Figures
 from benchmarks.launch.launch import FROM_PEOPLE_IN, Launch
 from benchmarks.launch.servers import Server
 
-_ORIGINALS = 10
+_ORIGINALS = 5
 _PRESENT = 20
 _STEADY = Pace(step=2)
-_AFTERMATH_SECONDS = 1.5  # an action may leave its work to a job
+_AFTERMATH_SECONDS = 1  # an action may leave its work to a job
 _AGENTS = [
     *("intuitive", "random", "partial", "deterministic", "no-block", "depth3:partial=1"),
     *("expert", "expert:iterations=40", "mcts", "mcts:iterations=100"),

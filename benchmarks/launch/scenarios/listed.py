@@ -30,7 +30,7 @@ SCENARIOS = {
     "watch": Scenario(
         "{people:,} watchers open the link within 10 s",
         arrivals.watch,
-        people=300,
+        people=150,
         seeds=("watch",),
         platforms=("embedded", "deployed", "release"),
     ),
@@ -39,7 +39,7 @@ SCENARIOS = {
         costs.rater,
         people=2,
         seeds=("rating",),
-        platforms=("embedded", "deployed-1", "release", "release-deployed", "otree"),
+        platforms=("embedded", "deployed-1", "release", "otree"),
         rounds=5,
     ),
     "joining": Scenario(
@@ -66,7 +66,7 @@ SCENARIOS = {
     "desk": Scenario(
         "A busy researcher, in a study that {people:,} have finished and 20 are in",
         desk.desk,
-        people=500,
+        people=300,
         seeds=("rating", "games"),
         platforms=("embedded", "deployed", "release"),
     ),

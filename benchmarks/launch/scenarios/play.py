@@ -13,7 +13,7 @@ from benchmarks.launch.servers import Server
 
 # They hurry through the instructions, so that they reach the lobby as they came: all at once.
 _HURRIED = Pace(step=1, move=1.5)
-_SECONDS = 35
+_SECONDS = 30
 _USUAL = Pace(step=10, move=5)
 _ARRIVALS_A_SECOND = 10
 _SECONDS_WITH_ALL_IN = 90
