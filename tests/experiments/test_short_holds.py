@@ -7,6 +7,7 @@ import yaml
 from django.contrib.auth.models import User
 from django.db import connection
 
+from analysis.fieldwork import exclusions
 from benchmarks.crowd import multiply
 from benchmarks.researcher.holds import watching_holds
 from experiments.admin.block_forms import BlockForms
@@ -182,6 +183,16 @@ def test_a_superuser_deletes_a_job_only_once_it_has_stopped(admin_client):
     assert "The job Long. What it has computed is kept." in admin_client.get(url).text
     admin_client.post(url, {"post": "yes"})
     assert not Chunk.objects.exists()
+
+
+def test_excluding_people_together_revises_the_study(study, paymaster, monkeypatch):
+    person = Person(study).join().row
+    undecided = study.participants.filter(decision=None)
+    monkeypatch.setattr(exclusions, "_undecided_who_missed", lambda study: undecided)
+    before = Study.objects.get().revision
+    paymaster.post(f"{study.get_absolute_url()}exclusions/", {"exclude_missed": person.pseudonym})
+    assert not undecided.exists()
+    assert Study.objects.get().revision != before
 
 
 def test_a_new_password_is_hashed_outside_the_transaction(admin_client, monkeypatch):
