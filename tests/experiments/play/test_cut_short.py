@@ -3,7 +3,7 @@
 import pytest
 
 from experiments.models import Participant
-from experiments.tasks.play import opponent
+from experiments.tasks.play import opponent, rehearsal
 from experiments.tasks.play.models import Match
 from experiments.tasks.play.pairs import stop_pair
 from modeling import RandomGamer
@@ -90,7 +90,7 @@ def test_a_late_model_ends_in_the_paid_technical_fault(make_play, clock):
 def test_an_open_studys_opponent_is_readied_once(make_play, monkeypatch):
     chosen = []
     monkeypatch.setattr(RandomGamer, "choose", lambda *arguments: chosen.append(arguments))
-    opponent._rehearse.cache_clear()
+    monkeypatch.setattr(rehearsal, "_rehearsed", set())
     make_play(opponents="model", opponent_agent="random", opened=False)
     opponent.ready_agents()
     assert not chosen
