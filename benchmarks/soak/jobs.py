@@ -1,6 +1,7 @@
 """A researcher's model runs, exports and reports, and the same again without kills."""
 
 import io
+import re
 import time
 import zipfile
 from datetime import timedelta
@@ -25,6 +26,7 @@ from modeling.runs import queue_run, results_of
 _SMALL_GAMES = ("3x3, 3 L", "2x5, 3", "3x4, 3", "4x4, 3", "3x3, 3 HV", "2x6, 3")
 _RUN_GAMES = ("4x9, 4", "5x5, 4 L", "7x7, 4", "6x6, 4")
 _REPORT = Options(seed=1000, simulated=True)  # no other pools have this seed, or a higher one
+_TIMINGS = re.compile(rb"^.*,seconds,.*$", re.MULTILINE)
 _LOST_WORKER = "the worker was lost"
 
 
@@ -44,7 +46,7 @@ class Desk:
 
     def queue_run(self) -> None:
         seed = _REPORT.seed + 1 + len(self._runs)
-        run = Run.objects.create(agents="expert\nintuitive", pool_size=30, seed=seed)
+        run = Run.objects.create(agents="expert\nintuitive", pool_size=60, seed=seed)
         run.games.set(map(Game.of, _RUN_GAMES))
         queue_run(run)
         self._runs.append(run)
@@ -118,7 +120,9 @@ def _tables_of_export(export: Export) -> dict[str, bytes]:
 
 
 def _results_of_report(report: Report) -> dict[str, bytes]:
-    return _tables_in(bytes(report.archive or b""))
+    """Without the rows that say how long an agent took."""
+    tables = _tables_in(bytes(report.archive or b""))
+    return {name: _TIMINGS.sub(b"", table) for name, table in tables.items()}
 
 
 def _tables_in(archive: bytes) -> dict[str, bytes]:
