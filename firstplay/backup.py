@@ -190,7 +190,7 @@ def _drop_our_tables() -> None:
 
 def _insert(model: Any, lines: Iterator[Any]) -> int:
     """In SQL, since the ORM would renew dates and cannot fill one table of a subclass."""
-    names = next(lines, [])
+    names: list[str] = next(lines, [])
     fields = list(map(model._meta.get_field, names))
     try:
         return insert_rows(model, names, (_prepared(fields, row) for row in lines))

@@ -59,8 +59,8 @@ def write_runs(file: IO[str], header: Sequence[str], rows: Runs) -> int:
     file.write(text_of(*header) + _LINE_END)
     for shared, run in rows.runs:
         # The empty cells give the commas that join the pieces.
-        left = text_of(*(shared[name] for name in before), None)
-        right = text_of(None, *(shared[name] for name in after)) + _LINE_END
+        left = text_of(*map(shared.__getitem__, before), None)
+        right = text_of(None, *map(shared.__getitem__, after)) + _LINE_END
         file.write("".join([left + own_text_of(*cells) + right for cells in run]))
         written += len(run)
     return written
@@ -69,8 +69,9 @@ def write_runs(file: IO[str], header: Sequence[str], rows: Runs) -> int:
 def _cell(value: Any) -> Any:
     if type(value) in _WRITTEN_AS_THEY_ARE:
         return value
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run it
+    if isinstance(value, str):
+        is_formula = value.lstrip().startswith(_FORMULA_STARTS)
+        return f"'{value}" if is_formula else value  # or a spreadsheet would run it
     if isinstance(value, bool):
         return str(value).upper()  # as Excel, R and pandas all read it
     if isinstance(value, datetime):

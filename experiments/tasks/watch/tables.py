@@ -81,23 +81,23 @@ class _Board:
     COLUMNS = ("cell", "row", "column", "clicks", "click_order", "played", "model_probability")
 
     def __init__(self, stop: Stop) -> None:
-        self.stop = stop
         self.about = _about(stop)
-        self.unclicked = {cell: self._row(cell, []) for cell in stop.position.legal_moves}
+        self._unclicked: dict[int, tuple[Any, ...]] = {}
+        for cell in stop.position.legal_moves:
+            row, column = divmod(cell, stop.stimulus.game.rules.cols)
+            played = cell == stop.played
+            self._unclicked[cell] = (cell, row, column, 0, "", played, _chance(stop, cell))
 
     def rows(self, clicked: list[int]) -> list[tuple[Any, ...]]:
         """One for each empty cell."""
         orders = defaultdict(list)
         for number, cell in enumerate(clicked, 1):
             orders[cell].append(str(number))
-        changed = {cell: self._row(cell, order) for cell, order in orders.items()}
-        return list((self.unclicked | changed).values())
-
-    def _row(self, cell: int, order: list[str]) -> tuple[Any, ...]:
-        stop = self.stop
-        row, column = divmod(cell, stop.stimulus.game.rules.cols)
-        played = cell == stop.played
-        return cell, row, column, len(order), " ".join(order), played, _chance(stop, cell)
+        rows = self._unclicked.copy()
+        for cell, order in orders.items():
+            _, row, column, _, _, played, chance = rows[cell]
+            rows[cell] = (cell, row, column, len(order), " ".join(order), played, chance)
+        return list(rows.values())
 
 
 def _suggestions(study: Study) -> Iterator[Run]:
