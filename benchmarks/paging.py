@@ -14,12 +14,14 @@ KERNELS = CHECKOUT / ".pytest_cache" / "kernels"  # compiled by the tests
 MEASURE = """
 import time
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.test import Client
 from benchmarks.crowd import multiply
-from experiments.design.presets import rating_study
-from experiments.participation.simulated import queue_participants
 from firstplay.database import prepare_database
-from groundwork.jobs.worker import advance
+try:
+    from experiments.design.presets import rating_study
+except ImportError:  # where the first release has it
+    from experiments.rating.presets import create_study as rating_study
 
 def read(counting):
     address = "/api/v1/studies/large/tables/{table}/"
@@ -33,9 +35,8 @@ def read(counting):
 prepare_database()
 client = Client(SERVER_NAME="localhost")
 client.force_login(User.objects.create_superuser("reader"))
-queue_participants(rating_study("both", slug="large", title="Large", pool_size=10), 10)
-while advance():
-    pass
+rating_study("both", slug="large", title="Large", pool_size=10)
+call_command("simulate_participants", "large", "--n=10")
 client.get("/api/v1/studies/large/tables/{table}/")  # which imports what it needs
 for times in ({people} // 10, 10):
     multiply(times)
