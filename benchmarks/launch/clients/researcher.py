@@ -75,11 +75,6 @@ class Researcher:
         }
         await self._submit("/admin/modeling/run/add/", fields)
 
-    def count_active_jobs(self) -> int:
-        return len(
-            self._server.installation.ask("SELECT 1 FROM modeling_job WHERE status = 'active'")
-        )
-
     async def _submit(self, path: str, fields: Json) -> Page:
         page = await self._browser.open("admin page", path)
         form = aiohttp.FormData({"csrfmiddlewaretoken": _CSRF_TOKEN.findall(page.html)[0]})

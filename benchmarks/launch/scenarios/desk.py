@@ -19,6 +19,7 @@ _ORIGINALS = 5
 _PRESENT = 20
 _STEADY = Pace(step=2)
 _AFTERMATH_SECONDS = 1  # an action may leave its work to a job
+_REQUESTS = ("entry page", "join", "study page", "snapshot", *FROM_PEOPLE_IN)
 _AGENTS = [
     *("intuitive", "random", "partial", "deterministic", "no-block", "depth3:partial=1"),
     *("expert", "expert:iterations=40", "mcts", "mcts:iterations=100"),
@@ -62,8 +63,8 @@ async def desk(server: Server, people: int, patience: float) -> Figures:
                 launch.start(_keep_a_place_filled(launch, delay=_STEADY.step * place / _PRESENT))
             await asyncio.sleep(_STEADY.step)
             await launch.until_all_are_in(at_most=patience)
-            actions = {name: await _do(work, patience) for name, work in works.items()}
-    requests = launch.log.of("entry page", "join", "study page", "snapshot", *FROM_PEOPLE_IN)
+            actions = {name: await _do(work, launch, patience) for name, work in works.items()}
+    requests = launch.log.of(*_REQUESTS)
     figures = {}
     for name, action in actions.items():
         longest = launch.percentile(filter(action.overlaps, requests), 100, "ms")
@@ -81,7 +82,7 @@ async def _keep_a_place_filled(launch: Launch, delay: float) -> None:
         await asyncio.sleep(_STEADY.step)
 
 
-async def _do(work: _Work, patience: float) -> _Action:
+async def _do(work: _Work, launch: Launch, patience: float) -> _Action:
     start = time.perf_counter()
     try:
         await asyncio.wait_for(work(), patience)
@@ -92,4 +93,8 @@ async def _do(work: _Work, patience: float) -> _Action:
         print(f"    {failure}", file=sys.stderr)
         duration = Figure(math.inf, "s")
     await asyncio.sleep(_AFTERMATH_SECONDS)
-    return _Action(duration, start, time.perf_counter())
+    action = _Action(duration, start, time.perf_counter())
+    # Were the next action to hold up one of these, it would be laid at this one's door.
+    requests = list(filter(action.overlaps, launch.log.of(*_REQUESTS)))
+    await launch.until(lambda: all(request.end for request in requests), at_most=2)
+    return action

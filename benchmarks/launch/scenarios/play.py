@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 
 from benchmarks.launch.clients.researcher import Researcher
 from benchmarks.launch.clients.visitor import Pace
@@ -33,8 +34,15 @@ async def play_beside_jobs(server: Server, people: int, patience: float) -> Figu
         await researcher.queue_run(["expert"])
     async with Launch(server) as launch:
         await _play(launch, people, _HURRIED, ARRIVAL_SECONDS, _SECONDS)
-    jobs = {"Jobs still going at the end": Figure(researcher.count_active_jobs())}
-    return _figures_of(launch, people) | jobs | launch.outcome()
+    jobs = Counter(server.installation.ask("SELECT kind, status FROM modeling_job"))
+    failed = sum(count for (_, status), count in jobs.items() if status == "failed")
+    return {
+        **_figures_of(launch, people),
+        "Reports finished meanwhile": Figure(jobs["report", "done"]),
+        "Simulations still going at the end": Figure(jobs["simulate", "active"]),
+        "Jobs that failed": Figure(failed, most=0),
+        **launch.outcome(),
+    }
 
 
 async def capacity(server: Server, people: int, patience: float) -> Figures:
