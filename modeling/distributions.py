@@ -1,12 +1,12 @@
 """Stored move predictions: computed once for a position, an agent and a seed."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from games import Position, format_code, parse_code
 from games.position import replay
 from groundwork.portions import portions
-from modeling.agents import Agent, parse_agent
+from modeling.agents import Agent, Evaluation, parse_agent
 from modeling.models import Distribution
 
 JOB_KIND = "distributions"
@@ -53,9 +53,33 @@ def stored_distributions(
     return [stored.get(key) for key in keys]
 
 
-def missing_of(positions: Sequence[Position], agent: Agent, *, seed: int) -> int:
-    keys = {_identify(position, agent, seed).key for position in positions}
-    return len(keys) - Distribution.objects.filter(key__in=keys).count()
+def keys_in_match(
+    game: str, moves: Sequence[int], pieces: Sequence[int], agent: Agent, *, seed: int
+) -> list[str]:
+    """Of its positions with these numbers of pieces, without replaying it."""
+    code = format_code(parse_code(game))
+    cells = list(map(str, moves))
+    spec = str(agent)
+    run = run_of(agent, seed)
+    return [_key_of(code, ",".join(cells[:count]), spec, agent.version, run) for count in pieces]
+
+
+def missing_keys(keys: Iterable[str]) -> set[str]:
+    missing = set(keys)
+    for portion in portions(list(missing)):
+        stored = Distribution.objects.filter(key__in=portion)
+        missing.difference_update(stored.values_list("key", flat=True))
+    return missing
+
+
+def stored_views(keys: Sequence[str]) -> list[Evaluation] | None:
+    """None unless all of them are there."""
+    stored = Distribution.objects.filter(key__in=keys)
+    views = {
+        key: Evaluation(tuple(values), tuple(probabilities))
+        for key, values, probabilities in stored.values_list("key", "values", "probabilities")
+    }
+    return [views[key] for key in keys] if views.keys() >= set(keys) else None
 
 
 def store_distributions(
@@ -79,5 +103,9 @@ def _identify(position: Position, agent: Agent, seed: int) -> Distribution:
         "agent_version": agent.version,
         "seed": run_of(agent, seed),
     }
-    key = hashlib.sha256("|".join(map(str, identity.values())).encode()).hexdigest()
-    return Distribution(key=key, **identity)
+    return Distribution(key=_key_of(*identity.values()), **identity)
+
+
+def _key_of(*identity: object) -> str:
+    """Of the game, the moves, the agent, its version and the seed."""
+    return hashlib.sha256("|".join(map(str, identity)).encode()).hexdigest()

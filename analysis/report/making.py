@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_delete
@@ -29,11 +30,15 @@ from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import papers_pool_size
 
 if TYPE_CHECKING:
+    from analysis.report.easel import Rendered
     from modeling.statistics.data import Data
+    from modeling.statistics.findings import Findings
+    from modeling.statistics.suite import Analyses
 
 JOB_KIND = "report"
 MAX_RIVALS = 10
 MAX_SEED = 2**31 - 1
+GAMES_FOR_AN_EASEL = 20  # with fewer, the analyses are over before its process has started
 
 
 @dataclass(frozen=True)
@@ -97,15 +102,14 @@ def queue_missing(data: "Data", options: Options) -> list[Job]:
 
 
 def write_files(data: "Data", options: Options, folder: Path) -> None:
-    from analysis.report.predictions import StoredPredictions
     from analysis.report.writing import write_report
     from modeling.statistics.predictions import SOLVER_SECONDS
-    from modeling.statistics.suite import analyse, line_up
+    from modeling.statistics.suite import line_up
 
     rivals = options.rivals_for(data)
-    analyses = analyse(data, StoredPredictions(options.seed), rivals)
+    analyses, rendered = _analyse(data, rivals, options.seed)
     _, agents = line_up(rivals)
-    settings = {
+    described = {
         "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
         "Seed": f"{options.seed}, for simulations and resampling alike",
         "Agents": "; ".join(
@@ -116,8 +120,30 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
         "Solver": f"At least {SOLVER_SECONDS} s a game",
     }
     with replacing(folder) as draft:
-        write_report(data, analyses, settings, draft)
+        write_report(data, analyses, described, draft, rendered)
         _remove_old_figures(folder / "figures")
+
+
+def _analyse(
+    data: "Data", rivals: Sequence[Agent], seed: int
+) -> tuple["Analyses", "Rendered | None"]:
+    """With the figures too, where another core can draw them meanwhile."""
+    from analysis.report.easel import open_easel
+    from analysis.report.predictions import StoredPredictions
+    from analysis.report.writing import sketches_of
+    from modeling.statistics.suite import all_games, analyse
+
+    predictions = StoredPredictions(seed)
+    if settings.THREADS == 1 or len(all_games(data)) < GAMES_FOR_AN_EASEL:
+        return analyse(data, predictions, rivals), None
+    with open_easel() as easel:
+
+        def draw(key: str, found: "Findings") -> None:
+            for name, sketch in sketches_of(data, key, found).items():
+                easel.begin(name, sketch)
+
+        analyses = analyse(data, predictions, rivals, on_found=draw)
+        return analyses, easel.finish()
 
 
 def _remove_old_figures(folder: Path) -> None:

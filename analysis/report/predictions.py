@@ -7,7 +7,7 @@ from django.db import transaction
 
 from games import parse_code
 from groundwork.jobs.models import Job
-from groundwork.jobs.queue import queue_job
+from groundwork.jobs.queue import draft_job, start_job
 from modeling import Agent, HeldOutGamer, RandomGamer, Simulations, distributions, pools, proofs
 from modeling.models import Pool
 from modeling.statistics import suite
@@ -23,9 +23,12 @@ def _is_stored(agent: Agent) -> bool:
 
 
 def _is_quick(games: Games) -> bool:
+    """No agent that searches is quick, however small the board."""
     rules = parse_code(games.game)
     agents = filter(_is_stored, (games.agent, games.opponent))
-    return all(games.n * agent.effort(rules) < _QUICK_SECONDS for agent in agents)
+    return all(
+        not agent.stochastic and games.n * agent.effort(rules) < _QUICK_SECONDS for agent in agents
+    )
 
 
 class StoredPredictions(Predictions):
@@ -42,7 +45,11 @@ class StoredPredictions(Predictions):
     def views(self, boards: Boards, agent: Agent) -> Sequence[View]:
         if not _is_stored(agent):
             return super().views(boards, agent)
-        return distributions.find_distributions(boards.positions, agent, seed=self.seed)
+        stored = distributions.stored_views(self._keys(boards, agent))
+        return stored or distributions.find_distributions(boards.positions, agent, seed=self.seed)
+
+    def _keys(self, boards: Boards, agent: Agent) -> list[str]:
+        return distributions.keys_in_match(*boards, agent, seed=self.seed)
 
     def values(self, games: Sequence[str]) -> dict[str, int]:
         stored = proofs.stored_proofs()
@@ -56,27 +63,33 @@ class StoredPredictions(Predictions):
             (distributions.JOB_KIND, "Move predictions", self._missing_views(data, rivals)),
             (proofs.JOB_KIND, "Proofs", unproved),
         ]
+        drafts = [
+            draft_job(kind, f"{title} for a report", chunks)
+            for kind, title, chunks in work
+            if chunks
+        ]
         with transaction.atomic():
-            return [
-                queue_job(kind, f"{title} for a report", chunks)
-                for kind, title, chunks in work
-                if chunks
-            ]
+            return [start_job(draft) for draft in drafts]
 
     def _missing_batches(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, int]]:
-        batches: list[dict[str, int]] = []
-        for games in dict.fromkeys(suite.needed_pools(data, rivals)):
-            if not _is_quick(games):
-                batches += pools.missing_batches(self._find(games), games.n)
-        return pools.mixed(batches)
+        needed = dict.fromkeys(suite.needed_pools(data, rivals))
+        slow = [games for games in needed if not _is_quick(games)]
+        players = [(games.start, games.agent, games.opponent) for games in slow]
+        found = list(pools.find_pools(players, seed=self.seed))
+        sizes = [games.n for games in slow]
+        return pools.mixed(list(pools.all_missing_batches(zip(found, sizes, strict=True))))
 
     def _missing_views(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
         agents, _ = suite.line_up(rivals)
+        needed = [
+            (boards, agent, self._keys(boards, agent))
+            for boards in suite.needed_boards(data)
+            for agent in filter(_is_stored, agents)
+        ]
+        missing = distributions.missing_keys(key for _, _, keys in needed for key in keys)
         chunks = []
-        for boards in suite.needed_boards(data):
-            match = {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces}
-            positions = boards.positions
-            for agent in filter(_is_stored, agents):
-                if distributions.missing_of(positions, agent, seed=self.seed):
-                    chunks.append(match | {"agent": str(agent), "seed": self.seed})
+        for boards, agent, keys in needed:
+            if missing.intersection(keys):
+                match = {"game": boards.game, "moves": boards.cells, "pieces": boards.pieces}
+                chunks.append(match | {"agent": str(agent), "seed": self.seed})
         return chunks

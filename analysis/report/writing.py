@@ -1,21 +1,19 @@
 """Findings as the files of a report."""
 
 import base64
-import io
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
-import matplotlib
 from django.template.loader import render_to_string
-from matplotlib.figure import Figure
 
+from analysis.report.easel import Rendered
 from analysis.report.figures import Name
 from analysis.report.names import agent_name, measure_name, number
+from analysis.report.rendering import Sketch, render
 from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
 from modeling.statistics.comparisons import Design
@@ -24,34 +22,51 @@ from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.suite import Analyses, base_name
 
-_STYLE: Any = {
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "figure.labelsize": 8,
-    "ytick.labelsize": 7,
-    "xtick.labelsize": 7,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-    "lines.linewidth": 1,
-    "lines.markersize": 3,
-    "pdf.fonttype": 42,  # journals refuse the default, Type 3
-    "svg.hashsalt": "firstplay",
-}
-_STYLE_IN_USE = Lock()  # matplotlib's settings are global
 _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")
 
 
-def write_report(data: Data, done: Analyses, settings: Mapping[str, object], folder: Path) -> None:
-    """report.html, results.csv, and each figure with its data. The folder is empty."""
-    simulated = [source for source in data.sources if source.participant_kind != "human"]
+def sketches_of(data: Data, key: str, found: Findings) -> dict[str, Sketch]:
+    """An analysis's figures, by the name of their files."""
+    drawings = SECTIONS[base_name(key)].drawings
+    sketches = {}
+    for table_name, table in found.tables.items():
+        if table_name in drawings:
+            draw = partial(drawings[table_name].draw, table=table, name=_namer(data))
+            sketches[f"{key}-{table_name}"] = Sketch(draw, bool(_simulated(data)))
+    return sketches
+
+
+def _simulated(data: Data) -> list[Source]:
+    return [source for source in data.sources if source.participant_kind != "human"]
+
+
+def _namer(data: Data) -> Name:
+    simulated = _simulated(data)
     if not simulated:
         people = "People"
     elif len(simulated) == len(data.sources):
         people = "Simulated"
     else:
         people = "Partly simulated"
-    name = partial(agent_name, people=people)
+    return partial(agent_name, people=people)
+
+
+def write_report(
+    data: Data,
+    done: Analyses,
+    settings: Mapping[str, object],
+    folder: Path,
+    rendered: Rendered | None = None,
+) -> None:
+    """report.html, results.csv, and each figure with its data. The folder is empty."""
+    if rendered is None:
+        rendered = {
+            file: render(sketch)
+            for key, found in done.findings.items()
+            for file, sketch in sketches_of(data, key, found).items()
+        }
+    simulated = _simulated(data)
+    name = _namer(data)
     results = done.results.replace({"agent": {"people": name("people").lower()}})
     results.to_csv(folder / "results.csv", index=False)
     (folder / "figures").mkdir()
@@ -59,7 +74,7 @@ def write_report(data: Data, done: Analyses, settings: Mapping[str, object], fol
         {
             "id": key,
             "title": _title(key, data, done),
-            **_section(key, found, name, folder, bool(simulated)),
+            **_section(key, found, name, folder, bool(simulated), rendered),
         }
         for key, found in done.findings.items()
     ]
@@ -99,7 +114,7 @@ def _title(key: str, data: Data, done: Analyses) -> str:
 
 
 def _section(
-    key: str, found: Findings, name: Name, folder: Path, simulated: bool
+    key: str, found: Findings, name: Name, folder: Path, simulated: bool, rendered: Rendered
 ) -> dict[str, Any]:
     """Write an analysis's tables and figures, and return what the page shows of it."""
     section = SECTIONS[base_name(key)]
@@ -110,8 +125,9 @@ def _section(
         marked.to_csv(path.with_suffix(".csv"), index=False)
         drawing = section.drawings.get(table_name)
         if drawing:
-            svg = _draw(partial(drawing.draw, table=table, name=name), path, simulated)
-            encoded = base64.b64encode(svg).decode()
+            for suffix, content in rendered[path.name].items():
+                path.with_suffix(suffix).write_bytes(content)
+            encoded = base64.b64encode(rendered[path.name][".svg"]).decode()
             figures.append({"svg": encoded, "caption": drawing.caption, "file": path.name})
     listings = []
     for table_name, caption in section.listed.items():
@@ -140,22 +156,6 @@ def _section(
         "notes": found.notes,
         "undefined": undefined,
     }
-
-
-def _draw(draw: Any, path: Path, simulated: bool) -> bytes:
-    with _STYLE_IN_USE, matplotlib.rc_context(_STYLE):
-        figure = Figure(layout="constrained")
-        draw(figure)
-        if simulated:
-            strip = 0.15 / figure.get_figheight()
-            figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
-            figure.text(0.995, 0.005, "Simulated participants", ha="right", size=6, color="#a8231d")
-        figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
-        figure.set_layout_engine("none")  # keep the PDF's layout, which is slow to compute
-        svg = io.BytesIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    path.with_suffix(".svg").write_bytes(svg.getvalue())
-    return svg.getvalue()
 
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
+from statsmodels.regression.linear_model import OLS
 
 from games import Directions, Rules, parse_code
 from modeling import Agent, FunnessFeatures, RandomGamer
@@ -87,7 +87,7 @@ def funness_fit(
         _add_coefficients(found, name, fits[name], resampled)
         for term, columns in _TERMS.items():
             remaining = design.drop(columns=columns, errors="ignore")
-            smaller = sm.OLS(fun, _with_constant(remaining)).fit()
+            smaller = OLS(fun, _with_constant(remaining)).fit()
             _add_test(found, name, f"without_{term}", fits[name], smaller)
     for name, baseline in zip(combined, baselines, strict=True):
         for part, label in ((main, "without_traits"), (baseline, "without_simulation")):
@@ -139,7 +139,7 @@ def _fit(fun: np.ndarray, design: pd.DataFrame) -> Any:
     """None if there is no predictor, or there are too many for the number of games."""
     if not 0 < design.shape[1] <= len(fun) - 3:
         return None
-    return sm.OLS(fun, _with_constant(design)).fit()
+    return OLS(fun, _with_constant(design)).fit()
 
 
 def _held_out(design: np.ndarray, fun: np.ndarray, orders: np.ndarray) -> np.ndarray:

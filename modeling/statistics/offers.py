@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
+from statsmodels.discrete.discrete_model import Logit
 
 from modeling import Agent
 from modeling.reasoning import DEFAULT_K
@@ -99,7 +99,7 @@ def _logistic(accepted: np.ndarray, design: np.ndarray) -> np.ndarray:
     """Coefficients and standard errors; NaN if the likelihood has no single finite maximum."""
     with warnings.catch_warnings(), suppress(np.linalg.LinAlgError):
         warnings.simplefilter("ignore")  # they report the failures that are tested for below
-        fit = sm.Logit(accepted, design, check_rank=False).fit(disp=False)
+        fit = Logit(accepted, design, check_rank=False).fit(disp=False)
         if fit.mle_retvals["converged"] and (fit.bse * np.abs(design).max(0) < 1e3).all():
             return np.array([fit.params, fit.bse])
     return np.full((2, design.shape[1]), np.nan)

@@ -1,6 +1,6 @@
 """Replicates, a row each, with a column for each game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -60,8 +60,23 @@ def interval_of_mean(values: np.ndarray, rng: np.random.Generator) -> np.ndarray
 
 def resample_pools(pools: Iterable[Simulations], rng: np.random.Generator) -> np.ndarray:
     """The mean payoff of 20 simulated participants, who imagine 6 games each."""
-    size = (REPLICATES, MODEL_PEOPLE * DEFAULT_K)
-    return np.transpose([rng.choice(pool.outcomes, size).mean(1) for pool in pools])
+    return resample_alike([list(pools)], rng)[0]
+
+
+def resample_alike(
+    by_agent: Sequence[Sequence[Simulations]], rng: np.random.Generator
+) -> list[np.ndarray]:
+    """As `resample_pools` for each agent, with the same draws. A game's pools have one size."""
+    imagined = MODEL_PEOPLE * DEFAULT_K
+    sums = np.empty((len(by_agent), len(by_agent[0]), REPLICATES))
+    for game, pools in enumerate(zip(*by_agent, strict=True)):
+        outcomes = np.array([pool.outcomes for pool in pools], np.float32)  # their sums are exact
+        size = outcomes.shape[1]
+        drawn = rng.integers(size, size=(REPLICATES, imagined))
+        drawn += size * np.arange(REPLICATES)[:, None]
+        counts = np.bincount(drawn.ravel(), minlength=REPLICATES * size).reshape(REPLICATES, size)
+        sums[:, game] = np.einsum("as,rs->ar", outcomes, counts.astype(np.float32))
+    return [of_agent.T / imagined for of_agent in sums]
 
 
 def split_half(groups: Iterable[np.ndarray], rng: np.random.Generator) -> np.ndarray:

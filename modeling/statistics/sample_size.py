@@ -44,9 +44,12 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
 
 def _variances(pool: Simulations, rng: np.random.Generator) -> np.ndarray:
     """By k and replicate. One long sample serves every k."""
-    drawn = rng.integers(len(pool), size=(KS[-1], REPLICATES, MODEL_PEOPLE), dtype=np.int32)
-    sums = pool.outcomes[drawn].cumsum(0, dtype=np.int8)[KS - 1]
-    return np.asarray((sums / KS[:, None, None]).var(-1))
+    sums = np.empty((KS[-1], REPLICATES, MODEL_PEOPLE), np.int8)
+    so_far = np.zeros_like(sums[0])
+    for imagined in range(KS[-1]):  # one at a time, which stays in the processor's cache
+        so_far += pool.outcomes.take(rng.integers(len(pool), size=so_far.shape))
+        sums[imagined] = so_far
+    return np.asarray((sums[KS - 1] / KS[:, None, None]).var(-1))
 
 
 def _binned_wasserstein(model: np.ndarray, human: np.ndarray) -> np.ndarray:

@@ -39,6 +39,7 @@ from modeling.statistics.sample_size import number_of_simulations
 _SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
 _NEVER_POOLED = ("contrasts", "learning", "learning_against_model", "positions", "cost")
 _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
+Listener = Callable[[str, Findings], object]
 
 
 @dataclass
@@ -130,8 +131,17 @@ def needed_boards(data: Data) -> Iterator[Boards]:
         yield from map(watchers.board_of, watched.itertuples())
 
 
-def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) -> Analyses:
-    """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random."""
+def analyse(
+    data: Data,
+    predictions: Predictions,
+    rivals: Sequence[Agent] = (),
+    *,
+    on_found: Listener = lambda *_: None,
+) -> Analyses:
+    """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random.
+
+    `on_found` gets each one's name and findings as soon as its tables are complete.
+    """
     done = Analyses()
     rivals = [
         _fitted(data, predictions.seed, done) if agent == HeldOutGamer() else agent
@@ -144,7 +154,7 @@ def analyse(data: Data, predictions: Predictions, rivals: Sequence[Agent] = ()) 
         if type(agent) is FittedGamer
     ]
     done.notes += notes_on_blocks(data)
-    _Suite(data, predictions, rivals, done).run_all()
+    _Suite(data, predictions, rivals, done, on_found).run_all()
     for name, found in done.findings.items():
         found.notes += notes_on_arms(_rows_behind(name, data, done), data)
     return done
@@ -192,7 +202,12 @@ class _Suite:
     """Runs the analyses into `done`, and computes once what several of them share."""
 
     def __init__(
-        self, data: Data, predictions: Predictions, rivals: Sequence[Agent], done: Analyses
+        self,
+        data: Data,
+        predictions: Predictions,
+        rivals: Sequence[Agent],
+        done: Analyses,
+        on_found: Listener,
     ) -> None:
         self.data = data
         self.predictions = predictions
@@ -200,6 +215,7 @@ class _Suite:
         self.agents, self.payoff_agents = line_up(rivals)
         self.agent_names = [str(agent) for agent in self.agents]
         self.done = done
+        self.on_found = on_found
 
     def run_all(self) -> None:
         """In the order of the report."""
@@ -237,6 +253,8 @@ class _Suite:
             self.done.findings[name] = analysis()
         except CannotEstimate as reason:
             self.done.skipped[name] = str(reason)
+        else:
+            self.on_found(name, self.done.findings[name])
 
     def run_by_block(
         self, name: str, rows: pd.DataFrame, analysis: Callable[[AnalysisPart], Findings]

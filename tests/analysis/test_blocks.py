@@ -19,6 +19,7 @@ from modeling.statistics.predictions import Predictions
 from modeling.statistics.suite import analyse
 from tests.release.comparing import FROZEN
 from tests.support import blocks as designs
+from tests.support.figures import draw_only
 
 RELEASED = {"rating": "rating-prolific", "play": "play-prolific", "watch": "watch-other"}
 FOUR_BLOCKS = {"before": "rating", "matches": "play", "films": "watch", "after": "rating"}
@@ -79,7 +80,7 @@ def test_each_block_gives_the_results_that_it_would_as_a_study(
         assert done.findings[name].rows == apart.findings[name].rows, name
     assert done.findings["payoff_in_rating_after"].rows == apart.findings["payoff"].rows
 
-    monkeypatch.setattr("analysis.report.writing._draw", lambda *_: b"")
+    draw_only(monkeypatch)
     (tmp_path / "report").mkdir()
     write_report(data, done, {}, tmp_path / "report")
     page = (tmp_path / "report/report.html").read_text()

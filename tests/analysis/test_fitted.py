@@ -11,6 +11,7 @@ from games import Position, parse_code
 from modeling import HeldOutGamer
 from modeling.models import Distribution, Fit
 from modeling.statistics.fitted import cross_fit
+from tests.support.figures import draw_only
 
 GAMES = ["3x4, 3", "3x3, 3 L", "3x3, 3 HV", "2x5, 3"]
 
@@ -26,7 +27,7 @@ def test_from_matches_to_an_agent_and_a_held_out_report(
     with pytest.raises(CommandError, match="only simulated participants"):
         call_command("fit_agent", "live")
 
-    monkeypatch.setattr("analysis.report.writing._draw", lambda *_: b"")  # test_reports draws them
+    draw_only(monkeypatch)
     call_command("analyze", "live", "--agent", "fitted", "--out", tmp_path)
     results = (
         pd.read_csv(tmp_path / "results.csv").set_index(["analysis", "agent", "measure"]).value

@@ -6,11 +6,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from analysis.report import learning
 from experiments.models import Participant
 from experiments.tasks.play import simulated
 from experiments.tasks.play.models import Pair
 from experiments.tasks.play.predictions import queue_matches
 from tests.support.designs import playing
+from tests.support.figures import draw_only
 from tests.support.mixed import simulate
 
 RESULTS = "/admin/studies/mixed/results/"
@@ -54,7 +56,7 @@ def test_a_ladder_study_from_play_to_its_report(
     assert game.counts["payoff"] == 4
     assert game.means["payoff"] == pytest.approx(exported(study, "judgements").payoff.mean())
 
-    monkeypatch.setattr("analysis.report.writing._draw", draw_only("learning_against_model"))
+    draw_only(monkeypatch, learning)
     call_command("analyze", "mixed", "--agent", "random", "--out", tmp_path / "report")
     results = pd.read_csv(tmp_path / "report/results.csv")
     values = results.set_index(["analysis", "agent", "measure"]).value
@@ -70,12 +72,6 @@ def test_a_ladder_study_from_play_to_its_report(
     assert f"from {len(chosen)} moves of simulated participants against a model" in printed
     with pytest.raises(CommandError, match="no moves against each other"):
         call_command("fit_agent", "mixed", "--simulated", "--against", "people")
-
-
-def draw_only(analysis):
-    from analysis.report.writing import _draw
-
-    return lambda draw, path, mark: _draw(draw, path, mark) if analysis in path.name else b""
 
 
 def test_the_two_kinds_of_play_are_mixed_only_on_request(

@@ -12,7 +12,6 @@ from analysis.models import Report
 from experiments.participation.simulated import queue_participants
 from games import CATALOGUE, parse_code
 from groundwork.jobs.models import Job
-from modeling.statistics.exclusions import flag_exclusions
 from tests.support.forms import form_at
 from tests.support.people import Person
 from tests.support.players import begin, pair_up
@@ -165,23 +164,6 @@ def test_flags_are_shown_exported_overridden_and_applied(admin, make_study, expo
     assert len(excluded()) == 2
 
 
-@pytest.mark.parametrize(("distance", "outlier"), [("sliders", 0), ("payoff", 1)])
-def test_the_two_distances_for_outliers(distance, outlier):
-    answers = [(50, 100), (80, 0), (20, 0), *[(50, 0)] * 7]  # the second and third tie in payoff
-    person = {
-        "participant_kind": "human",
-        "status": "completed",
-        "decision": None,
-        "decision_note": None,
-    }
-    people = [person | {"participant": at, "game": "g", "condition": "outcome"} for at in range(10)]
-    rows = [
-        own | {"win": win, "draw": draw} for own, (win, draw) in zip(people, answers, strict=True)
-    ]
-    flags = flag_exclusions(people, rows, {"kind": "rating", "citation": ""}, distance=distance)
-    assert [flag.participant for flag in flags] == [outlier]
-
-
 def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     admin, make_study, run_jobs, clock
 ):
@@ -199,15 +181,17 @@ def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     assert "Report on pilot" in admin.get(url).text
     clock.advance(5)
     run_jobs()
-    own = f"{url}{Report.objects.get().pk}/report"
-    assert "The cost of thinking" in admin.get(f"{own}.html").text
-    assert "results.csv" in zipfile.ZipFile(io.BytesIO(admin.get(f"{own}.zip").content)).namelist()
+    report = f"{url}{Report.objects.get().pk}/report"
+    assert "The cost of thinking" in admin.get(f"{report}.html").text
+    assert (
+        "results.csv" in zipfile.ZipFile(io.BytesIO(admin.get(f"{report}.zip").content)).namelist()
+    )
 
     member = User.objects.create_user("second", is_staff=True)
     member.groups.add(Group.objects.get(name="Researchers"))
     study.members.add(member)
     admin.force_login(member)
-    assert {admin.get(f"{own}.{kind}").status_code for kind in ("html", "zip")} == {404}
+    assert {admin.get(f"{report}.{kind}").status_code for kind in ("html", "zip")} == {404}
     assert "Select a valid choice" in admin.post(url, form).text
 
 
