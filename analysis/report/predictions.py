@@ -71,13 +71,14 @@ class StoredPredictions(Predictions):
         with transaction.atomic():
             return [start_job(draft) for draft in drafts]
 
-    def _missing_batches(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, int]]:
+    def _missing_batches(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
         needed = dict.fromkeys(suite.needed_pools(data, rivals))
         slow = [games for games in needed if not _is_quick(games)]
         players = [(games.start, games.agent, games.opponent) for games in slow]
         found = list(pools.find_pools(players, seed=self.seed))
         sizes = [games.n for games in slow]
-        return pools.mixed(list(pools.all_missing_batches(zip(found, sizes, strict=True))))
+        batches = list(pools.all_missing_batches(zip(found, sizes, strict=True)))
+        return list(pools.as_chunks(pools.mixed(batches), found))
 
     def _missing_views(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
         agents, _ = suite.line_up(rivals)
