@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 # A numpy record: a fixed-size struct whose fields compiled code reads by name. Unlike a tuple of
 # arrays it is passed as one pointer, with no reference counting.
@@ -42,6 +45,24 @@ def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     compiler = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
     return cast(Function, compiler(function))
+
+
+def pasted(function: Function) -> Function:
+    """A helper of which numba makes no function, since each optimises all that it calls again."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+@intrinsic
+def prefetch(_: object, record: Any) -> Any:
+    """Have the processor fetch the start of a record, while the kernel goes on."""
+
+    def emit(_: object, builder: Any, __: object, arguments: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(arguments[0], cgutils.voidptr_t)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return numba.void(record), emit
 
 
 def _cached(function: Function, *, forceinline: bool) -> Function:

@@ -1,6 +1,8 @@
 """The Intuitive Gamer's values, and its choice of move."""
 
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -33,6 +35,11 @@ def block_score(run: int, k: int) -> float:
     return math.pow(2, run - 0.5) if run < k else 2.0**k
 
 
+@cache
+def _by_run(score: Callable[[int, int], float], k: int) -> np.ndarray:
+    return np.array([score(run, k) for run in range(_RUNS)])
+
+
 def make_gamer(
     game: Record,
     *,
@@ -46,9 +53,9 @@ def make_gamer(
     value = gamer["value"]
     value["centre"] = w_centre * game["centrality"]
     for side in range(2):
-        connect = [connect_score(run, int(game["k"][side])) for run in range(_RUNS)]
-        block = [block_score(run, int(game["k"][1 - side])) for run in range(_RUNS)]
-        value["runs"][side] = np.add.outer(w_connect * np.array(connect), w_block * np.array(block))
+        connect = _by_run(connect_score, int(game["k"][side]))
+        block = _by_run(block_score, int(game["k"][1 - side]))
+        value["runs"][side] = np.add.outer(w_connect * connect, w_block * block)
     with np.errstate(all="ignore"):  # `choose` notices odds that are not finite
         for term in ("centre", "runs"):
             gamer["odds"][term] = np.exp(value[term] / temperature)
@@ -62,8 +69,8 @@ def score_values(game: Record, board: Record, gamer: Record) -> None:
     highest = 0.0
     for slot in range(board.empty_count):
         square = board.empty[slot]
-        own, other = board.live_run[side, square], board.live_run[side ^ 1, square]
-        scores[slot] = value.centre[square] + value.runs[side, own, other]
+        run, other = board.live_run[side, square], board.live_run[side ^ 1, square]
+        scores[slot] = value.centre[square] + value.runs[side, run, other]
         highest = max(highest, scores[slot])
     if game.misere:
         for slot in range(board.empty_count):
@@ -97,8 +104,8 @@ def _accumulate_from_tables(game: Record, board: Record, gamer: Record) -> float
     total = 0.0
     for slot in range(board.empty_count):
         square = board.empty[slot]
-        own, other = board.live_run[side, square], board.live_run[side ^ 1, square]
-        total += odds.centre[square] * odds.runs[side, own, other]
+        run, other = board.live_run[side, square], board.live_run[side ^ 1, square]
+        total += odds.centre[square] * odds.runs[side, run, other]
         gamer.scores[slot] = total
     return total
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from modeling.kernels import depth3, expert, fitted, intuitive, mcts
 from modeling.kernels.board import UNFINISHED, play, side_to_move
-from modeling.kernels.compiler import Record, helper, kernel
+from modeling.kernels.compiler import Record, kernel, pasted
 from modeling.kernels.generator import below, seed, uniform
 from modeling.kernels.player import DEPTH3, EXPERT, FITTED, INTUITIVE, RANDOM, Memory
 
@@ -29,7 +29,7 @@ def score_moves(
             mcts.search(game, board, player, memory, generator)
 
 
-@helper
+@pasted
 def _choose(
     game: Record, board: Record, player: Record, memory: Memory | None, generator: Record
 ) -> int:

@@ -8,7 +8,7 @@ from games.position import replay
 from modeling import Agent, Simulations, simulate, solve
 from modeling.simulation import papers_pool_size
 
-SOLVER_SECONDS = 3
+SOLVER_SECONDS = 2
 
 
 class Games(NamedTuple):

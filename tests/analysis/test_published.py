@@ -111,6 +111,8 @@ class OnEveryCore(Predictions):
             }
 
     def _simulate(self, games):
+        if not games.agent.stochastic and not games.opponent.stochastic:
+            return super()._simulate(games)  # it is over before threads would have started
         options = {"opponent": games.opponent, "n": games.n, "threads": os.cpu_count()}
         return simulate(games.start, games.agent, **options)
 

@@ -7,76 +7,116 @@ move with its partner. This holds in misère too, where the side itself wants th
 
 import numpy as np
 
+from games.rules import MAX_K
 from modeling.kernels.board import MAX_CELLS
 from modeling.kernels.compiler import Record, helper, large_kernel
 from modeling.kernels.generator import uniform
-from modeling.kernels.proofs.windows import EMPTY, MAX_WINDOWS
+from modeling.kernels.proofs.windows import EMPTY, MAX_WINDOWS, NO_WINDOW
 
 PAIRING = np.dtype(
     [
-        ("open", np.uint8, MAX_WINDOWS),  # live, and with no pair yet
-        ("spare", np.int8, MAX_WINDOWS),  # its free cells
+        # A window is *open* while it is live and has no pair. This is then its free cells.
+        ("spare", np.uint8, MAX_WINDOWS + 1),
         ("free", np.uint8, MAX_CELLS),  # empty, and in no pair yet
+        # By place in one window: what a cell adds to the merit of a pair.
+        ("as_first", np.float64, MAX_K),
+        ("as_second", np.float64, MAX_K),
     ]
 )
 _NOISE = 0.5  # so that another try finds other pairs
+_CLOSED = 255  # in place of `spare`; losing cells still leaves it above `MAX_K`
+# By `spare`: the cost of taking a cell from a window, and the gain if a pair serves it instead.
+_IS_OPEN = np.arange(_CLOSED + 1) <= MAX_K
+_COST = _IS_OPEN / (np.arange(_CLOSED + 1) - 1.9)
+_GAIN = _IS_OPEN + 4 * _COST
 
 
 @helper
-def _holds(grid: Record, side: int, window: int, cell: int) -> bool:
-    found = False
-    for own in grid.window[side, window, : grid.k[side]]:
-        found |= own == cell
-    return found
+def _weigh_cells(grid: Record, state: Record, side: int, window: int) -> None:
+    """A pair's merit is the other windows that it would serve, less those that it takes from.
+
+    Its first cell decides how many windows ahead it serves, and its second how many behind.
+    """
+    last = grid.k[side] - 1
+    ahead = behind = window
+    state.as_first[0] = state.as_second[last] = 0
+    for place in range(last):
+        ahead = grid.ahead[side, ahead]
+        behind = grid.behind[side, behind]
+        state.as_first[place + 1] = state.as_first[place] + _GAIN[state.spare[ahead]]
+        back = last - place
+        state.as_second[back - 1] = state.as_second[back] + _GAIN[state.spare[behind]]
+    for place in range(last + 1):
+        cell = grid.window[side, window, place]
+        if state.free[cell]:
+            cost = 0.0
+            for at in range(grid.degree[side, cell]):
+                cost += _COST[state.spare[grid.through[side, cell, at]]]
+            state.as_first[place] -= cost
+            state.as_second[place] -= cost
 
 
 @helper
-def _merit(grid: Record, state: Record, side: int, one: int, other: int) -> float:
-    """Windows that the pair would serve, less those that it would take a cell from."""
-    merit = 0.0
-    for cell, partner in ((one, other), (other, one)):
-        for window in grid.through[side, cell, : grid.degree[side, cell]]:
-            if state.open[window]:
-                scarcity = 1 / (state.spare[window] - 1.9)
-                merit += 0.5 + scarcity if _holds(grid, side, window, partner) else -scarcity
-    return merit
+def _take_pair(
+    grid: Record, state: Record, side: int, window: int, first: int, second: int
+) -> None:
+    """Of the cells at these two places in the window."""
+    for place in (first, second):
+        cell = grid.window[side, window, place]
+        state.free[cell] = False
+        for at in range(grid.degree[side, cell]):
+            state.spare[grid.through[side, cell, at]] -= 1
+    state.spare[window] = _CLOSED
+    ahead = behind = window
+    for _ in range(first):
+        ahead = grid.ahead[side, ahead]
+        state.spare[ahead] = _CLOSED
+    for _ in range(grid.k[side] - 1 - second):
+        behind = grid.behind[side, behind]
+        state.spare[behind] = _CLOSED
 
 
 @helper
 def _pair_in(grid: Record, state: Record, side: int, window: int, generator: Record) -> None:
-    cells, best = grid.window[side, window, : grid.k[side]], -np.inf
-    pair = cells[0], cells[0]
-    for one in cells:
-        for other in cells:
-            if one < other and state.free[one] and state.free[other]:
-                merit = _merit(grid, state, side, one, other) + _NOISE * uniform(generator)
+    _weigh_cells(grid, state, side, window)
+    cells = grid.window[side, window]
+    best = -np.inf
+    pair = 0, 0
+    for first in range(grid.k[side]):
+        for second in range(first + 1, grid.k[side]):
+            if state.free[cells[first]] and state.free[cells[second]]:
+                merit = state.as_first[first] + state.as_second[second]
+                merit += _NOISE * uniform(generator)
                 if merit > best:
-                    best, pair = merit, (one, other)
-    for cell, partner in (pair, (pair[1], pair[0])):
-        state.free[cell] = False
-        for own in grid.through[side, cell, : grid.degree[side, cell]]:
-            state.spare[own] -= 1
-            state.open[own] &= not _holds(grid, side, own, partner)
+                    best = merit
+                    pair = first, second
+    _take_pair(grid, state, side, window, *pair)
 
 
 @large_kernel
 def find_pairing(grid: Record, state: Record, side: int, generator: Record) -> bool:
     """One greedy try, which serves the window with the fewest free cells first."""
+    windows = np.uint64(grid.windows[side])
     live = usable = 0
-    for window in range(grid.windows[side]):
-        state.open[window] = not grid.enemies[side, window]
-        state.spare[window] = grid.needs[side, window]
-        live += state.open[window]
+    state.spare[NO_WINDOW] = _CLOSED
+    for window in range(windows):
+        is_live = grid.enemies[side, window] == 0
+        needs = np.uint8(grid.needs[side, window])
+        state.spare[window] = needs if is_live else np.uint8(_CLOSED)
+        live += is_live
     for cell in range(grid.cells):
-        state.free[cell] = grid.piece[cell] == EMPTY
-        usable += state.free[cell]
+        is_empty = grid.piece[cell] == EMPTY
+        state.free[cell] = is_empty
+        usable += is_empty
     if live > usable // 2 * (grid.k[side] - 1):  # a pair lies in K - 1 windows at most
         return False
     while True:
-        tightest = -1
-        for window in range(grid.windows[side]):
-            if state.open[window] and (tightest < 0 or state.spare[window] < state.spare[tightest]):
-                tightest = window
-        if tightest < 0 or state.spare[tightest] < 2:
-            return tightest < 0
+        fewest = np.uint8(_CLOSED)
+        for window in range(windows):
+            fewest = min(fewest, state.spare[window])
+        if fewest < 2 or fewest > MAX_K:
+            return bool(fewest > MAX_K)
+        tightest = np.uint16(0)
+        while state.spare[tightest] != fewest:
+            tightest = np.uint16(tightest + 1)
         _pair_in(grid, state, side, tightest, generator)

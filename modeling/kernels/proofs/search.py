@@ -11,7 +11,7 @@ import numpy as np
 from modeling.kernels.board import MAX_CELLS
 from modeling.kernels.compiler import Record, helper, large_kernel
 from modeling.kernels.generator import GENERATOR
-from modeling.kernels.proofs.table import entry_for
+from modeling.kernels.proofs.table import entry_for, expect
 from modeling.kernels.proofs.tactics import OPEN, SURVEY, WON, judge
 from modeling.kernels.proofs.windows import hash_after, place, take_back
 
@@ -29,6 +29,7 @@ _FRAME = np.dtype(
         ("count", np.int64),
         ("current", np.int64),
         ("move", np.uint16, MAX_CELLS),
+        ("child_key", np.uint64, (MAX_CELLS, 2)),
         ("child", np.uint32, (MAX_CELLS, 2)),  # their numbers
     ],
     align=True,
@@ -52,7 +53,7 @@ def _goal(grid: Record, search: Record) -> int:
 
 @helper
 def _enter(grid: Record, search: Record, table: np.ndarray, frame: Record) -> None:
-    survey, own = search.survey, _goal(grid, search)
+    survey, goal = search.survey, _goal(grid, search)
     verdict = judge(grid, survey, search.attacker, search.generator)
     frame.entered_at, frame.count = search.positions, survey.count
     search.positions += 1
@@ -63,28 +64,32 @@ def _enter(grid: Record, search: Record, table: np.ndarray, frame: Record) -> No
     for rank in range(survey.count):
         frame.move[rank] = survey.move[rank]
         key = hash_after(grid, survey.move[rank])
+        frame.child_key[rank, 0], frame.child_key[rank, 1] = key
+        expect(table, key)
+    for rank in range(survey.count):
+        key = frame.child_key[rank, 0], frame.child_key[rank, 1]
         entry = entry_for(table, key)
         known = entry.check == key[1]
-        frame.child[rank, own] = entry.numbers[own] if known else 1 + _A_RANK * rank
-        frame.child[rank, 1 - own] = entry.numbers[1 - own] if known else 1
+        frame.child[rank, goal] = entry.numbers[goal] if known else 1 + _A_RANK * rank
+        frame.child[rank, 1 - goal] = entry.numbers[1 - goal] if known else 1
 
 
 @helper
-def _steer(frame: Record, own: int, below: Record) -> None:
+def _steer(frame: Record, goal: int, below: Record) -> None:
     """Update the frame's numbers, pick its best child, and set that child's limits."""
     least = second = _NEVER
     most = unsettled = 0
     for rank in range(frame.count):
-        number = frame.child[rank, own]
+        number = frame.child[rank, goal]
         second = min(second, max(least, number))
         if number < least:
             least, frame.current = number, rank
-        most = max(most, frame.child[rank, 1 - own])
-        unsettled += frame.child[rank, 1 - own] > 0
+        most = max(most, frame.child[rank, 1 - goal])
+        unsettled += frame.child[rank, 1 - goal] > 0
     others = max(0, unsettled - 1)
-    frame.numbers[own], frame.numbers[1 - own] = least, min(_NEVER, most + others)
-    below.limits[own] = min(frame.limits[own], int(_STAY * second) + 1)
-    below.limits[1 - own] = frame.limits[1 - own] - others
+    frame.numbers[goal], frame.numbers[1 - goal] = least, min(_NEVER, most + others)
+    below.limits[goal] = min(frame.limits[goal], int(_STAY * second) + 1)
+    below.limits[1 - goal] = frame.limits[1 - goal] - others
 
 
 @helper
@@ -93,8 +98,8 @@ def _remember(search: Record, table: np.ndarray, frame: Record, parent: Record) 
     work = search.positions - frame.entered_at
     entry.work = min(_NEVER, work + (entry.work if entry.check == frame.key[1] else 0))
     entry.check = frame.key[1]
-    for goal in range(2):
-        entry.numbers[goal] = parent.child[parent.current, goal] = frame.numbers[goal]
+    for which in range(2):
+        entry.numbers[which] = parent.child[parent.current, which] = frame.numbers[which]
 
 
 @large_kernel
@@ -110,7 +115,8 @@ def advance(grid: Record, search: Record, table: np.ndarray, positions: int) -> 
         within = frame.numbers[0] < frame.limits[0] and frame.numbers[1] < frame.limits[1]
         if within and search.positions < stop_at:
             cell = frame.move[frame.current]
-            below.key[0], below.key[1] = hash_after(grid, cell)
+            for half in range(2):
+                below.key[half] = frame.child_key[frame.current, half]
             place(grid, cell)
             depth += 1
             _enter(grid, search, table, below)

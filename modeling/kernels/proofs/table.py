@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modeling.kernels.compiler import Record, helper
+from modeling.kernels.compiler import Record, helper, prefetch
 
 _BUCKET = 4
 ENTRY = np.dtype([("check", np.uint64), ("numbers", np.uint32, 2), ("work", np.uint32)], align=True)
@@ -11,6 +11,14 @@ ENTRY = np.dtype([("check", np.uint64), ("numbers", np.uint32, 2), ("work", np.u
 def make_table(entries: int) -> np.ndarray:
     """`entries` is a power of two. Pages cost nothing until they are used."""
     return np.zeros((entries // _BUCKET, _BUCKET), ENTRY)
+
+
+@helper
+def expect(table: np.ndarray, key: tuple[np.uint64, np.uint64]) -> None:
+    """The table is far larger than any cache, and buckets that are expected arrive together."""
+    bucket = table[key[0] & np.uint64(len(table) - 1)]
+    prefetch(bucket[0])
+    prefetch(bucket[_BUCKET - 1])
 
 
 @helper

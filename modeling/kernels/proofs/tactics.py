@@ -7,17 +7,16 @@ hurts is kept out of misère, and what assumes alternation waits for the opening
 import numpy as np
 
 from modeling.kernels.board import MAX_CELLS
-from modeling.kernels.compiler import Record, helper, large_kernel
+from modeling.kernels.compiler import Record, helper, large_kernel, pasted
 from modeling.kernels.proofs.pairing import PAIRING, find_pairing
 from modeling.kernels.proofs.windows import EMPTY, mirrors_an_earlier
 
 # Verdicts. All but the first two are reasons why the attacker cannot win.
 OPEN, WON, NO_LINE, THREATS, ERDOS_SELFRIDGE, PAIRED = range(6)
+_UNPLACED = MAX_CELLS
 
 SURVEY = np.dtype(
     [
-        ("potential", np.float64, 2),  # the sum of 2^-needs over a side's live windows
-        ("weight", np.float64, (2, MAX_CELLS)),  # the same, over those through a cell
         ("completes", np.uint8, (2, MAX_CELLS)),  # a piece here makes a line
         ("completions", np.int64, 2),
         # The cells that would make a line after a piece here: with two, it is a fork. Up to 3.
@@ -25,17 +24,18 @@ SURVEY = np.dtype(
         ("follow_up", np.uint16, (2, MAX_CELLS, 3)),
         ("forks_stopped", np.int16, MAX_CELLS),
         ("pairing", PAIRING),
-        # The moves to search, best first.
+        # The moves to search: as they were offered, with their promise, and then best first.
         ("count", np.int64),
-        ("move", np.uint16, MAX_CELLS),
+        ("offered", np.uint16, MAX_CELLS),
         ("promise", np.float64, MAX_CELLS),
+        ("move", np.uint16, MAX_CELLS),
     ],
     align=True,
 )
 
 
 @helper
-def _add_follow_up(survey: Record, side: int, cell: int, other: int) -> None:
+def _add_follow_up(survey: Record, side: int, cell: np.uint16, other: np.uint16) -> None:
     count = survey.follow_ups[side, cell]
     for known in survey.follow_up[side, cell, :count]:
         if known == other:
@@ -47,19 +47,18 @@ def _add_follow_up(survey: Record, side: int, cell: int, other: int) -> None:
 
 @helper
 def _survey_side(grid: Record, survey: Record, side: int) -> None:
-    survey.potential[side], survey.completions[side] = 0, 0
+    """Find the windows that need one piece or two."""
+    survey.completions[side] = 0
     for cell in range(grid.cells):
-        survey.weight[side, cell], survey.follow_ups[side, cell] = 0, 0
+        survey.follow_ups[side, cell] = 0
         survey.completes[side, cell] = False
     for window in range(grid.windows[side]):
-        if grid.enemies[side, window]:
+        needs = grid.needs[side, window]
+        if (needs > 2) | (grid.enemies[side, window] > 0):  # one branch, which is seldom missed
             continue
-        needs, last, before = grid.needs[side, window], 0, 0
-        share = 1 / (1 << needs)
-        survey.potential[side] += share
+        last = before = np.uint16(0)
         for cell in grid.window[side, window, : grid.k[side]]:
             if grid.piece[cell] == EMPTY:
-                survey.weight[side, cell] += share
                 last, before = cell, last
         if needs == 1:
             survey.completions[side] += not survey.completes[side, last]
@@ -87,20 +86,33 @@ def _count_forks(grid: Record, survey: Record, side: int) -> int:
 def _offer(grid: Record, survey: Record, cell: int, promise: float) -> None:
     if mirrors_an_earlier(grid, cell):
         return
-    at = survey.count
+    survey.offered[survey.count] = cell
+    survey.promise[survey.count] = promise
     survey.count += 1
-    while at and survey.promise[at - 1] < promise:
-        survey.move[at], survey.promise[at] = survey.move[at - 1], survey.promise[at - 1]
-        at -= 1
-    survey.move[at], survey.promise[at] = cell, promise
 
 
 @helper
+def _order_moves(survey: Record) -> None:
+    """Equal ones keep their order. Counting has no branch to mispredict, as sorting would."""
+    count = np.uint64(survey.count)
+    for at in range(count):
+        survey.move[at] = _UNPLACED
+    for at in range(count):
+        promise = survey.promise[at]
+        rank = 0
+        for other in range(count):
+            rank += survey.promise[other] > promise
+        while survey.move[rank] != _UNPLACED:
+            rank += 1
+        survey.move[rank] = survey.offered[at]
+
+
+@pasted
 def _judge_normal(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
-    mover, alternating = grid.side_of_move[grid.moves], grid.moves >= grid.alternates_from
+    mover, alternating = grid.side_of_move[grid.moves] + 0, grid.moves >= grid.alternates_from
     other, mover_wins = 1 - mover, WON if mover == attacker else THREATS
     other_wins = THREATS if mover == attacker else WON
-    if not survey.potential[attacker]:
+    if not grid.potential[attacker]:
         return NO_LINE
     if survey.completions[mover]:
         return mover_wins
@@ -110,7 +122,7 @@ def _judge_normal(grid: Record, survey: Record, attacker: int, generator: Record
     if alternating and not must_block:
         if _count_forks(grid, survey, mover):
             return mover_wins
-        if survey.potential[attacker] < (0.5 if mover == attacker else 1):
+        if grid.potential[attacker] < (0.5 if mover == attacker else 1):
             return ERDOS_SELFRIDGE
         if mover == attacker and find_pairing(grid, survey.pairing, attacker, generator):
             return PAIRED
@@ -118,18 +130,18 @@ def _judge_normal(grid: Record, survey: Record, attacker: int, generator: Record
 
     for cell in range(grid.cells):
         # A cell in no live window is a pass, and passing never helps.
-        weight = survey.weight[0, cell] + survey.weight[1, cell]
+        weight = (grid.weight[0, cell] + grid.weight[1, cell]) * (grid.piece[cell] == EMPTY)
         # Against a fork, a move must stop it or else make a threat of its own.
         in_time = not forks or survey.forks_stopped[cell] == forks or survey.follow_ups[mover, cell]
         if survey.completes[other, cell] if must_block else weight and in_time:
-            _offer(grid, survey, cell, weight + survey.weight[attacker, cell])
+            _offer(grid, survey, cell, weight + grid.weight[attacker, cell])
     return OPEN if survey.count else other_wins
 
 
-@helper
+@pasted
 def _judge_misere(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
-    mover, defender, passed = grid.side_of_move[grid.moves], 1 - attacker, False
-    if not survey.potential[defender]:
+    mover, defender, passed = grid.side_of_move[grid.moves] + 0, 1 - attacker, False
+    if not grid.potential[defender]:
         return NO_LINE
     if grid.moves >= grid.alternates_from and find_pairing(
         grid, survey.pairing, defender, generator
@@ -137,7 +149,7 @@ def _judge_misere(grid: Record, survey: Record, attacker: int, generator: Record
         return PAIRED
     for cell in range(grid.cells):
         if grid.piece[cell] == EMPTY and not survey.completes[mover, cell]:
-            weight = survey.weight[0, cell] + survey.weight[1, cell]
+            weight = grid.weight[0, cell] + grid.weight[1, cell]
             if weight or not passed:  # cells in no live window are all alike
                 _offer(grid, survey, cell, -weight)
             passed |= not weight
@@ -153,5 +165,8 @@ def judge(grid: Record, survey: Record, attacker: int, generator: Record) -> int
     for side in range(2):
         _survey_side(grid, survey, side)
     if grid.misere:
-        return _judge_misere(grid, survey, attacker, generator)
-    return _judge_normal(grid, survey, attacker, generator)
+        verdict = _judge_misere(grid, survey, attacker, generator)
+    else:
+        verdict = _judge_normal(grid, survey, attacker, generator)
+    _order_moves(survey)
+    return verdict

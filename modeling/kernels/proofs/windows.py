@@ -12,7 +12,9 @@ from modeling.kernels.compiler import Record, helper, kernel
 
 EMPTY = -1
 MAX_WINDOWS = DIRECTIONS * MAX_CELLS  # of one side
+NO_WINDOW = MAX_WINDOWS
 _SYMMETRIES = 8
+_HALVES = 0.5 ** np.arange(MAX_K + 1)
 
 GRID = np.dtype(
     [
@@ -23,6 +25,9 @@ GRID = np.dtype(
         ("alternates_from", np.int64),  # the first move after which there is no double one
         ("windows", np.int64, 2),
         ("window", np.uint16, (2, MAX_WINDOWS, MAX_K)),  # its cells
+        # The windows that are one cell further and one cell back along the same line.
+        ("ahead", np.uint16, (2, MAX_WINDOWS + 1)),
+        ("behind", np.uint16, (2, MAX_WINDOWS + 1)),
         ("degree", np.uint16, (2, MAX_CELLS)),
         ("through", np.uint16, (2, MAX_CELLS, DIRECTIONS * MAX_K)),  # a cell's windows
         ("symmetries", np.int64),
@@ -33,6 +38,9 @@ GRID = np.dtype(
         ("piece", np.int8, MAX_CELLS),
         ("needs", np.int8, (2, MAX_WINDOWS)),
         ("enemies", np.int8, (2, MAX_WINDOWS)),
+        # Sums of powers of two, which are exact however often they change.
+        ("potential", np.float64, 2),  # of 2^-needs over a side's live windows
+        ("weight", np.float64, (2, MAX_CELLS)),  # the same, over those through a cell
         ("hash", np.uint64, (_SYMMETRIES, 2)),
     ],
     align=True,
@@ -40,26 +48,40 @@ GRID = np.dtype(
 
 
 @helper
-def _count(grid: Record, side: int, cell: int, change: int) -> None:
-    for window in grid.through[side, cell, : grid.degree[side, cell]]:
-        grid.needs[side, window] -= change
-    for window in grid.through[1 - side, cell, : grid.degree[1 - side, cell]]:
-        grid.enemies[1 - side, window] += change
+def _share(grid: Record, side: int, window: int) -> float:
+    return 0.0 if grid.enemies[side, window] else _HALVES[np.uint8(grid.needs[side, window])]
+
+
+@helper
+def _count(grid: Record, mover: int, cell: int, change: int) -> None:
+    for side in range(2):
+        for at in range(grid.degree[side, cell]):
+            window = grid.through[side, cell, at]
+            before = _share(grid, side, window)
+            if side == mover:
+                grid.needs[side, window] -= change
+            else:
+                grid.enemies[side, window] += change
+            gain = _share(grid, side, window) - before
+            if gain:
+                grid.potential[side] += gain
+                for index in range(grid.k[side]):
+                    grid.weight[side, grid.window[side, window, index]] += gain
     for symmetry in range(grid.symmetries):
         for half in range(2):
-            grid.hash[symmetry, half] ^= grid.zobrist[side, cell, symmetry, half]
+            grid.hash[symmetry, half] ^= grid.zobrist[mover, cell, symmetry, half]
 
 
 @kernel
 def place(grid: Record, cell: int) -> None:
     grid.piece[cell] = grid.side_of_move[grid.moves]
     grid.moves += 1
-    _count(grid, grid.piece[cell], cell, 1)
+    _count(grid, grid.piece[cell], cell, np.int64(1))
 
 
 @helper
 def take_back(grid: Record, cell: int) -> None:
-    _count(grid, grid.piece[cell], cell, -1)
+    _count(grid, grid.piece[cell], cell, np.int64(-1))
     grid.piece[cell] = EMPTY
     grid.moves -= 1
 
@@ -97,7 +119,7 @@ def make_grid(position: Position) -> Record:
     images = [board, board[::-1], board[:, ::-1], board[::-1, ::-1]]
     if rules.rows == rules.cols:  # every set of directions survives a transposition too
         images += [image.T for image in images]
-    image = np.transpose([one.ravel() for one in images])
+    image = np.transpose([image.ravel() for image in images])
     keys = np.random.default_rng(0).integers(2**64, size=(2, rules.cells, 2), dtype=np.uint64)
     grid["symmetries"] = len(images)
     grid["image"][: rules.cells, : len(images)] = image
@@ -109,13 +131,22 @@ def make_grid(position: Position) -> Record:
 
 def _add_windows(grid: Record, rules: Rules, side: int) -> None:
     k = grid["k"][side] = grid["needs"][side] = rules.player(side + 1).k
+    grid["ahead"][side] = grid["behind"][side] = NO_WINDOW
     for down, across in rules.player(side + 1).directions.steps:
+        step = down * rules.cols + across
+        starting_at = {}
         for first in range(rules.cells):
             row, col = divmod(first, rules.cols)
             if row + (k - 1) * down < rules.rows and 0 <= col + (k - 1) * across < rules.cols:
-                cells = first + np.arange(k) * (down * rules.cols + across)
-                window = grid["windows"][side]
+                cells = first + np.arange(k) * step
+                window = starting_at[row, col] = grid["windows"][side]
                 grid["window"][side, window, :k] = cells
                 grid["through"][side, cells, grid["degree"][side, cells]] = window
                 grid["degree"][side, cells] += 1
                 grid["windows"][side] += 1
+                behind = starting_at.get((row - down, col - across))
+                if behind is not None:
+                    grid["behind"][side, window] = behind
+                    grid["ahead"][side, behind] = window
+    grid["potential"][side] = grid["windows"][side] * _HALVES[k]
+    grid["weight"][side] = grid["degree"][side] * _HALVES[k]
