@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from statsmodels.regression.linear_model import WLS
 from statsmodels.stats.proportion import proportion_confint
@@ -102,3 +103,12 @@ def share_of(table: pd.DataFrame, trials: float) -> Estimate:
         error = (mean.high - mean.value) / stats.norm.ppf(0.975)
         trials = min(trials, share * (1 - share) / error**2)
     return Estimate(share, *proportion_confint(share * trials, trials, method="wilson"))
+
+
+def holm(p_values: ArrayLike) -> np.ndarray:
+    """Holm's adjusted p. statsmodels' collects all garbage on each call, which takes longer."""
+    given = np.asarray(p_values, float)
+    order = np.argsort(given)
+    adjusted = np.empty(len(given))
+    adjusted[order] = np.maximum.accumulate(given[order] * np.arange(len(given), 0, -1))
+    return adjusted.clip(max=1)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from modeling import Agent
+from modeling.statistics.clustered import holm
 from modeling.statistics.comparisons import PLACE, Design, compare, with_places
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
@@ -48,13 +48,13 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
     planned = []
     means: list[dict[str, Any]] = []
     for source in data.sources:
-        own = _of_study(observed, source, data)
+        its_observations = _of_study(observed, source, data)
         design = Design(source.settings)
         study = source.settings["slug"] if len(data.sources) > 1 else ""
-        of_study = list(contrasts_in(own, design, study))
+        of_study = list(contrasts_in(its_observations, design, study))
         planned += of_study
         for measure in dict.fromkeys(contrast.measure for contrast in of_study):
-            means += _means(measure, own[measure], design, study)
+            means += _means(measure, its_observations[measure], design, study)
     if not planned:
         raise CannotEstimate("No two arms or blocks have the same kind of answer.")
     tested = corrected(planned)
@@ -94,7 +94,7 @@ def corrected(planned: list[Contrast]) -> list[Contrast]:
     tested = [contrast for contrast in planned if contrast.comparison.difference]
     if not tested:
         return []
-    adjusted = multipletests([contrast.difference.p for contrast in tested], method="holm")[1]
+    adjusted = holm([contrast.difference.p for contrast in tested])
     return [replace(contrast, p_holm=p) for contrast, p in zip(tested, adjusted, strict=True)]
 
 

@@ -6,10 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from modeling.statistics import performance, trends
-from modeling.statistics.clustered import FEWEST_CLUSTERS, FEWEST_ITEMS, Estimate, mean_of, share_of
+from modeling.statistics.clustered import (
+    FEWEST_CLUSTERS,
+    FEWEST_ITEMS,
+    Estimate,
+    holm,
+    mean_of,
+    share_of,
+)
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
 from modeling.statistics.parts import POOLED, AnalysisPart, arms_in
 from modeling.statistics.performance import MISSED, OUTCOMES, SECONDS, RoundMeasure
@@ -140,7 +146,7 @@ def _corrected(rows: Iterator[Row]) -> pd.DataFrame:
         return table
     tested = table.dropna(subset=["p"])
     families = tested.p.groupby(tested.arm == POOLED)
-    return table.assign(p_holm=families.transform(lambda p: multipletests(p, method="holm")[1]))
+    return table.assign(p_holm=families.transform(holm))
 
 
 def _add_pooled_results(found: Findings) -> None:

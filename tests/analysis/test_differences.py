@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from benchmarks import contrasts as simulated
+from modeling.statistics.clustered import holm
 from modeling.statistics.differences import GroupModel
 from modeling.statistics.measures import clusters_of
 from tests.support import docs
@@ -63,6 +65,11 @@ def test_partners_and_their_other_partners_are_one_cluster():
     a, b, c, d, e = clusters_of(pd.Series(list("abcde")), matches)
     assert a == b == c
     assert len({a, d, e}) == 3
+
+
+def test_holms_correction_is_that_of_statsmodels():
+    p_values = [0.04, 0.001, 0.6, 0.04, 0.011, 0.7, 0.01]
+    assert list(holm(p_values)) == list(multipletests(p_values, method="holm")[1])
 
 
 def test_few_runs_report_a_difference_unless_one_is_planted():

@@ -183,9 +183,8 @@ def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     run_jobs()
     report = f"{url}{Report.objects.get().pk}/report"
     assert "The cost of thinking" in admin.get(f"{report}.html").text
-    assert (
-        "results.csv" in zipfile.ZipFile(io.BytesIO(admin.get(f"{report}.zip").content)).namelist()
-    )
+    archive = zipfile.ZipFile(io.BytesIO(admin.get(f"{report}.zip").content))
+    assert "results.csv" in archive.namelist()
 
     member = User.objects.create_user("second", is_staff=True)
     member.groups.add(Group.objects.get(name="Researchers"))
