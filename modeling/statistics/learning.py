@@ -74,8 +74,8 @@ def learning_fit(
 
 
 def _of_arm(tables: Tables, arm: str) -> Tables:
-    own = {measure: table[table.arm == arm] for measure, table in tables.items()}
-    return {measure: table for measure, table in own.items() if len(table)}
+    of_arm = {measure: table[table.arm == arm] for measure, table in tables.items()}
+    return {measure: table for measure, table in of_arm.items() if len(table)}
 
 
 def _round_rows(groups: dict[str, Tables]) -> Iterator[Row]:
