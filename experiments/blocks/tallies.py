@@ -47,7 +47,8 @@ def tally(
     """
     if study.memory is None:
         return count(people)
-    counted_batch, counts = study.memory.get(name, (0, Counter()))
+    remembered: tuple[int, Counter[Any]] = study.memory.get(name, (0, Counter()))
+    counted_batch, counts = remembered
     last_batch = max(_last_batch(study.pk), default=0)
     if last_batch > counted_batch:
         counts = counts + count(people.filter(batch__gt=counted_batch, batch__lte=last_batch))

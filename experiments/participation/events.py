@@ -43,7 +43,7 @@ def record_batch(token: str, data: Any, build: Callable[[Step, Json], Any]) -> N
     with visit(token, may_exit=False) as participant:
         begun_step = cache(partial(_begun_step, participant))
         events = [_build(sent, begun_step, build) for sent in batch]
-        model = type(events[0])
+        model: Any = type(events[0])
         model.objects.bulk_create(events, ignore_conflicts=True)
         for step in {event.step for event in events}:
             if sum(_counter_of(model)(step.pk)) > MAX_EVENTS_A_STEP:

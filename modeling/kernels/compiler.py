@@ -52,7 +52,7 @@ def pasted(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: object, record: Any) -> Any:
     """Have the processor fetch the start of a record, while the kernel goes on."""
 

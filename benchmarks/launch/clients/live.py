@@ -118,7 +118,8 @@ class Connection:
         if not socket:
             return None
         number = next(self._ids)
-        reply = self._awaited[number] = asyncio.get_running_loop().create_future()
+        reply: asyncio.Future[Json | None] = asyncio.get_running_loop().create_future()
+        self._awaited[number] = reply
         try:
             await socket.send_json(message | {"id": number})
             # In Python 3.11, `wait_for` loses a cancellation that comes together with the reply.

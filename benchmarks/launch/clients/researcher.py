@@ -88,7 +88,7 @@ class Researcher:
 
     async def _download(self, path: str) -> bytes:
         async with self._browser.session.get(path, raise_for_status=True) as response:
-            return await response.read()
+            return bytes(await response.read())
 
 
 def _dumped(design: Json) -> bytes:

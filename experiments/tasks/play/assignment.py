@@ -72,7 +72,7 @@ def choose_cell(
 
     def crowding(cell: tuple[str, StudySet | None]) -> tuple[int, float]:
         condition, game_set = cell
-        return pairs[against_model, condition, game_set and game_set.pk], rng.random()
+        return pairs[against_model, condition, game_set.pk if game_set else None], rng.random()
 
     return min(cells, key=crowding)
 

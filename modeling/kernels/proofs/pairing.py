@@ -5,6 +5,8 @@ can make sure that the side gets one cell of each pair at most, and so no line: 
 move with its partner. This holds in misère too, where the side itself wants that.
 """
 
+from typing import Any
+
 import numpy as np
 
 from games.rules import MAX_K
@@ -77,7 +79,7 @@ def _take_pair(
 
 
 @helper
-def _pair_in(grid: Record, state: Record, side: int, window: int, generator: Record) -> None:
+def _pair_in(grid: Record, state: Record, side: int, window: Any, generator: Record) -> None:
     _weigh_cells(grid, state, side, window)
     cells = grid.window[side, window]
     best = -np.inf

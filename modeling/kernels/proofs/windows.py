@@ -53,7 +53,7 @@ def _share(grid: Record, side: int, window: int) -> float:
 
 
 @helper
-def _count(grid: Record, mover: int, cell: int, change: int) -> None:
+def _count(grid: Record, mover: int, cell: int, change: np.int64) -> None:
     for side in range(2):
         for at in range(grid.degree[side, cell]):
             window = grid.through[side, cell, at]
