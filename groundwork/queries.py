@@ -6,10 +6,11 @@ Django takes several times as long to turn a queryset into SQL as the database t
 import copy
 import inspect
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import connections, models
+from django.db import connection, connections, models
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -32,7 +33,7 @@ def prepared(
     """The function then returns the rows of its queryset, whose SQL is written only once.
 
     So it may only pass its arguments to filters, and must not look at them or at the time.
-    They are whole numbers or text, and are given by position.
+    They are whole numbers, text or times, and are given by position.
     """
 
     @cache
@@ -47,7 +48,8 @@ def prepared(
     def run(*arguments: Any) -> list[Row]:
         template, first_compiler, sql, parameters = compiled()
         values = [
-            arguments[value.index] if isinstance(value, _Blank) else value for value in parameters
+            _for_the_database(arguments[value.index]) if isinstance(value, _Blank) else value
+            for value in parameters
         ]
         # Threads share the template, so each call changes only its own copies.
         compiler = copy.copy(first_compiler)
@@ -58,3 +60,7 @@ def prepared(
         return list(queryset)
 
     return run  # type: ignore[return-value]
+
+
+def _for_the_database(value: Any) -> Any:
+    return connection.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value

@@ -81,6 +81,10 @@ def minutes_by_arm(study: Study) -> list[float]:
 
 def conditions_of(study: Study) -> list[str]:
     """What a whole person judges. There is nothing if blocks or arms ask different things."""
+    return list(study.recall("conditions", lambda: _conditions_of(study)))
+
+
+def _conditions_of(study: Study) -> list[str]:
     asked = {tuple(task.conditions) for task in all_versions(study)} - {()}
     between_people = [conditions for conditions in asked if len(conditions) > 1]
     if between_people:

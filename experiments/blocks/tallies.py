@@ -7,6 +7,7 @@ once, and remembers the sum.
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -19,10 +20,14 @@ from experiments.models.participant import NO_BATCH_YET
 from groundwork.queries import prepared
 
 People = QuerySet[Participant]
+Rows = QuerySet[Any, Any]  # as from `values_list`
+ARRIVALS_A_BATCH = 10
 
 
 def close_a_batch(newcomer: Participant) -> None:
-    """Of those who have left since the last newcomer. The study's lock keeps batches in order."""
+    """Of those who have left since the last one. The study's lock keeps batches in order."""
+    if count_arrivals(newcomer.study, newcomer.kind) % ARRIVALS_A_BATCH:
+        return
     has_left = ~Q(exit="") | Q(held_until__lt=timezone.now())
     waiting = _humans(newcomer.study_id).filter(has_left, batch=NO_BATCH_YET)
     # Erasure locks a participant and then the study, so waiting for one could be a deadlock.
@@ -38,23 +43,40 @@ def take_out_of_their_batch(participant: Participant) -> None:
         participant.study.revise()
 
 
-def tally(
-    study: Study, name: Hashable, people: People, count: Callable[[People], Counter[Any]]
-) -> Counter[Any]:
-    """The same as `count(people)`, if each person adds to that by themselves.
+def tally(study: Study, name: Hashable, count: Callable[[int, int], Counter[Any]]) -> Counter[Any]:
+    """Over everybody. `count` is over those after one batch and up to another.
 
-    `name` must stand for one choice of people and one way to count them.
+    Each person must add to the count by themselves, and `name` must stand for this count alone.
     """
     if study.memory is None:
-        return count(people)
+        return count(0, NO_BATCH_YET)
     remembered: tuple[int, Counter[Any]] = study.memory.get(name, (0, Counter()))
     counted_batch, counts = remembered
     last_batch = max(_last_batch(study.pk), default=0)
     if last_batch > counted_batch:
-        counts = counts + count(people.filter(batch__gt=counted_batch, batch__lte=last_batch))
+        counts = counts + count(counted_batch, last_batch)
         counted_batch = last_batch
         transaction.on_commit(partial(study.memory.update, {name: (counted_batch, counts)}))
-    return counts + count(people.filter(batch__gt=counted_batch))
+    return counts + count(counted_batch, NO_BATCH_YET)
+
+
+def tally_rows(
+    study: Study,
+    name: Hashable,
+    people: Callable[[datetime], People],
+    rows: Callable[[People], Rows],
+) -> Counter[Any]:
+    """How often each row comes among the `rows` of the `people` at this time."""
+
+    def counted_rows(after: int, up_to: int, now: datetime) -> Rows:
+        some = people(now).filter(batch__gt=after, batch__lte=up_to)
+        return rows(some).order_by().annotate(Count("pk"))
+
+    def count(after: int, up_to: int) -> Counter[Any]:
+        query = study.recall((name, "query"), lambda: prepared(counted_rows))
+        return Counter({row[:-1]: row[-1] for row in query(after, up_to, timezone.now())})
+
+    return tally(study, name, count)
 
 
 def count_arrivals(study: Study, kind: str) -> int:

@@ -3,8 +3,10 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
 from enum import Enum, auto
+from functools import partial
 from random import Random
 from typing import Any, ClassVar
 
@@ -12,7 +14,7 @@ from rest_framework import serializers
 
 from experiments.blocks.settings import from_json, settings_in, to_json
 from experiments.blocks.tables import Column, Row, Table
-from experiments.blocks.tallies import People, tally
+from experiments.blocks.tallies import People, Rows, tally_rows
 from experiments.models import Block, Participant, Step, StepEvent, Study
 from experiments.models.study import FROZEN_MESSAGE
 from groundwork.errors import Refused
@@ -244,15 +246,15 @@ class Task:
     def assign_condition(self, participant: Participant) -> None:
         """At consent, in place of an `assign` that must wait."""
 
-    def placed(self, kind: str) -> Any:
+    def placed(self, kind: str, now: datetime | None = None) -> Any:
         """The participants who hold a place in this version of the block."""
         people = self.study.participants.filter(kind=kind).with_levels(self._own_levels())
-        return people.with_a_place([self.block])
+        return people.with_a_place([self.block], now)
 
-    def tally(self, name: str, kind: str, count: Callable[[People], Counter[Any]]) -> Counter[Any]:
-        """The same as `count(self.placed(kind))`, but quick however many people have left."""
+    def tally(self, name: str, kind: str, rows: Callable[[People], Rows]) -> Counter[Any]:
+        """The same as `Counter(rows(self.placed(kind)))`, but quick however many have left."""
         full_name = (name, kind, self.block.pk, frozenset(self._own_levels().items()))
-        return tally(self.study, full_name, self.placed(kind), count)
+        return tally_rows(self.study, full_name, partial(self.placed, kind), rows)
 
     def _own_levels(self) -> dict[str, str]:
         levels = self.block.levels.items()

@@ -85,20 +85,7 @@ def page_html(owner: Study | Block, key: str) -> str:
 
 
 def labels_of(owner: Study | Block) -> dict[str, str]:
-    return texts_of(owner, default_labels(owner))
-
-
-def labels_by_block(study: Study) -> dict[Block, dict[str, str]]:
-    """As `labels_of` gives them, with the study's placeholders looked up only once."""
-    shared = placeholders_of(study)
-    labels = {}
-    for block in study.all_blocks:
-        values = shared | task_of(block).placeholders()
-        texts = all_texts(block)
-        labels[block] = {
-            key: fill(texts[key], values, study.language) for key in default_labels(block)
-        }
-    return labels
+    return dict(owner.recall("labels", lambda: texts_of(owner, default_labels(owner))))
 
 
 def rule_sentences_in(study: Study, rules: Rules) -> list[str]:

@@ -1,19 +1,17 @@
 """Instructions, a condition and a target."""
 
-from collections import Counter
 from typing import Any
-
-from django.db.models import Count
 
 from experiments.blocks import settings
 from experiments.blocks.factors import CONDITION
 from experiments.blocks.games import games_each, inherited_games
-from experiments.blocks.tallies import People
+from experiments.blocks.tallies import People, Rows
 from experiments.blocks.task import Task
 from experiments.blocks.texts import page_html
 from experiments.models import Condition, Participant, Step
 from experiments.participation.levels import open_levels
 from games.models import Game
+from groundwork.queries import prepared
 
 BOTH = "both"
 NOTHING = "nothing"
@@ -40,8 +38,14 @@ def instructions_setting() -> Any:
     return settings.switch("Begin with the instructions", True, common=False)
 
 
-def _count_conditions(people: People) -> Counter[str]:
-    return Counter(dict(people.values_list("condition").annotate(Count("pk"))))
+def _conditions(people: People) -> Rows:
+    return people.values_list("condition")
+
+
+@prepared
+def _instructions(participant_id: int, block_id: int) -> Rows:
+    steps = Step.objects.filter(participant=participant_id, block=block_id, name="instructions")
+    return steps.values_list("pk")
 
 
 class JudgingTask(Task):
@@ -88,9 +92,9 @@ class JudgingTask(Task):
         conditions = self.open_conditions(participant)
         if self.settings.ask != BOTH or participant.condition:
             return conditions[0]
-        counts = self.tally("conditions", participant.kind, _count_conditions)
+        counts = self.tally("conditions", participant.kind, _conditions)
         rng = self.rng_for(participant)
-        condition = min(conditions, key=lambda candidate: (counts[candidate], rng.random()))
+        condition = min(conditions, key=lambda candidate: (counts[candidate,], rng.random()))
         self.keep_condition(participant, condition)
         return condition
 
@@ -108,7 +112,7 @@ class JudgingTask(Task):
         return page_html(self.block, f"instructions.{self.condition_for(participant) or NOTHING}")
 
     def instruction_steps(self, participant: Participant) -> list[Step]:
-        already_shown = participant.steps.filter(block=self.block, name="instructions").exists()
+        already_shown = _instructions(participant.pk, self.block.pk)
         if already_shown or not self.settings.instructions:
             return []
         if not self.draws_condition_late:

@@ -1,6 +1,6 @@
 import secrets
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,9 +33,9 @@ def new_token() -> str:
 
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
-    def with_status(self) -> models.QuerySet[Any]:
+    def with_status(self, now: datetime | None = None) -> models.QuerySet[Any]:
         """Add `status`. Silence ends it without a write, so a person can still come back."""
-        silent = Q(held_until__lt=timezone.now())
+        silent = Q(held_until__lt=now or timezone.now())
         return self.annotate(
             status=Case(
                 When(~Q(exit=""), then=F("exit")),
@@ -51,7 +51,9 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         stayed = self.filter(erased_at=None).exclude(exit=ExitReason.WITHDREW)
         return stayed.exclude(decision__verdict="exclude")
 
-    def with_a_place(self, blocks: Collection[Block]) -> models.QuerySet[Any]:
+    def with_a_place(
+        self, blocks: Collection[Block], now: datetime | None = None
+    ) -> models.QuerySet[Any]:
         """Those who count towards the targets of these blocks.
 
         They are still on their way through them, or have finished them all, whatever came after.
@@ -60,7 +62,7 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
         finished_all = Exists(passages) & ~Exists(passages.exclude(state=Passage.State.FINISHED))
         on_course = Q(status__in=[IN_PROGRESS, ExitReason.COMPLETED], earned_exit="")
         cut_short = Exists(passages.exclude(cut_short=""))
-        return self.usable().with_status().filter(~cut_short, on_course | finished_all)
+        return self.usable().with_status(now).filter(~cut_short, on_course | finished_all)
 
     def with_levels(self, levels: Levels) -> "ParticipantQuerySet":
         people = self
@@ -147,6 +149,14 @@ class Participant(models.Model):
     def current_passage(self) -> "Passage | None":
         """The block that they are in, or were in when they left. There is none at the debrief."""
         return self._own(_current_passage(self.pk))
+
+    @property
+    def all_passages(self) -> "list[Passage]":
+        """In their own order."""
+        passages = _passages(self.pk)
+        for passage in passages:
+            passage.participant = self
+        return passages
 
     @property
     def paid_as(self) -> str:
@@ -249,6 +259,11 @@ def _first_unfinished_step(participant_id: int) -> "models.QuerySet[Step]":
 @prepared
 def _step_numbered(participant_id: int, number: int) -> "models.QuerySet[Step]":
     return _steps_of(participant_id).filter(number=number)
+
+
+@prepared
+def _passages(participant_id: int) -> models.QuerySet[Passage]:
+    return Passage.objects.filter(participant=participant_id)
 
 
 @prepared

@@ -19,6 +19,7 @@ from groundwork.errors import Refused, quoted
 from groundwork.jobs.models import Job
 from groundwork.languages.catalogues import validate_language
 from groundwork.languages.formats import ENGLISH
+from groundwork.queries import prepared
 from modeling import BadAgent, parse_agent
 from modeling.simulation import DEFAULT_POOL_SIZE, MAX_POOL_SIZE
 
@@ -279,8 +280,7 @@ class Study(models.Model):
 
     def lock(self) -> None:
         """Make admissions and edits take turns until the transaction ends, and reload."""
-        locked = Study.objects.select_for_update(no_key=True).values_list("revision", flat=True)
-        if locked.get(pk=self.pk) != self.revision or not (self.memory and self.frozen_at):
+        if _lock(self.pk) != [self.revision] or not (self.memory and self.frozen_at):
             self.refresh_from_db()
 
     @property
@@ -330,3 +330,9 @@ class Study(models.Model):
     @property
     def settings_url(self) -> str:
         return reverse("admin:experiments_study_change", args=[self.pk])
+
+
+@prepared
+def _lock(study_id: int) -> models.QuerySet[Study, str]:
+    locked = Study.objects.filter(pk=study_id).select_for_update(no_key=True)
+    return locked.values_list("revision", flat=True)

@@ -111,8 +111,7 @@ def join(study: Study, params: Params, data: Any) -> Json:
         study.lock()  # two arrivals must not both take the last place
         identity = read_arrival(study, params) if preview is None else None
         if not find_identity(identity):
-            repeat = Participant.objects.filter(join_key=key).first()
-            if repeat:
+            for repeat in _joined_with(key):
                 return _repeated(repeat, study, identity)
             reason = _why_not(study, identity) if preview is None else None
             if reason:
@@ -129,16 +128,27 @@ def join(study: Study, params: Params, data: Any) -> Json:
             if identity:
                 identity.participant = participant
                 identity.save()
-            study.turnaways.filter(key=key).exclude(reason=ExitReason.NO_CONSENT).delete()
+            for turnaway in _refusals_of(study.pk, key):
+                turnaway.delete()
             logger.info("%s joined %s", participant, study)
             return {"path": participant.path}
     return come_back(study, params, data)
+
+
+@prepared
+def _joined_with(key: str) -> QuerySet[Participant]:
+    return Participant.objects.filter(join_key=key)
 
 
 def _repeated(participant: Participant, study: Study, identity: Identity | None) -> Json:
     if identity or participant.study_id != study.pk:
         raise key_in_use()
     return {"path": participant.path}
+
+
+@prepared
+def _refusals_of(study_id: int, key: str) -> QuerySet[Turnaway]:
+    return Turnaway.objects.filter(study=study_id, key=key).exclude(reason=ExitReason.NO_CONSENT)
 
 
 def admit(study: Study, levels: Levels | None = None, **fields: str) -> Participant:

@@ -1,10 +1,11 @@
 """Moving a locked participant from block to block. A block's steps are laid out when reached."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
 from random import Random
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiments.blocks.registry import task_of
@@ -12,6 +13,7 @@ from experiments.blocks.shuffling import balanced_orders, order_factor
 from experiments.blocks.task import Task
 from experiments.models import Block, Participant, Passage, Step, Trial
 from experiments.participation.levels import draw_for_a_skipped_task, draw_for_blocks, draw_levels
+from groundwork.queries import prepared
 
 
 def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> None:
@@ -37,7 +39,7 @@ def set_out(participant: Participant, blocks: Sequence[Block], rng: Random) -> N
 
 def start_next_step(participant: Participant) -> None:
     """If their block has no step left, that is in a later block, or it is the debrief."""
-    finishes = dict(participant.steps.values_list("number", "finished_at"))
+    finishes = dict(_finishes(participant.pk))
     unfinished = [number for number, finish in finishes.items() if not finish]
     start = max(filter(None, finishes.values()), default=None) or timezone.now()
     if unfinished:
@@ -46,6 +48,11 @@ def start_next_step(participant: Participant) -> None:
     block, steps = _enter_next_block(participant)
     steps[0].started_at = start
     _add_steps(participant, block, steps, first_number=len(finishes) + 1)
+
+
+@prepared
+def _finishes(participant_id: int) -> QuerySet[Step, tuple[int, datetime | None]]:
+    return Step.objects.filter(participant=participant_id).values_list("number", "finished_at")
 
 
 def reroute(
@@ -69,7 +76,10 @@ def cut_short(participant: Participant, block: Block, reason: str) -> None:
 
 def _enter_next_block(participant: Participant) -> tuple[Block | None, list[Step]]:
     """Return it with its unsaved steps."""
-    participant.passages.filter(state=Passage.State.CURRENT).update(state=Passage.State.FINISHED)
+    last = participant.current_passage
+    if last:
+        last.state = Passage.State.FINISHED
+        last.save(update_fields=["state"])
     _end_any_longer_hold(participant)
     for passage, task in _ahead_of(participant):
         steps = task.steps(participant) if task else []
@@ -89,7 +99,7 @@ def prepare_next_main_block(participant: Participant) -> None:
 
 def blocks_after(participant: Participant, block: Block) -> list[Block]:
     """In their own order, and as their arm has them."""
-    blocks = [passage.block for passage in participant.passages.all()]
+    blocks = [passage.block for passage in participant.all_passages]
     if blocks == [block]:  # a preview of this block alone
         later = participant.study.blocks.filter(order__gt=block.order)
         blocks += [other.as_in(participant.levels) for other in later]
@@ -98,7 +108,9 @@ def blocks_after(participant: Participant, block: Block) -> list[Block]:
 
 def _ahead_of(participant: Participant) -> Iterator[tuple[Passage, Task | None]]:
     """Each waiting passage, made ready as its turn comes, with its task if they are to get it."""
-    passages = list(participant.passages.filter(state=Passage.State.WAITING))
+    passages = [
+        passage for passage in participant.all_passages if passage.state == Passage.State.WAITING
+    ]
     while passages:
         if passages[0].block.shuffle and not participant.earned_exit:
             passages = _shuffled(participant, passages)

@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from experiments.blocks.factors import (
     all_versions,
@@ -16,7 +17,7 @@ from experiments.blocks.factors import (
     levels_of,
 )
 from experiments.blocks.registry import tasks_of
-from experiments.blocks.tallies import People, tally
+from experiments.blocks.tallies import tally, tally_rows
 from experiments.blocks.task import Task
 from experiments.models import Block, ExitReason, Participant, Passage, Study
 from experiments.models.block import Levels
@@ -33,7 +34,7 @@ def has_room(study: Study) -> bool:
     """With neither a number of people nor a block that has a target, it always has."""
     if fills_by_arm(study):
         places = places_in(study)
-        is_short = not places or arms_taken(study).total() < places
+        is_short = not places or _count_by_exit(study).total() < places
         is_short = is_short or _lacks_a_partner(study)
     else:
         tasks = _tasks_with_targets(study)
@@ -59,12 +60,14 @@ def places_in(study: Study) -> int:
     return for_the_targets * len(combinations(study.levels_by_factor))
 
 
-def placed_people(study: Study, kind: str = Participant.Kind.HUMAN) -> QuerySet[Participant]:
+def placed_people(
+    study: Study, kind: str = Participant.Kind.HUMAN, now: datetime | None = None
+) -> QuerySet[Participant]:
     """The people who count towards the whole study."""
     people = study.participants.filter(kind=kind)
     # A number of people is also a budget, so whoever can complete counts, even if a block of
     # theirs ended early. A dropout is replaced wherever they left, so that arms end up equal.
-    return people.with_a_place([] if fills_by_arm(study) else _main_blocks(study))
+    return people.with_a_place([] if fills_by_arm(study) else _main_blocks(study), now)
 
 
 def arms_taken(
@@ -72,12 +75,12 @@ def arms_taken(
 ) -> Taken:
     """How many people with a place have each set of levels. Those in `but` have not left."""
     people = placed_people(study, kind).exclude(pk__in=[person.pk for person in but])
-    return tally(study, ("levels", kind), people, partial(_count_levels, study))
 
+    def count(after: int, up_to: int) -> Taken:
+        by_person = levels_by_person(study, people.filter(batch__gt=after, batch__lte=up_to))
+        return Counter(frozenset(levels.items()) for levels in by_person.values())
 
-def _count_levels(study: Study, people: People) -> Taken:
-    by_person = levels_by_person(study, people)
-    return Counter(frozenset(levels.items()) for levels in by_person.values())
+    return tally(study, ("levels", kind), count)
 
 
 def count_with(levels: Levels, taken: Taken) -> int:
@@ -137,11 +140,13 @@ def _has_a_spare_place(study: Study) -> bool:
     if not study.spare_places:
         return False
     needed = places_in(study)
-    by_exit = tally(study, "exits", placed_people(study), _count_exits)
+    by_exit = _count_by_exit(study)
     held = by_exit.total()
-    completed = by_exit[ExitReason.COMPLETED]
+    completed = by_exit[ExitReason.COMPLETED,]
     return completed < min(held, needed) and held < needed + study.spare_places
 
 
-def _count_exits(people: People) -> Counter[str]:
-    return Counter(dict(people.values_list("exit").annotate(Count("pk"))))
+def _count_by_exit(study: Study) -> Counter[tuple[str]]:
+    """The people who have a place."""
+    people = partial(placed_people, study, Participant.Kind.HUMAN)
+    return tally_rows(study, "exits", people, lambda placed: placed.values_list("exit"))

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.core import signing
+from django.db.models import QuerySet
 from django.utils.http import urlencode
 from django.utils.translation import gettext
 from rest_framework import serializers
@@ -16,6 +17,7 @@ from experiments.models import Identity, Participant, Study
 from experiments.models.recruiter_ids import simplified
 from experiments.models.study import UNFINISHED
 from groundwork.errors import Forbidden, InputError, Refused, UnknownLink
+from groundwork.queries import prepared
 
 Params = Mapping[str, str]
 
@@ -54,7 +56,15 @@ def find_identity(claimed: Identity | None) -> Identity | None:
     """The stored one of the same person."""
     if claimed is None:
         return None
-    return claimed.study.identities.filter(person_key=claimed.person_key).first()
+    for stored in _identities(claimed.study.pk, claimed.person_key):
+        stored.study = claimed.study
+        return stored
+    return None
+
+
+@prepared
+def _identities(study_id: int, person_key: str) -> QuerySet[Identity]:
+    return Identity.objects.filter(study=study_id, person_key=person_key)
 
 
 def read_arrival(study: Study, params: Params) -> Identity | None:

@@ -9,6 +9,7 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from experiments.blocks import tallies
 from experiments.blocks.registry import task_of
 from experiments.models import Decision, Participant, Step, Study
 from experiments.participation.entry import find_study
@@ -65,18 +66,27 @@ def test_a_snapshot_takes_a_lock_only_to_renew_an_old_hold(small_study, clock):
     assert person.row.held_until >= first_hold + timedelta(seconds=11)
 
 
-def test_a_tally_equals_a_fresh_count_whatever_happens_to_people(transactional_db, make_blocks):
+def test_a_tally_equals_a_fresh_count_whatever_happens_to_people(
+    transactional_db, make_blocks, monkeypatch
+):
+    monkeypatch.setattr(tallies, "ARRIVALS_A_BATCH", 1)
     study = make_blocks(RATING | {"instructions": False, "target": 20})
     looked_at = set()
 
-    def count(people):
+    def count(after, up_to):
+        task = task_of(study.blocks.get())
+        people = task.placed("human").filter(batch__gt=after, batch__lte=up_to)
         looked_at.update(people.values_list("pk", flat=True))
         return Counter(people.values_list("pk", flat=True))
 
     def placed():
         looked_at.clear()
-        task = task_of(find_study("mixed").all_blocks[0])
-        return set(task.tally("people", "human", count).elements())
+        remembering = find_study("mixed")
+        counted = tallies.tally(remembering, "people", count)
+        task = task_of(remembering.all_blocks[0])
+        rows = task.tally("keys", "human", lambda people: people.values_list("pk"))
+        assert rows == {(pk,): 1 for pk in counted.elements()}
+        return set(counted)
 
     excluded, erased, kept = (Person(study).join().finish().row for _ in range(3))
     dropout = Person(study).join()

@@ -2,11 +2,13 @@
 
 import re
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from experiments.models import Study
 from groundwork.languages.catalogues import languages
 from groundwork.languages.formats import ENGLISH
+from groundwork.queries import prepared
 
 _LINK = re.compile(r"(?:/api)?/(?:s/(?P<slug>[-\w]+)|p/(?P<token>[-\w]+))", re.ASCII)
 
@@ -16,13 +18,18 @@ def language_of(request: HttpRequest) -> str:
     link = _LINK.match(request.path_info)
     if not link:
         return ENGLISH
-    if request.headers.get("Content-Language") == ENGLISH:
-        return ENGLISH  # one of our pages says so, which spares a query
-    if link["slug"]:
-        studies = Study.objects.filter(slug=link["slug"])
-    else:
-        studies = Study.objects.filter(participants__token=link["token"])
-    return studies.values_list("language", flat=True).first() or language_of_page(request)
+    found = _at_slug(link["slug"]) if link["slug"] else _at_token(link["token"])
+    return found[0] if found else language_of_page(request)
+
+
+@prepared
+def _at_slug(slug: str) -> QuerySet[Study, str]:
+    return Study.objects.filter(slug=slug).values_list("language", flat=True)
+
+
+@prepared
+def _at_token(token: str) -> QuerySet[Study, str]:
+    return Study.objects.filter(participants__token=token).values_list("language", flat=True)
 
 
 def language_of_page(request: HttpRequest) -> str:

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.blocks.task import Json
-from experiments.blocks.texts import labels_by_block, labels_of
+from experiments.blocks.texts import labels_of
 from experiments.models import Participant, Study
 from experiments.participation import entry, flow
 from experiments.participation.web.language import language_of, language_of_page
@@ -105,8 +105,8 @@ def study_page(request: HttpRequest, token: str) -> HttpResponse:
 
 def _blocks_of(study: Study) -> dict[int, Json]:
     return {
-        block.pk: {"script": static(f"screens/{block.task}.js"), "labels": labels}
-        for block, labels in labels_by_block(study).items()
+        block.pk: {"script": static(f"screens/{block.task}.js"), "labels": labels_of(block)}
+        for block in study.all_blocks
     }
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from experiments.blocks.factors import levels_of
 from experiments.blocks.registry import comes_first, task_of
-from experiments.blocks.tallies import People
+from experiments.blocks.tallies import People, Rows
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant, Passage, StudySet
 from experiments.participation.levels import give_levels, open_levels
@@ -87,15 +87,13 @@ def _pairs_by_cell(task: JudgingTask, kind: str) -> Counter[tuple[bool, str, int
     A pair that was cut short, or has lost somebody, has its places given out again.
     """
 
-    def count_members(people: People) -> Counter[Any]:
+    def pairs_of(people: People) -> Rows:
         players = task.block.players.filter(
             participant__in=people.values("pk"), pair__ending__in=["", Pair.Ending.COMPLETED]
         )
-        return Counter(
-            players.values_list("pair", "pair__model_agent", "pair__condition", "pair__game_set")
-        )
+        return players.values_list("pair", "pair__model_agent", "pair__condition", "pair__game_set")
 
-    members = task.tally("members of pairs", kind, count_members)
+    members = task.tally("members of pairs", kind, pairs_of)
     return Counter(
         (bool(model_agent), condition, game_set)
         for (_, model_agent, condition, game_set), count in members.items()
@@ -107,27 +105,27 @@ def _free_places(task: JudgingTask, kind: str) -> dict[bool, int]:
     """For each arm, how many more people the target needs than are paired or on their way."""
     arms = _ARMS[task.settings.opponents]
     if task.block.games_from_id:  # it has no target, so the emptier arm has the most room
-        players = task.tally("players", kind, partial(_count_by_arm, task.block.players.all()))
-        return {arm: -players[arm] for arm in arms}
+        players = task.tally("players", kind, partial(_arms_of, task.block.players.all()))
+        return {arm: -players[arm,] for arm in arms}
     set_ids = [game_set.pk for game_set in _sets_of(task.block)]
     cells = list(itertools.product(task.cell_conditions, set_ids))
     pairs = _pairs_by_cell(task, kind)
     without_a_pair = task.block.players.filter(pair=None)
-    on_their_way = task.tally("players on their way", kind, partial(_count_by_arm, without_a_pair))
+    on_their_way = task.tally("players on their way", kind, partial(_arms_of, without_a_pair))
     free = {}
     for against_model in arms:
         size = 1 if against_model else 2
         wanted = math.ceil(task.settings.target / size)
         missing = sum(max(0, wanted - pairs[against_model, *cell]) for cell in cells)
-        free[against_model] = size * missing - on_their_way[against_model]
+        free[against_model] = size * missing - on_their_way[against_model,]
     if False in arms and free[False] < 1 and lacks_a_partner(task, kind):
         free[False] = 1
     return free
 
 
-def _count_by_arm(players: QuerySet[Player], people: People) -> Counter[bool]:
+def _arms_of(players: QuerySet[Player], people: People) -> Rows:
     theirs = players.filter(participant__in=people.values("pk"))
-    return Counter(theirs.values_list("meets_model", flat=True))
+    return theirs.values_list("meets_model")
 
 
 def lacks_a_partner(task: JudgingTask, kind: str) -> bool:

@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 from random import Random
 
-from django.db.models import Count
-
 from experiments.blocks.games import create_trials
-from experiments.blocks.tallies import People, count_arrivals
+from experiments.blocks.tallies import People, Rows, count_arrivals
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant
 from games.models import Game
@@ -45,13 +43,12 @@ def assign(task: JudgingTask, participant: Participant, rng: Random) -> None:
 
 
 def _coverage(task: JudgingTask, kind: str) -> Coverage:
-    def count_trials(people: People) -> Counter[tuple[str, int]]:
-        trials = task.block.trials.filter(participant__in=people.values("pk"))
-        rows = trials.values_list("condition", "game").annotate(Count("pk"))
-        return Counter({(condition, game_id): count for condition, game_id, count in rows})
+    def trials(people: People) -> Rows:
+        theirs = task.block.trials.filter(participant__in=people.values("pk"))
+        return theirs.values_list("condition", "game")
 
     coverage: Coverage = defaultdict(Counter)
-    for (condition, game_id), count in task.tally("trials", kind, count_trials).items():
+    for (condition, game_id), count in task.tally("trials", kind, trials).items():
         coverage[condition][game_id] = count
     return coverage
 

@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from random import Random
 from typing import Any
 
-from django.db.models import Count
-
 from experiments.blocks.games import create_trials
-from experiments.blocks.tallies import People, count_arrivals
+from experiments.blocks.tallies import People, Rows, count_arrivals
 from experiments.judging.task import JudgingTask
 from experiments.models import Block, Participant, Trial
 from experiments.tasks.watch.models import Viewing
@@ -91,9 +89,8 @@ def _watchers(task: JudgingTask, kind: str, conditions: list[str]) -> dict[tuple
 def _count_trials(task: JudgingTask, kind: str, field: str, **only: int) -> Counter[Any]:
     """By condition and `field`, for those who have a place. The others' are given out again."""
 
-    def count(people: People) -> Counter[Any]:
-        trials = task.block.trials.filter(participant__in=people.values("pk"), **only)
-        rows = trials.values_list("condition", field).annotate(Count("pk"))
-        return Counter({(condition, value): number for condition, value, number in rows})
+    def trials(people: People) -> Rows:
+        theirs = task.block.trials.filter(participant__in=people.values("pk"), **only)
+        return theirs.values_list("condition", field)
 
-    return task.tally(f"trials by {field} with {only}", kind, count)
+    return task.tally(f"trials by {field} with {only}", kind, trials)

@@ -126,8 +126,9 @@ def test_watchers_fill_sets_conditions_and_matches_evenly(make_watch):
 
 
 def test_those_who_have_left_are_counted_once_and_steps_take_few_queries(
-    transactional_db, make_watch, django_assert_max_num_queries
+    transactional_db, make_watch, django_assert_max_num_queries, monkeypatch
 ):
+    monkeypatch.setattr("experiments.blocks.tallies.ARRIVALS_A_BATCH", 1)
     study = make_watch(sets=[["4x4, 4"]], matches_per_game=2, target=3)
     first = Person(study).join().finish()
     second, third = Person(study).join(), Person(study).join()
