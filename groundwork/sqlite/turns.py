@@ -1,24 +1,43 @@
 import threading
 from collections import deque
 
+_this_thread = threading.local()
+
+
+def always_go_first() -> None:
+    """For a thread whose writes are short, and are awaited by people in the middle of something."""
+    _this_thread.goes_first = True
+
 
 class Turns:
     """A lock that serves threads in the order in which they came, as `threading.Lock` need not."""
 
     def __init__(self) -> None:
         self._guard = threading.Lock()
-        self._line: deque[threading.Event] = deque()  # whoever is first has the turn
+        self._holder: threading.Event | None = None
+        self._first: deque[threading.Event] = deque()
+        self._others: deque[threading.Event] = deque()
 
     def join(self) -> threading.Event:
         """The ticket is set when its turn has come. It must be handed in, whether or not it was."""
         ticket = threading.Event()
+        line = self._first if getattr(_this_thread, "goes_first", False) else self._others
         with self._guard:
-            self._line.append(ticket)
-            self._line[0].set()
+            line.append(ticket)
+            self._call_the_next()
         return ticket
 
     def leave(self, ticket: threading.Event) -> None:
         with self._guard:
-            self._line.remove(ticket)
-            if self._line:
-                self._line[0].set()
+            if ticket is self._holder:
+                self._holder = None
+            else:
+                line = self._first if ticket in self._first else self._others
+                line.remove(ticket)
+            self._call_the_next()
+
+    def _call_the_next(self) -> None:
+        line = self._first or self._others
+        if line and not self._holder:
+            self._holder = line.popleft()
+            self._holder.set()

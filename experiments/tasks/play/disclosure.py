@@ -9,10 +9,12 @@ from experiments.tasks.play.settings import Opponents, settings_of
 def awaits_a_program(block: Block, participant: Participant) -> bool:
     """Whether they are to meet the model, and to know it."""
     settings = settings_of(block)
-    assigned = block.players.filter(participant=participant, meets_model=True)
+    if not settings.disclose_opponent:
+        return False
     # A quiz may show the instructions before they have been assigned.
-    meets_model = settings.opponents == Opponents.MODEL or assigned.exists()
-    return settings.disclose_opponent and meets_model
+    if settings.opponents == Opponents.MODEL:
+        return True
+    return block.players.filter(participant=participant, meets_model=True).exists()
 
 
 def has_a_declared_program(pair: Pair) -> bool:

@@ -1,4 +1,4 @@
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, ticked_field
@@ -8,10 +8,12 @@ from experiments.blocks.texts import page_html, texts_of, to_inline_html
 from experiments.models import Block, Participant, Step
 from experiments.participation.passages import blocks_after
 from experiments.tasks.quiz.models import QuizAnswer, QuizItem
+from groundwork.queries import prepared
 
 
 def items_for(block: Block, participant: Participant) -> list[QuizItem]:
-    return list(block.quiz_items.filter(condition__in=["", participant.condition]))
+    items = block.recall("items", lambda: list(block.quiz_items.all()))
+    return [item for item in items if item.condition in ("", participant.condition)]
 
 
 def instructing_task(block: Block, participant: Participant) -> Task | None:
@@ -22,19 +24,21 @@ def instructing_task(block: Block, participant: Participant) -> Task | None:
     return next((task for task in later if task.is_main), None)
 
 
-def _answers_at(step: Step) -> QuerySet[QuizAnswer]:
-    return step.participant.quiz_answers.filter(item__block=step.block_id)
+@prepared
+def _answers(participant_id: int, block_id: int) -> QuerySet[QuizAnswer]:
+    return QuizAnswer.objects.filter(participant=participant_id, item__block=block_id)
 
 
-def _attempts_made(step: Step) -> int:
-    return _answers_at(step).aggregate(last=Max("attempt"))["last"] or 0
+def _attempts_among(answers: list[QuizAnswer]) -> int:
+    return max((answer.attempt for answer in answers), default=0)
 
 
 def show(step: Step) -> Json:
     """The right answers stay here. An item's explanation is sent once it has been got wrong."""
     block = block_of(step)
-    made = _attempts_made(step)
-    last = {answer.item_id: answer for answer in _answers_at(step).filter(attempt=made)}
+    answers = _answers(step.participant_id, block.pk)
+    made = _attempts_among(answers)
+    last = {answer.item_id: answer for answer in answers if answer.attempt == made}
     instructing = instructing_task(block, step.participant)
     items = items_for(block, step.participant)
     return {
@@ -66,7 +70,7 @@ def save(step: Step, answer: Json) -> Verdict:
             label=item.prompt, min_value=1, max_value=len(item.choices)
         )
     given = read(answer, fields)
-    if given["attempt"] != _attempts_made(step) + 1:
+    if given["attempt"] != _attempts_among(_answers(step.participant_id, block.pk)) + 1:
         return Verdict.AGAIN  # a repeat of an attempt that is already marked
     marked = QuizAnswer.objects.bulk_create(
         QuizAnswer(

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from django.db import Error, connection
 
+from groundwork.sqlite.turns import always_go_first
+
 Result = TypeVar("Result")
 
 
@@ -15,7 +17,7 @@ class Threads:
     """
 
     def __init__(self, name: str, count: int = 1) -> None:
-        self._executor = ThreadPoolExecutor(count, f"firstplay-{name}")
+        self._executor = ThreadPoolExecutor(count, f"firstplay-{name}", always_go_first)
 
     async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         loop = asyncio.get_running_loop()
