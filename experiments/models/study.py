@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -286,7 +287,7 @@ class Study(models.Model):
     @property
     def all_blocks(self) -> "list[Block]":
         """In order, with those that are left out."""
-        stored = self.recall("blocks", lambda: list(self.blocks.all()))
+        stored = self.recall("blocks", lambda: _blocks_of(self.pk))
         return [self._as_its_own(block) for block in stored]
 
     @property
@@ -336,3 +337,9 @@ class Study(models.Model):
 def _lock(study_id: int) -> models.QuerySet[Study, str]:
     locked = Study.objects.filter(pk=study_id).select_for_update(no_key=True)
     return locked.values_list("revision", flat=True)
+
+
+@prepared
+def _blocks_of(study_id: int) -> "models.QuerySet[Block]":
+    """Until a study is frozen, every action reads these."""
+    return apps.get_model("experiments", "Block").objects.filter(study=study_id)
