@@ -28,7 +28,8 @@ _CACHE = _cache_folder()
 _COMPILED: set[tuple[object, ...]] = set()
 # No fastmath: it would let sums, and so results, differ between processors.
 # No runtime: kernels allocate nothing, so the arrays that they hand on need no reference counts.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+# No wrappers for C: nothing calls them, and they take a tenth of the time to compile.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
