@@ -342,4 +342,5 @@ def _lock(study_id: int) -> models.QuerySet[Study, str]:
 @prepared
 def _blocks_of(study_id: int) -> "models.QuerySet[Block]":
     """Until a study is frozen, every action reads these."""
-    return apps.get_model("experiments", "Block").objects.filter(study=study_id)
+    model: type[Block] = apps.get_model("experiments", "Block")  # whose module imports this one
+    return model.objects.filter(study=study_id)

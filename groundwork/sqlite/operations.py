@@ -9,4 +9,4 @@ class DatabaseOperations(operations.DatabaseOperations):
         """As Django does it, in a fraction of the time. An export reads very many."""
         if isinstance(value, datetime) and value.tzinfo is None:
             return datetime.combine(value, value.time(), connection.timezone)
-        return super().convert_datetimefield_value(value, expression, connection)  # type: ignore[misc]
+        return super().convert_datetimefield_value(value, expression, connection)
