@@ -118,6 +118,8 @@ def from_json(settings_class: Any, stored: Mapping[str, Any]) -> Any:
     values = {}
     for field in dataclasses.fields(settings_class):
         value = stored.get(field.name, field.default)
+        if isinstance(value, list | dict):
+            value = copy.deepcopy(value)  # a task may shuffle it, and requests share what is stored
         values[field.name] = Decimal(value) if isinstance(field.default, Decimal) else value
     return settings_class(**values)
 

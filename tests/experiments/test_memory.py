@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
+import yaml
 from django.db import connection, transaction
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
@@ -15,7 +16,9 @@ from experiments.models import Decision, Participant, Step, Study
 from experiments.participation.entry import find_study
 from experiments.recruiting.erasure import erase
 from groundwork.queries import prepared
+from tests.support.blocks import study_from
 from tests.support.people import Person
+from tests.support.positions import positions
 
 RATING = {"task": "rating", "key": "rating", "games": ["3x3, 3"], "think_seconds": 0}
 
@@ -42,6 +45,21 @@ def test_a_design_that_is_not_frozen_is_read_afresh(small_study):
     assert len(find_study("mixed").all_blocks[0].all_games) == 1
     small_study.blocks.get().games.clear()
     assert find_study("mixed").all_blocks[0].all_games == []
+
+
+def test_a_task_that_shuffles_its_settings_changes_nobody_elses(researcher):
+    block = positions({"game": "3x3, 3", "moves": "0"}, {"game": "3x3, 3", "moves": "4"})
+    design = {"firstplay_design": 2, "title": "Puzzles", "blocks": [block]}
+    study_from(yaml.safe_dump(design), owner=researcher)
+    Study.objects.update(frozen_at=timezone.now())
+
+    def listed():
+        return task_of(find_study("puzzles").all_blocks[0]).settings.positions
+
+    mine = listed()
+    mine.reverse()
+    mine[0]["moves"] = "8"
+    assert [row["moves"] for row in listed()] == ["0", "4"]
 
 
 def test_a_step_reads_nothing_of_a_frozen_design(small_study):
