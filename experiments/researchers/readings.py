@@ -38,6 +38,9 @@ class Reading:
 
     def __init__(self, user: Any, study: Study, table: str) -> None:
         self._folder = _folder_of(study)
+        # Before anything is read, so that after an erasure its old rows have nowhere to go.
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._name = f"{user.pk}.{table}"
         # Whatever a researcher does to the study, such as excluding somebody, ends the reading.
         self._version = history_of(study).count()
@@ -77,7 +80,6 @@ class Reading:
         """Each part of the zip is named after its first row."""
         draft = self._folder / f"draft-{secrets.token_hex(8)}"
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as parts:
                 for number, part in enumerate(portions(rows, _ROWS_A_PART)):
                     name = str(first + number * _ROWS_A_PART)

@@ -123,6 +123,21 @@ def test_no_page_comes_from_an_earlier_reading(
     assert steps.computed
 
 
+def test_an_erasure_while_a_page_is_computed_leaves_no_copy(
+    study, researcher, django_capture_on_commit_callbacks
+):
+    person = Person(study).join().row
+
+    def rows_from_before_the_erasure():
+        with django_capture_on_commit_callbacks(execute=True):
+            erase(person)
+        return [{"participant": person.pseudonym}] * 3
+
+    reading = readings.Reading(researcher, study, "steps")
+    assert len(reading.page(rows_from_before_the_erasure, offset=1, limit=1)) == 2
+    assert not list(settings.HOME.glob(f"readings/{study.pk}/*"))
+
+
 def test_an_export_is_queued_and_then_downloaded(api, study, run_jobs):
     queued = api.post(f"{STUDY}exports/", {"excel": True}, "application/json").json()
     url = f"{STUDY}exports/{queued['id']}/"
