@@ -18,7 +18,7 @@ _SECONDS_TO_CONSENT = 6
 _SECONDS_FOR_THE_ENTRY_PAGE = 3  # less, so that whoever has read the consent form comes first
 _SECONDS_FOR_RESEARCHERS = 30
 # If participants must wait longer than this, no newcomer is let in.
-_CROWDED_SECONDS = 0.5
+_CROWDED_SECONDS = 1
 
 
 class Lane:

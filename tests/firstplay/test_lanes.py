@@ -102,7 +102,7 @@ def test_whoever_has_read_the_consent_form_comes_before_other_newcomers(handler,
 
 def test_newcomers_give_way_to_a_queue_of_people_who_are_in(handler, study):
     async def crowd():
-        async with Jam(handler.lanes.participants, 100):
+        async with Jam(handler.lanes.participants, 200):
             assert await Browser(handler, study.entry_path).reply() == 503
             assert await Browser(handler, "/admin/login/").reply() == 200
 
