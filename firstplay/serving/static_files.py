@@ -5,6 +5,9 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from servestatic import ServeStaticASGI
 
+# By their names in ASGI and in ServeStatic. Safari plays a task's audio or video only by ranges.
+_CONDITIONS = {b"if-none-match": "HTTP_IF_NONE_MATCH", b"range": "HTTP_RANGE"}
+
 
 def serving_static_files(application: Any) -> Any:
     """A newcomer fetches some thirty small files, so they are sent without a thread or Django."""
@@ -23,8 +26,11 @@ def serving_static_files(application: Any) -> Any:
         if not file:
             await application(scope, receive, send)
             return
-        etag = dict(scope["headers"]).get(b"if-none-match")
-        conditions = {"HTTP_IF_NONE_MATCH": etag.decode("latin-1")} if etag else {}
+        conditions = {
+            _CONDITIONS[name]: value.decode("latin-1")
+            for name, value in scope["headers"]
+            if name in _CONDITIONS
+        }
         response = file.get_response(scope["method"], conditions)
         content = b""
         if response.file:

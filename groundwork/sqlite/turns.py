@@ -1,6 +1,7 @@
 import threading
 from collections import deque
 
+_MOST_OVERTAKINGS = 8  # or a crowd of players could keep everybody else from writing
 _this_thread = threading.local()
 
 
@@ -17,6 +18,7 @@ class Turns:
         self._holder: threading.Event | None = None
         self._first: deque[threading.Event] = deque()
         self._others: deque[threading.Event] = deque()
+        self._overtakings = 0  # in a row
 
     def join(self) -> threading.Event:
         """The ticket is set when its turn has come. It must be handed in, whether or not it was."""
@@ -37,7 +39,12 @@ class Turns:
             self._call_the_next()
 
     def _call_the_next(self) -> None:
-        line = self._first or self._others
-        if line and not self._holder:
-            self._holder = line.popleft()
-            self._holder.set()
+        if self._holder or not (self._first or self._others):
+            return
+        if self._others and (not self._first or self._overtakings >= _MOST_OVERTAKINGS):
+            self._holder = self._others.popleft()
+            self._overtakings = 0
+        else:
+            self._holder = self._first.popleft()
+            self._overtakings += bool(self._others)
+        self._holder.set()

@@ -24,3 +24,14 @@ def test_live_play_goes_before_others_who_wait_but_not_before_the_holder():
     assert (move.is_set(), waiting.is_set()) == (True, False)
     turns.leave(move)
     assert waiting.is_set()
+
+
+def test_live_play_cannot_keep_others_waiting_for_ever():
+    turns = Turns()
+    holder, waiting = turns.join(), turns.join()
+    with ThreadPoolExecutor(1, initializer=always_go_first) as thread:
+        moves = [thread.submit(turns.join).result() for _ in range(20)]
+    for ticket in (holder, *moves[:8]):
+        assert ticket.is_set()
+        turns.leave(ticket)
+    assert (waiting.is_set(), moves[8].is_set()) == (True, False)
