@@ -41,7 +41,7 @@ def add_positions(
     user: Any, block: Block, choose: Callable[[Positions], list[Row]], note: str
 ) -> int:
     """`choose` sees the block under its study's lock. Return how many positions it has now."""
-    with editing_as(user, block.study):
+    with editing_as(user, block.study, only=[block]):
         stored = block.study.blocks.filter(pk=block.pk).first()
         if not stored:
             raise Refused("That block has been removed from the study.")

@@ -15,12 +15,13 @@ from django.utils.http import content_disposition_header
 from analysis.export.folder import write_export
 from analysis.models import Export
 from experiments.models import Study
-from experiments.recruiting.erasure import erased
+from experiments.recruiting.erasure import erased, erasing
+from experiments.researchers.exports import discard_exports
 from groundwork.errors import Refused
 from groundwork.folders import zip_folder
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job
-from groundwork.portions import delete_in_portions, portions_to_write
+from groundwork.portions import portions_to_write
 
 JOB_KIND = "export"
 KEPT = 5  # for each study
@@ -36,16 +37,8 @@ def queue_export(study: Study, *, excel: bool) -> Export:
         export.job = queue_job(JOB_KIND, f"Export of {study.slug}", [{"export_id": export.pk}])
         export.save()
     ended = study.exports.filter(pk__lt=export.pk).exclude(job__status=Job.Status.ACTIVE)
-    for oldest in ended[KEPT - 1 :]:
-        _discard(oldest)
+    discard_exports(ended.filter(pk__in=[oldest.pk for oldest in ended[KEPT - 1 :]]))
     return export
-
-
-def _discard(export: Export) -> None:
-    """A piece at a time, since participants wait while SQLite writes."""
-    Export.objects.filter(pk=export.pk).update(finished_at=None)  # it is no longer offered
-    delete_in_portions(export.pieces.all(), 1)
-    export.delete()
 
 
 def make_export(*, export_id: int) -> None:
@@ -93,6 +86,12 @@ def download(export: Export) -> StreamingHttpResponse:
     return StreamingHttpResponse(pieces, content_type="application/zip", headers=headers)
 
 
+@receiver(erasing)
+def _discard_exports(study: Study, **_: Any) -> None:
+    discard_exports(study.exports.all())
+
+
 @receiver(erased)
 def _delete_exports(study: Study, **_: Any) -> None:
+    """Those that were being made, or have been made since."""
     study.exports.all().delete()

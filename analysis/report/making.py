@@ -18,13 +18,14 @@ from django.utils import timezone
 from analysis.export.folder import write_export
 from analysis.models import Report
 from experiments.models import Study
-from experiments.recruiting.erasure import erased
+from experiments.recruiting.erasure import erased, erasing
 from experiments.tasks.play.models import Move
 from groundwork.errors import InputError
 from groundwork.folders import replacing, zip_folder
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import CannotFinish, NotYet, cancel_job, queue_job
 from groundwork.jobs.running import require_active
+from groundwork.portions import delete_in_portions
 from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import papers_pool_size
@@ -184,9 +185,9 @@ def _cancel_jobs(instance: Report, **_: Any) -> None:
         cancel_job(job)
 
 
-@receiver(erased)
+@receiver([erasing, erased])
 def _delete_reports(study: Study, **_: Any) -> None:
-    Report.objects.filter(Q(study=study) | Q(others=study)).delete()
+    delete_in_portions(Report.objects.filter(Q(study=study) | Q(others=study)), 1)
 
 
 def make_report(*, report_id: int) -> None:

@@ -1,5 +1,6 @@
 """The actions, through admin's own pages."""
 
+import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice, product
@@ -8,7 +9,9 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils import timezone
 
+from analysis.models import Candidate, Report, Search
 from benchmarks.crowd import multiply
 from benchmarks.researcher.holds import watching_holds
 from experiments.design.presets import play_study, rating_study, watch_study
@@ -26,7 +29,7 @@ from tests.support import forms
 
 block_url: Callable[..., str] = forms.block_url
 form_at: Callable[..., dict[str, Any]] = forms.form_at
-PEOPLE = 1000  # in each of three studies
+PEOPLE = 5000  # in each of three studies
 Action = tuple[str, str, dict[str, Any]]  # its name, its address and what is posted
 
 
@@ -51,7 +54,7 @@ def measure(only: Collection[str] = ()) -> None:
     """Print the CPU time of each action, and of its longest hold."""
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get(username="boss"))
-    for group in (_models, _designs, _large_block, _fieldwork, _test_data):
+    for group in (_models, _searches, _designs, _large_block, _fieldwork, _test_data):
         if only and group.__name__.lstrip("_") not in only:
             continue
         for name, address, posted in group(client):
@@ -106,6 +109,25 @@ def _models(client: Client) -> Iterator[Action]:
     yield "Make a study of them", "/admin/new-study/rating/", preset
     password = dict.fromkeys(["password1", "password2"], "a long way round")
     yield "Add a user", "/admin/auth/user/add/", {"username": "new", **password}
+
+
+def _searches(client: Client) -> Iterator[Action]:
+    address = "/admin/analysis/search/add/"
+    widest = {"title": "Wide", "rows": "1-25", "columns": "1-25", "k": "2-25", "games": 20_000}
+    yield "Search 20,000 games", address, form_at(client, address) | widest
+    search = Search.objects.get()
+    Candidate.objects.bulk_create(Candidate(search=search, game=str(n)) for n in range(20_000))
+    yield "Delete the search", f"/admin/analysis/search/{search.pk}/delete/", {"post": "yes"}
+
+
+def _store_files(study: Study) -> None:
+    """Five exports of 50 MB, and five reports of 10 MB."""
+    megabyte = os.urandom(1_000_000)
+    for _ in range(5):
+        export = study.exports.create(finished_at=timezone.now())
+        for _ in range(50):
+            export.pieces.create(data=megabyte)
+        Report.objects.create(study=study, options={}, archive=10 * megabyte)
 
 
 def _designs(client: Client) -> Iterator[Action]:
@@ -165,10 +187,14 @@ def _fieldwork(client: Client) -> Iterator[Action]:
     address = _page("rate", "demographics/")
     confirmed = _confirmed(client, address, "\n".join([header, *rows]))
     yield "Import 50 demographic columns", address, confirmed | {"columns": list(range(50))}
+    _store_files(study)
     yield "Remove one", address, {"remove": "column 1"}
     study.exits.filter(reason="completed").update(amount=1)
     yield "Raise everybody's pay", _page("rate", "pay/exits/completed/"), {"shown": 100 * PEOPLE}
     yield "Make batches", _page("rate", "pay/batches/"), {}
+    report = {"agents": "random", "seed": 0, "outliers": "sliders"}
+    yield "Queue a report", _page("rate", "reports/"), report
+    _store_files(study)
     yield "Queue an export", _page("rate", "data/"), {}
     erased = {"who": people[0].pseudonym, "confirmed": people[0].pk}
     yield "Erase somebody", _page("rate", "data/erase/"), erased
@@ -177,12 +203,12 @@ def _fieldwork(client: Client) -> Iterator[Action]:
 def _test_data(client: Client) -> Iterator[Action]:
     play = Study.objects.get(slug="play")
     preset = {"title": "lent", "language": "en", "ask": "both", "source": play.pk}
-    yield "Sample the matches of 1,000 people", "/admin/new-study/watch/", preset
+    yield "Sample the matches of 5,000 people", "/admin/new-study/watch/", preset
     yield (
         "Change the model of those matches",
         play.settings_url,
         form_at(client, play.settings_url) | {"model_seed": 5},
     )
-    yield "Remove 1,000 simulated players", _page("play", "remove-test-data/"), {}
+    yield "Remove 5,000 simulated players", _page("play", "remove-test-data/"), {}
     block = block_url(Study.objects.get(slug="watch"))
-    yield "Remove a block that 1,000 have watched", f"{block}remove/", {}
+    yield "Remove a block that 5,000 have watched", f"{block}remove/", {}

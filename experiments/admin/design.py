@@ -85,12 +85,12 @@ def _layout_of(study: Study) -> str:
 
 
 @contextmanager
-def editing_as(user: Any, study: Study) -> Iterator[None]:
+def editing_as(user: Any, study: Study, *, only: list[Block] | None = None) -> Iterator[None]:
     """An edit that must leave the study a kind that the user has the right to change."""
     if study.citation:
         raise Refused("An imported study keeps its authors' design. Clone it to change it.")
     with transaction.atomic():
-        with editing(study):
+        with editing(study, only=only):
             yield
         if not may(user, "change", study.kind):
             raise Refused(
@@ -101,7 +101,7 @@ def editing_as(user: Any, study: Study) -> Iterator[None]:
 @contextmanager
 def _pressing(request: HttpRequest, study: Study) -> Iterator[None]:
     """A button acts only on the list of blocks that its page showed."""
-    with editing_as(request.user, study):
+    with editing_as(request.user, study, only=[]):
         if request.POST.get("layout") != _layout_of(study):
             raise Refused(
                 "Nothing more was changed: the list of blocks has changed since the page was "
@@ -203,7 +203,7 @@ def remove(request: HttpRequest, study: Study, block: Block) -> HttpResponse:
             return redirect("study:design", study.slug)
         return render_page(request, study, "remove_block", tab="design", task=task_of(block))
     message = f"Removed the block “{block}”."
-    with editing_as(request.user, study):
+    with editing_as(request.user, study, only=[]):
         remove_block(block)
     history.record(request.user, study, message)
     messages.success(request, message)
@@ -263,7 +263,7 @@ def _save(page: BlockForms, user: Any, study: Study) -> None:
     if study.frozen_at:
         page.save_what_stays_editable()
     else:
-        with editing_as(user, study):
+        with editing_as(user, study, only=[page.form.instance]):
             page.save()
 
 

@@ -1,5 +1,6 @@
 """The form for the texts of a study or of a block, and the study's Texts page."""
 
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -45,10 +46,11 @@ class TextsForm(forms.Form):
 
 def warn_of_unknown_placeholders(request: HttpRequest, owner: Study | Block) -> None:
     """A text may also use those of its default, which are filled in where it is shown."""
-    known = set(placeholders_of(owner))
+    known = cache(lambda: set(placeholders_of(owner)))  # it reads every block, so only if needed
     defaults = {**default_pages(owner), **default_labels(owner)}
     for key, text in all_texts(owner).items():
-        unknown = placeholders_in(text) - known - placeholders_in(defaults.get(key, ""))
+        added = placeholders_in(text) - placeholders_in(defaults.get(key, ""))
+        unknown = added - known() if added else set()
         for name in sorted(unknown):
             messages.warning(
                 request, f"In {key}, {{{name}}} stands for nothing, so people will see it as typed."

@@ -1,7 +1,7 @@
 """Whether a study can run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from experiments.blocks.factors import MAX_ARMS, arms_of, combinations, factors_varying, versions_of
 from experiments.blocks.registry import task_of, tasks_of
@@ -83,19 +83,21 @@ def _changed_by(block: Block, factor: str) -> list[str]:
     return sorted(names)
 
 
-def problems_of(study: Study) -> list[str]:
+def problems_of(study: Study, *, only: Collection[Block] | None = None) -> list[str]:
+    """With `only`, the other blocks are taken to be sound."""
     # A block's problem may pass by itself, so only their absence is remembered.
     is_sound = study.frozen_at and study.recall("sound", lambda: not _problems_of_the_blocks(study))
-    found = [] if is_sound else _problems_of_the_blocks(study)
+    found = [] if is_sound else _problems_of_the_blocks(study, only)
     unusable = why_unusable(study.language)
     return [*found, f"Its language cannot be used. {unusable}"] if unusable else found
 
 
-def _problems_of_the_blocks(study: Study) -> list[str]:
+def _problems_of_the_blocks(study: Study, only: Collection[Block] | None = None) -> list[str]:
     tasks = tasks_of(study)
     if not tasks:
         return ["It has no blocks. Add one under Design."]
-    found = [line for task in tasks for line in naming(task.block, problems_in(task))]
+    in_doubt = [task for task in tasks if only is None or task.block in only]
+    found = [line for task in in_doubt for line in naming(task.block, problems_in(task))]
     if study.factors and len(arms_of(study)) > MAX_ARMS:
         found.append(f"With its blocks' conditions, it has more than {MAX_ARMS} arms.")
     return found
@@ -105,9 +107,9 @@ def naming(block: Block, sentences: Iterable[str]) -> list[str]:
     return [f"Block “{block}”: {sentence}" for sentence in sentences]
 
 
-def require_runnable(study: Study) -> None:
+def require_runnable(study: Study, *, only: Collection[Block] | None = None) -> None:
     _require_own_design(study)
-    problems = problems_of(study)
+    problems = problems_of(study, only=only)
     if problems:
         raise Refused(f"The study cannot run. {' '.join(problems)}")
 

@@ -1,7 +1,7 @@
 """Adding, copying, moving and removing blocks, and keeping the rest of the study in line."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,6 +17,7 @@ from experiments.blocks.texts import all_texts, translated
 from experiments.models import Block, Exit, ExitReason, Study
 from experiments.models.block import MAX_BLOCKS
 from experiments.models.choices import CUT_SHORT
+from experiments.models.memory import remembering
 from experiments.models.study import MIXED
 from experiments.predictions.self_play import follow_with_predictions
 from experiments.recruiting.recruiters import recruiter_of, renew_code
@@ -26,21 +27,37 @@ from groundwork.errors import Refused
 
 
 @contextmanager
-def editing(study: Study) -> Iterator[None]:
-    """One edit of the study's blocks. An open study must still be able to run afterwards."""
+def editing(study: Study, *, only: Collection[Block] | None = None) -> Iterator[None]:
+    """One edit of the study's blocks. An open study must still be able to run afterwards.
+
+    `only` promises that it changes no other block's content. It may add, move and remove any.
+    """
     with transaction.atomic():
         study.lock()  # the first participant may be arriving right now
         study.require_unfrozen()
         before = {block.pk: task_of(block) for block in study.blocks.all()}
         yield
-        for block in study.blocks.all():
-            task = task_of(block)
-            task.follow_edit(before.get(block.pk, task))
+        blocks = list(study.blocks.all())
+        affected = blocks if only is None else _affected(blocks, only, old=before.keys())
+        last_of_each_task = {block.task: block for block in blocks}  # it may queue for them all
+        for block in blocks:
+            if block in affected or block == last_of_each_task[block.task]:
+                task = task_of(block)
+                task.follow_edit(before.get(block.pk, task))
         follow_blocks(study)
         if study.status in (Study.Status.OPEN, Study.Status.PAUSED):
-            require_runnable(study)
+            require_runnable(remembering(study), only=affected)
         if study.predictions.exists():
             follow_with_predictions(study)
+
+
+def _affected(blocks: list[Block], changed: Collection[Block], old: Collection[int]) -> list[Block]:
+    """With the new ones, and those that depend on others."""
+    return [
+        block
+        for block in blocks
+        if block in changed or block.pk not in old or block.games_from_id or block.shuffle
+    ]
 
 
 def add_block(study: Study, task: str, key: str = "", **settings: Any) -> Block:

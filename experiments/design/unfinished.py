@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from experiments.models import Block, Study
 from experiments.models.study import UNFINISHED
+from experiments.researchers.exports import discard_exports
 from experiments.researchers.making_way import remove_in_portions
 from games.models import Game
 from groundwork.jobs.queue import cancel_job, delete_job
@@ -65,6 +66,8 @@ def dismantle(study: Study) -> None:
     """Delete an unfinished study."""
     for job in study.jobs.all():
         cancel_job(job)
+    discard_exports(study.exports.all())
+    delete_in_portions(study.reports.all(), 1)
     remove_in_portions(study.participants.all())
     for relation in _relations_to(Block):
         if relation.on_delete is models.CASCADE:

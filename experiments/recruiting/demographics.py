@@ -10,6 +10,7 @@ from django.db.models import Count, Q
 
 from experiments.models import Demographic, Identity, Study
 from experiments.models.recruiter_ids import simplified
+from experiments.researchers.exports import discard_exports
 from experiments.researchers.readings import forget_readings
 from groundwork.errors import InputError, quoted
 from groundwork.portions import ROWS, portions_to_write
@@ -188,12 +189,15 @@ def remove_column(study: Study, name: str) -> int:
     return _delete(study, Q(name=name))
 
 
-@transaction.atomic
 def _delete(study: Study, which: Q) -> int:
     """Return how many values there were. Stored exports hold them too, so those go as well."""
-    study.lock()  # an export may be being stored
-    count, _ = Demographic.objects.filter(which, participant__study=study).delete()
-    if count:
-        study.exports.all().delete()
-        forget_readings(study)
+    values = Demographic.objects.filter(which, participant__study=study)
+    if values.exists():
+        discard_exports(study.exports.all())
+    with transaction.atomic():
+        study.lock()  # an export may be being stored
+        count, _ = values.delete()
+        if count:
+            study.exports.all().delete()
+            forget_readings(study)
     return count

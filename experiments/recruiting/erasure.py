@@ -20,11 +20,19 @@ logger = logging.getLogger(__name__)
 
 # Sent with the `study`, inside the transaction, so that stored files of it can go too.
 erased = Signal()
+# Sent before that transaction, so that large files can go in portions.
+erasing = Signal()
+
+
+def erase(participant: Participant) -> None:
+    """Somebody who is still taking part counts as withdrawn, with no amount for that exit."""
+    if Participant.objects.filter(pk=participant.pk, erased_at=None).exists():
+        erasing.send(Study, study=participant.study)
+        _erase(participant)
 
 
 @transaction.atomic
-def erase(participant: Participant) -> None:
-    """Somebody who is still taking part counts as withdrawn, with no amount for that exit."""
+def _erase(participant: Participant) -> None:
     participant = Participant.objects.select_for_update(no_key=True).get(pk=participant.pk)
     if participant.erased_at:
         return

@@ -5,11 +5,14 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from experiments.models import Exit, LedgerEntry, Participant, Study
 from experiments.models.money import REWARD
 from groundwork.errors import Refused
+from groundwork.portions import portions_to_write
+
+_PEOPLE_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Shortfall:
     """What people are missing who left by an exit before its amount was raised."""
 
     way_out: Exit
-    by_person: dict[Participant, int]
+    by_person: dict[int, int]
 
     @property
     def total(self) -> int:
@@ -50,17 +53,32 @@ def besides_the_reward(participant: Participant) -> int:
 
 
 def shortfalls(study: Study) -> list[Shortfall]:
-    found = map(_shortfall, study.exits.filter(amount__gt=0))
+    found = [
+        _shortfall(way_out, study.participants.all())
+        for way_out in study.exits.filter(amount__gt=0)
+    ]
     return [shortfall for shortfall in found if shortfall.by_person]
 
 
-@transaction.atomic
 def make_up_shortfall(way_out: Exit, *, shown: int) -> Shortfall:
-    """Enter the difference for each of them, if it is still the total that a page has shown."""
-    way_out.study.lock()  # two clicks must not both enter it
-    shortfall = _shortfall(way_out)
-    if not shown or shortfall.total != shown:
+    """Enter the difference for each of them, if it is still the total that a page has shown.
+
+    Return what was entered. If it is interrupted, the rest remains a shortfall.
+    """
+    shortfall = _shortfall(way_out, way_out.study.participants.all())
+    entered: dict[int, int] = {}
+    if shortfall.total == shown:
+        for people in portions_to_write(shortfall.by_person, _PEOPLE_AT_ONCE):
+            entered |= _make_up(way_out, people)
+    if not entered:
         raise Refused("Nothing was entered: the amounts have changed since the page was loaded.")
+    return Shortfall(way_out, entered)
+
+
+@transaction.atomic
+def _make_up(way_out: Exit, people: list[int]) -> dict[int, int]:
+    way_out.study.lock()  # two clicks must not both enter it, so it is worked out again
+    shortfall = _shortfall(way_out, Participant.objects.filter(pk__in=people))
     amount = minor_units(way_out.amount)
     entries = []
     for person, missing in shortfall.by_person.items():
@@ -68,16 +86,16 @@ def make_up_shortfall(way_out: Exit, *, shown: int) -> Shortfall:
         raised_to = "" if missing == amount else f":{amount}"
         fields = {"amount": missing, "currency": way_out.study.currency}
         reason = f"exit:{way_out.reason}{raised_to}"
-        entries.append(LedgerEntry(participant_id=person.pk, reason=reason, **fields))
+        entries.append(LedgerEntry(participant_id=person, reason=reason, **fields))
     LedgerEntry.objects.bulk_create(entries, ignore_conflicts=True)  # each reason counts once
-    return shortfall
+    return shortfall.by_person
 
 
-def _shortfall(way_out: Exit) -> Shortfall:
-    people = way_out.study.participants.filter(kind=Participant.Kind.HUMAN, erased_at=None)
+def _shortfall(way_out: Exit, among: QuerySet[Participant]) -> Shortfall:
+    people: Any = among.filter(kind=Participant.Kind.HUMAN, erased_at=None)
     for_this_exit = Q(ledger__reason__startswith=f"exit:{way_out.reason}")
     entered = Sum("ledger__amount", filter=for_this_exit, default=0)
     amount = minor_units(way_out.amount)
-    leavers = people.paid_as(way_out.reason).defer("consent_text")
-    short: Any = leavers.annotate(entered=entered).filter(entered__lt=amount)
-    return Shortfall(way_out, {person: amount - person.entered for person in short})
+    totals = people.paid_as(way_out.reason).values_list("pk").annotate(entered=entered)
+    short = totals.filter(entered__lt=amount)
+    return Shortfall(way_out, {person: amount - total for person, total in short})

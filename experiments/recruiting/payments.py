@@ -16,6 +16,7 @@ from experiments.recruiting.ledger import minor_units
 from experiments.recruiting.links import without_junk
 from experiments.recruiting.recruiters import OPEN, Recruiter, recruiter_of
 from groundwork.errors import Refused
+from groundwork.portions import portions
 
 # Participants can type their own id. With a comma in it, they would choose their own amount.
 _FIT_FOR_A_LIST = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@+-]*")
@@ -93,24 +94,39 @@ def unpaid_to(participant: Participant) -> int:
     return _owed_to(participant) - sum(payment.amount for payment in paid)
 
 
-@transaction.atomic
 def make_batches(study: Study) -> list[PaymentBatch]:
+    """The sums are done without the lock. What is earned meanwhile is left for the next batch."""
+    study.refresh_from_db()
+    state = _state_of(study)
+    lists = _lists_due(study)
+    with transaction.atomic():
+        study.lock()  # two batches must not both take the same amount
+        if _state_of(study) != state:
+            lists = _lists_due(study)
+        if not lists:
+            raise Refused("Nothing is due that is not in a batch already.")
+        return [_add_batch(study, amounts) for amounts in lists]
+
+
+def _state_of(study: Study) -> list[object]:
+    """All that changes what is due, but for earnings. An erasure makes a new revision."""
+    deductions = _ours_to_pay(study).filter(amount__lt=0)
+    return [study.revision, list(study.batches.values_list("pk", "voided_at")), deductions.count()]
+
+
+def _lists_due(study: Study) -> list[list[tuple[int, int]]]:
     """As few as the recruiter takes: a list is for one of its studies, and of limited length."""
-    study.lock()  # two batches must not both take the same amount
     by_recruiter_study = defaultdict(list)
     for balance in balances_of(study):
         if balance.due:
             by_recruiter_study[balance.recruiter_study].append(
                 (balance.participant_id, balance.due)
             )
-    if not by_recruiter_study:
-        raise Refused("Nothing is due that is not in a batch already.")
-    batches = []
+    lists: list[list[tuple[int, int]]] = []
     for amounts in by_recruiter_study.values():
         length = recruiter_of(study).longest_list or len(amounts)
-        for start in range(0, len(amounts), length):
-            batches.append(_add_batch(study, amounts[start : start + length]))
-    return batches
+        lists += portions(amounts, length)
+    return lists
 
 
 @transaction.atomic
@@ -137,7 +153,7 @@ def _add_batch(
         paid_at=timezone.now() if by_hand else None,
     )
     Payment.objects.bulk_create(
-        Payment(batch=batch, participant_id=participant_id, amount=amount)
+        Payment(batch_id=batch.pk, participant_id=participant_id, amount=amount)
         for participant_id, amount in amounts
     )
     return batch

@@ -4,10 +4,11 @@ from functools import partial
 import pytest
 
 from experiments.models import Identity, LedgerEntry, Participant, Payment, PaymentBatch
-from experiments.recruiting import payments
+from experiments.recruiting import ledger, payments
 from experiments.recruiting.erasure import erase
 from experiments.recruiting.ledger import owe
 from groundwork.errors import Refused
+from groundwork.portions import portions
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.people import Person, at_once
 
@@ -113,6 +114,56 @@ def test_two_clicks_at_once_make_one_batch(transactional_db, paid_study):
     copies = [type(paid_study).objects.get() for _ in range(4)]
     assert sorted(at_once([partial(make, study) for study in copies])) == [0, 0, 0, 1]
     assert Payment.objects.get().amount == 100
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "amounts"),
+    [("batch", []), ("erasure", []), ("deduction", [75]), ("bonus", [100])],
+)
+def test_a_batch_follows_what_happens_while_it_is_added_up(
+    paid_study, monkeypatch, meanwhile, amounts
+):
+    person = owed(paid_study, 1, "1")
+    events = {
+        "batch": partial(make_batch, person.study),
+        "erasure": partial(erase, person),
+        "deduction": partial(owe, person, "adjustment:a", Decimal("-0.25")),
+        "bonus": partial(owe, person, "bonus:2", Decimal(1)),
+    }
+    balances_of = payments.balances_of
+
+    def overtaken(study):
+        monkeypatch.setattr(payments, "balances_of", balances_of)
+        balances = balances_of(study)
+        events[meanwhile]()
+        return balances
+
+    monkeypatch.setattr(payments, "balances_of", overtaken)
+    if amounts:
+        assert [payment.amount for payment in make_batch(paid_study).payments.all()] == amounts
+    else:
+        with pytest.raises(Refused, match="Nothing is due"):
+            make_batch(paid_study)
+
+
+def test_two_tabs_that_raise_pay_in_portions_enter_each_cent_once(paid_study, monkeypatch):
+    for number in range(3):
+        Person(paid_study, **ids(number)).join()
+    paid_study.participants.update(exit="completed")
+    exits = paid_study.exits.filter(reason="completed")
+    exits.update(amount=1)
+
+    def overtaken(people, size):
+        monkeypatch.setattr(ledger, "portions_to_write", lambda people, size: portions(people, 1))
+        first, *others = people
+        yield [first]
+        exits.update(amount=2)
+        assert ledger.make_up_shortfall(exits.get(), shown=500).total == 500
+        yield others
+
+    monkeypatch.setattr(ledger, "portions_to_write", overtaken)
+    assert ledger.make_up_shortfall(exits.get(), shown=300).total == 100
+    assert [balance.owed for balance in payments.balances_of(paid_study)] == [200] * 3
 
 
 def test_a_typed_adjustment_is_what_was_meant_or_is_queried(paid_study, paymaster):

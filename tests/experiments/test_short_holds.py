@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 
 from analysis.fieldwork import exclusions
+from analysis.models import Export, Report
 from benchmarks.crowd import multiply
 from benchmarks.researcher.holds import watching_holds
 from experiments.admin.block_forms import BlockForms
@@ -15,6 +16,8 @@ from experiments.design import files, unfinished
 from experiments.design.lifecycle import delete_study, open_study
 from experiments.models import Participant, Study
 from experiments.predictions import self_play
+from experiments.recruiting.demographics import remove_column
+from experiments.recruiting.erasure import erase
 from experiments.researchers import history
 from games.models import Game
 from groundwork.errors import InputError
@@ -173,6 +176,48 @@ def test_a_block_is_checked_without_the_lock_unless_somebody_saves_meanwhile(
     saved = settings_of(study.blocks.get())
     assert locked == [False, True][: 1 + overtaken]
     assert (saved.title, saved.text) == ("Mine", "Theirs" if overtaken else "Take a breath.")
+
+
+def test_saving_a_block_of_an_open_study_leaves_the_others_unread(make_blocks, paymaster):
+    def queries_to_save(count):
+        study = make_blocks(*(rating(f"r{number}") for number in range(count)), slug=f"s{count}")
+        url = block_url(study, "r0")
+        form = form_at(paymaster, url) | {"think_seconds": 3}
+        with watching_holds() as holds:
+            assert paymaster.post(url, form).status_code == 302
+        return most_queries(holds)
+
+    with_few = queries_to_save(2)
+    assert queries_to_save(12) <= with_few
+
+
+def test_saving_a_block_still_checks_those_that_depend_on_it(make_blocks, paymaster):
+    study = make_blocks(rating("first"), rating("heir", games_from="first"), rating("last"))
+    url = block_url(study, "first")
+    said = paymaster.post(url, form_at(paymaster, url) | {"skip": "on"}).text
+    assert "which is left out" in said
+    assert not study.blocks.filter(skip=True).exists()
+
+
+@pytest.mark.parametrize("action", ["erase", "remove a column", "delete"])
+def test_stored_exports_are_deleted_a_piece_at_a_time(study, action):
+    export = study.exports.create()
+    for _ in range(3):
+        export.pieces.create(data=b"zip")
+    Report.objects.create(study=study, options={}, archive=b"zip")
+    if action != "delete":
+        person = Person(study).join().row
+        person.demographics.create(name="Age", value="30")
+    actions = {
+        "erase": lambda: erase(person),
+        "remove a column": lambda: remove_column(study, "Age"),
+        "delete": lambda: delete_study(study),
+    }
+    with watching_holds() as holds:
+        actions[action]()
+    deletion = 'DELETE FROM "analysis_exportpiece" WHERE "analysis_exportpiece"."id"'
+    assert sum(any(deletion in query for query in hold.queries) for hold in holds) == 3
+    assert not Export.objects.exists()
 
 
 def test_a_superuser_deletes_a_job_only_once_it_has_stopped(admin_client):

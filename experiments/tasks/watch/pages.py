@@ -91,7 +91,7 @@ def fill(request: HttpRequest, study: Study) -> HttpResponse:
     before = block.stimuli.count()
     sampling.sample(block)
     history.record(request.user, study, f"Looked for more matches for “{block}”.")
-    if block.source_id:
+    if block.source_id and not sampling.is_sampling(block):
         messages.info(request, f"New matches found: {block.stimuli.count() - before}.")
     return redirect(_stimuli_url(block))
 

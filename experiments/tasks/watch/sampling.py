@@ -1,4 +1,4 @@
-"""Choosing a block's stimuli. Recorded matches are sampled at once, and self-play by a worker."""
+"""Choosing a block's stimuli. A worker does self-play, and samples from a large source."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from experiments.models import Block, Study
 from experiments.researchers.making_way import making_way, remove_spoilt
+from experiments.tasks.play.models import Match
 from experiments.tasks.watch.design import stops_of
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.predictions import queue_stops
@@ -21,6 +22,7 @@ from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import queue_job
 
 JOB_KIND = "watch_self_play"
+_FEW_MATCHES = 2000  # which are sampled in a moment, and so while participants wait
 
 
 def shortages(block: Block) -> dict[Game, int]:
@@ -36,7 +38,7 @@ def is_sampling(block: Block) -> bool:
 
 def stopped_self_play(block: Block) -> Job | None:
     """The job that was to play the block's missing matches, if it was cancelled or has failed."""
-    if block.source_id or is_sampling(block) or not shortages(block):
+    if is_sampling(block) or not shortages(block) or not _needs_a_worker(block):
         return None
     job = _last_self_play(block)
     return job if job and job.status != Job.Status.DONE else None
@@ -54,7 +56,8 @@ def why_no_match(block: Block, codes: list[str]) -> str:
     job = stopped_self_play(block)
     if job:
         ending = "failed" if job.status == Job.Status.FAILED else "was cancelled"
-        return f"Self-play {ending} before it gave a match of: {games}. Resume it under Stimuli."
+        work = _work_of(block)
+        return f"{work} {ending} before it gave a match of: {games}. Resume it under Stimuli."
     return f"There is no eligible match of: {games}."
 
 
@@ -77,10 +80,19 @@ def sample(block: Block, *, afresh: bool = False) -> None:
             leaving.append(stimulus)
     _remove(block, leaving)
     short = [game for game in shortages(block) if not game.rules.infinite]
-    if block.source_id:
-        _fill_from_source(block, short)
-    else:
+    if _needs_a_worker(block):
         _queue_self_play(block, [{"game_id": game.pk} for game in short])
+    else:
+        _fill_from_source(block, short)
+
+
+def _needs_a_worker(block: Block) -> bool:
+    recorded = Match.objects.filter(pair__study=block.source_id)
+    return not block.source_id or recorded[_FEW_MATCHES:].exists()
+
+
+def _work_of(block: Block) -> str:
+    return "Sampling" if block.source_id else "Self-play"
 
 
 def follow_settings(block: Block, before: Block) -> None:
@@ -148,9 +160,11 @@ def _fill_from_source(block: Block, games: list[Game]) -> None:
 def _queue_self_play(block: Block, chunks: list[dict[str, int]]) -> None:
     if chunks:
         if block.study.status == Study.Status.OPEN:  # a newcomer would freeze it half done
-            raise Refused("Close the study while a worker plays new matches for it.")
+            verb = "samples" if block.source_id else "plays"
+            raise Refused(f"Close the study while a worker {verb} new matches for it.")
         arguments = ({"block_id": block.pk, **chunk} for chunk in chunks)
-        block.study.jobs.add(queue_job(JOB_KIND, f"Self-play for {block.study.slug}", arguments))
+        title = f"{_work_of(block)} for {block.study.slug}"
+        block.study.jobs.add(queue_job(JOB_KIND, title, arguments))
 
 
 def play_matches(*, block_id: int, **chunk: int) -> None:

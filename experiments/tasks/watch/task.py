@@ -89,7 +89,8 @@ class Watch(JudgingTask):
         lacking = [game.code for game, count in sampling.shortages(self.block).items() if not count]
         if sampling.is_sampling(self.block):
             if lacking or self.study.status != Study.Status.OPEN:
-                found.append("A worker is still playing its matches. Wait, and reload the page.")
+                doing = "sampling" if self.block.source_id else "playing"
+                found.append(f"A worker is still {doing} its matches. Wait, and reload the page.")
         elif lacking:
             found.append(sampling.why_no_match(self.block, lacking))
         return found

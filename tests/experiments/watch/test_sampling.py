@@ -13,11 +13,13 @@ from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
 from experiments.published.matches import import_matches
 from experiments.tasks.play.models import Match
+from experiments.tasks.watch import sampling
 from experiments.tasks.watch.models import Stop
 from experiments.tasks.watch.sampling import sample, swap
 from experiments.tasks.watch.sources import eligible
 from experiments.tasks.watch.stops import choose_stops
 from groundwork.errors import Refused
+from groundwork.jobs.queue import cancel_job
 from modeling import RandomGamer
 from tests.support.blocks import change_settings, main_block
 from tests.support.people import Person
@@ -114,6 +116,29 @@ def test_shortages_are_named_and_new_matches_fill_them(make_play, make_watch):
     before = pool(study)
     remove_test_data(source)
     assert (pool(study), Match.objects.count()) == (before, 4)
+
+
+def test_a_worker_samples_the_same_matches_from_a_large_source(
+    make_play, make_watch, run_jobs, monkeypatch
+):
+    source = make_play(sets=[[LONG]], anchored=False)
+    record(source, range(9))
+    record(source, range(8, -1, -1))
+    study = make_watch(sets=None, source=source, opened=False)
+    main_block(study).anchors.clear()
+    at_once = pool(study)
+    monkeypatch.setattr(sampling, "_FEW_MATCHES", 1)
+    sample(main_block(study), afresh=True)
+    assert not pool(study)
+    with pytest.raises(Refused, match="still sampling"):
+        open_study(study)
+    cancel_job(study.jobs.get(kind=sampling.JOB_KIND))
+    with pytest.raises(Refused, match="Sampling was cancelled"):
+        open_study(study)
+    sample(main_block(study))
+    run_jobs()
+    assert len(at_once) == 2
+    assert pool(study) == at_once
 
 
 def test_a_game_with_no_long_self_play_stops_the_launch(make_watch):
