@@ -70,7 +70,8 @@ def tally_rows(
 
     def counted_rows(after: int, up_to: int, now: datetime) -> Rows:
         some = people(now).filter(batch__gt=after, batch__lte=up_to)
-        return rows(some).order_by().annotate(Count("pk"))
+        counted: Rows = rows(some).order_by().annotate(Count("pk"))
+        return counted
 
     def count(after: int, up_to: int) -> Counter[Any]:
         query = study.recall((name, "query"), lambda: prepared(counted_rows))

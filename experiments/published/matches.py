@@ -2,25 +2,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 from django.db.models import Model
 
 from experiments.design.presets import play_study
 from experiments.models import Block, Judgement, Participant, Study, Trial
-from experiments.published.match_file import RecordedMatch, read_matches
+from experiments.published.match_file import RecordedMatch
 from experiments.published.studies import add_people, import_once
 from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player, Seating
 
 SLUG = "collins2026-play"
 
 
-def import_matches(folder: Path) -> tuple[Study, bool]:
-    """Return the study, and whether it is new. The files are checked either way."""
-    return store_matches(read_matches(folder))
-
-
 def store_matches(recorded: list[RecordedMatch]) -> tuple[Study, bool]:
+    """Return the study, and whether it is new."""
     return import_once(SLUG, "live play", play_study, partial(_store, recorded=recorded))
 
 

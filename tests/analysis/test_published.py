@@ -14,7 +14,6 @@ import pytest
 
 from analysis.export.folder import write_export
 from analysis.statistics import Predictions, analyse, read_export
-from experiments.published.matches import import_matches
 from experiments.published.ratings import import_ratings
 from experiments.published.source import read_game_codes
 from games import CATALOGUE, Position, parse_code
@@ -28,6 +27,7 @@ from modeling.statistics.resampling import by_game, r_squared, resample_means, r
 from modeling.statistics.truth import against_matches, against_values
 from tests.support.docs import blocks, misquoted, page
 from tests.support.games import REFERENCE, reference_rows
+from tests.support.published import import_matches
 
 README = "../README.md"
 INTUITIVE = IntuitiveGamer()

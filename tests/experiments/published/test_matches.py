@@ -7,9 +7,9 @@ from django.core.management import CommandError, call_command
 from experiments.models import Study
 from experiments.predictions.self_play import queue_predictions
 from experiments.published.match_file import MATCHES
-from experiments.published.matches import import_matches
 from experiments.published.rating_file import RATINGS
 from experiments.published.source import STIMULI
+from tests.support.published import import_matches
 
 
 @pytest.mark.slow

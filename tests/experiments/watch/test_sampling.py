@@ -11,7 +11,6 @@ from experiments.models import Participant, Study
 from experiments.participation.flow import withdraw
 from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
-from experiments.published.matches import import_matches
 from experiments.tasks.play.models import Match
 from experiments.tasks.watch import sampling
 from experiments.tasks.watch.models import Stop
@@ -24,6 +23,7 @@ from modeling import RandomGamer
 from tests.support.blocks import change_settings, main_block
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
+from tests.support.published import import_matches
 
 LONG = "1x9, 9"  # always a full board, after nine moves
 
