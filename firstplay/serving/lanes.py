@@ -19,6 +19,8 @@ _SECONDS_FOR_THE_ENTRY_PAGE = 3  # less, so that whoever has read the consent fo
 _SECONDS_FOR_RESEARCHERS = 30
 # If participants must wait longer than this, no newcomer is let in.
 _CROWDED_SECONDS = 1
+# A lane that frees no thread for this long is stuck, as behind a lock, and not merely slow.
+_STUCK_SECONDS = 5
 
 
 class Lane:
@@ -27,6 +29,7 @@ class Lane:
         self._threads = threads
         self._requests = 0  # running or waiting
         self._usual_seconds = 0.02  # a moving average, so that the limits suit any machine
+        self._had_a_free_thread_at = time.monotonic()
 
     @property
     def wait_seconds(self) -> float:
@@ -34,13 +37,22 @@ class Lane:
         waiting = max(0, self._requests - self._threads)
         return waiting * self._usual_seconds / self._threads
 
+    @property
+    def is_stuck(self) -> bool:
+        if self._requests < self._threads:
+            return False
+        return time.monotonic() - self._had_a_free_thread_at > _STUCK_SECONDS
+
     async def run(self, work: Callable[[], Result]) -> Result:
+        if self._requests < self._threads:
+            self._had_a_free_thread_at = time.monotonic()
         self._requests += 1
         try:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._executor, partial(self._timed, work))
         finally:
             self._requests -= 1
+            self._had_a_free_thread_at = time.monotonic()
 
     def _timed(self, work: Callable[[], Result]) -> Result:
         start = time.monotonic()
@@ -69,6 +81,9 @@ class Lanes:
         if not path.startswith(("/s/", "/api/s/")):
             return _within(self.researchers, _SECONDS_FOR_RESEARCHERS)
         if self.participants.wait_seconds > _CROWDED_SECONDS:
+            return None
+        # Only newcomers are asked to wait for this. Backing off could cost others a timed move.
+        if self.participants.is_stuck or self.newcomers.is_stuck:
             return None
         if path.startswith("/api/"):
             return _within(self.newcomers, _SECONDS_TO_CONSENT)

@@ -3,11 +3,13 @@
 import asyncio
 import json
 import threading
+from types import SimpleNamespace
 
 import pytest
 from django.db import connections
 
 from experiments.models import Participant
+from firstplay.serving import lanes
 from firstplay.serving.handler import Handler
 from tests.support.people import Person
 
@@ -107,6 +109,27 @@ def test_newcomers_give_way_to_a_queue_of_people_who_are_in(handler, study):
             assert await Browser(handler, "/admin/login/").reply() == 200
 
     asyncio.run(crowd())
+
+
+def test_a_stuck_lane_asks_newcomers_to_wait_however_short_its_queue(handler, study, monkeypatch):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(lanes, "time", clock)
+
+    async def stall():
+        async with Jam(handler.lanes.newcomers, 1):
+            clock.now = 4
+            assert handler.lanes.with_room_for(study.entry_path)
+            clock.now = 6
+            assert await Browser(handler, study.entry_path).reply() == 503
+        clock.now = 100  # an idle lane is not stuck, nor is one that has just been given work
+        async with Jam(handler.lanes.newcomers, 1):
+            assert handler.lanes.with_room_for(study.entry_path)
+        async with Jam(handler.lanes.participants, 3):
+            clock.now = 200
+            assert not handler.lanes.with_room_for(study.entry_path)
+            assert handler.lanes.with_room_for("/api/p/token/live/")
+
+    asyncio.run(stall())
 
 
 def test_busy_researchers_hold_up_no_participant(handler, study):
