@@ -25,9 +25,13 @@ class FirstplaySite(admin.AdminSite):
         # The site is built before the models are, so these cannot be imported earlier.
         from experiments.researchers.access import may_any, readable_studies
         from experiments.researchers.tools import tools_for
+        from groundwork.jobs.models import Job
 
+        studies = readable_studies(request.user)
+        at_work = studies.filter(jobs__status=Job.Status.ACTIVE)
         context = {
-            "studies": readable_studies(request.user).with_counts().order_by("-created_at"),
+            "studies": studies.with_counts().order_by("-created_at"),
+            "with_active_jobs": set(at_work.values_list("pk", flat=True)),
             "may_add": may_any(request.user, "add"),
             "tools": tools_for(request.user),
         }

@@ -18,6 +18,7 @@ from experiments.models import Participant, Study
 from experiments.researchers.history import history_of
 from games.models import Game, GameSet
 from groundwork.errors import InputError
+from groundwork.jobs.models import Job
 from tests.support.blocks import main_block, settings_of
 from tests.support.designs import playing, questionnaire, rating, watching
 from tests.support.forms import block_url, form_at, form_in
@@ -372,6 +373,13 @@ def test_home_offers_a_preset_only_to_those_who_may_use_one(client, researcher):
     assert "A preset" in client.get("/admin/").text
     keep_only_rights(researcher, "view_study")
     assert "A preset" not in client.get("/admin/").text
+
+
+def test_home_says_while_a_studys_jobs_are_running(client, study):
+    study.jobs.create(kind="export", title="An export")
+    assert "Its jobs are still running" in client.get("/admin/").text
+    Job.objects.update(status=Job.Status.DONE)
+    assert "Its jobs are still running" not in client.get("/admin/").text
 
 
 def test_a_game_put_into_a_design_by_hand_can_be_given_self_play(
