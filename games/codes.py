@@ -36,7 +36,6 @@ def format_code(rules: Rules) -> str:
     return " ".join(words)
 
 
-@lru_cache(maxsize=4096)  # a form or a design names the same games again and again
 def parse_code(code: str) -> Rules:
     """Read a code as people type or paste it."""
     try:
@@ -45,6 +44,7 @@ def parse_code(code: str) -> Rules:
         raise BadRules(f"Bad game code {quoted(code)}: {error}") from None
 
 
+@lru_cache(maxsize=4096)  # a form or a design names the same games again and again
 def _parse(code: str) -> Rules:
     if len(code) > MAX_CODE_LENGTH:
         raise BadRules(f"A code has at most {MAX_CODE_LENGTH} characters.")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.statistics.findings import CannotEstimate, Findings
-from modeling.statistics.mixing import most_likely
+from modeling.statistics.mixing import most_likely, most_likely_in_each_sample
 from modeling.statistics.moves import TEMPERED
 from modeling.statistics.resampling import interval_of_mean
 
@@ -27,7 +27,7 @@ def move_admixture(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
 
     def fit(rows: np.ndarray) -> np.ndarray:
         """The weights for these moves, by temperature and agent."""
-        return most_likely(chances[:, rows], np.ones((1, len(rows))))[:, 0]
+        return np.array([most_likely(at_temperature[rows]) for at_temperature in chances])
 
     games = _rows_by(moves, "game")
     if not games:
@@ -44,7 +44,7 @@ def move_admixture(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     for rows in games.values():
         samples = rng.choice(len(rows), (_BOOTSTRAPS, len(rows)))
         counts = np.array([np.bincount(sample, minlength=len(rows)) for sample in samples])
-        refits.append(most_likely(chances[:, rows], counts).mean(0))
+        refits.append(most_likely_in_each_sample(chances[:, rows], counts).mean(0))
     low, high = np.percentile(refits, [2.5, 97.5], axis=1)
     found.tables["games"] = in_rows(by_game).assign(low=low.ravel(), high=high.ravel())
 

@@ -26,10 +26,21 @@ def least_costly(cost: Callable[[np.ndarray], tuple[float, np.ndarray]], count: 
     return np.asarray(weights / weights.sum())
 
 
-def most_likely(chances: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def most_likely(chances: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
+    """From each choice's chance under each agent, and how often it was made."""
+    shares = np.full(len(chances), 1 / len(chances)) if counts is None else counts / counts.sum()
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        mixed = chances @ weights + TINY
+        return -shares @ np.log(mixed), -(shares / mixed) @ chances
+
+    return least_costly(cost, chances.shape[1])
+
+
+def most_likely_in_each_sample(chances: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Weights by sample and agent, from chances by choice and agent, and each sample's counts.
 
-    `chances` may have more axes in front, which the weights then have too. A report needs
+    `chances` may have more axes in front, which the weights then have too. A bootstrap needs
     thousands of fits, and SciPy makes one at a time, so this is Newton's method on all at once
     (primal-dual interior point). It minimises the sum of the weights less the mean
     log-likelihood, which is least where that sum is 1.

@@ -182,7 +182,7 @@ def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: in
             counts = np.concatenate([clicks.counts for clicks in group])
             chances = np.concatenate([clicks.chances for clicks in group])
             closest.append(_closest(shares, chances))
-            likeliest.append(most_likely(chances[counts > 0], counts[None, counts > 0])[0])
+            likeliest.append(most_likely(chances[counts > 0], counts[counts > 0]))
         index = pd.Index(list(groups), name=unit)
         by_divergence = pd.DataFrame(closest, index, agents)
         by_likelihood = pd.DataFrame(likeliest, index, agents)

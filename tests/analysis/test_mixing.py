@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from modeling.statistics.mixing import TINY, most_likely
+from modeling.statistics.mixing import TINY, most_likely_in_each_sample
 
 
 @pytest.mark.parametrize("agents", [1, 2, 3, 12])
@@ -12,7 +12,7 @@ def test_no_shift_of_weight_would_raise_the_likelihood(agents, choices, sharpnes
     chances = rng.random((6, choices, agents)) ** sharpness
     chances[rng.random(chances.shape) < 0.2] = 0
     counts = rng.multinomial(choices, np.full(choices, 1 / choices), 10)
-    weights = most_likely(chances, counts)
+    weights = most_likely_in_each_sample(chances, counts)
     assert weights.min() >= 0
     assert weights.sum(-1) == pytest.approx(np.ones((6, 10)))
     mixed = weights @ (chances + TINY).swapaxes(1, 2)
@@ -22,6 +22,6 @@ def test_no_shift_of_weight_would_raise_the_likelihood(agents, choices, sharpnes
 
 def test_equal_agents_share_their_weight_and_a_useless_one_has_none():
     chances = np.array([[1, 1, 0, 0.1], [0, 0, 1, 0.1]])
-    (weights,) = most_likely(chances, np.array([[3, 1]]))
+    (weights,) = most_likely_in_each_sample(chances, np.array([[3, 1]]))
     assert weights[:3] == pytest.approx([0.375, 0.375, 0.25], abs=1e-4)
     assert weights[3] == 0

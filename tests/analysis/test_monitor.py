@@ -76,10 +76,10 @@ def test_each_sign_flags_its_person_and_rejects_nobody(study, exported, clock):
 def test_ten_thousand_participants_take_no_more_queries(fieldwork, paymaster):
     lists = ["", "experiments/participant/", "rating/createdgame/", "play/match/", "modeling/job/"]
     lists += ["experiments/study/"]
-    lists += [
-        f"studies/{study.slug}/{tab}"
-        for study in fieldwork.studies
-        for tab in ("", "monitor/", "pay/")
+    lists += [f"studies/{study.slug}/pay/" for study in fieldwork.studies]
+    # These say whether there is room, which is counted only once enough people have come.
+    tabs = [
+        f"studies/{study.slug}/{tab}" for study in fieldwork.studies for tab in ("", "monitor/")
     ]
 
     def queries(page):
@@ -88,6 +88,8 @@ def test_ten_thousand_participants_take_no_more_queries(fieldwork, paymaster):
         return len(captured)
 
     few = {page: queries(page) for page in lists}
-    multiply(2000)
+    multiply(400)
+    few |= {page: queries(page) for page in tabs}
+    multiply(5)
     assert Participant.objects.count() == 10_000
-    assert {page: queries(page) for page in lists} == few
+    assert {page: queries(page) for page in lists + tabs} == few

@@ -15,6 +15,7 @@ from analysis.models import Report, Search
 from analysis.search.running import queue_search
 from benchmarks.researcher.holds import watching_holds
 from experiments.tasks.invent.models import CreatedGame
+from firstplay import health
 from firstplay.backup import write_backup
 from games.models import Game, GameSet
 from groundwork.jobs.queue import queue_job
@@ -27,6 +28,12 @@ ROUTES = [
     simplify_regex(route)
     for _, route, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns)
 ]
+
+
+@pytest.fixture(autouse=True)
+def _no_health_probe(monkeypatch):
+    """Its thread would wait for the test's transaction, and write after the test has ended."""
+    monkeypatch.setattr(health._DATABASE, "_look", lambda: {"database": "ok"})
 
 
 @pytest.fixture

@@ -33,6 +33,8 @@ def fail_a_job(database):
 
 
 def test_jobs_run_in_a_humble_child_that_is_replaced_and_stops_with_ctrl_c(migrated, tmp_path):
+    # Tests that were started in the background ignore Ctrl-C, and the server would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     port, log = free_port(), tmp_path / "log"
     with log.open("w") as logged:
         server = migrated.start("serve", "--port", port, stderr=logged)
