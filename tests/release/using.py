@@ -65,7 +65,7 @@ def finish_matches(clock, people):
                 person.advance(step)
         wait(clock, 4, *steps)
         for match in opponent.due_matches():
-            opponent.take_turn(match)
+            opponent.take_turn(getattr(match, "pk", match))  # the release lists their keys
     raise AssertionError(f"Stuck at {[step['name'] for step in steps.values()]}")
 
 
