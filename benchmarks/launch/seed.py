@@ -75,6 +75,7 @@ def _draft(name: str) -> Any:
     kind, settings = _STUDIES[name]
     if _is_release():
         create = import_module(f"experiments.{kind}.presets").create_study
+        settings = {key: value for key, value in settings.items() if key != "disclose_opponent"}
     else:
         create = getattr(import_module("experiments.design.presets"), f"{kind}_study")
     study = create("outcome", slug=name, title="A launch", target=10_000, pool_size=20, **settings)
