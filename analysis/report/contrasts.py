@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator
 
-from analysis.report.figures import MARKERS, PALETTE, WIDTH, Name, panels
+from analysis.report.figures import WIDTH, panels
+from analysis.report.legend import MARKERS, PALETTE, Legend
 from analysis.report.section import Drawing, Section
 from games.drawing import INK
 
@@ -18,21 +19,21 @@ _MOST_CONTRASTS = 36
 _PLAIN: dict[str, Any] = {"parse_math": False}  # for researchers' own names
 
 
-def means(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+def means(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """A panel a measure, with the blocks along it and a series for each arm or place."""
     groups = list(table.group.unique())
     measures = list(table.groupby(["study", "measure"], sort=False))[:_MOST_PANELS]
     columns = 2 if len(measures) == 4 else 3
     axes = panels(figure, len(measures), 1.9, columns)
     figure.set_figheight(figure.get_figheight() + 0.4 + 0.15 * (len(groups) // 4))
-    legend = {}
+    marks = {}
     for axis, ((study, measure), rows) in zip(axes, measures, strict=True):
         blocks = list(rows.block.unique())
         present = list(rows.group.unique())
         for group, series in rows.groupby("group", sort=False):
             index = groups.index(group)
             shift = 0.6 * ((present.index(group) + 0.5) / len(present) - 0.5)
-            legend[group] = axis.errorbar(
+            marks[group] = axis.errorbar(
                 series.block.map(blocks.index) + shift,
                 series["mean"],
                 [series["mean"] - series.low, series.high - series["mean"]],
@@ -45,13 +46,13 @@ def means(figure: Figure, table: pd.DataFrame, name: Name) -> None:
         axis.set_xticks(range(len(blocks)), blocks, rotation=30 if len(blocks) > 3 else 0, **_PLAIN)
         axis.set_xlim(-0.5, len(blocks) - 0.5)
         axis.yaxis.set_major_locator(MaxNLocator(5))
-    if len(legend) > 1:
-        box = figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=4)
+    if len(marks) > 1:
+        box = figure.legend(marks.values(), marks.keys(), loc="outside upper center", ncols=4)
         for text in box.get_texts():
             text.set(**_PLAIN)
 
 
-def differences(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+def differences(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """A forest plot for each measure, on its own scale. Those with a difference come first."""
     measures = [rows for _, rows in table.groupby("measure", sort=False)]
     measures.sort(key=lambda rows: not rows.reported.any())

@@ -23,7 +23,7 @@ from analysis.report.estimates import (
     in_words,
     listed,
 )
-from analysis.report.figures import Name
+from analysis.report.legend import MARKERS, PALETTE, Legend
 from analysis.report.names import number
 from analysis.report.section import Drawing, Section
 from games.drawing import GRID, INK
@@ -33,7 +33,7 @@ from modeling.statistics.parts import POOLED
 
 _SIGNIFICANT = 0.05
 _MOST_QUOTED = 3  # of trends that are not clear
-_MOST_ARMS_DRAWN = len(figures.PALETTE)
+_MOST_ARMS_DRAWN = len(PALETTE)
 
 
 class _Wording(NamedTuple):
@@ -57,25 +57,25 @@ _MEASURES = {
 }
 
 
-def _title(row: Any, name: Name) -> str:
-    return _MEASURES[row.measure].title.format(agent=name(row.agent))
+def _title(row: Any, legend: Legend) -> str:
+    return _MEASURES[row.measure].title.format(agent=legend.name(row.agent))
 
 
-def _noun(row: Any, name: Name) -> str:
-    title = _title(row, name)
+def _noun(row: Any, legend: Legend) -> str:
+    title = _title(row, legend)
     return title[0].lower() + title[1:]
 
 
-def _changes(rows: pd.DataFrame, name: Name) -> str:
+def _changes(rows: pd.DataFrame, legend: Legend) -> str:
     words = []
     for row in rows.itertuples():
         wording = _MEASURES[row.measure]
         value, interval = cell(row, wording.change)
-        words.append(f"{_noun(row, name)} by {value}{wording.change_in} {interval}".strip())
+        words.append(f"{_noun(row, legend)} by {value}{wording.change_in} {interval}".strip())
     return listed(words)
 
 
-def _summarise(found: Findings, name: Name) -> Iterator[str]:
+def _summarise(found: Findings, legend: Legend) -> Iterator[str]:
     trends = found.tables["trends"]
     pooled = trends[trends.arm == POOLED]
     tested = pooled.dropna(subset=["p_holm"])
@@ -87,18 +87,18 @@ def _summarise(found: Findings, name: Name) -> Iterator[str]:
     elif clear.empty:
         yield (
             f"{span}, no measure shows a clear trend, of {len(tested)} tested. Each round changes "
-            f"{_changes(tested.head(_MOST_QUOTED), name)}."
+            f"{_changes(tested.head(_MOST_QUOTED), legend)}."
         )
     else:
         yield (
             f"{span}, there is a clear trend in {len(clear)} of {len(tested)} measures tested. "
-            f"Each round changes {_changes(clear, name)}."
+            f"Each round changes {_changes(clear, legend)}."
         )
     if pooled.steered.any():
         yield from _on_the_ladder(found.tables["rounds"])
     differences = found.tables.get("differences", pd.DataFrame())
     if len(differences):
-        yield from _between_arms(differences, name)
+        yield from _between_arms(differences, legend)
 
 
 def _on_the_ladder(rounds: pd.DataFrame) -> Iterator[str]:
@@ -113,44 +113,44 @@ def _on_the_ladder(rounds: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _between_arms(differences: pd.DataFrame, name: Name) -> Iterator[str]:
+def _between_arms(differences: pd.DataFrame, legend: Legend) -> Iterator[str]:
     clear = differences[differences.p_holm < _SIGNIFICANT]
     reference = differences.reference.iloc[0]
     if clear.empty and differences.p_holm.notna().any():
         yield f"No arm's trends differ clearly from those of {reference}."
     for arm, rows in clear.groupby("arm", sort=False):
-        yield f"Compared with {reference}, each round in {arm} changes {_changes(rows, name)}."
+        yield f"Compared with {reference}, each round in {arm} changes {_changes(rows, legend)}."
 
 
-def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
+def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     rounds = found.tables["rounds"]
     trends = found.tables["trends"]
     for arm, means in rounds.groupby("arm", sort=False):
         caption = f"{arm_title(arm, rounds)}Means by round. A share's trend is in points."
-        cells = [*_mean_cells(means, name), *_trend_cells(trends[trends.arm == arm], name)]
+        cells = [*_mean_cells(means, legend), *_trend_cells(trends[trends.arm == arm], legend)]
         yield grid(caption, cells)
     differences = found.tables.get("differences", pd.DataFrame(columns=["arm"]))
     if len(differences):
         for arm, rows in differences.groupby("arm", sort=False):
             caption = f"The trends of {arm}, less those of {rows.reference.iloc[0]}."
-            yield grid(caption, _trend_cells(rows, name))
+            yield grid(caption, _trend_cells(rows, legend))
 
 
-def _mean_cells(means: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+def _mean_cells(means: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, str, Cell]]:
     for round_number, people in means.groupby("round").participants.max().items():
-        yield name("people"), f"Round {round_number}", (f"{people:,}", "")
+        yield legend.name("people"), f"Round {round_number}", (f"{people:,}", "")
     for row in means.itertuples():
-        yield _title(row, name), f"Round {row.round}", cell(row, _MEASURES[row.measure].level)
+        yield _title(row, legend), f"Round {row.round}", cell(row, _MEASURES[row.measure].level)
 
 
-def _trend_cells(trends: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+def _trend_cells(trends: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, str, Cell]]:
     for row in trends.itertuples():
-        yield _title(row, name), "Change a round", cell(row, _MEASURES[row.measure].change)
+        yield _title(row, legend), "Change a round", cell(row, _MEASURES[row.measure].change)
         if not math.isnan(row.p_holm):
-            yield _title(row, name), "p (Holm)", (number(row.p_holm, "p_"), "")
+            yield _title(row, legend), "p (Holm)", (number(row.p_holm, "p_"), "")
 
 
-def _draw(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+def _draw(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """A panel for each measure, and a line for each arm."""
     arms = [arm for arm in table.arm.unique() if arm != POOLED]
     drawn = arms if 0 < len(arms) <= _MOST_ARMS_DRAWN else [POOLED]
@@ -163,11 +163,11 @@ def _draw(figure: Figure, table: pd.DataFrame, name: Name) -> None:
         for place, arm in enumerate(drawn):
             own = means[means.arm == arm]
             rounds = own["round"] + 0.4 * (place - (len(drawn) - 1) / 2) / len(drawn)
-            colour = figures.PALETTE[place] if arm else INK
+            colour = PALETTE[place] if arm else INK
             axis.vlines(rounds, own.low, own.high, color=colour, linewidth=0.7)
-            (line,) = axis.plot(rounds, own.value, marker=figures.MARKERS[place], color=colour)
+            (line,) = axis.plot(rounds, own.value, marker=MARKERS[place], color=colour)
             lines[arm or "All arms pooled"] = line
-        title = _title(means.iloc[0], name).replace(" under ", " under\n")
+        title = _title(means.iloc[0], legend).replace(" under ", " under\n")
         axis.set_title(f"({ascii_lowercase[index]}) {title}", loc="left")
         axis.set(xlabel="Round", xlim=(table["round"].min() - 0.4, table["round"].max() + 0.4))
         axis.xaxis.set_major_locator(MaxNLocator(6, integer=True))

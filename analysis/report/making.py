@@ -131,16 +131,17 @@ def _analyse(
     """With the figures too, where another core can draw them meanwhile."""
     from analysis.report.easel import open_easel
     from analysis.report.predictions import StoredPredictions
-    from analysis.report.writing import sketches_of
-    from modeling.statistics.suite import all_games, analyse
+    from analysis.report.writing import legend_for, sketches_of
+    from modeling.statistics.suite import all_games, analyse, line_up
 
     predictions = StoredPredictions(seed)
     if settings.THREADS == 1 or len(all_games(data)) < GAMES_FOR_AN_EASEL:
         return analyse(data, predictions, rivals), None
+    legend = legend_for(data, line_up(rivals)[1])
     with open_easel() as easel:
 
         def draw(key: str, found: "Findings") -> None:
-            for name, sketch in sketches_of(data, key, found).items():
+            for name, sketch in sketches_of(data, legend, key, found).items():
                 easel.begin(name, sketch)
 
         analyses = analyse(data, predictions, rivals, on_found=draw)

@@ -1,25 +1,7 @@
-"""Words for agents, measures and numbers."""
+"""Words for measures and numbers."""
 
 import re
 
-_AGENTS = {
-    "intuitive": "Intuitive Gamer",
-    "intuitive:partial=1": "Intuitive, partial",
-    "intuitive:temperature=0": "Deterministic",
-    "intuitive:w_centre=0": "No centre",
-    "intuitive:w_connect=0": "No connect",
-    "intuitive:w_block=0": "No block",
-    "depth3": "Depth 3",
-    "depth3:partial=1": "Depth 3, partial",
-    "expert": "Expert",
-    "mcts": "MCTS",
-    "random": "Random",
-    "chance": "Chance",
-    "fitted": "Fitted",
-    "traits": "Seven traits",
-    "novelty": "Size and novelty",
-    "played": "Move played",
-}
 # Substitutions that turn a measure into words, applied in this order.
 _MEASURES = [
     (r"^r2$", "R²"),
@@ -41,12 +23,6 @@ _MEASURES = [
     (r"\b(aic|rmse|tvd|jsd)\b", lambda found: found[0].upper()),
     (r"^(?![tp] )[a-z]", lambda found: found[0].upper()),
 ]
-
-
-def agent_name(agent: str, people: str) -> str:
-    """`people` is what to call the participants, who may be simulated."""
-    names = _AGENTS | {"people": people}
-    return " + ".join(names.get(part, part) for part in agent.split(" + "))
 
 
 def measure_name(measure: str) -> str:

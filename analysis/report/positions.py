@@ -22,14 +22,13 @@ from analysis.report.estimates import (
     in_words,
     listed,
 )
-from analysis.report.figures import Name
+from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
 from games.drawing import COLOURS, GRID, HEAT, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.moves import GAIN
 from modeling.statistics.parts import POOLED
 from modeling.statistics.positions import ACCURACIES, ON_BEST, RIGHT
-from modeling.statistics.puzzles import CHANCE
 
 _MOST_BOARDS = 24
 _SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
@@ -49,7 +48,7 @@ _MEASURES = {
 }
 
 
-def _summarise(found: Findings, name: Name) -> Iterator[str]:
+def _summarise(found: Findings, legend: Legend) -> Iterator[str]:
     overall = found.tables["overall"]
     pooled = overall[(overall.arm == POOLED) & overall.value.notna()]
     start = arm_title(POOLED, overall)
@@ -57,7 +56,7 @@ def _summarise(found: Findings, name: Name) -> Iterator[str]:
     def each(measure: str, words: str) -> str:
         rows = pooled[(pooled.measure == measure) & (pooled.agent != PEOPLE)].itertuples()
         unit = _MEASURES[measure][1]
-        return listed([f"{in_words(row, unit)} {words} {name(row.agent)}" for row in rows])
+        return listed([f"{in_words(row, unit)} {words} {legend.name(row.agent)}" for row in rows])
 
     for row in pooled[pooled.measure.isin(ACCURACIES) & (pooled.agent == PEOPLE)].itertuples():
         what = "clicks were on a best move" if row.measure == ON_BEST else "answers were right"
@@ -73,16 +72,16 @@ def _summarise(found: Findings, name: Name) -> Iterator[str]:
         yield f"{start}The mean distance from self-play's payoff is {each('distance', 'for')}."
 
 
-def _tabulate(found: Findings, name: Name) -> Iterator[dict[str, Any]]:
+def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     overall = found.tables["overall"]
     for arm, rows in overall.groupby("arm", sort=False):
-        yield grid(f"{arm_title(arm, overall)}Over all positions.", _overall_cells(rows, name))
+        yield grid(f"{arm_title(arm, overall)}Over all positions.", _overall_cells(rows, legend))
     by_position = found.tables["by_position"]
     pooled = by_position[by_position.arm == POOLED]
     for measure in _measures_in(pooled):
         caption = f"{arm_title(POOLED, overall)}{_MEASURES[measure][0]}, by position."
         rows = pooled[(pooled.measure == measure) | (pooled.agent == ALL)]
-        yield grid(caption, _position_cells(rows, name))
+        yield grid(caption, _position_cells(rows, legend))
 
 
 def _measures_in(by_position: pd.DataFrame) -> list[str]:
@@ -90,20 +89,20 @@ def _measures_in(by_position: pd.DataFrame) -> list[str]:
     return [name for name in (*ACCURACIES, GAIN, "payoff") if name in set(by_position.measure)]
 
 
-def _overall_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+def _overall_cells(rows: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, str, Cell]]:
     for measure, (title, unit) in _MEASURES.items():
         for row in rows[rows.measure == measure].itertuples():
-            yield title, name(row.agent), cell(row, unit)
+            yield title, legend.name(row.agent), cell(row, unit)
 
 
-def _position_cells(rows: pd.DataFrame, name: Name) -> Iterator[tuple[str, str, Cell]]:
+def _position_cells(rows: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, str, Cell]]:
     for row in rows.itertuples():
         title, unit = _MEASURES[row.measure]
         position = f"{row.position}. {row.game}".replace(" ", "\N{NO-BREAK SPACE}")
-        yield position, title if row.agent == ALL else name(row.agent), cell(row, unit)
+        yield position, title if row.agent == ALL else legend.name(row.agent), cell(row, unit)
 
 
-def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+def _draw_positions(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """A panel for each measure, with the positions along it."""
     pooled = table[table.arm == POOLED]
     measures = _measures_in(pooled)
@@ -116,10 +115,10 @@ def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
             rows = pooled[(pooled.measure == measure) & (pooled.agent == agent)]
             if len(rows):
                 places = rows.position + 0.5 * (index - (len(agents) - 1) / 2) / len(agents)
-                colour = figures.colour_of("random" if agent == CHANCE else agent, index)
-                marker = figures.MARKERS[index % len(figures.MARKERS)]
+                colour = legend.colour(agent)
+                marker = legend.marker(agent)
                 axis.vlines(places, rows.low, rows.high, color=colour, linewidth=0.7)
-                (marks[name(agent)],) = axis.plot(places, rows.value, marker, color=colour)
+                (marks[legend.name(agent)],) = axis.plot(places, rows.value, marker, color=colour)
         axis.set(ylabel=_MEASURES[measure][0], xlim=(0.5, pooled.position.max() + 0.5))
         axis.xaxis.set_major_locator(MaxNLocator(25, integer=True, min_n_ticks=1))
         if measure in ACCURACIES:
@@ -131,7 +130,7 @@ def _draw_positions(figure: Figure, table: pd.DataFrame, name: Name) -> None:
     figure.legend(marks.values(), marks, loc="outside upper center", ncols=4)
 
 
-def _draw_boards(figure: Figure, table: pd.DataFrame, name: Name) -> None:
+def _draw_boards(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """Each position's boards stand next to each other."""
     shown = table[table.position.isin(table.position.unique()[:_MOST_BOARDS])]
     boards = list(shown.groupby(["position", "source"], sort=False))
@@ -142,11 +141,14 @@ def _draw_boards(figure: Figure, table: pd.DataFrame, name: Name) -> None:
         mover = "blue" if first.mover == 1 else "red"
         if source == PEOPLE:
             axis.set_title(f"{number}. {first.game}\n{mover} to move", loc="left")
-        axis.set_xlabel(_payoffs(first, name) if "judged" in cells else name(source))
+        axis.set_xlabel(_payoffs(first, legend) if "judged" in cells else legend.name(source))
 
 
-def _payoffs(row: Any, name: Name) -> str:
-    lines = [f"{name(PEOPLE)} {row.judged:+.2f}", f"{name(row.agent)} {row.predicted:+.2f}"]
+def _payoffs(row: Any, legend: Legend) -> str:
+    lines = [
+        f"{legend.name(PEOPLE)} {row.judged:+.2f}",
+        f"{legend.name(row.agent)} {row.predicted:+.2f}",
+    ]
     if not pd.isna(row.proved):
         lines.append(f"Solver {row.proved:.0f}")
     return "\n".join(lines)

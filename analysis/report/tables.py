@@ -1,21 +1,23 @@
 """Results as the report's tables."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from analysis.report.figures import Name
-from analysis.report.names import measure_name, number
+from analysis.report.legend import Legend
+from analysis.report.names import number
 
 _MOST_COLUMNS = 4
 
 
-def tables_of(rows: list[Any], name: Name) -> Iterator[dict[str, Any]]:
+def tables_of(
+    rows: list[Any], legend: Legend, words: Callable[[str], str]
+) -> Iterator[dict[str, Any]]:
     """Measures that the same agents have share a table, so that none has a gap."""
     cells: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
     for agent, measure, value, low, high in rows:
         interval = "" if low is None else f"[{number(low)}, {number(high)}]"
-        cells[measure_name(measure)][name(agent)] = number(value, measure), interval
+        cells[words(measure)][legend.name(agent)] = number(value, measure), interval
     groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for measure, by_agent in cells.items():
         groups[tuple(by_agent)].append(measure)

@@ -1,8 +1,7 @@
 """Findings as the files of a report."""
 
-import base64
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -11,27 +10,26 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from analysis.report.easel import Rendered
-from analysis.report.figures import Name
-from analysis.report.names import agent_name, measure_name, number
+from analysis.report.layout import lay_out
+from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
 from analysis.report.sections import SECTIONS
-from analysis.report.tables import tables_of
 from modeling.statistics.comparisons import Design
 from modeling.statistics.data import Data, Source
 from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
-from modeling.statistics.findings import ALL, Findings
+from modeling.statistics.findings import Findings
 from modeling.statistics.suite import Analyses, base_name
 
 _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")
 
 
-def sketches_of(data: Data, key: str, found: Findings) -> dict[str, Sketch]:
+def sketches_of(data: Data, legend: Legend, key: str, found: Findings) -> dict[str, Sketch]:
     """An analysis's figures, by the name of their files."""
     drawings = SECTIONS[base_name(key)].drawings
     sketches = {}
     for table_name, table in found.tables.items():
         if table_name in drawings:
-            draw = partial(drawings[table_name].draw, table=table, name=_namer(data))
+            draw = partial(drawings[table_name].draw, table=table, legend=legend)
             sketches[f"{key}-{table_name}"] = Sketch(draw, bool(_simulated(data)))
     return sketches
 
@@ -40,7 +38,7 @@ def _simulated(data: Data) -> list[Source]:
     return [source for source in data.sources if source.participant_kind != "human"]
 
 
-def _namer(data: Data) -> Name:
+def legend_for(data: Data, agents: Sequence[object], raters: Sequence[object] = ()) -> Legend:
     simulated = _simulated(data)
     if not simulated:
         people = "People"
@@ -48,7 +46,7 @@ def _namer(data: Data) -> Name:
         people = "Simulated"
     else:
         people = "Partly simulated"
-    return partial(agent_name, people=people)
+    return Legend(people, list(map(str, agents)), list(map(str, raters)))
 
 
 def write_report(
@@ -59,23 +57,24 @@ def write_report(
     rendered: Rendered | None = None,
 ) -> None:
     """report.html, results.csv, and each figure with its data. The folder is empty."""
+    legend = legend_for(data, done.agents, done.raters)
     if rendered is None:
         rendered = {
             file: render(sketch)
             for key, found in done.findings.items()
-            for file, sketch in sketches_of(data, key, found).items()
+            for file, sketch in sketches_of(data, legend, key, found).items()
         }
     simulated = _simulated(data)
-    name = _namer(data)
-    results = done.results.replace({"agent": {"people": name("people").lower()}})
+    results = done.results.replace({"agent": {"people": legend.people.lower()}})
     results.to_csv(folder / "results.csv", index=False)
     (folder / "figures").mkdir()
+    for name, files in rendered.items():
+        for suffix, content in files.items():
+            (folder / "figures" / f"{name}{suffix}").write_bytes(content)
+    for key, found in done.findings.items():
+        _write_tables(key, found, folder / "figures", bool(simulated))
     sections = [
-        {
-            "id": key,
-            "title": _title(key, data, done),
-            **_section(key, found, name, folder, bool(simulated), rendered),
-        }
+        {"id": key, "title": _title(key, data, done), **lay_out(key, found, legend, rendered)}
         for key, found in done.findings.items()
     ]
     context = {
@@ -113,49 +112,10 @@ def _title(key: str, data: Data, done: Analyses) -> str:
     return f"{title} ({'; '.join(places)})"
 
 
-def _section(
-    key: str, found: Findings, name: Name, folder: Path, simulated: bool, rendered: Rendered
-) -> dict[str, Any]:
-    """Write an analysis's tables and figures, and return what the page shows of it."""
-    section = SECTIONS[base_name(key)]
-    figures = []
-    for table_name, table in found.tables.items():
-        path = folder / "figures" / f"{key}-{table_name}"
+def _write_tables(key: str, found: Findings, folder: Path, simulated: bool) -> None:
+    for name, table in found.tables.items():
         marked = table.assign(participant_kind="simulated") if simulated else table
-        marked.to_csv(path.with_suffix(".csv"), index=False)
-        drawing = section.drawings.get(table_name)
-        if drawing:
-            for suffix, content in rendered[path.name].items():
-                path.with_suffix(suffix).write_bytes(content)
-            encoded = base64.b64encode(rendered[path.name][".svg"]).decode()
-            figures.append({"svg": encoded, "caption": drawing.caption, "file": path.name})
-    listings = []
-    for table_name, caption in section.listed.items():
-        table = found.tables.get(table_name)
-        if table is not None and len(table):
-            rows = table.itertuples(index=False)
-            listings.append({"caption": caption, "columns": list(table), "rows": rows})
-    counts = []
-    results = []
-    for agent, measure, value, low, high in found.rows:
-        if agent == ALL:
-            counts.append(f"{measure_name(measure)}: {number(value)}.")
-        else:
-            results.append((agent, measure, value, low, high))
-    undefined = [f"{measure_name(measure)} ({name(agent)})" for agent, measure in found.undefined]
-    return {
-        "summary": [*found.summary, *section.summarise(found, name)],
-        "method": section.method,
-        "figures": figures,
-        "counts": counts,
-        "tables": [
-            *section.tabulate(found, name),
-            *tables_of(results if section.tabulated else [], name),
-        ],
-        "listings": listings,
-        "notes": found.notes,
-        "undefined": undefined,
-    }
+        marked.to_csv(folder / f"{key}-{name}.csv", index=False)
 
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:

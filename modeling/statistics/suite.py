@@ -48,6 +48,8 @@ class Analyses:
     skipped: dict[str, str] = field(default_factory=dict)  # with the reason
     judged_in: dict[str, str] = field(default_factory=dict)  # its key in `Data.judgements`
     notes: list[str] = field(default_factory=list)  # on the report as a whole
+    agents: list[str] = field(default_factory=list)
+    raters: list[str] = field(default_factory=list)
 
     @property
     def results(self) -> pd.DataFrame:
@@ -153,6 +155,7 @@ def analyse(
         for agent in rivals
         if type(agent) is FittedGamer
     ]
+    done.agents = [str(agent) for agent in line_up(rivals)[1]]
     done.notes += notes_on_blocks(data)
     _Suite(data, predictions, rivals, done, on_found).run_all()
     for name, found in done.findings.items():

@@ -82,4 +82,4 @@ def test_few_runs_report_a_difference_unless_one_is_planted():
 
 def test_the_manual_counts_each_scenarios_contrasts():
     for name, scenario in simulated.SCENARIOS.items():
-        assert not list(docs.misquoted("analyses.md", f"| {name} | # |", len(scenario.run(0))))
+        assert not list(docs.misquoted("contrasts.md", f"| {name} | # |", len(scenario.run(0))))

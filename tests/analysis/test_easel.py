@@ -7,10 +7,11 @@ import pytest
 
 from analysis.report import figures, rendering
 from analysis.report.easel import open_easel
+from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
 
 TABLE = pd.DataFrame({"agent": ["a"], "value": [0.5], "low": [0.4], "high": [0.6]})
-BARS = Sketch(partial(figures.bars, table=TABLE, name=str, label="R²"), simulated=True)
+BARS = Sketch(partial(figures.bars, table=TABLE, legend=Legend(), label="R²"), simulated=True)
 
 
 def test_the_other_process_draws_the_same_files_and_an_error_is_raised_in_this_one(monkeypatch):

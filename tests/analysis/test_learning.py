@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from analysis.report.names import agent_name
+from analysis.report.legend import Legend
 from analysis.report.sections import SECTIONS
 from games import Position, parse_code
 from modeling import IntuitiveGamer, RandomGamer
@@ -76,7 +76,7 @@ def analysed(people, ladder=(0.5,)):
 
 def sentences(found):
     section = SECTIONS["learning_against_model"]
-    return " ".join(section.summarise(found, lambda agent: agent_name(agent, "People")))
+    return " ".join(section.summarise(found, Legend()))
 
 
 STEADY = [(0.5, 4)] * 5

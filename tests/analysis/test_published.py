@@ -265,8 +265,8 @@ def fitted_player(results):
             "fitted all games",
         ],
     }.items():
-        yield from misquoted("analyses.md", phrase, *results(*keys))
-    yield from misquoted("analyses.md", "The # candidate features", len(FEATURES))
+        yield from misquoted("fitted.md", phrase, *results(*keys))
+    yield from misquoted("fitted.md", "The # candidate features", len(FEATURES))
 
 
 def headlines(predictions, results):
