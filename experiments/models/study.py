@@ -111,7 +111,7 @@ class Study(models.Model):
 
     FROZEN_FIELDS: ClassVar[tuple[str, ...]] = (
         *("slug", "seed", "texts", "idle_minutes", "currency", "language"),
-        *("factors", "link_params"),
+        *("factors", "link_params", "plan"),
         *("recruiter", "person_param", "study_param", "submission_param"),
     )
 
@@ -136,6 +136,8 @@ class Study(models.Model):
         help_text="Of every word that participants see.",
     )
     citation = models.TextField(blank=True, help_text="Where imported data come from.")
+    # The authors of imported data have removed the outliers, so we must not remove more.
+    already_filtered = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     frozen_at = models.DateTimeField(null=True, editable=False)
     revision = models.CharField(max_length=16, default=new_revision, editable=False)
@@ -211,6 +213,7 @@ class Study(models.Model):
         help_text="Simulations a game.",
     )
     model_seed = models.PositiveIntegerField(default=0, validators=SEEDS)
+    plan = models.JSONField(default=dict, editable=False)  # of the analysis; empty for none
     jobs = models.ManyToManyField(Job, editable=False, related_name="+")
 
     objects = StudyQuerySet.as_manager()
