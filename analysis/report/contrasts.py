@@ -117,4 +117,5 @@ SECTION = Section(
         "difference."
     },
     tabulated=False,
+    headline=lambda found, _: " ".join(found.summary[:2]),
 )

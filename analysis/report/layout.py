@@ -3,7 +3,10 @@
 import base64
 import re
 from collections.abc import Collection
+from numbers import Integral, Real
 from typing import Any
+
+import pandas as pd
 
 from analysis.report.easel import Rendered
 from analysis.report.legend import Legend
@@ -13,6 +16,8 @@ from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.suite import base_name
+
+_LONGEST_UNBROKEN = 26  # letters in a cell
 
 
 def lay_out(key: str, found: Findings, legend: Legend, rendered: Rendered) -> dict[str, Any]:
@@ -78,6 +83,17 @@ def _listings(section: Section, found: Findings, tables: Collection[str]) -> lis
     for name, caption in section.listed.items():
         table = found.tables.get(name)
         if name in tables and table is not None and len(table):
-            rows = table.itertuples(index=False)
+            rows = [list(map(_cell, row)) for row in table.itertuples(index=False)]
             listings.append({"caption": caption, "columns": list(table), "rows": rows})
     return listings
+
+
+def _cell(value: object) -> dict[str, str]:
+    if pd.isna(value):
+        return {"text": "", "style": ""}
+    if isinstance(value, Integral):
+        return {"text": f"{value:,}", "style": ""}
+    if isinstance(value, Real):
+        return {"text": f"{value:z,.2f}", "style": ""}
+    text = str(value)
+    return {"text": text, "style": "long" if len(text) > _LONGEST_UNBROKEN else "words"}

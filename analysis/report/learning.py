@@ -206,6 +206,7 @@ def _section(title: str, own_method: str) -> Section:
         tabulated=False,
         summarise=_summarise,
         tabulate=_tabulate,
+        headline=lambda found, legend: next(_summarise(found, legend)),
     )
 
 

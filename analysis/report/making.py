@@ -29,6 +29,7 @@ from groundwork.portions import delete_in_portions
 from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import papers_pool_size
+from modeling.statistics.kinds import kind_to_analyse, refuse_mixing
 
 if TYPE_CHECKING:
     from analysis.report.easel import Rendered
@@ -82,6 +83,17 @@ def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
     seconds_a_move = sum(move_efforts) / max(1, len(move_efforts))
     moves = Move.objects.filter(match__pair__study__in=studies).count()
     return (simulating + moves * seconds_a_move) / 60
+
+
+def check_pooling(studies: Sequence[Study], simulated: bool) -> None:
+    """As reading them would, but at once."""
+    kinds = {}
+    for study in studies:
+        present = set(study.participants.order_by().values_list("kind", flat=True).distinct())
+        kind = kind_to_analyse(present, simulated)
+        if kind in present:
+            kinds[study.slug] = kind
+    refuse_mixing(kinds)
 
 
 def read_studies(studies: Sequence[Study], options: Options) -> "Data":
@@ -203,7 +215,10 @@ def make_report(*, report_id: int) -> None:
     if predictions.filter(status=Job.Status.ACTIVE).exists():
         raise NotYet
     options = Options(**report.options)
-    data = read_studies([report.study, *report.others.order_by("pk")], options)
+    try:
+        data = read_studies([report.study, *report.others.order_by("pk")], options)
+    except InputError as error:
+        raise CannotFinish(str(error)) from None
     # Predictions are queued only once, since a running study always needs more of them.
     # Those that are then still missing are computed as they are read.
     jobs = [] if predictions.exists() else queue_missing(data, options)

@@ -3,6 +3,7 @@
 import io
 import math
 import zipfile
+from typing import Any
 
 from csp.constants import NONE, UNSAFE_INLINE
 from csp.decorators import csp
@@ -17,6 +18,7 @@ from analysis.report.making import (
     JOB_KIND,
     MAX_SEED,
     Options,
+    check_pooling,
     jobs_beside,
     queue_report,
     rough_minutes,
@@ -54,6 +56,10 @@ class ReportForm(forms.Form):
     )
     simulated = forms.BooleanField(required=False, label="Simulated participants instead of people")
 
+    def __init__(self, study: Study, *args: Any) -> None:
+        super().__init__(*args)
+        self.study = study
+
     def clean_agents(self) -> list[str]:
         agents = [line for line in self.cleaned_data["agents"].splitlines() if line.strip()]
         try:
@@ -61,6 +67,13 @@ class ReportForm(forms.Form):
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         return agents
+
+    def clean(self) -> None:
+        studies = [self.study, *self.cleaned_data.get("others", ())]
+        try:
+            check_pooling(studies, self.cleaned_data["simulated"])
+        except InputError as error:
+            self.add_error("others", str(error))
 
     @property
     def options(self) -> Options:
@@ -72,7 +85,7 @@ class ReportForm(forms.Form):
 def reports(request: HttpRequest, study: Study) -> HttpResponse:
     visible = reports_for(request.user).filter(study=study)
     jobs = with_progress(_jobs_to_show(visible))
-    form = ReportForm(request.POST or None)
+    form = ReportForm(study, request.POST or None)
     minutes = 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
     offer(form, "others", others)

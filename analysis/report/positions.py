@@ -194,4 +194,5 @@ SECTION = Section(
     tabulated=False,
     summarise=_summarise,
     tabulate=_tabulate,
+    headline=lambda found, legend: next(_summarise(found, legend), ""),
 )

@@ -13,13 +13,14 @@ from analysis.report.easel import Rendered
 from analysis.report.layout import lay_out
 from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
-from analysis.report.sections import SECTIONS
-from modeling.statistics.comparisons import Design
+from analysis.report.sections import LEADING, SECTIONS
 from modeling.statistics.data import Data, Source
 from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
 from modeling.statistics.findings import Findings
+from modeling.statistics.sample import analysed_in
 from modeling.statistics.suite import Analyses, base_name
 
+_MOST_HEADLINES = 6
 _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")
 
 
@@ -39,13 +40,7 @@ def _simulated(data: Data) -> list[Source]:
 
 
 def legend_for(data: Data, agents: Sequence[object], raters: Sequence[object] = ()) -> Legend:
-    simulated = _simulated(data)
-    if not simulated:
-        people = "People"
-    elif len(simulated) == len(data.sources):
-        people = "Simulated"
-    else:
-        people = "Partly simulated"
+    people = "Simulated" if _simulated(data) else "People"
     return Legend(people, list(map(str, agents)), list(map(str, raters)))
 
 
@@ -82,6 +77,7 @@ def write_report(
         "simulated": simulated,
         "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
         "notes": done.notes,
+        "opening": _opening(sections),
         "sections": sections,
         "skipped": {_title(key, data, done): reason for key, reason in done.skipped.items()},
         "settings": {
@@ -90,6 +86,15 @@ def write_report(
         },
     }
     (folder / "report.html").write_text(render_to_string("report.html", context), encoding="utf-8")
+
+
+def _opening(sections: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The sections whose headlines open the report: the first of each leading analysis."""
+    first_of: dict[str, dict[str, Any]] = {}
+    for section in sections:
+        if section["headline"]:
+            first_of.setdefault(base_name(section["id"]), section)
+    return [first_of[name] for name in LEADING if name in first_of][:_MOST_HEADLINES]
 
 
 def _title(key: str, data: Data, done: Analyses) -> str:
@@ -120,14 +125,11 @@ def _write_tables(key: str, found: Findings, folder: Path, simulated: bool) -> N
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:
     judged = [block for blocks in data.blocks.values() for block in blocks]
-    people = data.participants
-    counts = Counter(people.arm[people.study == source.settings["slug"]] if len(people) else ())
     applied = Counter(flag.reason for flag in source.flags if flag.applied)
     left_out = {flag.participant for flag in source.flags if flag.reason in OF_ALL_DATA}
     return {
         **vars(source),
-        "factors": Design(source.settings).factors,
-        "arms": {arm: counts[arm] for arm in source.settings.get("arms", ())},
+        "analysed": len(analysed_in(data, source)),
         "missed_but_analysed": [name for name in source.missed_checks if name not in left_out],
         "blocks": [block for block in source.blocks if block in judged and not block.alone],
         "exclusions": [

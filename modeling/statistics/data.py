@@ -8,6 +8,7 @@ import pandas as pd
 
 from games import display
 from modeling.statistics.blocks import TABLES, Block, blocks_of, group_blocks
+from modeling.statistics.kinds import refuse_mixing
 from modeling.statistics.source import Source, read_source
 
 __all__ = ["TABLES", "Data", "Source", "read_export"]
@@ -16,7 +17,10 @@ _SHOWN = (
     *("matches", "moves", "draw_offers", "stimuli", "suggestions"),
     *("model_matches", "model_moves", "position_answers"),
 )
-_NOT_SHOWN = ("position_moves", "participants", "all_judgements", "survey_answers")
+_NOT_SHOWN = (
+    *("position_moves", "all_judgements", "survey_answers"),
+    *("consented", "participants", "demographics"),
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Data:
     participants: pd.DataFrame = field(default_factory=pd.DataFrame)
     all_judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
     survey_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
+    consented: pd.DataFrame = field(default_factory=pd.DataFrame)  # `participants` and the excluded
+    demographics: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def blocks_behind(self, name: str) -> list[Block]:
         """A table of judgements that was put in by hand counts as a study of the task `name`."""
@@ -91,6 +97,13 @@ def read_export(*folders: Path | str, simulated: bool = False, outliers: str = "
                 judged[block].append(rows)
             else:
                 parts[name].append(rows)
+    refuse_mixing(
+        {
+            source.settings["slug"]: source.participant_kind
+            for source in sources
+            if source.participants
+        }
+    )
     groups = group_blocks(judged)
     judgements = {}
     for name, blocks in groups.items():

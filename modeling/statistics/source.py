@@ -19,12 +19,14 @@ from modeling.statistics.blocks import (
     in_words,
 )
 from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions, is_treatment
+from modeling.statistics.kinds import kind_to_analyse
 
-_OPTIONAL = ("passages", "survey_answers")  # an older export, or another design, may lack them
+# An older export, or another design, may lack these.
+_OPTIONAL = ("passages", "survey_answers", "demographics")
 FILES = ("participants", *_OPTIONAL, *chain(*TABLES.values()))
 _TEXTS = (
     *("block", "participant", "player1", "player2", "sender", "receiver"),
-    *("cells", "click_order", "moves", "choices", "question", "statement"),
+    *("cells", "click_order", "moves", "choices", "question", "statement", "choice"),
 )
 _IDS = ("match", "board", "stimulus")
 
@@ -37,7 +39,7 @@ class Source:
 
     settings: dict[str, Any]
     participant_kind: str
-    participants: int
+    participants: int  # who consented
     flags: list[Flag]
     blocks: list[Block]
     missed_checks: list[str]  # who missed an attention check, which alone excludes nobody
@@ -54,9 +56,7 @@ class TableRows(NamedTuple):
 def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, Iterator[TableRows]]:
     settings, tables = _read_files(folder)
     people = tables["participants"]
-    kinds = set(people.participant_kind)
-    only_simulated = "simulated" in kinds and "human" not in kinds
-    kind = "simulated" if simulated or only_simulated else "human"
+    kind = kind_to_analyse(set(people.participant_kind), simulated)
     judgements = tables.get("judgements", pd.DataFrame())
     flags = flag_exclusions(_as_rows(people), _as_rows(judgements), settings, distance=outliers)
     listed = blocks_of(settings)
@@ -94,6 +94,8 @@ def _read_table(path: Path, settings: dict[str, Any]) -> pd.DataFrame:
     texts = [*_TEXTS, *_IDS, *filter(is_treatment, pd.read_csv(path, nrows=0))]
     if path.stem == "position_answers":
         texts.append("clicks")  # elsewhere it is a count
+    if path.stem == "demographics":
+        texts += ["name", "value"]
     table = pd.read_csv(
         path,
         dtype=dict.fromkeys(texts, str),
@@ -158,7 +160,9 @@ class _Selection:
         self.treatments = people.reindex(columns=list(columns)).astype("str").fillna("")
 
     def parts(self) -> Iterator[TableRows]:
-        for name in ("participants", "survey_answers"):
+        consented = _of_kind(self.tables["participants"], self.kind)
+        yield TableRows("consented", None, consented.assign(study=self.source.settings["slug"]))
+        for name in ("participants", "survey_answers", "demographics"):
             if name in self.tables:
                 yield TableRows(name, None, self.analysed(self.tables[name]))
         for block in self.source.blocks:

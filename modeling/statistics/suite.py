@@ -30,14 +30,15 @@ from modeling.statistics.blocks import ZERO_SHOT
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
 from modeling.statistics.display import folded
-from modeling.statistics.findings import COLUMNS, CannotEstimate, Findings
+from modeling.statistics.findings import ALL, COLUMNS, CannotEstimate, Findings
 from modeling.statistics.parts import AnalysisPart, by_block
 from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
+from modeling.statistics.sample import describe_sample
 from modeling.statistics.sample_size import number_of_simulations
 
 _SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
-_NEVER_POOLED = ("contrasts", "learning", "learning_against_model", "positions", "cost")
+_NEVER_POOLED = ("sample", "contrasts", "learning", "learning_against_model", "positions", "cost")
 _VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
 Listener = Callable[[str, Findings], object]
 
@@ -173,6 +174,8 @@ def _rows_behind(name: str, data: Data, done: Analyses) -> pd.DataFrame:
         return data.model_moves
     if name in ("moves", "admixture", "draw_offers"):
         return data.moves
+    if name in ("watchers", "watcher_admixture"):
+        return data.suggestions
     return data.participants
 
 
@@ -222,6 +225,7 @@ class _Suite:
 
     def run_all(self) -> None:
         """In the order of the report."""
+        self.run("sample", partial(describe_sample, self.data))
         if contrasts.has_contrasts(self.data):
             self.run("contrasts", self.contrasts)
         self.run_by_block("learning", learning.with_rounds(self.data.matches), self.learning_fit)
@@ -284,8 +288,12 @@ class _Suite:
             suffix = _SUFFIXES.get(key, f"_in_{key}") if index else ""
             self.done.judged_in[name + suffix] = key
             self.run(name + suffix, partial(analysis, once_each(judgements, column, rounds)))
-            if has_rounds(judgements) and name + suffix in self.done.findings:
-                self.done.findings[name + suffix].notes.append(
+            found = self.done.findings.get(name + suffix)
+            if found:
+                people = judgements.filter(["study", "participant"]).drop_duplicates()
+                found.add(ALL, "participants", len(people))
+            if found and has_rounds(judgements):
+                found.notes.append(
                     f"A person counts once in a game, by the {rounds} of their rounds."
                 )
             if first_only:

@@ -155,7 +155,8 @@ def test_a_planted_difference_is_recovered_from_a_whole_study(
 
     page = (tmp_path / "report/report.html").read_text()
     assert f"{draws.value:.1f} higher with pace “fast” than with pace “slow”" in page
-    assert "Analysed in each arm: slow, 6; fast, 6." in page
+    flow = pd.read_csv(tmp_path / "report/figures/sample-flow.csv")
+    assert dict(flow.groupby("arm").participants.sum()) == {"slow": 6, "fast": 6}
     assert f"missed an attention check: {inattentive.pseudonym}" in page
 
     client.force_login(researcher)

@@ -133,6 +133,24 @@ def test_simulated_participants_count_only_if_alone_or_asked_for(make_study, run
     assert "with 2 simulated participants" in words
 
 
+def test_people_are_never_pooled_with_simulated_participants(admin, make_study, run_jobs, analyze):
+    study = make_study(codes=[], create_game=False)
+    rehearsal = make_study(slug="rehearsal", codes=[], create_game=False)
+    url = f"{study.get_absolute_url()}reports/"
+    form = {"seed": 1, "outliers": "sliders", "others": rehearsal.pk}
+    queue_participants(rehearsal, 1)
+    run_jobs()
+    admin.post(url, form)  # in time, since nobody has come yet
+    rate(study, lambda game: {})
+    run_jobs()
+    refusal = "There are people in pilot, but only simulated participants in rehearsal."
+    assert refusal in Job.objects.get(kind="report").error
+    assert refusal in admin.post(url, form).text
+    assert Report.objects.count() == 1
+    with pytest.raises(CommandError, match=refusal):
+        analyze("pilot", "rehearsal")
+
+
 def test_flags_are_shown_exported_overridden_and_applied(admin, make_study, exported, analyze):
     study = make_study(codes=[], create_game=False)
     people = [rate(study, lambda _, win=win: {"win": win}).row for win in (0, *range(60, 70))]
