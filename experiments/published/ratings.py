@@ -25,6 +25,8 @@ def import_ratings(folder: Path) -> tuple[Study, bool]:
 
 def _store(study: Study, ratings: list[Rating]) -> None:
     """The order of a person's games is not published, so the trials have no numbers."""
+    study.already_filtered = True  # the authors publish their ratings without the outliers
+    study.save(update_fields=["already_filtered"])
     games = {game.code: game for game in study.all_games}
     block = study.blocks.get(key="rating")
     firsts: dict[str, Rating] = {}
