@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from modeling.statistics.compared import DRAW, PAYOFF, THINK_TIME, ComparedMeasure
 from modeling.statistics.comparisons import Design
 from modeling.statistics.contrasts import contrasts_in, corrected
-from modeling.statistics.measures import DRAW, PAYOFF, THINK_TIME, ComparedMeasure
 from modeling.statistics.statements import Contrast
 
 RUNS = 1000

@@ -25,8 +25,9 @@ from groundwork.folders import replacing
 from groundwork.snapshot import one_snapshot
 
 WORKBOOK = "data.xlsx"
+_STATE = ("status", "citation", "already_filtered", "created_at", "frozen_at")
 _TRUE_OF_IMPORTS = (
-    *("kind", "title", "slug", "citation", "games", "anchors", "sets"),
+    *("kind", "title", "slug", "citation", "already_filtered", "games", "anchors", "sets"),
     *("agent", "pool_size", "model_seed", "arms"),
 )
 
@@ -113,9 +114,7 @@ def _describe(path: Path, counts: dict[str, int]) -> dict[str, Any]:
 
 
 def _settings(study: Study) -> dict[str, Any]:
-    state = {
-        name: getattr(study, name) for name in ("status", "citation", "created_at", "frozen_at")
-    }
+    state = {name: getattr(study, name) for name in _STATE}
     design = describe(study)
     settings = {"kind": study.kind} | design | format1.flatten(design, study.kind) | state
     settings["arms"] = arms_of(study)

@@ -16,7 +16,8 @@ from experiments.researchers.forms import ParticipantField, offer_people
 from experiments.researchers.pages import render_page, study_page
 from groundwork.portions import portions_to_write
 from groundwork.snapshot import one_snapshot
-from modeling.statistics.exclusions import REASONS
+from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
+from modeling.statistics.plan import plan_in
 
 _LONGEST_NOTE = 500
 _AT_ONCE = 250  # people in one transaction
@@ -50,6 +51,8 @@ def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
     with one_snapshot():
         rows = tables_of(study)["exclusions"].rows(study)
     flags = [flag | {"about": REASONS[flag["reason"]]} for flag in rows]
+    excluded = {flag["participant"] for flag in flags if flag["reason"] in OF_ALL_DATA}
+    missed = [person for person in _undecided_who_missed(study) if person.pseudonym not in excluded]
     return render_page(
         request,
         study,
@@ -58,7 +61,8 @@ def exclusions(request: HttpRequest, study: Study) -> HttpResponse:
         edit=edit,
         flags=Paginator(flags, 200).get_page(request.GET.get("page")),
         decisions=_decisions_in(study),
-        missed=_undecided_who_missed(study),
+        missed=missed,
+        rules=plan_in(study.plan).in_words["Leaves out"] if study.plan else [],
         missed_note=_MISSED,
     )
 

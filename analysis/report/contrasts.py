@@ -13,6 +13,7 @@ from analysis.report.figures import WIDTH, panels
 from analysis.report.legend import MARKERS, PALETTE, Legend
 from analysis.report.section import Drawing, Section
 from games.drawing import INK
+from modeling.statistics.findings import ALL, Findings
 
 _MOST_PANELS = 12
 _MOST_CONTRASTS = 36
@@ -53,10 +54,13 @@ def means(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
 
 
 def differences(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    """A forest plot for each measure, on its own scale. Those with a difference come first."""
+    """A forest plot for each measure, on its own scale. What was planned or found comes first."""
     measures = [rows for _, rows in table.groupby("measure", sort=False)]
-    measures.sort(key=lambda rows: not rows.reported.any())
-    shown = pd.concat(measures[:_MOST_PANELS]).head(_MOST_CONTRASTS)
+    measures.sort(key=lambda rows: (not rows.planned.any(), not rows.reported.any()))
+    planned_first = pd.concat(measures[:_MOST_PANELS]).sort_values(
+        "planned", ascending=False, kind="stable"
+    )
+    shown = planned_first.head(_MOST_CONTRASTS)
     measures = [rows for _, rows in shown.groupby("measure", sort=False)]
     figure.set_size_inches(WIDTH, 0.2 + 0.5 * len(measures) + 0.17 * len(shown))
     heights = [len(rows) for rows in measures]
@@ -73,7 +77,10 @@ def _forest(axis: Axes, rows: pd.DataFrame) -> None:
     axis.axvline(1 if is_ratio else 0, color=INK, linewidth=0.6, linestyle="--")
     axis.hlines(heights, rows.low, rows.high, colors=colours)
     axis.scatter(rows.estimate, heights, s=18, c=faces, edgecolors=colours, zorder=3)
-    axis.set_yticks(heights, rows.contrast, **_PLAIN)
+    labels = rows.contrast.where(~rows.planned, "Planned: " + rows.contrast)
+    axis.set_yticks(heights, labels, **_PLAIN)
+    for label, is_planned in zip(axis.get_yticklabels(), rows.planned, strict=True):
+        label.set_fontweight("bold" if is_planned else "normal")
     axis.tick_params(axis="y", length=0)
     axis.spines.left.set_visible(False)
     axis.set_ylim(len(rows) - 0.4, -0.6)
@@ -92,6 +99,30 @@ def _forest(axis: Axes, rows: pd.DataFrame) -> None:
     axis.minorticks_off()
 
 
+def headline(found: Findings, legend: Legend) -> str:
+    """Of the planned contrasts, if there are any."""
+    table = found.tables["differences"]
+    counts = {measure: value for agent, measure, value, *_ in found.rows if agent == ALL}
+    if "planned_contrasts" in counts:
+        family = "planned"
+        count = int(counts["planned_contrasts"])
+        table = table[table.planned]
+    else:
+        family = "exploratory"
+        count = len(table)
+    reported = table[table.reported].sort_values("p_holm")
+    verb = "shows" if len(reported) <= 1 else "show"
+    sentence = (
+        f"Of {count:,} {family} contrast{'' if count == 1 else 's'}, {len(reported) or 'none'} "
+        f"{verb} a difference after Holm's correction."
+    )
+    if reported.empty:
+        return sentence
+    first = reported.iloc[0]
+    lead = "It" if len(reported) == 1 else "The clearest"
+    return f"{sentence} {lead} is in “{first.measure}”, for {first.contrast}."
+
+
 SECTION = Section(
     "Contrasts",
     "Each contrast compares means within games, of a value for each person, block and game. Its "
@@ -99,7 +130,7 @@ SECTION = Section(
     "five games on also by game. With fewer, it holds for those games alone. Blocks are compared "
     "in the people who had both. Outliers stay in, since trimming would invent differences. The "
     "model is the Intuitive Gamer, and times are geometric means. Intervals are not corrected for "
-    "the number of contrasts; p is.",
+    "the number of contrasts; p is, among the planned ones and among the exploratory ones apart.",
     {
         "means": Drawing(
             means,
@@ -109,7 +140,7 @@ SECTION = Section(
         "differences": Drawing(
             differences,
             f"Up to {_MOST_CONTRASTS} contrasts, with 95% intervals. A filled dot is a difference "
-            "after Holm's correction.",
+            "after Holm's correction. One that is not marked as planned is exploratory.",
         ),
     },
     listed={
@@ -117,5 +148,6 @@ SECTION = Section(
         "difference."
     },
     tabulated=False,
+    headline=headline,
     headline=lambda found, _: " ".join(found.summary[:2]),
 )

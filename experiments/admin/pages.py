@@ -11,7 +11,16 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments.admin import design, design_files, factors, paying, recruiting, texts, uploads
+from experiments.admin import (
+    design,
+    design_files,
+    factors,
+    paying,
+    plan,
+    recruiting,
+    texts,
+    uploads,
+)
 from experiments.blocks.factors import arms_of
 from experiments.design import lifecycle
 from experiments.design.launch import missing_for_launch, notes_for_launch
@@ -166,6 +175,7 @@ urlpatterns = [
     path("texts/", texts.texts, name="texts"),
     *design.urlpatterns,
     *factors.urlpatterns,
+    *plan.urlpatterns,
     *recruiting.urlpatterns,
     *paying.urlpatterns,
     path("design.yaml", design_files.download, name="design_file"),

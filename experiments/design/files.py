@@ -18,6 +18,7 @@ from experiments.design import format1
 from experiments.design.block_files import create_block, describe_block, texts_schema
 from experiments.design.editing import follow_blocks, free_slug
 from experiments.design.factors import describe_factors, restore_factors
+from experiments.design.plans import describe_plan, read_plan
 from experiments.design.unfinished import building
 from experiments.models import Exit, RuleText, Study
 from experiments.models.block import MAX_BLOCKS
@@ -61,6 +62,7 @@ def describe(study: Study) -> Json:
         "link_params": study.link_names,
         "factors": describe_factors(study),
         "blocks": [describe_block(block) for block in study.blocks.all()],
+        "plan": describe_plan(study),
         "texts": all_texts(study),
         "rule_texts": dict(study.rule_texts.order_by("pk").values_list("game__code", "text")),
         "exits": list(study.exits.values(*_EXITS)),
@@ -69,7 +71,7 @@ def describe(study: Study) -> Json:
 
 
 def _agents_of(study: Study) -> list[str]:
-    agents = [study.agent]
+    agents = [study.agent, *study.plan.get("agents", ())]
     blocks = list(study.blocks.all())
     versions = [version for block in blocks for version in versions_of(block)]
     for task in [*map(task_of, blocks), *versions]:
@@ -142,6 +144,7 @@ def _schema(study: Study) -> Names:
             "factors": mapping_of(serializers.JSONField()),
             # Each is checked by itself, once its task is known.
             "blocks": list_of(mapping_of(serializers.JSONField()), most=MAX_BLOCKS),
+            "plan": mapping_of(serializers.JSONField()),  # checked once its agents' fits are stored
             "texts": texts_schema(study),
             "rule_texts": mapping_of(Value(forms.CharField())),
             "exits": list_of(Names(exit_fields), most=50),
@@ -164,6 +167,8 @@ def _set_up(study: Study, given: Json) -> None:
             setattr(study, name, value)
     study.link_params = given.get("link_params", "")
     study.texts = all_texts(study) | given.get("texts", {})
+    if "plan" in given:
+        study.plan = read_plan(given["plan"]).as_json()
     study.status = UNFINISHED
     with transaction.atomic():
         study.slug = free_slug(study.slug or slugify(study.title)[:50] or "study")

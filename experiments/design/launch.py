@@ -10,6 +10,7 @@ from experiments.blocks.factors import versions_of
 from experiments.blocks.registry import tasks_of
 from experiments.blocks.texts import all_texts
 from experiments.design import stock
+from experiments.design.contrasts import problems_of_the_plan
 from experiments.design.translating import warnings_about_language
 from experiments.models import Exit, Study
 from experiments.participation.places import fills_by_arm, places_in
@@ -25,6 +26,7 @@ def missing_for_launch(study: Study) -> list[str]:
     warnings = [line for task in tasks_of(study) for line in naming(task.block, warnings_in(task))]
     return [
         *problems_of(study),
+        *([] if study.frozen_at else problems_of_the_plan(study)),
         *_gaps(study),
         *warnings_about_language(study),
         *_gaps_in_exits(study),

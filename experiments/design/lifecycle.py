@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from experiments.blocks.checks import require_runnable
+from experiments.design.contrasts import require_a_possible_plan
 from experiments.design.files import create_study, describe
 from experiments.design.unfinished import dismantle
 from experiments.models import Participant, Study
@@ -29,6 +30,7 @@ def check_and_open(study: Study, begin_saving: BeginSaving) -> None:
     study.refresh_from_db()
     jobs = study.jobs.count()
     require_runnable(study)
+    require_a_possible_plan(study)
     begin_saving()
     if study.jobs.count() != jobs:  # a worker may now be preparing one of its blocks
         require_runnable(study)

@@ -1,21 +1,18 @@
 """Which comparisons a design asks for: between arms, between a person's blocks, and of order."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
-
 from modeling.statistics.blocks import blocks_changed
-from modeling.statistics.differences import Difference, GroupModel
+from modeling.statistics.compared import ComparedMeasure
 
 BLOCK = "block"
 PLACE = "place"  # in a shuffled order, from 1
 _FACTOR = "factor_"
-_FEWEST_CLUSTERS = 2  # in a group, or its spread is unknown
+Group = tuple[Any, ...]  # one value of each of some columns
 
 
 class Term(NamedTuple):
@@ -29,12 +26,41 @@ class Term(NamedTuple):
     def factor(self) -> str:
         return self.column.removeprefix(_FACTOR)
 
+    @property
+    def label(self) -> str:
+        sides = f"{self.other} vs {self.base}"
+        return sides if self.column == BLOCK else f"{self.factor} {sides}"
 
-class Comparison(NamedTuple):
+
+class Question(NamedTuple):
+    """A contrast as a design asks it, before there are data."""
+
+    measure: ComparedMeasure
     blocks: tuple[str, ...]
     terms: tuple[Term, ...]  # two make a difference of differences
-    difference: Difference | None  # None if the data cannot give it
-    people: int
+    study: str = ""  # empty unless a report is on several
+
+    @property
+    def places(self) -> list[str]:
+        """The blocks that it is in, unless it is between them."""
+        return [] if self.terms[0].column == BLOCK else list(self.blocks)
+
+    @property
+    def label(self) -> str:
+        label = " × ".join(term.label for term in self.terms)
+        if self.places:
+            label += f" in {', '.join(self.places)}"
+        return f"{self.study}: {label}" if self.study else label
+
+    @property
+    def key(self) -> str:
+        """Its name in results.csv and in a plan."""
+        ratio = "_ratio" if self.measure.is_time else ""
+        return f"{self.measure.key}{ratio}: {self.label}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.measure.words} ({self.label})"
 
 
 class Design:
@@ -80,128 +106,58 @@ class Design:
             changed = {key for key, block in self.blocks.items() if block.get(factor) == "both"}
         return changed or set(self.blocks)
 
-    def pairs(self, column: str) -> list[Term]:
+    def between_arms(self, key: str) -> Iterator[tuple[Term, ...]]:
+        factors = self.acting_on(key)
+        for factor in factors:
+            for term in self._pairs(factor):
+                yield (term,)
+        for first, second in combinations(factors, 2):
+            yield from product(self._against_first(first), self._against_first(second))
+
+    def changes(self, keys: Sequence[str], measure: ComparedMeasure) -> Iterator[Term]:
+        """From each of these blocks to each later one."""
+        for first, second in combinations(keys, 2):
+            # The time to think about rules is not comparable with the time to look over a match.
+            if not measure.is_time or self.blocks[first]["task"] == self.blocks[second]["task"]:
+                yield Term(BLOCK, first, second)
+
+    def between_blocks(self, change: Term) -> Iterator[tuple[Term, ...]]:
+        """The change itself, and how it differs between levels."""
+        yield (change,)
+        for factor in self.acting_on(change.base, change.other):
+            for term in self._pairs(factor):
+                yield change, term
+
+    def between_places(self, shuffle: str) -> Iterator[tuple[Term, ...]]:
+        for places in combinations(range(1, len(self.shuffles[shuffle]) + 1), 2):
+            yield (Term(PLACE, *places),)
+
+    def _pairs(self, column: str) -> list[Term]:
         return [Term(column, *levels) for levels in combinations(self.levels[column], 2)]
 
-    def against_first(self, column: str) -> list[Term]:
+    def _against_first(self, column: str) -> list[Term]:
         first, *others = self.levels[column]
         return [Term(column, first, other) for other in others]
 
 
-def compare(rows: pd.DataFrame, design: Design, *, across_tasks: bool) -> Iterator[Comparison]:
-    """`rows` are one measure's, with each person's `cluster`, levels and orders."""
-    keys = [key for key in design.blocks if key in set(rows.block.unique())]
-    for key in keys:
-        yield from _between_arms(rows[rows.block == key], key, design)
-    for first, second in combinations(keys, 2):
-        if across_tasks or design.blocks[first]["task"] == design.blocks[second]["task"]:
-            yield from _between_blocks(rows, Term(BLOCK, first, second), design)
-    for name, shuffled in design.shuffles.items():
-        yield from _between_places(rows[rows.block.isin(shuffled)], name, design)
-
-
-def with_places(rows: pd.DataFrame, shuffle: str) -> pd.DataFrame:
-    places = [
-        order.split().index(key) + 1 if key in order.split() else ""
-        for key, order in zip(rows.block, rows[f"order_{shuffle}"], strict=True)
-    ]
-    return rows.assign(**{PLACE: places})
-
-
-def _between_arms(rows: pd.DataFrame, key: str, design: Design) -> Iterator[Comparison]:
-    factors = design.acting_on(key)
-    if not factors:
+def signs_of(
+    terms: Sequence[Term], columns: Sequence[str], groups: Collection[Group]
+) -> Iterator[tuple[Group, int]]:
+    """The groups that the terms compare: those whose counterparts on all sides are there too."""
+    if any(term.column not in columns for term in terms):
         return
-    groups = _Groups(rows, factors, (key,))
-    for factor in factors:
-        for term in design.pairs(factor):
-            yield from groups.compare(term)
-    for first, second in combinations(factors, 2):
-        for terms in product(design.against_first(first), design.against_first(second)):
-            yield from groups.compare(*terms)
+    for group in groups:
+        sides = dict(_sides(group, terms, columns))
+        if group in sides and all(side in groups for side in sides):
+            yield group, sides[group]
 
 
-def _between_blocks(rows: pd.DataFrame, change: Term, design: Design) -> Iterator[Comparison]:
-    """Of those who had both, so that who dropped out makes no difference between them."""
-    keys = (change.base, change.other)
-    rows = rows[rows.block.isin(keys)]
-    had_both = rows.groupby("participant").block.transform("nunique") == len(keys)
-    if not had_both.any():  # each arm skips one of them
-        yield from _Groups(rows, [BLOCK], keys).compare(change)
-        return
-    rows = rows[had_both]
-    factors = design.acting_on(*keys)
-    groups = _Groups(rows, [BLOCK, *factors], keys)
-    yield from groups.compare(change)
-    for factor in factors:
-        for term in design.pairs(factor):
-            yield from groups.compare(change, term)
-
-
-def _between_places(rows: pd.DataFrame, shuffle: str, design: Design) -> Iterator[Comparison]:
-    """Each block is compared with itself in another place."""
-    if rows.empty:
-        return
-    shuffled = design.shuffles[shuffle]
-    present = tuple(key for key in shuffled if key in set(rows.block.unique()))
-    groups = _Groups(with_places(rows, shuffle), [BLOCK, PLACE], present)
-    for places in combinations(range(1, len(shuffled) + 1), 2):
-        yield from groups.compare(Term(PLACE, *places))
-
-
-class _Groups:
-    """A group is one value of each column. An empty value is a level that was never drawn."""
-
-    def __init__(self, rows: pd.DataFrame, columns: Sequence[str], blocks: tuple[str, ...]) -> None:
-        self.columns = list(columns)
-        self.blocks = blocks
-        by_group = rows.groupby(self.columns, sort=False)
-        self.met = {
-            (key if isinstance(key, tuple) else (key,)): members
-            for key, members in by_group.indices.items()
-        }
-        clusters = rows.cluster.to_numpy()
-        self.members = {
-            key: members
-            for key, members in self.met.items()
-            if "" not in key and len(set(clusters[members])) >= _FEWEST_CLUSTERS
-        }
-        self.rows = rows
-
-    @cached_property
-    def model(self) -> GroupModel:
-        members = list(self.members.values())
-        rows = self.rows.iloc[np.concatenate(members)]
-        groups = np.repeat(np.arange(len(members)), list(map(len, members)))
-        clusters = rows.cluster.to_numpy()
-        return GroupModel(rows.value.to_numpy(), groups, clusters, rows.game.to_numpy())
-
-    def compare(self, *terms: Term) -> Iterator[Comparison]:
-        """Nothing, if some side has nobody: an arm may leave the block out."""
-        if not self._weights(terms, self.met):
-            return
-        weights = self._weights(terms, self.members)
-        if not weights:
-            yield Comparison(self.blocks, terms, None, 0)
-            return
-        difference = self.model.difference(np.array([weights.get(key, 0) for key in self.members]))
-        members = np.concatenate([self.members[key] for key in weights])
-        people = len(set(self.rows.participant.to_numpy()[members]))
-        yield Comparison(self.blocks, terms, difference, people)
-
-    def _weights(self, terms: Sequence[Term], groups: Mapping[Any, Any]) -> dict[Any, float]:
-        """The values of the other columns count equally, wherever they have all of the sides."""
-        signs = {}
-        for key in groups:
-            sides = dict(self._sides(key, terms))
-            if key in sides and sides.keys() <= groups.keys():
-                signs[key] = sides[key]
-        return {key: sign * 2 ** len(terms) / len(signs) for key, sign in signs.items()}
-
-    def _sides(self, key: tuple[Any, ...], terms: Sequence[Term]) -> Iterator[tuple[Any, int]]:
-        """The groups that are like this one but for the terms, each with its sign."""
-        for signs in product((-1, 1), repeat=len(terms)):
-            values = dict(zip(self.columns, key, strict=True))
-            for term, sign in zip(terms, signs, strict=True):
-                values[term.column] = term.other if sign > 0 else term.base
-            yield tuple(values.values()), math.prod(signs)
+def _sides(
+    group: Group, terms: Sequence[Term], columns: Sequence[str]
+) -> Iterator[tuple[Group, int]]:
+    """The groups that are like this one but for the terms, each with its sign."""
+    for signs in product((-1, 1), repeat=len(terms)):
+        values = dict(zip(columns, group, strict=True))
+        for term, sign in zip(terms, signs, strict=True):
+            values[term.column] = term.other if sign > 0 else term.base
+        yield tuple(values.values()), math.prod(signs)

@@ -1,6 +1,9 @@
-"""How arms differ, and one person's blocks. All of a report's contrasts are one family of tests."""
+"""How arms differ, and one person's blocks.
 
-from collections.abc import Iterator, Mapping
+The planned contrasts are one family of tests, and all the others another.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -11,16 +14,18 @@ from scipy import stats
 
 from modeling import Agent
 from modeling.statistics.clustered import holm
-from modeling.statistics.comparisons import PLACE, Design, compare, with_places
+from modeling.statistics.compared import ComparedMeasure
+from modeling.statistics.comparisons import PLACE, Design
 from modeling.statistics.data import Data, Source
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
+from modeling.statistics.groups import compare, with_places
 from modeling.statistics.measures import (
-    ComparedMeasure,
     clusters_of,
     observe,
     timed_out_against_a_model,
     with_stand_ins,
 )
+from modeling.statistics.plan import plan_in
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.statements import Contrast, summarise
 
@@ -45,22 +50,30 @@ def has_contrasts(data: Data) -> bool:
 def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
     """`agent` is the model whose fit is compared."""
     observed = observe(data, agent, predictions)
-    planned = []
+    asked = []
+    planned_count = 0
     means: list[dict[str, Any]] = []
     for source in data.sources:
         its_observations = _of_study(observed, source, data)
         design = Design(source.settings)
         study = source.settings["slug"] if len(data.sources) > 1 else ""
-        of_study = list(contrasts_in(its_observations, design, study))
-        planned += of_study
+        planned_keys = plan_in(source.settings.get("plan")).contrasts
+        planned_count += len(planned_keys)
+        of_study = [
+            replace(contrast, is_planned=contrast.key_in_a_plan in planned_keys)
+            for contrast in contrasts_in(its_observations, design, study)
+        ]
+        asked += of_study
         for measure in dict.fromkeys(contrast.measure for contrast in of_study):
             means += _means(measure, its_observations[measure], design, study)
-    if not planned:
+    if not asked:
         raise CannotEstimate("No two arms or blocks have the same kind of answer.")
-    tested = corrected(planned)
+    planned = [contrast for contrast in asked if contrast.is_planned]
+    exploratory = [contrast for contrast in asked if not contrast.is_planned]
+    tested = corrected(planned, planned_count) + corrected(exploratory)
     if not tested:
         raise CannotEstimate(f"No contrast can be estimated. {_NEEDS}")
-    found = _findings(tested, pd.DataFrame(means))
+    found = _findings(tested, pd.DataFrame(means), planned_count)
     stand_ins = with_stand_ins(data)
     if stand_ins:
         found.notes.append(
@@ -74,27 +87,29 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
             f"a loss on time: {timed_out:,} of {matches:,}. It flatters an arm whose time ran out "
             "in matches that it was losing."
         )
-    left_out = [contrast.name for contrast in planned if not contrast.comparison.difference]
+    left_out = [contrast.question.name for contrast in asked if not contrast.comparison.difference]
     if left_out:
         more = len(left_out) - _MOST_NAMED
         names = "; ".join(left_out[:_MOST_NAMED]) + (f"; and {more} more" if more > 0 else "")
-        found.notes.append(f"These cannot be estimated, and are not counted: {names}. {_NEEDS}")
+        found.notes.append(f"These cannot be estimated: {names}. {_NEEDS}")
     return found
 
 
 def contrasts_in(observed: Observations, design: Design, study: str = "") -> Iterator[Contrast]:
     for measure, rows in observed.items():
-        # The time to think about rules is not comparable with the time to look over a match.
-        for comparison in compare(rows, design, across_tasks=not measure.is_time):
+        for comparison in compare(rows, design, measure):
             yield Contrast(study, measure, comparison)
 
 
-def corrected(planned: list[Contrast]) -> list[Contrast]:
-    """Those that can be estimated, with Holm's p, which holds however they are correlated."""
-    tested = [contrast for contrast in planned if contrast.comparison.difference]
-    if not tested:
-        return []
-    adjusted = holm([contrast.difference.p for contrast in tested])
+def corrected(family: Sequence[Contrast], planned_count: int = 0) -> list[Contrast]:
+    """Those that can be estimated, with Holm's p, which holds however they are correlated.
+
+    A planned family keeps its size, so that losing one contrast makes no other easier to report.
+    """
+    tested = [contrast for contrast in family if contrast.comparison.difference]
+    p_values = [contrast.difference.p for contrast in tested]
+    p_values += [1.0] * (planned_count - len(tested))
+    adjusted = holm(p_values)[: len(tested)]
     return [replace(contrast, p_holm=p) for contrast, p in zip(tested, adjusted, strict=True)]
 
 
@@ -111,12 +126,14 @@ def _of_study(observed: Observations, source: Source, data: Data) -> Observation
     }
 
 
-def _findings(tested: list[Contrast], means: pd.DataFrame) -> Findings:
-    found = Findings(summary=summarise(tested))
+def _findings(tested: list[Contrast], means: pd.DataFrame, planned_count: int) -> Findings:
+    found = Findings(summary=summarise(tested, planned_count))
     for contrast in tested:
         found.add_interval(PEOPLE, contrast.key, *contrast.figures)
         found.add(PEOPLE, f"p_holm: {contrast.key}", contrast.p_holm)
     found.add(ALL, "contrasts", len(tested))
+    if planned_count:
+        found.add(ALL, "planned_contrasts", planned_count)
     found.add(ALL, "differences", sum(contrast.is_reported for contrast in tested))
     found.tables["means"] = means
     found.tables["differences"] = pd.DataFrame(contrast.row for contrast in tested)

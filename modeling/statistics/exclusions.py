@@ -2,30 +2,36 @@
 
 import sys
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from modeling.statistics.blocks import blocks_changed
+from modeling.statistics.plan import DISTANCES as DISTANCES
+from modeling.statistics.plan import Plan, plan_in
 
 Row = Mapping[str, Any]  # of an export's table, with None for an empty cell
 _Drawn = tuple[tuple[str, str | None], ...]  # a person's levels and orders, with their columns
 
-DISTANCES = ("sliders", "payoff")  # for outliers among outcome judgements
+# With fewer, people who answer in earnest often seem to give standard answers.
+_FEWEST_SLIDERS = 8
 REASONS = {
     "researcher": "excluded by a researcher",
     "withdrew": "withdrew from the study",
     "erased": "erased at their request",
+    "missed_checks": "missed more attention checks than the plan allows",
+    "incomplete": "has not completed the study, which the plan requires",
     "standard_answers": "80% or more of their sliders after matches were near 0, 50 or 100",
     "cut_short": "an earlier block of theirs ended early, so they lack the others' experience",
     "outlier": "among the tenth of this game's judgements that are farthest from the others",
 }
 BEYOND_OVERRIDE = ("withdrew", "erased")
-OF_ALL_DATA = ("researcher", *BEYOND_OVERRIDE)  # the others concern judgements alone
+# The other reasons concern judgements alone.
+OF_ALL_DATA = ("researcher", *BEYOND_OVERRIDE, "missed_checks", "incomplete")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +72,7 @@ class _Person:
     @property
     def gives_standard_answers(self) -> bool:
         total = self.sliders_after_matches
-        return total > 0 and 5 * self.standard_sliders >= 4 * total
+        return total >= _FEWEST_SLIDERS and 5 * self.standard_sliders >= 4 * total
 
 
 class _Comparison(NamedTuple):
@@ -98,13 +104,30 @@ def is_treatment(column: str) -> bool:
     return column == "arm" or column.startswith(("factor_", "order_"))
 
 
-def flag_exclusions(
-    people: Iterable[Row], judgements: Iterable[Row], study: Row, *, distance: str = "sliders"
-) -> list[Flag]:
-    """From participants.csv, judgements.csv and study.json.
+def trimmed_by(study: Row) -> Literal["us", "authors"] | None:
+    """Who takes the outliers out of a study's judgements, from its study.json."""
+    # An older export has only a citation to say so, and only the published ratings were filtered.
+    if study.get("already_filtered", study.get("citation") and study["kind"] == "rating"):
+        return "authors"
+    return "us" if "outlier" in plan_in(study.get("plan")).exclude else None
 
+
+def flag_exclusions(
+    people: Iterable[Row],
+    judgements: Iterable[Row],
+    study: Row,
+    *,
+    answers: Iterable[Row] = (),
+    distance: str | None = None,
+) -> list[Flag]:
+    """From participants.csv, judgements.csv, study.json and survey_answers.csv.
+
+    The study's plan says which rules apply, and gives the `distance` unless one is given here.
     People whom an earlier rule excludes are not looked at by the later ones.
     """
+    plan = plan_in(study.get("plan"))
+    misses = _missed_checks(answers) if "missed_checks" in plan.exclude else Counter()
+    has_outliers = trimmed_by(study) == "us"
     flags = []
     known = {}
     for row in people:
@@ -116,9 +139,9 @@ def flag_exclusions(
             drawn=tuple((name, row[name]) for name in row if is_treatment(name)),
         )
         known[person.name] = person
-        reason = _reason_to_exclude(row)
-        if reason:
-            flags.append(person.flag(reason))
+        for reason in _reasons_to_exclude(row, misses[person.name], plan):
+            if not person.excluded:
+                flags.append(person.flag(reason))
 
     tasks = {block["key"]: block["task"] for block in study.get("blocks", ())}
     groups: dict[_Comparison, _Peers] = defaultdict(_Peers)
@@ -132,15 +155,15 @@ def flag_exclusions(
         sliders = _given(row, "win", "draw", "fun")
         # Only a complete judgement after a match has a rating of skill.
         skills = _given(row, "opponent_skill", "p1_skill", "p2_skill")
-        if skills:
+        if skills and "standard_answers" in plan.exclude:
             person.sliders_after_matches += len(sliders + skills)
             person.standard_sliders += sum(map(is_standard, sliders + skills))
-        if row.get("after_cut_short"):
+        if row.get("after_cut_short") and "cut_short" in plan.exclude:
             after_cut_short.append((person, row["game"], block, round))
             if not person.kept:
                 continue
-        if study["citation"] and task == "rating":
-            continue  # the authors of published ratings have already removed the outliers
+        if not has_outliers:
+            continue
         played_by = row["played_by"] if task == "play" else None
         treatment = treatment_until(block, person.drawn)
         shared = _Comparison(
@@ -148,7 +171,7 @@ def flag_exclusions(
         )
         peers = groups[shared]
         peers.people.append(person)
-        peers.points.extend(_point(sliders, distance))
+        peers.points.extend(point_of(sliders, distance or plan.outliers))
 
     for person in known.values():
         if not person.excluded and person.gives_standard_answers:
@@ -184,19 +207,30 @@ def _treatment_until(study: Row, key: str | None, drawn: _Drawn) -> tuple[str | 
     return *met, *levels
 
 
-def _reason_to_exclude(person: Row) -> str | None:
+def _missed_checks(answers: Iterable[Row]) -> Counter[str]:
+    """By person. An answer that is not checked, or that was declined, has no `correct`."""
+    checked = (row for row in answers if row.get("correct") is not None)
+    return Counter(row["participant"] for row in checked if not row["correct"])
+
+
+def _reasons_to_exclude(person: Row, missed_checks: int, plan: Plan) -> Iterator[str]:
     if person.get("erased_at"):
-        return "erased"
+        yield "erased"
     if person["status"] == "withdrew":
-        return "withdrew"
-    return "researcher" if person["decision"] == "exclude" else None
+        yield "withdrew"
+    if person["decision"] == "exclude":
+        yield "researcher"
+    if missed_checks > plan.missed_checks_allowed:
+        yield "missed_checks"
+    if person["status"] != "completed" and "incomplete" in plan.exclude:
+        yield "incomplete"
 
 
 def _given(row: Row, *names: str) -> list[int]:
     return [int(row[name]) for name in names if row.get(name) is not None]
 
 
-def _point(sliders: list[int], distance: str) -> list[int]:
+def point_of(sliders: list[int], distance: str) -> list[int]:
     """A judgement as two coordinates. One that has a single number gets 0 as its second."""
     if distance == "payoff" and len(sliders) == 2:
         win, draw = sliders
@@ -204,10 +238,16 @@ def _point(sliders: list[int], distance: str) -> list[int]:
     return [*sliders, 0, 0][:2]
 
 
+def farthest(points: np.ndarray) -> np.ndarray:
+    """The indices of the outliers among peers, each of which is a row of whole numbers.
+
+    Distances are scaled to whole numbers too, so that ties are exact. The earlier one goes first.
+    """
+    distances = np.abs(len(points) * points - points.sum(0)).sum(1)
+    return np.argsort(-distances, kind="stable")[: len(points) // 10]
+
+
 def _outliers(peers: _Peers) -> list[_Person]:
-    """Distances are scaled to whole numbers, so that ties are exact. The earlier one goes first."""
     remaining = np.flatnonzero([not person.excluded for person in peers.people])
     points = np.array(peers.points, np.int64).reshape(-1, 2)[remaining]
-    distances = np.abs(len(remaining) * points - points.sum(0)).sum(1)
-    farthest = np.argsort(-distances, kind="stable")[: len(remaining) // 10]
-    return [peers.people[index] for index in remaining[farthest]]
+    return [peers.people[index] for index in remaining[farthest(points)]]

@@ -1,7 +1,6 @@
 """What each person did in each block and game, as the numbers that contrasts compare."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,41 +8,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from modeling import Agent
+from modeling.statistics import compared
+from modeling.statistics.compared import ComparedMeasure
 from modeling.statistics.data import Data
 from modeling.statistics.moves import log_likelihoods, score_moves
 from modeling.statistics.predictions import Predictions, self_play
 from modeling.statistics.watchers import gather_boards
 
-_FEWEST_TO_CORRELATE = 5  # games
 _KEYS = ["study", "block", "participant", "game"]
-
-
-class ComparedMeasure(NamedTuple):
-    key: str
-    words: str
-    unit: str = "game"  # what else than people it is a sample of
-    is_time: bool = False  # then its values are logarithms of seconds
-
-
-PAYOFF = ComparedMeasure("payoff", "Judged payoff")
-DRAW = ComparedMeasure("draw", "Judged chance of a draw")
-FUN = ComparedMeasure("fun", "Judged fun")
-DISTANCE = ComparedMeasure("distance", "Distance from the model's payoff")
-CORRELATION = ComparedMeasure("correlation", "Correlation with the model's payoffs")
-MOVE_FIT = ComparedMeasure("move_likelihood", "A move's log-likelihood over chance")
-CLICK_FIT = ComparedMeasure("click_likelihood", "A click's log-likelihood over chance")
-WINS = ComparedMeasure("wins", "Share of wins against a model")
-RIGHT = ComparedMeasure("right_of_all", "Share right, with no answer as wrong", "position")
-AHEAD = ComparedMeasure("ahead", "Judged chance that player 1 wins", "position")
-ANSWER_FIT = ComparedMeasure(
-    "answer_probability", "The model's probability of the answer", "position"
-)
-LATE = ComparedMeasure("timed_out", "Share of answers that ran out of time", "position")
-THINK_TIME = ComparedMeasure("think_time", "Time to think", is_time=True)
-SLIDER_TIME = ComparedMeasure("slider_time", "Time at the sliders", is_time=True)
-MOVE_TIME = ComparedMeasure("move_time", "Time for a move", is_time=True)
-POSITION_TIME = ComparedMeasure("position_time", "Time for a position", "position", is_time=True)
-
 Observed = Iterator[tuple[ComparedMeasure, pd.DataFrame]]  # rows with a `value`
 
 
@@ -110,14 +82,17 @@ def _judgements(judgements: pd.DataFrame, agent: Agent, predictions: Predictions
     if judgements.empty:
         return
     rows = judgements[~_met_a_stand_in(judgements)]
-    for measure in (PAYOFF, DRAW, FUN):
+    for measure in (compared.PAYOFF, compared.DRAW, compared.FUN):
         yield measure, rows.assign(value=rows[measure.key])
     outcomes = rows.dropna(subset=["payoff"])
     model = {game: predictions.pool(self_play(game, agent)).payoff for game in set(outcomes.game)}
-    yield DISTANCE, outcomes.assign(value=(outcomes.payoff - outcomes.game.map(model)).abs())
-    yield CORRELATION, _terms_of_correlations(_means(outcomes.assign(value=outcomes.payoff)), model)
-    yield THINK_TIME, rows.assign(value=_log_seconds(rows.think_ms))
-    yield SLIDER_TIME, rows.assign(value=_log_seconds(rows.response_ms))
+    distances = (outcomes.payoff - outcomes.game.map(model)).abs()
+    yield compared.DISTANCE, outcomes.assign(value=distances)
+    payoffs = _means(outcomes.assign(value=outcomes.payoff))
+    yield compared.CORRELATION, _terms_of_correlations(payoffs, model)
+    if "think_ms" in rows:  # watchers have no time to think
+        yield compared.THINK_TIME, rows.assign(value=_log_seconds(rows.think_ms))
+    yield compared.SLIDER_TIME, rows.assign(value=_log_seconds(rows.response_ms))
 
 
 def _terms_of_correlations(judged: pd.DataFrame, model: dict[str, float]) -> pd.DataFrame:
@@ -126,7 +101,7 @@ def _terms_of_correlations(judged: pd.DataFrame, model: dict[str, float]) -> pd.
     by_person = rows.groupby(["study", "block", "participant"])[["value", "model"]]
     spread = by_person.transform("std", ddof=0)
     standard = (rows[["value", "model"]] - by_person.transform("mean")) / spread[spread > 1e-9]
-    enough = by_person.transform("size") >= _FEWEST_TO_CORRELATE
+    enough = by_person.transform("size") >= compared.FEWEST_TO_CORRELATE
     return rows.assign(value=standard.value * standard.model)[enough]
 
 
@@ -142,13 +117,13 @@ def _play(data: Data, agent: Agent, predictions: Predictions) -> Observed:
         matches = pd.concat([data.matches, data.model_matches])
         chances = score_moves(moves, matches, [agent], predictions)[str(agent)].p_at_1
         gains = _over_chance(chances.to_numpy(), moves.empty_cells.to_numpy())
-        yield MOVE_FIT, moves.assign(value=gains)
-        yield MOVE_TIME, moves.assign(value=_log_seconds(moves.response_ms))
+        yield compared.MOVE_FIT, moves.assign(value=gains)
+        yield compared.MOVE_TIME, moves.assign(value=_log_seconds(moves.response_ms))
     if len(data.model_matches):
         matches = data.model_matches[~data.model_matches.excluded].dropna(subset=["payoff"])
         own_payoff = matches.payoff.where(matches.player1.notna(), -matches.payoff)
         person = matches.player1.fillna(matches.player2)
-        yield WINS, matches.assign(participant=person, value=own_payoff == 1)
+        yield compared.WINS, matches.assign(participant=person, value=own_payoff == 1)
 
 
 def _over_chance(chances: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
@@ -165,7 +140,7 @@ def _clicks(data: Data, agent: Agent, predictions: Predictions) -> Observed:
         gains = watched.shares @ _over_chance(watched.chances[:, 0], np.array(board.empty_cells))
         for watcher, gain in zip(watched.watchers, gains, strict=True):
             rows.append((board.study, board.block, watcher, board.game, gain))
-    yield CLICK_FIT, pd.DataFrame(rows, columns=[*_KEYS, "value"])
+    yield compared.CLICK_FIT, pd.DataFrame(rows, columns=[*_KEYS, "value"])
 
 
 def _positions(answers: pd.DataFrame) -> Observed:
@@ -175,12 +150,12 @@ def _positions(answers: pd.DataFrame) -> Observed:
     rows = answers.assign(game=answers.game + ": " + answers.moves.fillna(""))
     late = rows.timed_out.eq(True)
     # Late answers stay, or a hurried arm would be compared on its quick answers alone.
-    yield RIGHT, rows.assign(value=rows.right)
-    yield AHEAD, rows.assign(value=rows.ahead)
-    yield ANSWER_FIT, rows.assign(value=rows.model_probability)
+    yield compared.RIGHT, rows.assign(value=rows.right)
+    yield compared.AHEAD, rows.assign(value=rows.ahead)
+    yield compared.ANSWER_FIT, rows.assign(value=rows.model_probability)
     if late.any():
-        yield LATE, rows.assign(value=late)
-    yield POSITION_TIME, rows.assign(value=_log_seconds(rows.response_ms))
+        yield compared.LATE, rows.assign(value=late)
+    yield compared.POSITION_TIME, rows.assign(value=_log_seconds(rows.response_ms))
 
 
 def _survey_answers(data: Data) -> Observed:
@@ -202,4 +177,4 @@ def _survey_answers(data: Data) -> Observed:
     rows = rows.assign(value=rows.value.fillna(rows.number).fillna(points))
     names = rows.question + ("." + rows.statement.astype("str")).fillna("")
     for name, given in rows[rows.correct.isna()].groupby(names, sort=False):
-        yield ComparedMeasure(f"answer.{name}", f"The answer to “{name}”", unit=""), given
+        yield compared.answer_to(name), given

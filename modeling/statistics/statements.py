@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from modeling.statistics.clustered import FEWEST_ITEMS
-from modeling.statistics.comparisons import BLOCK, PLACE, Comparison, Term
+from modeling.statistics.compared import DISTANCE, ComparedMeasure
+from modeling.statistics.comparisons import BLOCK, PLACE, Question, Term
 from modeling.statistics.differences import Difference
-from modeling.statistics.measures import DISTANCE, ComparedMeasure
+from modeling.statistics.groups import Comparison
 
-LEVEL = 0.05  # the chance of any false report
+LEVEL = 0.05  # the chance of any false report in a family
 _MOST_REPORTED = 6  # sentences
 _MOST_UNCLEAR = 4
+_MOST_PLANNED = 12
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Contrast:
     measure: ComparedMeasure
     comparison: Comparison
     p_holm: float = math.nan
+    is_planned: bool = False
 
     @property
     def difference(self) -> Difference:
@@ -40,32 +43,23 @@ class Contrast:
         return estimate, low, high
 
     @property
-    def places(self) -> list[str]:
-        """The blocks that it is in, unless it is between them."""
-        return [] if self.comparison.terms[0].column == BLOCK else list(self.comparison.blocks)
-
-    @property
-    def label(self) -> str:
-        label = " × ".join(map(_label, self.comparison.terms))
-        if self.places:
-            label += f" in {', '.join(self.places)}"
-        return f"{self.study}: {label}" if self.study else label
+    def question(self) -> Question:
+        return Question(self.measure, self.comparison.blocks, self.comparison.terms, self.study)
 
     @property
     def key(self) -> str:
         """For results.csv."""
-        ratio = "_ratio" if self.measure.is_time else ""
-        return f"{self.measure.key}{ratio}: {self.label}"
+        return self.question.key
 
     @property
-    def name(self) -> str:
-        return f"{self.measure.words} ({self.label})"
+    def key_in_a_plan(self) -> str:
+        return self.question._replace(study="").key
 
     @property
     def row(self) -> dict[str, Any]:
         return {
             "measure": self.measure.words,
-            "contrast": self.label,
+            "contrast": self.question.label,
             "scale": "ratio" if self.measure.is_time else "difference",
             **dict(zip(("estimate", "low", "high"), self.figures, strict=True)),
             "p": self.difference.p,
@@ -73,6 +67,9 @@ class Contrast:
             "reported": self.is_reported,
             "people": self.comparison.people,
             "games": self.difference.games if self.measure.unit else None,
+            "planned": self.is_planned,
+            "study": self.study,
+            "key": self.key_in_a_plan,
         }
 
     @property
@@ -82,7 +79,8 @@ class Contrast:
         sign = "×" if self.measure.is_time else ""
         return {
             "measure": self.measure.words,
-            "contrast": self.label,
+            "contrast": self.question.label,
+            "family": "planned" if self.is_planned else "exploratory",
             "estimate [95%]": f"{sign}{estimate} [{low}, {high}]",
             "corrected": f"p {_p(self.p_holm)}" + (" *" if self.is_reported else ""),
         }
@@ -109,8 +107,8 @@ class Contrast:
     @property
     def _subject(self) -> str:
         subject = self.measure.words
-        if self.places:
-            subject += " in " + ", ".join(f"“{key}”" for key in self.places)
+        if self.question.places:
+            subject += " in " + ", ".join(f"“{key}”" for key in self.question.places)
         if self.study:
             subject += f" ({self.study})"
         if len(self.comparison.terms) == 1:
@@ -137,36 +135,60 @@ class Contrast:
         return [f"{value:z,.{decimals}f}" for value in (estimate, low, high)]
 
 
-def summarise(tested: Sequence[Contrast]) -> list[str]:
-    """The differences; and anyway the first measure and the model's fit, as most studies ask."""
-    reported = [contrast for contrast in tested if contrast.is_reported]
-    sentences = [_count(len(tested), len(reported))]
-    sentences += [contrast.sentence for contrast in reported[:_MOST_REPORTED]]
-    if len(reported) > _MOST_REPORTED:
-        sentences.append(f"The table marks {len(reported) - _MOST_REPORTED} more.")
-    leading = [contrast for contrast in tested if contrast.measure in (tested[0].measure, DISTANCE)]
-    unclear = [contrast for contrast in leading if not contrast.is_reported]
-    # Simple differences say more than interactions.
-    unclear.sort(key=lambda contrast: len(contrast.comparison.terms))
-    for contrast in unclear[:_MOST_UNCLEAR]:
-        sentences.append(f"Could be chance: {contrast.sentence}")
+def summarise(tested: Sequence[Contrast], planned_count: int = 0) -> list[str]:
+    """The planned contrasts, whatever they show; then the others, as exploratory."""
+    planned = [contrast for contrast in tested if contrast.is_planned]
+    others = [contrast for contrast in tested if not contrast.is_planned]
+    if not planned_count:
+        count = _count(others, f"{_were(len(others))} looked at")
+        first = f"{count} Nothing was planned, so all of this is exploratory."
+        return [first, *_differences(others), *_leading(others)]
+    sentences = [_count(planned, f"{_were(planned_count)} planned")]
+    if len(planned) < planned_count:
+        sentences[0] += f" Of those planned, {planned_count - len(planned)} cannot be estimated."
+    for contrast in planned[:_MOST_PLANNED]:
+        mark = "Planned" if contrast.is_reported else "Planned, and could be chance"
+        sentences.append(f"{mark}: {contrast.sentence}")
+    if len(planned) > _MOST_PLANNED:
+        sentences.append(f"The table has {len(planned) - _MOST_PLANNED} more that were planned.")
+    if others:
+        explored = _count(others, f"{_were(len(others))} also looked at")
+        sentences.append(f"Exploratory, and corrected as a family of their own: {explored}")
+        sentences += _differences(others, "Exploratory: ")
     return sentences
 
 
-def _count(tested: int, reported: int) -> str:
-    looked_at = "1 contrast was" if tested == 1 else f"{tested:,} contrasts were"
+def _differences(family: Sequence[Contrast], mark: str = "") -> list[str]:
+    reported = [contrast for contrast in family if contrast.is_reported]
+    sentences = [mark + contrast.sentence for contrast in reported[:_MOST_REPORTED]]
+    if len(reported) > _MOST_REPORTED:
+        sentences.append(f"The table marks {len(reported) - _MOST_REPORTED} more.")
+    return sentences
+
+
+def _leading(family: Sequence[Contrast]) -> list[str]:
+    """Most studies ask about the first measure and the model's fit, so these are never left out."""
+    leading = [contrast for contrast in family if contrast.measure in (family[0].measure, DISTANCE)]
+    unclear = [contrast for contrast in leading if not contrast.is_reported]
+    # Simple differences say more than interactions.
+    unclear.sort(key=lambda contrast: len(contrast.comparison.terms))
+    return [f"Could be chance: {contrast.sentence}" for contrast in unclear[:_MOST_UNCLEAR]]
+
+
+def _were(count: int) -> str:
+    return "1 contrast was" if count == 1 else f"{count:,} contrasts were"
+
+
+def _count(family: Sequence[Contrast], opening: str) -> str:
+    reported = sum(contrast.is_reported for contrast in family)
     found = {0: "none shows", 1: "1 shows"}.get(reported, f"{reported:,} show")
     sentence = (
-        f"{looked_at} looked at, and {found} a difference after Holm's correction, which holds "
-        f"the chance of any false report to {LEVEL:.0%}."
+        f"{opening}, and {found} a difference after Holm's correction, which holds "
+        f"the chance of any false report among them to {LEVEL:.0%}."
     )
-    return sentence if reported else f"{sentence} The intervals say how large one could still be."
-
-
-def _label(term: Term) -> str:
-    if term.column == BLOCK:
-        return f"{term.other} vs {term.base}"
-    return f"{term.factor} {term.other} vs {term.base}"
+    if reported or not family:
+        return sentence
+    return f"{sentence} The intervals say how large one could still be."
 
 
 def _side(term: Term, value: Any) -> str:

@@ -16,11 +16,20 @@ _REASONS = "; ".join(f"{reason}: {about}" for reason, about in REASONS.items())
 def _flags(study: Study, judgements: Table | None) -> list[Flag]:
     """Without judgements, only the flags that concern all of a person's data are found."""
     blocks = list(study.blocks.values("key", "task", "skip", "shuffle"))
-    settings: Row = {"kind": study.kind, "citation": study.citation, "blocks": blocks}
+    settings: Row = {"kind": study.kind, "blocks": blocks, "plan": study.plan}
+    settings["already_filtered"] = study.already_filtered
     if judgements:
         settings["factors"] = describe_factors(study)
     judged = judgements.rows(study) if judgements else []
-    return flag_exclusions(people.PARTICIPANTS.rows(study), judged, settings)
+    everybody = people.PARTICIPANTS.rows(study)
+    return flag_exclusions(everybody, judged, settings, answers=_missed_checks(study))
+
+
+def _missed_checks(study: Study) -> Iterator[Row]:
+    """Those rows of survey_answers.csv. They are read only if the plan has a rule for them."""
+    missed = study.participants.filter(survey_answers__correct=False)
+    for pseudonym in missed.values_list("pseudonym", flat=True):
+        yield {"participant": pseudonym, "correct": False}
 
 
 def with_exclusions(judgements: Table | None) -> tuple[Table | None, Table]:

@@ -13,6 +13,11 @@ factors:
     scratchpad: {}
     none:
       rating: {scratchpad: false}
+plan:
+  exclude: [missed_checks, incomplete, outlier]
+  contrasts:
+    - "distance: time 10s vs 60s in rating"
+    - "distance: board none vs scratchpad in rating"
 blocks:
   - key: rating
     task: rating

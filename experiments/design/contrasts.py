@@ -1,0 +1,51 @@
+"""The contrasts that a study's design allows, and whether its plan keeps to them."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
+
+from experiments.blocks.factors import arms_of
+from experiments.design.files import describe
+from experiments.models import Study
+from groundwork.errors import Refused
+from modeling.statistics.allowed import allowed_contrasts
+from modeling.statistics.comparisons import Question
+from modeling.statistics.plan import plan_in
+
+MOST_OFFERED = 1000
+
+
+def contrasts_of(study: Study) -> Iterator[Question]:
+    return allowed_contrasts(describe(study) | {"arms": arms_of(study)})
+
+
+def impossible_contrasts(study: Study) -> list[str]:
+    """The planned ones that the design does not allow, as after a block was renamed."""
+    missing = list(plan_in(study.plan).contrasts)
+    for question in contrasts_of(study) if missing else ():
+        if question.key in missing:
+            missing.remove(question.key)
+        if not missing:
+            break
+    return missing
+
+
+def problems_of_the_plan(study: Study) -> list[str]:
+    impossible = impossible_contrasts(study)
+    if not impossible:
+        return []
+    offered = [question.key for question in islice(contrasts_of(study), MOST_OFFERED)]
+    first, *others = impossible
+    problem = f"The plan has the contrast “{first}”, which the design does not allow."
+    for nearest in get_close_matches(first[:200], offered, n=1):
+        problem += f" Did you mean “{nearest}”?"
+    if others:
+        problem += f" Its page shows {len(others)} more of that kind."
+    return [problem]
+
+
+def require_a_possible_plan(study: Study) -> None:
+    """The first participant freezes the plan, with any mistake in it."""
+    problems = [] if study.frozen_at else problems_of_the_plan(study)
+    if problems:
+        raise Refused(f"The study cannot open. {' '.join(problems)}")
