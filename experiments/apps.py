@@ -6,11 +6,13 @@ class ExperimentsConfig(AppConfig):
 
     def ready(self) -> None:
         from experiments.blocks.registry import installed_tasks
+        from experiments.outside import uploads
         from experiments.participation import simulated
         from experiments.predictions import self_play
         from groundwork.jobs.queue import RUNNERS
 
         RUNNERS[simulated.JOB_KIND] = simulated.run_party
         RUNNERS[self_play.PLAN_KIND] = self_play.plan_predictions
+        RUNNERS[uploads.JOB_KIND] = uploads.check_or_store
         for task in installed_tasks().values():
             RUNNERS.update(task.jobs)

@@ -15,6 +15,7 @@ from experiments.models.participant import (
 )
 from experiments.models.steps import Event, Step, StepEvent, Trial
 from experiments.models.study import Study
+from experiments.models.uploads import Upload
 from experiments.models.uptime import Heartbeat, Outage
 
 __all__ = [
@@ -47,4 +48,5 @@ __all__ = [
     "StudySet",
     "Trial",
     "Turnaway",
+    "Upload",
 ]

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, tee
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -60,18 +60,25 @@ def normalised(name: str) -> str:
     return "_".join(re.findall(r"\w+", re.sub(r"[\u0300-\u036f]", "", plain).replace("_", " ")))
 
 
-def read_upload(file: BinaryIO, name: str, known: Collection[str]) -> Sheet:
-    data = read_bytes(file, name, MAX_UPLOAD_BYTES)
+def read_upload(
+    file: BinaryIO,
+    name: str,
+    known: Collection[str],
+    *,
+    most_bytes: int = MAX_UPLOAD_BYTES,
+    most_rows: int = MAX_ROWS,
+) -> Sheet:
+    data = read_bytes(file, name, most_bytes)
     if data.startswith(_OLD_EXCEL):
         raise InputError(f"{name} is an old or a locked Excel file. Save it as plain xlsx or CSV.")
     if data.startswith(_ZIP):
-        return _from_workbook(data, name, known)
-    return _from_text(decode(data, name), name, known)
+        return _from_workbook(data, name, known, most_rows)
+    return _from_text(decode(data, name), name, known, most_rows)
 
 
 def read_csv(path: Path, columns: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """The number and the named columns of each row. None of them may be missing."""
-    sheet = _from_text(read_text(path), str(path), columns)
+    sheet = _from_text(read_text(path), str(path), columns, MAX_ROWS)
     places = sheet.places({column: column for column in columns})
     missing = sorted(set(columns) - set(places))
     if missing:
@@ -98,14 +105,20 @@ def _fit(cells: list[str], known: Collection[str]) -> _Fit:
     return _Fit(len(cells[:MAX_COLUMNS]) - len(others), not re.search(r"\d", "".join(others)))
 
 
-def _from_text(text: str, name: str, known: Collection[str]) -> Sheet:
-    return _sheet(name, _records(text, _delimiter_of(text, known), name), known)
+def _from_text(text: str, name: str, known: Collection[str], most_rows: int) -> Sheet:
+    records = _records(_lines(text), _delimiter_of(text, known), name)
+    return _sheet(name, _filled_rows(name, records, most_rows), known)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """StringIO would take four bytes for each character."""
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
 
 
 def _delimiter_of(text: str, known: Collection[str]) -> str:
     """The delimiter that splits one of the first lines into the best header."""
     ranks: dict[tuple[_Fit, int, int], str] = {}
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), HEADER_WITHIN)):
+    for number, line in enumerate(islice(_lines(text), HEADER_WITHIN)):
         for delimiter in ",;\t|":
             cells = line.split(delimiter, MAX_COLUMNS)
             fit = _fit(cells, known)
@@ -114,26 +127,27 @@ def _delimiter_of(text: str, known: Collection[str]) -> str:
     return ranks[max(ranks)] if ranks else ","
 
 
-def _records(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
+def _records(lines: Iterable[str], delimiter: str, name: str) -> Iterator[list[str]]:
     """A stray quotation mark is harmless within a line. One that swallows further lines is not."""
     csv.field_size_limit(MAX_FILE_BYTES)
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-    lines = [*io.StringIO(text, newline=None), "\n"]
-    reader = read(lines)
+    to_parse, to_check = tee(chain(lines, ["\n"]))
+    reader = read(to_parse)
     start = 0
     for cells in reader:
+        lines_of_the_row = list(islice(to_check, reader.line_num - start))
         try:
-            if reader.line_num > start + 1:
-                next(read(lines[start : reader.line_num], strict=True))
+            if len(lines_of_the_row) > 1:
+                next(read(lines_of_the_row, strict=True))
         except csv.Error as error:
             raise _damaged(name, start + 1, error) from None
         yield cells
         start = reader.line_num
 
 
-def _from_workbook(data: bytes, name: str, known: Collection[str]) -> Sheet:
+def _from_workbook(data: bytes, name: str, known: Collection[str], most_rows: int) -> Sheet:
     found = [
-        (worksheet, _sheet(name, worksheet.rows, known, padded=True))
+        (worksheet, _sheet(name, _filled_rows(name, worksheet.rows, most_rows), known, padded=True))
         for worksheet in read_worksheets(data, name, columns=MAX_COLUMNS + 1)
     ]
     filled = [(worksheet, sheet) for worksheet, sheet in found if sheet.first_rows]
@@ -156,9 +170,8 @@ def _readable_rows(sheet: Sheet, worksheet: Worksheet) -> Iterator[NumberedRow]:
 
 
 def _sheet(
-    name: str, records: Iterable[list[str]], known: Collection[str], *, padded: bool = False
+    name: str, rows: Iterator[NumberedRow], known: Collection[str], *, padded: bool = False
 ) -> Sheet:
-    rows = _filled_rows(name, records)
     top = list(islice(rows, HEADER_WITHIN))
     rows = chain(top, rows)
     header = _header_among([cells for _, cells in top], known)
@@ -181,10 +194,10 @@ def _below(header: list[str], rows: Iterable[NumberedRow], width: int) -> Iterat
     return filter(is_data, below_the_title)
 
 
-def _filled_rows(name: str, records: Iterable[list[str]]) -> Iterator[NumberedRow]:
+def _filled_rows(name: str, records: Iterable[list[str]], most_rows: int) -> Iterator[NumberedRow]:
     for number, cells in enumerate(records, 1):
-        if number > MAX_ROWS or any(cells[MAX_COLUMNS:]):
-            limit = f"{MAX_ROWS:,} rows, blank ones included, and {MAX_COLUMNS} columns"
+        if number > most_rows or any(cells[MAX_COLUMNS:]):
+            limit = f"{most_rows:,} rows, blank ones included, and {MAX_COLUMNS} columns"
             raise InputError(f"{name}, row {number}: a file has at most {limit}.")
         if any(cell.strip() for cell in cells):
             yield number, [cell.replace("\xa0", " ").strip() for cell in cells[:MAX_COLUMNS]]

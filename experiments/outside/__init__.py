@@ -1,0 +1,1 @@
+"""Data that were collected elsewhere, imported from CSV or xlsx files."""
