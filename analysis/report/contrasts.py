@@ -149,5 +149,4 @@ SECTION = Section(
     },
     tabulated=False,
     headline=headline,
-    headline=lambda found, _: " ".join(found.summary[:2]),
 )
