@@ -56,3 +56,7 @@ def open_question(table: Table, doubt: str, form: type[forms.Form], option: str)
         f"{table.name}: {doubt} To settle it, choose “{choice.label}” on the page, "
         f"or give the command {flag_of(option)} {values}."
     )
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    return f"{count:,} {one if count == 1 else several or one + 's'}"

@@ -95,5 +95,6 @@ def _discard(request: HttpRequest, upload: Upload) -> HttpResponse:
 
 def _drawn(board: Board) -> dict[str, Any]:
     position = Position.start(parse_code(board.code), board.cells)
-    marks = Marks(numbered=board.cells, highlighted=position.outcome.line if position.outcome else ())
+    line = position.outcome.line if position.outcome else ()
+    marks = Marks(numbered=board.cells, highlighted=line)
     return {"code": board.code, "position": position, "marks": marks, "caption": board.caption}

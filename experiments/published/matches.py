@@ -7,8 +7,9 @@ from django.db.models import Model
 
 from experiments.design.presets import play_study
 from experiments.models import Block, Judgement, Participant, Study, Trial
+from experiments.outside.studies import add_people
 from experiments.published.match_file import RecordedMatch
-from experiments.published.studies import add_people, import_once
+from experiments.published.studies import import_once
 from experiments.tasks.play.models import DrawOffer, Match, Move, Pair, Player, Seating
 
 SLUG = "collins2026-play"

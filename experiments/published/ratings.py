@@ -6,8 +6,9 @@ from pathlib import Path
 
 from experiments.design.presets import rating_study
 from experiments.models import Judgement, Step, Study, Trial
+from experiments.outside.studies import add_people
 from experiments.published.rating_file import Rating, read_ratings
-from experiments.published.studies import add_people, import_once
+from experiments.published.studies import import_once
 from experiments.tasks.questionnaire.models import SurveyAnswer
 from experiments.tasks.rating.models import ScratchpadEvent
 from groundwork.plain_rows import insert_rows

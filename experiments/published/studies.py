@@ -1,11 +1,11 @@
-"""What the imported studies have in common."""
+"""What the paper's two studies have in common."""
 
 from collections.abc import Callable
 
 from django.db import transaction
 from django.utils import timezone
 
-from experiments.models import Block, ExitReason, Participant, Passage, Study
+from experiments.models import Study
 from experiments.published.source import CITATION
 from groundwork.errors import Refused
 
@@ -25,22 +25,3 @@ def import_once(
     fill(study)
     Study.objects.filter(pk=study.pk).update(frozen_at=timezone.now())
     return study, True
-
-
-def add_people(block: Block, conditions: dict[str, str]) -> dict[str, Participant]:
-    """Both are by pseudonym."""
-    people = Participant.objects.bulk_create(
-        Participant(
-            study=block.study,
-            pseudonym=pseudonym,
-            kind=Participant.Kind.HUMAN,
-            condition=condition,
-            exit=ExitReason.COMPLETED,
-        )
-        for pseudonym, condition in conditions.items()
-    )
-    Passage.objects.bulk_create(
-        Passage(participant=person, block=block, number=1, state=Passage.State.FINISHED)
-        for person in people
-    )
-    return {person.pseudonym: person for person in people}

@@ -4,16 +4,18 @@ from argparse import ArgumentParser
 from typing import Any
 
 from experiments.models import Study
+from experiments.models.study import UNFINISHED
 from games import CATALOGUE, Rules, parse_code
 from groundwork.errors import InputError, quoted
 from modeling.agents.specs import agent_names
 
 
 def find_study(slug: str) -> Study:
-    study = Study.objects.filter(slug=slug).first()
+    studies = Study.objects.exclude(status=UNFINISHED)
+    study = studies.filter(slug=slug).first()
     if study:
         return study
-    known = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True)) or "none"
+    known = ", ".join(studies.order_by("slug").values_list("slug", flat=True)) or "none"
     raise InputError(f"There is no study {quoted(slug)}. Studies: {known}.")
 
 
