@@ -25,6 +25,8 @@ ANSWERS = {
         {
             ("contrasts", "payoff: time 10s vs 60s in rating"),
             ("contrasts", "payoff: board none vs scratchpad in rating"),
+            ("contrasts", "distance: time 10s vs 60s in rating"),
+            ("contrasts", "planned_contrasts"),
         },
     ),
     "think-play-watch": (

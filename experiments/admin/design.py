@@ -22,6 +22,7 @@ from experiments.blocks.registry import installed_tasks, task_of
 from experiments.blocks.task import Task
 from experiments.blocks.texts import placeholders_of, texts_of
 from experiments.design.block_files import copy_block
+from experiments.design.contrasts import problems_of_the_plan
 from experiments.design.editing import (
     add_block,
     editing,
@@ -56,6 +57,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         previews={arm: preview_path(study, arm) for arm in arms_of(study) or [""]},
         tasks=_offered(request.user),
         layout=_layout_of(study),
+        plan_problems=problems_of_the_plan(study),
         may_edit=may_edit(request.user, study) and not study.frozen_at,
     )
 

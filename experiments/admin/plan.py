@@ -5,20 +5,23 @@ from itertools import islice
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 
 from experiments.admin.design import may_edit
 from experiments.design.contrasts import MOST_OFFERED, contrasts_of, impossible_contrasts
 from experiments.design.plans import MAX_CONTRASTS, plan_fields, set_plan
 from experiments.models import Study
+from experiments.researchers import history
 from experiments.researchers.editing import Edit
 from experiments.researchers.pages import done, render_page, saves_in_turn, study_page
 from experiments.researchers.saving import BeginSaving
 from groundwork.errors import Refused
 from modeling.statistics.plan import RULES, Plan, plan_in
 
-_GONE = "The design no longer allows “%(value)s”."
+_GONE = "The design does not allow “%(value)s”."
 
 
 class PlanForm(forms.Form):
@@ -83,7 +86,9 @@ def edit_plan(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> 
     stored = {"plan": study.plan}
     shown = edit.show("whole", stored)
     if "remove" in request.POST:
-        if study.plan and shown != stored:
+        if not study.plan:  # the button was pressed twice
+            return redirect(request.path)
+        if shown != stored:
             raise Refused("Nothing was removed: somebody changed the plan after you opened it.")
         begin_saving()
         set_plan(study, None)
@@ -94,7 +99,9 @@ def edit_plan(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> 
         plan = plan_in(form.cleaned_data)
         begin_saving()
         set_plan(study, plan)
-        return done(request, study, f"Saved the analysis plan. {_in_full(plan)}", "study:plan")
+        history.record(request.user, study, f"Saved the analysis plan. {_in_full(plan)}")
+        messages.success(request, "Saved the analysis plan.")
+        return redirect(request.path)
     return render_page(request, study, "plan", form=form, edit=edit)
 
 

@@ -31,7 +31,8 @@ def impossible_contrasts(study: Study) -> list[str]:
 
 
 def problems_of_the_plan(study: Study) -> list[str]:
-    impossible = impossible_contrasts(study)
+    """There are none once it is frozen, since nothing can be done about them."""
+    impossible = [] if study.frozen_at else impossible_contrasts(study)
     if not impossible:
         return []
     offered = [question.key for question in islice(contrasts_of(study), MOST_OFFERED)]
@@ -46,6 +47,6 @@ def problems_of_the_plan(study: Study) -> list[str]:
 
 def require_a_possible_plan(study: Study) -> None:
     """The first participant freezes the plan, with any mistake in it."""
-    problems = [] if study.frozen_at else problems_of_the_plan(study)
+    problems = problems_of_the_plan(study)
     if problems:
         raise Refused(f"The study cannot open. {' '.join(problems)}")

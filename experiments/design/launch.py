@@ -26,7 +26,7 @@ def missing_for_launch(study: Study) -> list[str]:
     warnings = [line for task in tasks_of(study) for line in naming(task.block, warnings_in(task))]
     return [
         *problems_of(study),
-        *([] if study.frozen_at else problems_of_the_plan(study)),
+        *problems_of_the_plan(study),
         *_gaps(study),
         *warnings_about_language(study),
         *_gaps_in_exits(study),

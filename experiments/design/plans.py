@@ -1,5 +1,6 @@
 """A study's analysis plan: its fields, its place in a design file, and storing it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -7,11 +8,11 @@ from django.db import transaction
 
 from experiments.blocks.task import Json
 from experiments.models import Study
-from groundwork.errors import Refused
+from groundwork.errors import InputError, Refused
 from groundwork.numbers import WholeNumberField
 from groundwork.text_fields import LinesField
 from groundwork.uploads.schemas import Names, Value, list_of, read_value
-from modeling import BadAgent
+from modeling.rater_names import check_rater_name
 from modeling.statistics.plan import DISTANCES, MAX_SEED, RULES, Plan, plan_in
 from modeling.statistics.rivals import MAX_RIVALS, parse_rival
 
@@ -20,30 +21,37 @@ _MAX_NAMES = 10  # of raters, and of other studies
 
 
 class _NamesField(LinesField):
-    """One name a line, as a list that has each once."""
+    """One name a line, as a list that has each once. `spell` may correct or refuse a name."""
 
     widget = forms.Textarea({"rows": 2})
 
-    def __init__(self, *, most: int, max_length: int = 2000, **options: Any) -> None:
+    def __init__(
+        self,
+        *,
+        most: int,
+        spell: Callable[[str], str] = str,
+        max_length: int = 2000,
+        **options: Any,
+    ) -> None:
         super().__init__(required=False, max_length=max_length, **options)
         self.most = most
+        self.spell = spell
 
     def clean(self, value: Any) -> list[str]:
         lines = [line for line in super().clean(value).splitlines() if line.strip()]
         if len(lines) > self.most:
             raise forms.ValidationError(f"Give at most {self.most}.")
-        return list(dict.fromkeys(map(self.clean_name, lines)))
-
-    def clean_name(self, line: str) -> str:
-        return " ".join(line.split())
-
-
-class _AgentsField(_NamesField):
-    def clean_name(self, line: str) -> str:
         try:
-            return str(parse_rival(line))
-        except BadAgent as error:
+            names = [self.spell(" ".join(line.split())) for line in lines]
+        except InputError as error:
             raise forms.ValidationError(str(error)) from None
+        return list(dict.fromkeys(names))
+
+
+def _rater_name(name: str) -> str:
+    """The rater itself may be imported later."""
+    check_rater_name(name)
+    return name
 
 
 class _ContrastNames(Value):
@@ -76,13 +84,15 @@ def plan_fields() -> dict[str, forms.Field]:
             help_text="The two sliders, as the paper's methods say, or the payoff that they imply.",
             choices=[(name, name) for name in DISTANCES],
         ),
-        "agents": _AgentsField(
+        "agents": _NamesField(
+            spell=lambda spec: str(parse_rival(spec)),
             most=MAX_RIVALS,
             label="Agents",
             help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for the "
             "Expert and the paper's variants.",
         ),
         "raters": _NamesField(
+            spell=_rater_name,
             most=_MAX_NAMES,
             label="Raters",
             help_text="The names of outside predictions to set beside the agents, one a line.",

@@ -54,17 +54,17 @@ def contrasts(data: Data, agent: Agent, predictions: Predictions) -> Findings:
     planned_count = 0
     means: list[dict[str, Any]] = []
     for source in data.sources:
-        its_observations = _of_study(observed, source, data)
+        its_observations = of_study(observed, source, data)
         design = Design(source.settings)
         study = source.settings["slug"] if len(data.sources) > 1 else ""
         planned_keys = plan_in(source.settings.get("plan")).contrasts
         planned_count += len(planned_keys)
-        of_study = [
+        its_contrasts = [
             replace(contrast, is_planned=contrast.key_in_a_plan in planned_keys)
             for contrast in contrasts_in(its_observations, design, study)
         ]
-        asked += of_study
-        for measure in dict.fromkeys(contrast.measure for contrast in of_study):
+        asked += its_contrasts
+        for measure in dict.fromkeys(contrast.measure for contrast in its_contrasts):
             means += _means(measure, its_observations[measure], design, study)
     if not asked:
         raise CannotEstimate("No two arms or blocks have the same kind of answer.")
@@ -113,7 +113,7 @@ def corrected(family: Sequence[Contrast], planned_count: int = 0) -> list[Contra
     return [replace(contrast, p_holm=p) for contrast, p in zip(tested, adjusted, strict=True)]
 
 
-def _of_study(observed: Observations, source: Source, data: Data) -> Observations:
+def of_study(observed: Observations, source: Source, data: Data) -> Observations:
     if data.participants.empty:
         return {}
     slug = source.settings["slug"]

@@ -72,8 +72,7 @@ def _in_settings(plan: Plan, chosen: Choices, source: Source) -> Iterator[str]:
         )
     if "outlier" in plan.exclude and source.outliers != plan.outliers:
         yield (
-            f"Outliers are measured by the distance in {source.outliers}, "
-            f"and the plan has the distance in {plan.outliers}."
+            f"Outliers are by the distance in {source.outliers}, and the plan has {plan.outliers}."
         )
 
 

@@ -116,10 +116,10 @@ def test_an_outlier_in_one_block_stays_in_the_other(researcher, run_jobs, export
 
 
 def test_the_skill_of_an_opponent_counts_once_among_standard_answers(make_play, exported):
-    """Five of their six sliders are standard. With each skill twice, it would be six of eight."""
-    study = make_play()
+    """Ten of their 12 sliders are standard. With each skill twice, it would be 12 of 16."""
+    study = make_play(rounds=2)
     people = pair_up(study)
-    for skill in (50, 30):
+    for skill in (50, 30, 50, 30):
         match, *_ = begin(people)
         people[0].act("surrender", match=match.pk)
         people[0].go_to("rate").submit(win=50, draw=0)
