@@ -95,10 +95,9 @@ class Sample:
 
     def _matches(self) -> QuerySet[Match]:
         """Those that have ended, of pairs in which nobody has withdrawn or been excluded."""
-        people = self.source.participants.all()
-        unusable = people.exclude(pk__in=people.usable())
+        spoilt = Match.objects.spoilt_in(self.source.pk)
         matches = Match.objects.played_in_earnest().filter(pair__study=self.source)
-        matches = matches.exclude(ending="").exclude(pair__players__participant__in=unusable)
+        matches = matches.exclude(ending="").exclude(pk__in=spoilt)
         if self.people_only:
             matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
         return matches

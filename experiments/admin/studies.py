@@ -160,7 +160,10 @@ class StudyAdmin(admin.ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django's own list takes previews for records that nobody may delete."""
         [study] = objs
-        doomed = [f"The study {study}, with its previews and simulated participants."]
+        data = (
+            "all its imported data" if study.citation else "its previews and simulated participants"
+        )
+        doomed = [f"The study {study}, with {data}."]
         return doomed, {"studies": 1}, set(), lifecycle.obstacles_to_deleting(study)
 
     def delete_model(self, request: HttpRequest, obj: Study) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from experiments.models import Block, Participant
-from experiments.tasks.play.models import Match, Pair
+from experiments.tasks.play.models import Match
 from experiments.tasks.watch.models import Stimulus
 from experiments.tasks.watch.models.stimulus import SELF_PLAY
 from experiments.tasks.watch.settings import settings_of
@@ -40,16 +40,14 @@ def eligible(
     return (stimulus for stimulus in found if len(stimulus.cells) >= fewest_moves)
 
 
-def spoilt_pairs(block: Block) -> QuerySet[Pair]:
-    """The source's pairs in which somebody has withdrawn or has been excluded."""
-    people = Participant.objects.filter(study=block.source_id or 0)
-    return Pair.objects.filter(players__participant__in=people.exclude(pk__in=people.usable()))
+def spoilt_matches(block: Block) -> QuerySet[Match]:
+    return Match.objects.spoilt_in(block.source_id or 0)
 
 
 def usable_matches(block: Block) -> QuerySet[Match]:
     endings = [Match.Ending.LINE, Match.Ending.FULL_BOARD]
     matches = Match.objects.filter(pair__study=block.source_id, ending__in=endings)
-    matches = matches.played_in_earnest().exclude(pair__in=spoilt_pairs(block))
+    matches = matches.played_in_earnest().exclude(pk__in=spoilt_matches(block))
     if settings_of(block).people_only:
         matches = matches.filter(pair__kind=Participant.Kind.HUMAN, pair__model_agent="")
     return matches

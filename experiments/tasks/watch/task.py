@@ -20,7 +20,7 @@ from experiments.tasks.watch import (
 )
 from experiments.tasks.watch.screens import SCREENS
 from experiments.tasks.watch.settings import WatchSettings
-from experiments.tasks.watch.sources import spoilt_pairs
+from experiments.tasks.watch.sources import spoilt_matches
 from experiments.tasks.watch.steps import trial_steps
 from experiments.tasks.watch.stops import STAGES
 from groundwork.jobs.models import Job
@@ -105,7 +105,7 @@ class Watch(JudgingTask):
         if few and not self._awaits_self_play():
             asked = self.settings.matches_per_game
             found.append(f"Some games have fewer than {asked} eligible matches: {'; '.join(few)}.")
-        spoilt = block.stimuli.filter(match__pair__in=spoilt_pairs(block))
+        spoilt = block.stimuli.filter(match__in=spoilt_matches(block))
         if spoilt:
             names = ", ".join(map(str, spoilt))
             found.append(f"A player has since withdrawn or been excluded, in: {names}.")

@@ -26,6 +26,15 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """Neither practice, nor with a piece that nobody chose."""
         return self.filter(practice=False).exclude(moves__timed_out=True)
 
+    def spoilt_in(self, study_id: int) -> "MatchQuerySet":
+        """Those with a player who has withdrawn, or was erased or excluded.
+
+        It goes by the seats, since an imported person may have played in several pairs.
+        """
+        people = Participant.objects.filter(study=study_id)
+        unusable = people.exclude(pk__in=people.usable())
+        return self.filter(Q(first__participant__in=unusable) | Q(second__participant__in=unusable))
+
 
 class Match(models.Model):
     class Ending(models.TextChoices):
