@@ -10,10 +10,13 @@ from statsmodels.regression.linear_model import OLS
 from games import Directions, Rules, parse_code
 from modeling import Agent, FunnessFeatures, RandomGamer
 from modeling.funness import FEWEST_GAMES, GAMES_AGAINST_RANDOM
+from modeling.statistics.contest import Contest, can_regress
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.predictions import Games, Predictions, self_play
+from modeling.statistics.raters import Rater
 from modeling.statistics.resampling import by_game, means_of, r_squared, resample_means, split_half
 
+BASELINES = ("traits", "novelty")
 _SPLITS = 500
 # By term, the predictors that the model without it lacks.
 _TERMS = {
@@ -51,56 +54,97 @@ def traits_of(rules: Rules) -> dict[str, bool]:
 
 
 def funness_fit(
-    judgements: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
+    judgements: pd.DataFrame,
+    agents: Sequence[Agent],
+    predictions: Predictions,
+    raters: Sequence[Rater] = (),
 ) -> Findings:
-    """The first agent's features are also added to each baseline."""
-    found = Findings()
+    """The first agent is compared with the rest, and its features are added to each baseline."""
     ratings = by_game(finite(judgements), "fun", FEWEST_GAMES)
-    games = list(ratings)
+    found = fit_over_games(judgements, agents, predictions, raters)
     fun = means_of(ratings.values())
     rng = np.random.default_rng(predictions.seed)
     resampled = resample_means(ratings.values(), rng)
     orders = rng.permuted(np.tile(np.arange(len(fun)), (_SPLITS, 1)), axis=1)
     found.add_mean(PEOPLE, "split_half_r2", split_half(ratings.values(), rng))
 
-    main = str(agents[0])
-    features = {str(agent): _features(games, agent, predictions) for agent in agents}
-    designs = {name: _with_curve(_standardised(table)) for name, table in features.items()}
-    baselines = _baselines(games)
-    combined = {f"{main} + {name}": designs[main].join(table) for name, table in baselines.items()}
+    designs = _designs(list(ratings), agents, predictions)
     fits = {}
-    for name, design in (designs | baselines | combined).items():
-        fit = _fit(fun, design)
-        if fit is None:
-            note = f"{name}: there are too few games for its predictors, or none varies."
-            found.notes.append(note)
-            continue
-        fits[name] = fit
-        found.add_mean(name, "r2", r_squared(resampled, fit.fittedvalues.to_numpy()))
-        found.add(name, "r2_plain", fit.rsquared)
-        found.add_mean(name, "r2_held_out", _held_out(fit.model.exog, fun, orders))
-        found.add(name, "aic", fit.aic)
-
     for name, design in designs.items():
+        if can_regress(design):
+            fit = OLS(fun, _with_constant(design)).fit()
+            fits[name] = fit
+            found.add_mean(name, "r2", r_squared(resampled, fit.fittedvalues.to_numpy()))
+            found.add(name, "r2_plain", fit.rsquared)
+            found.add_mean(name, "r2_held_out", _held_out(fit.model.exog, fun, orders))
+            found.add(name, "aic", fit.aic)
+
+    for name in map(str, agents):
         if name not in fits:
             continue
         _add_coefficients(found, name, fits[name], resampled)
         for term, columns in _TERMS.items():
-            remaining = design.drop(columns=columns, errors="ignore")
+            remaining = designs[name].drop(columns=columns, errors="ignore")
             smaller = OLS(fun, _with_constant(remaining)).fit()
             _add_test(found, name, f"without_{term}", fits[name], smaller)
-    for name, baseline in zip(combined, baselines, strict=True):
+    main = str(agents[0])
+    for baseline in BASELINES:
+        name = f"{main} + {baseline}"
         for part, label in ((main, "without_traits"), (baseline, "without_simulation")):
             if name in fits and part in fits:
                 _add_test(found, name, label, fits[name], fits[part])
 
-    found.add(ALL, "games", len(games))
+    found.add(ALL, "games", len(ratings))
     found.add(ALL, "judgements", sum(map(len, ratings.values())))
     found.tabulate("r2", "r2", "split_half_r2")
-    if main in fits:
-        table = features[main].assign(predicted=fits[main].fittedvalues, people=fun)
+    return found
+
+
+def fit_over_games(
+    judgements: pd.DataFrame,
+    agents: Sequence[Agent],
+    predictions: Predictions,
+    raters: Sequence[Rater] = (),
+) -> Findings:
+    """The part of `funness_fit` that is not the paper's."""
+    found = Findings()
+    contest = Contest(found, finite(judgements), "fun", predictions.seed)
+    games = contest.judged.games
+    for name, design in _designs(games, agents, predictions).items():
+        if can_regress(design):
+            contest.add_regression(name, design, of_agent=name in map(str, agents))
+        else:
+            note = f"{name}: there are too few games for its predictors, or none varies."
+            found.notes.append(note)
+    all_means = judgements.groupby("game").fun.mean().dropna()
+    contest.add_raters(raters, all_means)
+    if raters and len(all_means) > len(games):
+        found.notes.append(
+            "An outside model's R² of plain means includes the infinite boards that it rated. "
+            "Every other figure is of finite games."
+        )
+    contest.finish()
+    means = found.tables["by_game"].set_index("game")
+    main = str(agents[0])
+    if main in means:
+        table = _features(games, agents[0], predictions).assign(predicted=means[main])
+        table = table.join(means[[PEOPLE, "low", "high"]])
         found.tables["features"] = table.rename_axis("game").reset_index()
     return found
+
+
+def _designs(
+    games: list[str], agents: Sequence[Agent], predictions: Predictions
+) -> dict[str, pd.DataFrame]:
+    """Each model's predictors: the agents', the baselines', and the first agent's with those."""
+    designs = {
+        str(agent): _with_curve(_standardised(_features(games, agent, predictions)))
+        for agent in agents
+    }
+    main = str(agents[0])
+    baselines = _baselines(games)
+    combined = {f"{main} + {name}": designs[main].join(table) for name, table in baselines.items()}
+    return designs | baselines | combined
 
 
 def _features(games: list[str], agent: Agent, predictions: Predictions) -> pd.DataFrame:
@@ -133,13 +177,6 @@ def _baselines(games: list[str]) -> dict[str, pd.DataFrame]:
 
 def _with_constant(design: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"intercept": 1.0}, design.index).join(design)
-
-
-def _fit(fun: np.ndarray, design: pd.DataFrame) -> Any:
-    """None if there is no predictor, or there are too many for the number of games."""
-    if not 0 < design.shape[1] <= len(fun) - 3:
-        return None
-    return OLS(fun, _with_constant(design)).fit()
 
 
 def _held_out(design: np.ndarray, fun: np.ndarray, orders: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from modeling.statistics.comparisons import Design
 from modeling.statistics.data import Data
+from modeling.statistics.trimming import DISTANCE, SHARE
 
 
 def notes_on_blocks(data: Data) -> Iterator[str]:
@@ -35,8 +36,12 @@ def once_each(judgements: pd.DataFrame, column: str, rounds: str = "mean") -> pd
     """Somebody who judged a game in several rounds counts once, by their "mean" or "first"."""
     if not has_rounds(judgements):
         return judgements
-    by_person = judgements.groupby(["participant", "game"], sort=False, as_index=False)
-    return by_person[column].agg(rounds)
+    keys = [name for name in ("study", "participant", "game") if name in judgements]
+    combined = {column: rounds, SHARE: rounds, DISTANCE: "first"}
+    if rounds == "first":  # the sliders' means would not give the mean payoff
+        combined |= {"win": "first", "draw": "first"}
+    present = {name: how for name, how in combined.items() if name in judgements}
+    return judgements.groupby(keys, sort=False, as_index=False).agg(present)
 
 
 def has_rounds(judgements: pd.DataFrame) -> bool:

@@ -46,6 +46,11 @@ def r_squared(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.where(varies, (x * y).sum(-1) ** 2 / np.where(varies, x_spread * y_spread, 1), np.nan)
 
 
+def pearson(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """As `r_squared`, but r itself."""
+    return np.asarray(np.sign((_centred(x) * _centred(y)).sum(-1)) * np.sqrt(r_squared(x, y)))
+
+
 def _centred(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.asarray(values, float) - np.mean(values, axis=-1, keepdims=True))
 

@@ -5,11 +5,12 @@ import pandas as pd
 
 from modeling import IntuitiveGamer, Simulations
 from modeling.reasoning import DEFAULT_K
-from modeling.statistics.findings import CannotEstimate, Findings
+from modeling.statistics.findings import ALL, CannotEstimate, Findings
+from modeling.statistics.matched_k import KS, Spread
 from modeling.statistics.predictions import Predictions, self_play
 from modeling.statistics.resampling import FEWEST_GAMES, MODEL_PEOPLE, REPLICATES, by_game
 
-KS = np.array([*range(1, 11), 20, 50])
+_AGENTS = (IntuitiveGamer(), IntuitiveGamer(partial=1))
 _BINS = 10
 
 
@@ -23,8 +24,9 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
         )
     found = Findings()
     rng = np.random.default_rng(predictions.seed)
+    _add_matches(found, judgements, predictions)
     curves = []
-    for agent in (IntuitiveGamer(), IntuitiveGamer(partial=1)):
+    for agent in _AGENTS:
         pools = (predictions.pool(self_play(game, agent)) for game in groups)
         model = np.stack([_variances(pool, rng) for pool in pools], axis=-1)  # k, replicate, game
         distances = {
@@ -40,6 +42,20 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
         curves.append(curve.assign(human_variance=human.mean()))
     found.tables["variance"] = pd.concat(curves)
     return found
+
+
+def _add_matches(found: Findings, judgements: pd.DataFrame, predictions: Predictions) -> None:
+    spread = Spread(judgements)
+    ratios = []
+    for agent in _AGENTS:
+        pools = [predictions.pool(self_play(game, agent)) for game in spread.games]
+        match = spread.match(pools, predictions.seed)
+        found.add_interval(agent, "best_k_matched", *match.k[:3])
+        if len(match.ratios):
+            ratios.append(match.ratios.assign(agent=str(agent)))
+    found.add(ALL, "games", len(spread.games))
+    if ratios:
+        found.tables["matched"] = pd.concat(ratios)[["agent", "k", "ratio", "low", "high"]]
 
 
 def _variances(pool: Simulations, rng: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,70 @@
+"""How many imagined games make simulated groups, sized and trimmed alike, vary as people do."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from modeling import Simulations
+from modeling.statistics.clustered import UNKNOWN, Estimate
+from modeling.statistics.game_means import GameMeans
+from modeling.statistics.jackknife import Jackknife
+from modeling.statistics.trimming import Group, groups_of, kept, values_of
+
+KS = np.array([*range(1, 11), 20, 50])
+_SIMULATED = 1000  # participants for each game, over all of its groups
+
+
+class Match(NamedTuple):
+    k: Estimate  # held within the range of KS
+    ratios: pd.DataFrame  # by k, people's variance over the simulated, with its interval
+
+
+class Spread:
+    """How much people's payoffs vary within each game that has two or more."""
+
+    def __init__(self, judgements: pd.DataFrame) -> None:
+        groups = groups_of(judgements, "payoff")
+        self.games = [game for game, group in groups.items() if len(group.points) > 1]
+        self._groups = [groups[game] for game in self.games]
+        judged = GameMeans.of(judgements, "payoff").only(self.games)
+        self._variances = GameMeans((judged.values - judged.means) ** 2)
+
+    def match(self, pools: Sequence[Simulations], seed: int) -> Match:
+        """`pools` has the self-play of each of `games`."""
+        rng = np.random.default_rng([seed, 3])
+        pairs = zip(pools, self._groups, strict=True)
+        expected = np.transpose([_expected_variances(pool, group, rng) for pool, group in pairs])
+        # These weights give least squares, since a game's expected variance is about that over k.
+        weights = np.array([pool.outcomes.var() for pool in pools])
+        of_people = self._variances.means @ weights
+        simulated = np.minimum.accumulate(expected @ weights)
+        if of_people <= 0 or simulated[-1] <= 0:
+            return Match(UNKNOWN, pd.DataFrame())
+        log_ratios = np.log(of_people / simulated)
+        nearest = expected[np.abs(log_ratios).argmin()]
+        margin = Jackknife.of(self._variances, _log_ratio, nearest, weights).margin()
+        k = np.exp(np.interp([0, -margin, margin], log_ratios, np.log(KS)))
+        ratios = np.exp(log_ratios[:, None] + [0, -margin, margin])
+        table = pd.DataFrame(ratios, columns=["ratio", "low", "high"]).assign(k=KS)
+        return Match(Estimate(*k.round(12).tolist()), table)
+
+
+def _expected_variances(pool: Simulations, group: Group, rng: np.random.Generator) -> np.ndarray:
+    """By k, of groups of this size once as many are trimmed. One long sample serves every k."""
+    shape = (KS[-1], math.ceil(_SIMULATED / group.size), group.size)
+    outcomes = pool.outcomes.take(rng.integers(len(pool), size=shape))
+    wins = (outcomes == 1).cumsum(0, dtype=np.int8)[KS - 1]
+    decided = (outcomes != 0).cumsum(0, dtype=np.int8)[KS - 1]
+    win = np.where(decided > 0, wins / np.maximum(decided, 1), 0.5)
+    draw = 1 - decided / KS[:, None, None]
+    points = np.rint(100 * np.stack([win, draw], axis=-1))
+    if group.points.shape[1] == 1:
+        points = values_of(points)[..., None]
+    return np.asarray(values_of(kept(points, group.dropped)).var(-1).mean(-1))
+
+
+def _log_ratio(variances: np.ndarray, expected: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log((variances * weights).sum(-1) / (expected * weights).sum(-1)))
