@@ -2,112 +2,151 @@
 
 from functools import partial
 
-import pandas as pd
-from matplotlib.figure import Figure
+from analysis.report import figures, judgement_figures, judgement_words
+from analysis.report.estimates import PLAIN
+from analysis.report.judgement_figures import MISSES, MOST_NUMBERED
+from analysis.report.section import Drawing, Papers, Section
 
-from analysis.report import figures
-from analysis.report.figures import panels
-from analysis.report.legend import PALETTE, Legend
-from analysis.report.section import Drawing, Section
-from games.drawing import GRID, INK
-
-
-def sweep(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    groups = list(table.groupby("parameter", sort=False))
-    axes = panels(figure, len(groups), 2.2, sharey=True)
-    for axis, (parameter, fits) in zip(axes, groups, strict=True):
-        axis.fill_between(
-            fits.weight, fits.low, fits.high, color=PALETTE[0], alpha=0.2, linewidth=0
-        )
-        axis.plot(fits.weight, fits.value, "o-", color=PALETTE[0])
-        axis.set(xlabel=f"Weight of {parameter.removeprefix('w_')}", ylim=(0, 1))
-    axes[0].set_ylabel("R²")
-
-
-def variance(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    columns = {"variance": "Mean variance", "rmse": "RMSE", "wasserstein": "Wasserstein distance"}
-    axes = panels(figure, 3, 2.5)
-    for axis, (column, label) in zip(axes, columns.items(), strict=True):
-        for agent, curve in table.groupby("agent", sort=False):
-            style = {"marker": legend.marker(agent), "color": legend.colour(agent)}
-            axis.plot(curve.k, curve[column], label=legend.name(agent), **style)
-        axis.set(xscale="log", xlabel="Games imagined, k", ylabel=label, ylim=(0, None))
-        axis.set_xticks([1, 2, 4, 6, 10, 20, 50], ["1", "2", "4", "6", "10", "20", "50"])
-        axis.minorticks_off()
-    axes[0].axhline(
-        table.human_variance.iloc[0], color=INK, linestyle="--", label=legend.name("people")
-    )
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-
-
-def features(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    columns = {
-        "balance": "Balance",
-        "reward_for_thinking": "Reward for thinking",
-        "length": "Length, in pieces",
-        "predicted": "Predicted fun",
-    }
-    axes = panels(figure, 4, 2, columns=4, sharey=True)
-    for axis, (column, label) in zip(axes, columns.items(), strict=True):
-        axis.scatter(table[column], table.people, s=10, alpha=0.55, color=PALETTE[0], linewidth=0)
-        axis.set_xlabel(label)
-    middle = table.people.mean()
-    axes[-1].axline((middle, middle), slope=1, color=GRID, linewidth=0.6, zorder=0)
-    axes[0].set_ylabel(f"Mean fun ({legend.name('people').lower()})")
-
-
-_R2 = Drawing(
-    partial(figures.bars, label="R²"), "R², with the split-half ceiling and its interval."
+_OVER_GAMES = (
+    "Intervals are for the population of games like these, each judged by as many participants as "
+    "here. They come from leaving out one game at a time, and allow for one participant judging "
+    "many games. The noise ceiling is the R² that each game's true mean would reach against these "
+    "means, and allows for the outlier rule. Differences are paired by game, count an R² as "
+    "negative where r is, and are not corrected for their number."
 )
+_DOTS = (
+    "A dot is a game, and its bar the 95% interval of the mean. Up to "
+    f"{MOST_NUMBERED} games all have a number; of more, the {MISSES} that the model misses most."
+)
+_FITS = Drawing(
+    judgement_figures.fits,
+    "Each model's R², the noise ceiling and the paired differences, with 95% intervals over games "
+    "and participants.",
+)
+_PAPERS_R2 = Drawing(
+    partial(figures.bars, label="R² of resampled means"),
+    "The paper's R², and the split-half R², with the middle 95% of their replicates.",
+)
+_SPLIT_HALF = (
+    "The split-half R² is between random halves of the judgements. Both halves are noisy, so a "
+    "good model can exceed it."
+)
+_MEASURES = {
+    **judgement_words.FIT_MEASURES,
+    **{name: f"Coefficient: {term.lower()}" for name, term in judgement_words.TERMS.items()},
+    "r2": "R² of resampled means",
+    "r2_difference": "Difference in R²",
+    "noise_ceiling": "Noise ceiling",
+    "noise_ceiling_resampled": "A perfect model's R² of resampled means",
+}
+_PAPERS_FITS = "r2|r2_plain|split_half_r2|noise_ceiling_resampled"
 
 SECTIONS = {
     "payoff": Section(
         "Expected payoff",
-        "A judgement's payoff is (1 - draw)(2 win - 1). Each replicate resamples every game's "
-        "judgements, draws 120 outcomes from the agent's self-play, and takes R² of the two means "
-        "across games; the ceiling is R² between random halves of the judgements, uncorrected.",
+        "A judgement's payoff is (1 - draw)(2 win - 1). Each game's mean is compared with an "
+        "agent's mean payoff in self-play. R² is the square of their correlation r across games, "
+        "the slope is of judgements on predictions, and RMSE is of the predictions as they stand. "
+        + _OVER_GAMES,
         {
-            "games": Drawing(
-                partial(
-                    figures.scatter,
-                    x="model",
-                    y="people",
-                    labels=("Payoff in self-play", "Judged payoff ({people})"),
-                ),
-                "Player 1's mean payoff, a dot a game.",
-            ),
-            "r2": _R2,
+            "fits": _FITS,
+            "games": Drawing(judgement_figures.payoffs, f"Player 1's payoff. {_DOTS}"),
+            "r2": _PAPERS_R2,
         },
+        tabulated=False,
+        summarise=judgement_words.payoff_summary,
+        tabulate=partial(judgement_words.fit_tables, unit=PLAIN),
+        headline=judgement_words.payoff_headline,
+        measures=_MEASURES,
+        papers=Papers(
+            "Each replicate resamples every game's judgements, draws 120 outcomes from the "
+            "agent's self-play, and takes R² of the two means. That adds noise, so it is lower "
+            f"than the R² above. Its interval holds for these very games alone. {_SPLIT_HALF}",
+            _PAPERS_FITS,
+            ("r2",),
+        ),
     ),
     "lesions": Section(
         "Lesions and weights",
         "Each of the Intuitive Gamer's three weights goes from 0 to 2 while the others stay at 1. "
-        "Each replicate draws 120 outcomes from a pool of 50 games, and holds the judged means "
-        "fixed.",
-        {"sweep": Drawing(sweep, "The fit to judged payoffs, with its interval.")},
+        "Each such agent plays 400 games, and gets the R², the interval and the paired difference "
+        "of the section on expected payoff.",
+        {
+            "sweep": Drawing(
+                judgement_figures.sweep,
+                "The fit to judged payoffs, and its paired difference from the intact agent's, "
+                "with 95% intervals over games and participants.",
+            )
+        },
+        tabulated=False,
+        summarise=judgement_words.lesions_summary,
+        tabulate=judgement_words.lesion_tables,
+        headline=judgement_words.lesions_headline,
+        measures=_MEASURES | {"r2": "R² from resampled pools of 50"},
+        papers=Papers(
+            "Each replicate draws 120 outcomes from a pool of only 50 games, and holds the judged "
+            "means fixed. So these figures can be compared with each other, and with no other R² "
+            "in this report. Their intervals cover those draws alone.",
+            "r2",
+        ),
     ),
     "simulations": Section(
         "How many games are imagined",
-        "For each game, the variance of judged payoffs is set against that of 20 simulated "
-        "participants who each average k outcomes. The distances are the RMSE across games and "
-        "the Wasserstein distance between the two sets of variances, in the authors' ten bins or "
-        "unbinned.",
+        "The fewer games that each participant imagines, the more their payoffs vary. For each "
+        "game, simulated groups of the real size average k outcomes each, and lose as many "
+        "outliers by the same rule. The estimate is the k at which their variances match the real "
+        "ones, with games weighted by the variance of their outcomes. Its interval is over games "
+        "and participants. All disagreement counts as sampling, so any other cause lowers k.",
         {
+            "matched": Drawing(
+                judgement_figures.matched,
+                "The estimate of k is where a curve crosses 1. Bands are 95% intervals.",
+            ),
             "variance": Drawing(
-                variance,
-                "The variance of payoffs, and its distance from the judged.",
-            )
+                judgement_figures.variance,
+                "The variance of untrimmed groups of 20, and its distance from the judged.",
+            ),
         },
+        summarise=judgement_words.k_summary,
+        headline=judgement_words.k_headline,
+        measures={"best_k_matched": "Best k, with matched groups"},
+        papers=Papers(
+            "Simulated groups always have 20 participants and lose no outliers, which raises the "
+            "best k. The distances are the RMSE across games and the Wasserstein distance between "
+            "the two sets of variances, in the authors' ten bins or unbinned.",
+            r"best_k_by_.*|.*_at_k\d+",
+            ("variance",),
+        ),
     ),
     "funness": Section(
         "Funness",
         "Each finite game's mean rating is regressed on z-scored balance, reward for thinking, "
-        "length and length squared, or on traits of the rules. R² holds that fit fixed and "
-        "resamples the ratings, held-out R² fits on a random half of the games 500 times, and F, "
-        "p and AIC compare with the model that lacks a term.",
+        "length and length squared, or on traits of the rules. R² is adjusted for the number of "
+        "predictors, so that it estimates what the best coefficients explain in the population. "
+        "Held-out R² is 1 - SSE/SST, with each game predicted by a fit to the others. An outside "
+        f"model's ratings are compared as they stand. {_OVER_GAMES}",
         {
-            "features": Drawing(features, "The Intuitive Gamer's features, a dot a game."),
-            "r2": _R2,
+            "fits": _FITS,
+            "games": Drawing(
+                judgement_figures.fun, f"An agent's predictions are fitted to these means. {_DOTS}"
+            ),
+            "features": Drawing(
+                judgement_figures.features, f"The Intuitive Gamer's features. {_DOTS}"
+            ),
+            "r2": _PAPERS_R2,
         },
+        tabulated=False,
+        summarise=judgement_words.fun_summary,
+        tabulate=partial(judgement_words.fit_tables, unit=judgement_words.TENTHS),
+        headline=judgement_words.fun_headline,
+        measures=_MEASURES | {"r2_held_out": "Squared correlation in held-out halves"},
+        papers=Papers(
+            "R² holds the fit to all games fixed and resamples the ratings, and the coefficients "
+            "are refitted to each resample. So their intervals hold for these very games alone. "
+            "The held-out figure fits a random half of the games 500 times. F, p and AIC compare "
+            f"with the model that lacks a term. {_SPLIT_HALF}",
+            f"{_PAPERS_FITS}|r2_held_out|aic.*|[fp]_without_.*|b_(?!.*_over_games).*",
+            ("r2",),
+        ),
     ),
 }

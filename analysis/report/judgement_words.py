@@ -1,0 +1,252 @@
+"""The sentences and tables of judged payoffs and fun. They claim only what the intervals allow."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from analysis.report.estimates import PLAIN, SIGNED, Unit, cell, grid, in_words, listed
+from analysis.report.legend import Legend
+from modeling.statistics.clustered import FEWEST_ITEMS, Estimate
+from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.matched_k import KS
+
+TENTHS: Unit = ("{:z.1f}", 1)
+FIT_MEASURES = {
+    "r2_over_games": "R²",
+    "r2_leave_one_out": "Held-out R²",
+    "r": "r",
+    "slope": "Slope",
+    "rmse": "RMSE",
+    "games": "Games",
+}
+TERMS = {
+    "b_intercept_over_games": "Intercept",
+    "b_balance_over_games": "Balance",
+    "b_reward_for_thinking_over_games": "Reward for thinking",
+    "b_length_over_games": "Length",
+    "b_length_squared_over_games": "Length squared",
+}
+_LESIONS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
+_NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, whose predictions vary in more than one."
+
+
+def _by_agent(found: Findings, measure: str) -> dict[str, Estimate]:
+    rows = found.results.itertuples(index=False)
+    return {
+        agent: Estimate(value, low, high)
+        for agent, name, value, low, high in rows
+        if name == measure
+    }
+
+
+def _differences(found: Findings) -> dict[str, Estimate]:
+    """By the model that the first is compared with."""
+    differences = _by_agent(found, "r2_difference")
+    return {name.split(" - ", 1)[1]: estimate for name, estimate in differences.items()}
+
+
+def _fit_sentence(found: Findings, legend: Legend, source: str, judged: str) -> str:
+    fits = _by_agent(found, "r2_over_games")
+    if not fits:
+        return ""
+    agent, fit = next(iter(fits.items()))
+    r = _by_agent(found, "r").get(agent)
+    is_predictor = agent in legend.raters or agent not in found.tables["by_game"]
+    subject = legend.name(agent) if is_predictor else f"{legend.name(agent)}'s {source}"
+    games = _by_agent(found, "games")
+    count = games.get(agent, games[ALL]).value
+    sentence = (
+        f"Across {count:.0f} games, R² between {subject} and {judged} is {in_words(fit, PLAIN)}"
+    )
+    if math.isnan(fit.low):
+        sentence += ", with no interval"
+    elif fit.low == 0:
+        sentence += ", which does not establish a relation"
+    if r and r.value < 0:
+        return f"{sentence}, and the correlation is negative: r = {in_words(r, PLAIN)}."
+    return f"{sentence}."
+
+
+def payoff_headline(found: Findings, legend: Legend) -> str:
+    return _fit_sentence(found, legend, "self-play", "the mean judged payoff")
+
+
+def fun_headline(found: Findings, legend: Legend) -> str:
+    return _fit_sentence(found, legend, "features", "the mean rating of fun")
+
+
+def payoff_summary(found: Findings, legend: Legend) -> Iterator[str]:
+    yield _opening(found, payoff_headline(found, legend))
+    yield from _comparisons(found, legend)
+    for agent, slope in list(_by_agent(found, "slope").items())[:1]:
+        if slope.low > 0 and not slope.low <= 1 <= slope.high:
+            yield (
+                f"The judgements are {'less' if slope.value < 1 else 'more'} extreme than "
+                f"{legend.name(agent)}'s predictions: their slope on them is "
+                f"{in_words(slope, PLAIN)}."
+            )
+
+
+def fun_summary(found: Findings, legend: Legend) -> Iterator[str]:
+    yield _opening(found, fun_headline(found, legend))
+    for agent, r2 in list(_by_agent(found, "r2_leave_one_out").items())[:1]:
+        worse = ", which is worse than guessing the overall mean" if r2.value < 0 else ""
+        yield f"On games left out of the fit, {legend.name(agent)}'s R² is {r2.value:z.2f}{worse}."
+        yield from _terms(found, agent)
+    yield from _comparisons(found, legend)
+
+
+def _opening(found: Findings, headline: str) -> str:
+    sentences = [headline or "No model's predictions vary between these games, so none has a fit."]
+    ceiling = _by_agent(found, "noise_ceiling").get(PEOPLE)
+    if ceiling:
+        sentences.append(
+            f"Given those means' noise, a perfect model would reach {in_words(ceiling, PLAIN)}."
+        )
+    if headline.endswith("no interval."):
+        sentences.append(_NO_INTERVAL)
+    return " ".join(sentences)
+
+
+def _terms(found: Findings, agent: str) -> Iterator[str]:
+    clear = []
+    unclear = []
+    for measure, words in list(TERMS.items())[1:]:
+        b = _by_agent(found, measure).get(agent)
+        if b and (b.low > 0 or b.high < 0):
+            clear.append(f"{words.lower()}, {in_words(b, TENTHS)}")
+        elif b and not math.isnan(b.low):
+            unclear.append(words.lower())
+    sentences = []
+    if clear:
+        sentences.append(
+            f"These coefficients differ from zero, in points of fun: {'; '.join(clear)}."
+        )
+    if unclear:
+        sentences.append(f"The interval includes zero for {listed(unclear)}.")
+    if sentences:
+        yield " ".join(sentences)
+
+
+def _comparisons(found: Findings, legend: Legend) -> Iterator[str]:
+    verdicts: dict[str, list[str]] = {
+        "fits better than": [],
+        "fits worse than": [],
+        "cannot be told apart from": [],
+    }
+    better, worse, alike = verdicts.values()
+    for rival, difference in _differences(found).items():
+        if difference.low > 0:
+            better.append(legend.name(rival))
+        elif difference.high < 0:
+            worse.append(legend.name(rival))
+        elif not math.isnan(difference.low):
+            alike.append(legend.name(rival))
+    # Names such as "Depth 3, partial" have commas of their own.
+    sentences = [f"{verdict}: {'; '.join(names)}." for verdict, names in verdicts.items() if names]
+    if sentences:
+        first = next(iter(_by_agent(found, "r2_difference"))).split(" - ")[0]
+        yield f"{legend.name(first)} {' It '.join(sentences)}"
+
+
+def fit_tables(found: Findings, legend: Legend, *, unit: Unit) -> Iterator[dict[str, Any]]:
+    """`unit` is that of a judgement."""
+    units = {"rmse": unit, "games": ("{:.0f}", 1)}
+    fits = list(_cells(found, legend, FIT_MEASURES, units, PLAIN))
+    if fits:
+        yield grid("Each model's fit.", fits + _difference_cells(found, legend))
+    coefficients = list(_cells(found, legend, TERMS, {}, TENTHS))
+    if coefficients:
+        caption = "Coefficients, in points of fun for one standard deviation of these games."
+        yield grid(caption, coefficients)
+    yield _table_of_games(found, legend, unit)
+
+
+def _cells(
+    found: Findings,
+    legend: Legend,
+    measures: Mapping[str, str],
+    units: Mapping[str, Unit],
+    usual: Unit,
+) -> Iterator[tuple[str, str, tuple[str, str]]]:
+    for measure, words in measures.items():
+        for agent, estimate in _by_agent(found, measure).items():
+            if agent != ALL:
+                yield legend.name(agent), words, cell(estimate, units.get(measure, usual))
+
+
+def _difference_cells(found: Findings, legend: Legend) -> list[tuple[str, str, tuple[str, str]]]:
+    cells = []
+    for names, difference in _by_agent(found, "r2_difference").items():
+        first, rival = map(legend.name, names.split(" - ", 1))
+        cells.append((rival, f"{first}'s lead in R²", cell(difference, SIGNED)))
+    return cells
+
+
+def _table_of_games(found: Findings, legend: Legend, unit: Unit) -> dict[str, Any]:
+    table = found.tables["by_game"].sort_values(PEOPLE, ascending=False)
+    cells = []
+    for game, mean, low, high, count, *predicted in table.itertuples(index=False):
+        cells.append((game, legend.people, cell(Estimate(mean, low, high), unit)))
+        cells.append((game, "n", (str(count), "")))
+        for agent, value in zip(table.columns[5:], predicted, strict=True):
+            cells.append((game, legend.name(agent), cell(Estimate(value), unit)))
+    caption = "Each game's mean, with its interval over participants, and each model's prediction."
+    return grid(caption, cells)
+
+
+def lesions_headline(found: Findings, legend: Legend) -> str:
+    lower = []
+    higher = []
+    unclear = []
+    differences = _differences(found)
+    for weight, words in _LESIONS.items():
+        loss = differences.get(f"intuitive:{weight}=0")
+        if loss is None or math.isnan(loss.low):
+            continue
+        if loss.low > 0:
+            lower.append(f"by {in_words(loss, PLAIN)} without {words}")
+        elif loss.high < 0:
+            gain = Estimate(-loss.value, -loss.high, -loss.low)
+            higher.append(f"by {in_words(gain, PLAIN)} without {words}")
+        else:
+            unclear.append(words)
+    clauses = [
+        f"{verb} {listed(parts)}" for verb, parts in (("falls", lower), ("rises", higher)) if parts
+    ]
+    if unclear:
+        clauses.append(f"shows no clear change without {' or '.join(unclear)}")
+    return f"{legend.name('intuitive')}'s R² {', and '.join(clauses)}." if clauses else ""
+
+
+def lesions_summary(found: Findings, legend: Legend) -> Iterator[str]:
+    yield lesions_headline(found, legend) or f"The lesions cannot be compared. {_NO_INTERVAL}"
+
+
+def lesion_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
+    fits = list(_cells(found, legend, FIT_MEASURES, {}, PLAIN))
+    if fits:
+        yield grid("With one weight at 0.", fits + _difference_cells(found, legend))
+
+
+def k_headline(found: Findings, legend: Legend) -> str:
+    k = _by_agent(found, "best_k_matched").get("intuitive")
+    if k is None:
+        return ""
+    if k.value == KS[0]:
+        return "Judgements vary at least as much as if each rested on one imagined game."
+    if k.value == KS[-1]:
+        return f"Judgements vary no more than if each rested on {KS[-1]} imagined games."
+    return f"Judgements vary as much as if each rested on {in_words(k, TENTHS)} imagined games."
+
+
+def k_summary(found: Findings, legend: Legend) -> Iterator[str]:
+    yield k_headline(found, legend) or "The model's games vary too little to match the judgements."
+    matches = _by_agent(found, "best_k_matched")
+    if "intuitive:partial=1" in matches:
+        k = in_words(matches["intuitive:partial=1"], TENTHS)
+        yield f"If imagined games may stop early, as partial simulations do, the number is {k}."
+    if any(math.isnan(k.low) for k in matches.values()):
+        yield _NO_INTERVAL
+    if any(k.high == KS[-1] for k in matches.values()):
+        yield f"No k above {KS[-1]} was tried, so an interval that ends there has no upper limit."
