@@ -26,10 +26,12 @@ from groundwork.jobs.models import Job
 from groundwork.jobs.queue import CannotFinish, NotYet, cancel_job, queue_job
 from groundwork.jobs.running import require_active
 from groundwork.portions import delete_in_portions
-from modeling import Agent, BadAgent, HeldOutGamer, parse_agent
+from modeling import Agent, BadAgent, parse_agent
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import papers_pool_size
 from modeling.statistics.kinds import kind_to_analyse, refuse_mixing
+from modeling.statistics.plan import MAX_SEED, leading_plan
+from modeling.statistics.rivals import MAX_RIVALS, parse_rival
 
 if TYPE_CHECKING:
     from analysis.report.easel import Rendered
@@ -38,8 +40,6 @@ if TYPE_CHECKING:
     from modeling.statistics.suite import Analyses
 
 JOB_KIND = "report"
-MAX_RIVALS = 10
-MAX_SEED = 2**31 - 1
 GAMES_FOR_AN_EASEL = 20  # with fewer, the analyses are over before its process has started
 
 
@@ -48,7 +48,7 @@ class Options:
     agents: Sequence[str] = ()
     seed: int = 0
     simulated: bool = False
-    outliers: str = "sliders"
+    outliers: str | None = None  # each study's plan decides
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed <= MAX_SEED:
@@ -58,11 +58,7 @@ class Options:
 
     @property
     def rivals(self) -> list[Agent]:
-        """`fitted` alone is fitted afresh, so that it is scored on held-out games."""
-        specs = [spec.strip().lower() for spec in self.agents]
-        return [
-            HeldOutGamer() if spec == HeldOutGamer.kind else parse_agent(spec) for spec in specs
-        ]
+        return [parse_rival(spec) for spec in self.agents]
 
     def rivals_for(self, data: "Data") -> list[Agent]:
         """If the data have no moves to fit to, `fitted` means the newest stored fit, if any."""
@@ -70,6 +66,14 @@ class Options:
             if data.moves.empty and data.model_moves.empty:
                 return [parse_agent(spec) for spec in self.agents]
         return self.rivals
+
+
+def as_planned(
+    studies: Sequence[Study], agents: Sequence[str], seed: int | None, **others: Any
+) -> Options:
+    """The plan gives what the researcher has left open."""
+    plan = leading_plan(study.plan for study in studies)
+    return Options(agents or plan.agents, plan.seed if seed is None else seed, **others)
 
 
 def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
@@ -122,6 +126,7 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
     rivals = options.rivals_for(data)
     analyses, rendered = _analyse(data, rivals, options.seed)
     _, agents = line_up(rivals)
+    distances = dict.fromkeys(source.outliers for source in data.sources)
     described = {
         "Made": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
         "Seed": f"{options.seed}, for simulations and resampling alike",
@@ -129,7 +134,7 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
             f"{agent} (version {agent.version}, pools of {papers_pool_size(agent)})"
             for agent in agents
         ),
-        "Outliers among outcome judgements": f"By the distance in {options.outliers}",
+        "Outliers among outcome judgements": f"By the distance in {' or '.join(distances)}",
         "Solver": f"At least {SOLVER_SECONDS} s a game",
     }
     with replacing(folder) as draft:

@@ -16,8 +16,8 @@ from analysis.access import reports_for
 from analysis.models import Report
 from analysis.report.making import (
     JOB_KIND,
-    MAX_SEED,
     Options,
+    as_planned,
     check_pooling,
     jobs_beside,
     queue_report,
@@ -31,7 +31,7 @@ from groundwork.errors import InputError
 from groundwork.jobs.models import Job
 from groundwork.jobs.progress import with_progress, worth_showing
 from groundwork.numbers import WholeNumberField
-from modeling.statistics.exclusions import DISTANCES
+from modeling.statistics.plan import DISTANCES, MAX_SEED, plan_in
 
 _ASK_ABOVE_MINUTES = 10
 
@@ -47,17 +47,24 @@ class ReportForm(forms.Form):
         required=False,
         max_length=2000,
         widget=forms.Textarea({"rows": 2}),
-        help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for the "
-        "Expert and the paper's variants.",
+        help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for those of "
+        "the plan, or else the Expert and the paper's variants.",
     )
-    seed = WholeNumberField(initial=0, min_value=0, max_value=MAX_SEED)
+    seed = WholeNumberField(min_value=0, max_value=MAX_SEED)
     outliers = forms.ChoiceField(
         label="Outliers by distance in", choices=[(name, name) for name in DISTANCES]
     )
     simulated = forms.BooleanField(required=False, label="Simulated participants instead of people")
 
     def __init__(self, study: Study, *args: Any) -> None:
-        super().__init__(*args)
+        plan = plan_in(study.plan)
+        initial = {
+            "others": Study.objects.filter(slug__in=plan.together_with),
+            "agents": "\n".join(plan.agents),
+            "seed": plan.seed,
+            "outliers": plan.outliers,
+        }
+        super().__init__(*args, initial=initial)
         self.study = study
 
     def clean_agents(self) -> list[str]:
@@ -78,7 +85,13 @@ class ReportForm(forms.Form):
     @property
     def options(self) -> Options:
         given = self.cleaned_data
-        return Options(given["agents"], given["seed"], given["simulated"], given["outliers"])
+        return as_planned(
+            [self.study, *given.get("others", ())],
+            given["agents"],
+            given["seed"],
+            simulated=given["simulated"],
+            outliers=given["outliers"],
+        )
 
 
 @study_page

@@ -15,7 +15,7 @@ from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
 from analysis.report.sections import LEADING, SECTIONS
 from modeling.statistics.data import Data, Source
-from modeling.statistics.exclusions import OF_ALL_DATA, REASONS
+from modeling.statistics.exclusions import OF_ALL_DATA, REASONS, trimmed_by
 from modeling.statistics.findings import Findings
 from modeling.statistics.sample import analysed_in
 from modeling.statistics.suite import Analyses, base_name
@@ -77,6 +77,7 @@ def write_report(
         "simulated": simulated,
         "model_played": len(data.stimuli) and (data.stimuli.played_by != "human-human").any(),
         "notes": done.notes,
+        "plans": done.plans,
         "opening": _opening(sections),
         "sections": sections,
         "skipped": {_title(key, data, done): reason for key, reason in done.skipped.items()},
@@ -125,8 +126,8 @@ def _write_tables(key: str, found: Findings, folder: Path, simulated: bool) -> N
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:
     judged = [block for blocks in data.blocks.values() for block in blocks]
-    applied = Counter(flag.reason for flag in source.flags if flag.applied)
-    left_out = {flag.participant for flag in source.flags if flag.reason in OF_ALL_DATA}
+    applied = [flag for flag in source.flags if flag.applied]
+    left_out = {flag.participant for flag in applied if flag.reason in OF_ALL_DATA}
     return {
         **vars(source),
         "analysed": len(analysed_in(data, source)),
@@ -135,11 +136,12 @@ def _describe(source: Source, data: Data) -> dict[str, Any]:
         "exclusions": [
             {
                 "count": count,
-                "unit": "judgement" if reason == "outlier" else "participant",
+                "unit": "judgement" if reason in ("outlier", "cut_short") else "participant",
                 "reason": REASONS[reason],
             }
-            for reason, count in applied.items()
+            for reason, count in Counter(flag.reason for flag in applied).items()
         ],
+        "already_filtered": trimmed_by(source.settings) == "authors",
         "overridden": sum(not flag.applied for flag in source.flags),
         "decided": [flag for flag in source.flags if flag.reason == "researcher"],
     }

@@ -23,6 +23,7 @@ def tabs_of(study: Study, user: Any) -> list[tuple[str, list[Link]]]:
             page("study", "Design"),
             ("Settings", study.settings_url),
             page("study", "Texts"),
+            page("study", "Plan"),
         ],
         "recruit": [page("study", "Recruit"), page("study", "Pay")],
         "run": [page("analysis", "Monitor")],

@@ -9,6 +9,7 @@ import pandas as pd
 from games import display
 from modeling.statistics.blocks import TABLES, Block, blocks_of, group_blocks
 from modeling.statistics.kinds import refuse_mixing
+from modeling.statistics.plan import Plan, leading_plan
 from modeling.statistics.source import Source, read_source
 
 __all__ = ["TABLES", "Data", "Source", "read_export"]
@@ -58,6 +59,11 @@ class Data:
     consented: pd.DataFrame = field(default_factory=pd.DataFrame)  # `participants` and the excluded
     demographics: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    @property
+    def plan(self) -> Plan:
+        """That of the first study that has one; or else the defaults."""
+        return leading_plan(source.settings.get("plan") for source in self.sources)
+
     def blocks_behind(self, name: str) -> list[Block]:
         """A table of judgements that was put in by hand counts as a study of the task `name`."""
         return self.blocks.get(name) or blocks_of({"slug": "", "kind": name})
@@ -82,8 +88,11 @@ class Data:
         return studies_html + display.table(["table", "rows", "judged"], tables)
 
 
-def read_export(*folders: Path | str, simulated: bool = False, outliers: str = "sliders") -> Data:
-    """People less the exclusions; or simulated participants, if asked for or all there is."""
+def read_export(*folders: Path | str, simulated: bool = False, outliers: str | None = None) -> Data:
+    """People less the exclusions; or simulated participants, if asked for or all there is.
+
+    Each study's plan chooses its exclusion rules, and by default its distance for `outliers`.
+    """
     sources = []
     judged: dict[Block, list[pd.DataFrame]] = defaultdict(list)
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)

@@ -20,6 +20,7 @@ from modeling.statistics.blocks import (
 )
 from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions, is_treatment
 from modeling.statistics.kinds import kind_to_analyse
+from modeling.statistics.plan import plan_in
 
 # An older export, or another design, may lack these.
 _OPTIONAL = ("passages", "survey_answers", "demographics")
@@ -42,7 +43,8 @@ class Source:
     participants: int  # who consented
     flags: list[Flag]
     blocks: list[Block]
-    missed_checks: list[str]  # who missed an attention check, which alone excludes nobody
+    missed_checks: list[str]  # who missed an attention check, which excludes nobody unless planned
+    outliers: str  # the distance by which they were measured
 
 
 class TableRows(NamedTuple):
@@ -53,12 +55,22 @@ class TableRows(NamedTuple):
     rows: pd.DataFrame
 
 
-def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, Iterator[TableRows]]:
+def read_source(
+    folder: Path, simulated: bool, outliers: str | None
+) -> tuple[Source, Iterator[TableRows]]:
     settings, tables = _read_files(folder)
     people = tables["participants"]
     kind = kind_to_analyse(set(people.participant_kind), simulated)
     judgements = tables.get("judgements", pd.DataFrame())
-    flags = flag_exclusions(_as_rows(people), _as_rows(judgements), settings, distance=outliers)
+    answers = tables.get("survey_answers", pd.DataFrame())
+    distance = outliers or plan_in(settings.get("plan")).outliers
+    flags = flag_exclusions(
+        _as_rows(people),
+        _as_rows(judgements),
+        settings,
+        answers=_as_rows(answers),
+        distance=distance,
+    )
     listed = blocks_of(settings)
     passages = tables.get("passages", pd.DataFrame())
     experiences = experiences_in(passages.itertuples(), listed)
@@ -69,7 +81,8 @@ def read_source(folder: Path, simulated: bool, outliers: str) -> tuple[Source, I
         participants=len(_of_kind(people, kind)),
         flags=[flag for flag in flags if flag.participant_kind == kind],
         blocks=[_as_met(block, experiences[block.key], judged) for block in listed],
-        missed_checks=_missed_checks(_of_kind(tables.get("survey_answers", pd.DataFrame()), kind)),
+        missed_checks=_missed_checks(_of_kind(answers, kind)),
+        outliers=distance,
     )
     return source, _Selection(source, tables, experiences).parts()
 

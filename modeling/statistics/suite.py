@@ -29,11 +29,13 @@ from modeling.statistics import (
 from modeling.statistics.blocks import ZERO_SHOT
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
+from modeling.statistics.departures import Adherence, Choices, adherence_of
 from modeling.statistics.display import folded
 from modeling.statistics.findings import ALL, COLUMNS, CannotEstimate, Findings
 from modeling.statistics.parts import AnalysisPart, by_block
 from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
+from modeling.statistics.rivals import parse_rival
 from modeling.statistics.sample import describe_sample
 from modeling.statistics.sample_size import number_of_simulations
 
@@ -51,6 +53,7 @@ class Analyses:
     notes: list[str] = field(default_factory=list)  # on the report as a whole
     agents: list[str] = field(default_factory=list)
     raters: list[str] = field(default_factory=list)
+    plans: list[Adherence] = field(default_factory=list)  # one for each study
 
     @property
     def results(self) -> pd.DataFrame:
@@ -62,6 +65,8 @@ class Analyses:
 
     def _repr_html_(self) -> str:
         parts = [paragraph(note) for note in self.notes]
+        for adherence in self.plans:
+            parts += map(paragraph, [adherence.sentence, *adherence.departures])
         for name, found in self.findings.items():
             parts.append(folded(name, found._repr_html_()))
         if self.skipped:
@@ -143,9 +148,12 @@ def analyse(
 ) -> Analyses:
     """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random.
 
+    Without `rivals`, they are those of the plan.
     `on_found` gets each one's name and findings as soon as its tables are complete.
     """
     done = Analyses()
+    rivals = rivals or [parse_rival(spec) for spec in data.plan.agents]
+    as_named = [str(agent) for agent in rivals]
     rivals = [
         _fitted(data, predictions.seed, done) if agent == HeldOutGamer() else agent
         for agent in rivals
@@ -161,6 +169,7 @@ def analyse(
     _Suite(data, predictions, rivals, done, on_found).run_all()
     for name, found in done.findings.items():
         found.notes += notes_on_arms(_rows_behind(name, data, done), data)
+    done.plans = adherence_of(data, Choices(predictions.seed, as_named, done.raters), done.findings)
     return done
 
 

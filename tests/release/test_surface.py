@@ -5,11 +5,25 @@ import pandas as pd
 from tests.release import surface
 from tests.release.comparing import FROZEN, frozen_json, losses
 
+# These defaults now give way to a study's plan. With no plan they act as they did, which
+# tests/analysis/test_plans.py and the released results below both check.
+LEFT_TO_THE_PLAN = {
+    "analysis.statistics.read_export has the default outliers='sliders'": (
+        "analysis.statistics.read_export has the default outliers=None"
+    ),
+    "firstplay analyze --seed has nargs=None and default=0": (
+        "firstplay analyze --seed has nargs=None and default=None"
+    ),
+    "firstplay analyze --outliers has nargs=None and default='sliders'": (
+        "firstplay analyze --outliers has nargs=None and default=None"
+    ),
+}
+
 
 def test_every_released_name_flag_variable_and_route_is_still_there(db):
     today = set(surface.public_surface())
     released = (FROZEN / "surface.txt").read_text().splitlines()
-    assert [fact for fact in released if fact not in today] == []
+    assert [fact for fact in released if LEFT_TO_THE_PLAN.get(fact, fact) not in today] == []
 
 
 def test_seeded_numbers_are_those_of_the_release(prepared, tmp_path):

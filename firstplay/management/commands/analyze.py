@@ -7,7 +7,7 @@ from analysis.report import making
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import find_study
 from groundwork.errors import InputError
-from modeling.statistics.exclusions import DISTANCES
+from modeling.statistics.plan import DISTANCES
 
 
 class Command(FirstplayCommand):
@@ -21,9 +21,9 @@ class Command(FirstplayCommand):
             action="append",
             default=[],
             help="one to compare with intuitive and random; may be repeated "
-            "(default: expert, and the paper's variants)",
+            "(default: the plan's, or else expert and the paper's variants)",
         )
-        parser.add_argument("--seed", type=int, default=0, help="default: 0")
+        parser.add_argument("--seed", type=int, help="default: the plan's, or else 0")
         parser.add_argument(
             "--out", metavar="DIR", type=Path, required=True, help="made if missing"
         )
@@ -33,15 +33,18 @@ class Command(FirstplayCommand):
         parser.add_argument(
             "--outliers",
             choices=DISTANCES,
-            default=DISTANCES[0],
-            help="their distance (default: sliders)",
+            help="their distance (default: the plan's, or else sliders)",
         )
 
     def handle(self, *args: Any, slugs: list[str], out: Path, **given: Any) -> None:
         studies = [find_study(slug) for slug in dict.fromkeys(slugs)]
         folder = out.expanduser()
-        options = making.Options(
-            given["agent"], given["seed"], given["simulated"], given["outliers"]
+        options = making.as_planned(
+            studies,
+            given["agent"],
+            given["seed"],
+            simulated=given["simulated"],
+            outliers=given["outliers"],
         )
         try:  # before the work, not after it
             folder.mkdir(parents=True, exist_ok=True)
