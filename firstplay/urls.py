@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import URLResolver, include, path
 from django.views.generic import TemplateView
 
-from experiments.admin import design_files, presets, uploads
+from experiments.admin import design_files, imports, presets, uploads
 from experiments.participation.web import pages
 from firstplay.api.tokens import tokens
 from firstplay.health import health
@@ -36,6 +36,8 @@ urlpatterns = [
         name="example",
     ),
     path("admin/import-design/", design_files.upload, name="import_design"),
+    path("admin/import-matches/", imports.matches, name="import_matches"),
+    path("admin/import-judgements/", imports.judgements, name="import_judgements"),
     path("admin/upload-games/", uploads.game_list, name="upload_games"),
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),
     path("admin/", admin.site.urls),
