@@ -73,6 +73,10 @@ else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# For ask_model. Django's debug pages hide a setting whose name has KEY in it.
+CHAT_URL = env.str("FIRSTPLAY_CHAT_URL", "").strip()
+CHAT_KEY = env.str("FIRSTPLAY_CHAT_KEY", "").strip()
+
 JOB_LEASE_SECONDS = env.float("FIRSTPLAY_JOB_LEASE_SECONDS", 30)
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
