@@ -18,9 +18,16 @@ from modeling.statistics.blocks import (
     experiences_in,
     in_words,
 )
-from modeling.statistics.exclusions import OF_ALL_DATA, Flag, flag_exclusions, is_treatment
+from modeling.statistics.exclusions import (
+    OF_ALL_DATA,
+    Flag,
+    flag_exclusions,
+    is_treatment,
+    trimmed_by,
+)
 from modeling.statistics.kinds import kind_to_analyse
 from modeling.statistics.plan import plan_in
+from modeling.statistics.trimming import with_trimming
 
 # An older export, or another design, may lack these.
 _OPTIONAL = ("passages", "survey_answers", "demographics")
@@ -206,9 +213,15 @@ class _Selection:
         if block.task == "play":
             among_peers = rows.played_by == f"{self.kind}-{self.kind}"
             against_model = rows.played_by == f"{self.kind}-model"
-        yield TableRows("judgements", block, rows[among_peers & (reasons == "")])
-        marked = rows.assign(outlier=reasons == "outlier", against_model=against_model)
         kept = (among_peers | against_model) & reasons.isin(["", "outlier"])
+        trimmed = with_trimming(
+            rows[kept & among_peers],
+            reasons[kept & among_peers] == "outlier",
+            by_authors=trimmed_by(self.source.settings) == "authors",
+            distance=self.source.outliers,
+        )
+        yield TableRows("judgements", block, trimmed)
+        marked = rows.assign(outlier=reasons == "outlier", against_model=against_model)
         yield TableRows("all_judgements", block, marked[kept])
 
     def reasons_to_leave_out(self, judgements: pd.DataFrame, block: Block) -> pd.Series:
