@@ -78,7 +78,8 @@ def remove_test_data(study: Study) -> int:
 
 
 def obstacles_to_deleting(study: Study) -> list[str]:
-    if study.participants.filter(kind=Participant.Kind.HUMAN).exists():
+    """The data of an imported study are still in the file that they came from."""
+    if not study.citation and study.participants.filter(kind=Participant.Kind.HUMAN).exists():
         return ["People have taken part in this study, so it is kept. You can close it instead."]
     if study.borrowers.exists():
         return ["Another study shows data of this one, so it is kept."]

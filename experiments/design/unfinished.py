@@ -9,34 +9,44 @@ from django.db import models, transaction
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from experiments.models import Block, Study
+from experiments.models import Block, Study, Trial
 from experiments.models.study import UNFINISHED
 from experiments.researchers.exports import discard_exports
 from experiments.researchers.making_way import remove_in_portions
+from experiments.tasks.play.models import Match
 from games.models import Game
 from groundwork.jobs.queue import cancel_job, delete_job
 from groundwork.portions import delete_in_portions, portions_to_write
 
 _ABANDONED_AFTER = timedelta(hours=1)
 _PARTS_AT_ONCE = 500
+_IMPORTED_AT_ONCE = 50
 
 
 @contextmanager
-def building(study: Study, *, owner: Any) -> Iterator[None]:
-    """For a new study, which is saved as unfinished. It ends as a draft, or leaves nothing."""
+def building(study: Study, *, owner: Any, **finished: Any) -> Iterator[None]:
+    """For a new study, which is saved as unfinished. It ends as a draft, or leaves nothing.
+
+    `finished` are further values that it gets in the one write that lets it be seen.
+    """
     long_ago = timezone.now() - _ABANDONED_AFTER
     for abandoned in Study.objects.filter(status=UNFINISHED, created_at__lt=long_ago):
         dismantle(abandoned)
     last_old_game = Game.objects.aggregate(last=Max("pk", default=0))["last"]
     try:
         yield
-    except Exception:
+        _finish(study, {"status": Study.Status.DRAFT, "owner": owner} | finished)
+    except (Exception, KeyboardInterrupt):
         if study.pk:
             _undo(study, last_old_game)
         raise
-    study.status = Study.Status.DRAFT
-    study.owner = owner
-    study.save(update_fields=["status", "owner"])
+
+
+@transaction.atomic
+def _finish(study: Study, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(study, name, value)
+    study.save(update_fields=list(values))
 
 
 def _undo(study: Study, last_old_game: int) -> None:
@@ -69,6 +79,8 @@ def dismantle(study: Study) -> None:
     discard_exports(study.exports.all())
     delete_in_portions(study.reports.all(), 1)
     remove_in_portions(study.participants.all())
+    if study.citation:
+        _delete_imported_data(study)
     for relation in _relations_to(Block):
         if relation.on_delete is models.CASCADE:
             in_study = {f"{relation.field.name}__study": study}
@@ -77,6 +89,14 @@ def dismantle(study: Study) -> None:
     with transaction.atomic():
         remove_in_portions(study.participants.all())  # a worker may have added its last one
         Study.objects.filter(pk=study.pk).delete()
+
+
+def _delete_imported_data(study: Study) -> None:
+    """Matches and trials go first, since one person may have thousands."""
+    delete_in_portions(Match.objects.filter(pair__study=study), _IMPORTED_AT_ONCE)
+    delete_in_portions(Trial.objects.filter(block__study=study), _PARTS_AT_ONCE)
+    delete_in_portions(study.pairs.all(), _IMPORTED_AT_ONCE)
+    delete_in_portions(study.participants.all(), _IMPORTED_AT_ONCE)
 
 
 def _relations_to(model: type[models.Model]) -> list[Any]:
