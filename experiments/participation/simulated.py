@@ -47,6 +47,11 @@ def queue_participants(study: Study, count: int, agent: str = "") -> list[Job]:
     return [*predictions, job]
 
 
+def simulation_seed(study: Study) -> str:
+    """Clones and imported designs share a seed, and must not share their participants."""
+    return f"{study.slug}|{study.seed}"
+
+
 def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     """Run again with the same key, this carries on where it was interrupted."""
     study = remembering(Study.objects.get(pk=study_id))
@@ -59,7 +64,7 @@ def run_party(*, study_id: int, agent: str, key: str, size: int = 1) -> None:
     rounds_at: Counter[tuple[Step, ...]] = Counter()
 
     def rng_at(step: Step) -> Random:
-        return Random(f"{study.seed}|{earlier[step.participant_id]}|{step.number}")
+        return Random(f"{simulation_seed(study)}|{earlier[step.participant_id]}|{step.number}")
 
     party = _read_again(party)
     while steps := _current_steps(party):

@@ -2,6 +2,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.models import Q
 
+from experiments.design.lifecycle import remove_test_data
 from experiments.models import Judgement, LedgerEntry, Participant, Step, Study
 from experiments.participation.simulated import queue_participants, run_party
 from experiments.predictions.self_play import queue_predictions
@@ -10,6 +11,7 @@ from groundwork.jobs.models import Chunk, Job
 from modeling import IntuitiveGamer
 from modeling.models import Batch, Pool
 from modeling.pools import batches_in
+from tests.support.designs import playing, rating
 
 
 def test_simulated_participants_complete_and_are_marked(make_study, run_jobs, exported):
@@ -107,3 +109,23 @@ def test_small_batches_share_a_chunk_and_large_ones_do_not(study):
     queue_predictions(study)
     for chunk in Chunk.objects.values_list("arguments", flat=True):
         assert sum(batch["stop"] - batch["start"] for batch in batches_in(chunk)) <= 2000
+
+
+def test_one_seed_gives_each_study_its_own_participants_and_the_same_ones_again(
+    make_blocks, exported
+):
+    def simulate_a_pair(study):
+        run_party(study_id=study.pk, agent="intuitive", key=study.slug, size=2)
+        judged = exported(study, "judgements")[["win", "draw"]].to_numpy().tolist()
+        played = list(exported(study, "matches").cells)
+        remove_test_data(study)
+        return judged, played
+
+    blocks = [rating(games=["4x4, 3", "4x5, 4"]), playing(games=["4x5, 4"], ask="nothing")]
+    first, second = (make_blocks(*blocks, slug=slug, opened=False) for slug in ("one", "two"))
+    assert first.seed == second.seed
+    judged, played = simulate_a_pair(first)
+    other_judged, other_played = simulate_a_pair(second)
+    assert judged != other_judged
+    assert played != other_played
+    assert simulate_a_pair(first) == (judged, played)
