@@ -16,7 +16,7 @@ __all__ = ["TABLES", "Data", "Source", "read_export"]
 
 _SHOWN = (
     *("matches", "moves", "draw_offers", "stimuli", "suggestions"),
-    *("model_matches", "model_moves", "position_answers"),
+    *("model_matches", "model_moves", "position_answers", "scratchpad_events"),
 )
 _NOT_SHOWN = (
     *("position_moves", "all_judgements", "survey_answers"),
@@ -58,6 +58,7 @@ class Data:
     survey_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
     consented: pd.DataFrame = field(default_factory=pd.DataFrame)  # `participants` and the excluded
     demographics: pd.DataFrame = field(default_factory=pd.DataFrame)
+    scratchpad_events: pd.DataFrame = field(default_factory=pd.DataFrame)  # of rating blocks
 
     @property
     def plan(self) -> Plan:

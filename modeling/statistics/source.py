@@ -30,7 +30,7 @@ from modeling.statistics.plan import plan_in
 from modeling.statistics.trimming import with_trimming
 
 # An older export, or another design, may lack these.
-_OPTIONAL = ("passages", "survey_answers", "demographics")
+_OPTIONAL = ("passages", "survey_answers", "demographics", "scratchpad_events")
 FILES = ("participants", *_OPTIONAL, *chain(*TABLES.values()))
 _TEXTS = (
     *("block", "participant", "player1", "player2", "sender", "receiver"),
@@ -195,6 +195,10 @@ class _Selection:
                     yield from self.play(name, rows, block)
                 else:
                     yield TableRows(name, block, rows)
+            if block.task == "rating" and "scratchpad_events" in self.tables:
+                events = _in_block(self.tables["scratchpad_events"], block)
+                on_games = events[events.step_name == "think"]  # not on the practice board
+                yield TableRows("scratchpad_events", block, self.analysed(on_games))
 
     def analysed(self, table: pd.DataFrame) -> pd.DataFrame:
         table = _of_kind(table, self.kind).assign(study=self.source.settings["slug"])
