@@ -137,14 +137,15 @@ def _designs(
     games: list[str], agents: Sequence[Agent], predictions: Predictions
 ) -> dict[str, pd.DataFrame]:
     """Each model's predictors: the agents', the baselines', and the first agent's with those."""
-    designs = {
-        str(agent): _with_curve(_standardised(_features(games, agent, predictions)))
-        for agent in agents
-    }
+    designs = {str(agent): predictors_of(games, agent, predictions) for agent in agents}
     main = str(agents[0])
     baselines = _baselines(games)
     combined = {f"{main} + {name}": designs[main].join(table) for name, table in baselines.items()}
     return designs | baselines | combined
+
+
+def predictors_of(games: list[str], agent: Agent, predictions: Predictions) -> pd.DataFrame:
+    return _with_curve(_standardised(_features(games, agent, predictions)))
 
 
 def _features(games: list[str], agent: Agent, predictions: Predictions) -> pd.DataFrame:
