@@ -103,7 +103,7 @@ def _opening(found: Findings, headline: str) -> str:
         sentences.append(
             f"Given those means' noise, a perfect model would reach {in_words(ceiling, PLAIN)}."
         )
-    if headline.endswith("no interval."):
+    if "with no interval" in headline:
         sentences.append(_NO_INTERVAL)
     return " ".join(sentences)
 

@@ -27,7 +27,6 @@ from modeling.statistics.matched_k import Spread
 from modeling.statistics.predictions import self_play
 from modeling.statistics.trimming import kept, values_of
 
-_POPULATION = 40_000  # games, over all the studies that give the truth
 _REPLICATIONS = 50  # with new people, for a game's true mean
 _TERMS = ("intercept", "balance", "reward_for_thinking", "length", "length_squared")
 Truths = dict[tuple[str, str], float]  # by agent and measure
@@ -37,6 +36,7 @@ Truths = dict[tuple[str, str], float]  # by agent and measure
 class Scenario:
     games: int
     each: int  # how many of them a person judges
+    population: int = 40_000  # games, over all the studies that give the truth
 
     def draw(self, rng: np.random.Generator) -> Study:
         return Study.draw(self.games, self.each, rng)
@@ -45,7 +45,7 @@ class Scenario:
     def _population(self) -> dict[str, np.ndarray]:
         """Many studies, each judged by two groups of people. The first axis is the study."""
         rng = np.random.default_rng(0)
-        studies = [self.draw(rng) for _ in range(_POPULATION // self.games)]
+        studies = [self.draw(rng) for _ in range(self.population // self.games)]
         return {
             "models": np.array([study.models for study in studies]),
             "terms": np.array([_raw_terms(study) for study in studies]),
@@ -87,7 +87,8 @@ class Scenario:
     def fun_truths(self, study: Study) -> Truths:
         """The coefficients are in the standard deviations of this study's games."""
         terms = _raw_terms(study)
-        z = (terms[:, 1:4] - terms[:, 1:4].mean(0)) / terms[:, 1:4].std(0)
+        centred = terms[:, 1:4] - terms[:, 1:4].mean(0)
+        z = centred / np.maximum(centred.std(0), 1e-6)  # in a few studies a feature does not vary
         design = np.column_stack([terms[:, 0], z, z[:, 2] ** 2])
         coefficients = dict(
             zip(_TERMS, np.linalg.lstsq(design, terms @ self._coefficients)[0], strict=True)
@@ -166,9 +167,9 @@ def recovered_k(scenario: Scenario, k: int, runs: int) -> pd.DataFrame:
 
 # Each with its number of runs for the fits, and for each k.
 SCENARIOS = {
-    "10 games, 20 people": (Scenario(10, each=10), 500, 200),
-    "30 games, 20 people": (Scenario(30, each=30), 300, 100),
-    "121 games, 220 people": (Scenario(121, each=11), 300, 60),
+    "10 games, 20 people": (Scenario(10, each=10), 400, 100),
+    "30 games, 20 people": (Scenario(30, each=30), 200, 60),
+    "121 games, 220 people": (Scenario(121, each=11), 200, 40),
 }
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 SHARE = "outliers_per_kept"  # it adds up, over a game's rows, to the outliers that were dropped
 DISTANCE = "outlier_distance"  # "sliders" or "payoff"
 _RESAMPLED = 4000  # judgements, over all of a game's resamples
-_BEYOND = 1.5  # how much farther out the dropped tenth lies than the next: 1.4 in a normal sample
+_BEYOND = 2  # times as far out as the farthest that remain, so that resamples mostly drop them too
 
 
 def with_trimming(
