@@ -17,6 +17,7 @@ from modeling.fits import store_fit
 from modeling.models import Fit
 from modeling.statistics.plan import Plan
 from tests.support.blocks import study_from
+from tests.support.designs import rating
 from tests.support.docs import blocks
 from tests.support.forms import form_in
 from tests.support.people import Person
@@ -168,7 +169,7 @@ def test_the_first_participant_freezes_the_plan(client, study):
 def test_a_large_design_lists_its_first_contrasts_and_keeps_a_later_one(client, researcher):
     design = yaml.safe_load(UNPLANNED)
     design["factors"] = {"time": {f"level{number}": {} for number in range(12)}}
-    design["blocks"] = [design["blocks"][0] | {"key": key} for key in "abc"]
+    design["blocks"] = [rating(key) for key in "abc"]
     study = study_from(yaml.safe_dump(design), researcher)
     *_, last = contrasts_of(study)
     set_plan(study, Plan(contrasts=(last.key,)))
