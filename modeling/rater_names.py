@@ -9,10 +9,10 @@ from modeling.agents.specs import agent_names
 MAX_NAME_LENGTH = 60
 # Latin letters only, since other scripts have look-alikes. A report joins names by " + " and " - ".
 _SPELLING = re.compile(r"[a-z0-9]([a-z0-9._:/@()+-]| (?![+-]))*")
-_WORDS_FOR_PEOPLE = ("people", "humans", "participants")
+_WORDS_FOR_PEOPLE = ("people", "humans", "participants", "simulated")
 # What else a report has in an agent's place, and its words for the agents.
 _TAKEN = (
-    *("all", "human", "simulated", "chance", "played", "move played", "solver", "perfect play"),
+    *("all", "human", "flexible", "chance", "played", "move played", "solver", "perfect play"),
     *("traits", "seven traits", "novelty", "size and novelty", "no center"),
     *("intuitive gamer", "intuitive partial", "depth 3 partial", "expert gamer", "random gamer"),
 )
@@ -26,7 +26,7 @@ def check_rater_name(name: str) -> None:
             "and has no + or - after a space."
         )
     words = _words(name.partition(":")[0])  # an agent's parameters follow a colon
-    taken = {"".join(_words(other)) for other in (*agent_names(), *_TAKEN)}
+    taken = {"".join(_words(other)) for other in (*agent_names(), *_TAKEN, *_WORDS_FOR_PEOPLE)}
     if "".join(words) in taken or words[0] in _WORDS_FOR_PEOPLE:
         raise InputError(
             f"A rater named {quoted(name)} could pass for an agent or for people. "
