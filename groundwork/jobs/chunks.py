@@ -14,7 +14,15 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from groundwork.jobs.models import Chunk, Job
-from groundwork.jobs.queue import RUNNERS, CannotFinish, NotYet, cancel_children, end_job, settle
+from groundwork.jobs.queue import (
+    CAN_RUN_HERE,
+    RUNNERS,
+    CannotFinish,
+    NotYet,
+    cancel_children,
+    end_job,
+    settle,
+)
 from groundwork.jobs.running import Stopped, working_for
 
 logger = logging.getLogger(__name__)
@@ -31,7 +39,8 @@ def claimable(only: Q = ANY_JOB) -> QuerySet[Chunk]:
 
 
 def _active(only: Q) -> QuerySet[Job]:
-    return Job.objects.filter(only, status=Job.Status.ACTIVE)
+    for_others = [kind for kind, can_run in CAN_RUN_HERE.items() if not can_run()]
+    return Job.objects.filter(only, status=Job.Status.ACTIVE).exclude(kind__in=for_others)
 
 
 def run_next_chunk(only: Q = ANY_JOB) -> bool:

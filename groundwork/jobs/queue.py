@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 RUNNERS: dict[str, Callable[..., None]] = {}
 # For a kind of job that queues other jobs and waits for them, the function that finds those.
 CHILDREN: dict[str, Callable[[Job], Iterable[Job]]] = {}
+# For a kind of job that some processes must leave to others, whether this one can run it.
+CAN_RUN_HERE: dict[str, Callable[[], bool]] = {}
 COMPUTING: set[str] = set()  # the kinds that run in kernels, and so gain from more threads
 DRAFT = "draft"  # the status of a job that no worker takes and no researcher sees
 _DRAFTS_ARE_ABANDONED_AFTER = timedelta(hours=1)
