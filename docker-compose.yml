@@ -9,6 +9,8 @@ x-firstplay: &firstplay
     REDIS_URL: ${REDIS_URL:-redis://redis:6379/0}
     FIRSTPLAY_URL: ${FIRSTPLAY_URL:-}
     FIRSTPLAY_PROXIES: ${FIRSTPLAY_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+    FIRSTPLAY_CHAT_URL: ${FIRSTPLAY_CHAT_URL:-}
+    FIRSTPLAY_CHAT_KEY: ${FIRSTPLAY_CHAT_KEY:-}
   volumes:
     - home:/data
     - postgres-socket:/var/run/postgresql

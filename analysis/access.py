@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from analysis.models import Export, Report, Search
+from analysis.models import Export, Report, Search, StoredRater
 from experiments.models import Study
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import DRAFT
@@ -28,6 +28,7 @@ def jobs_for(user: Any) -> QuerySet[Job]:
         reports_for(user),
         Run.objects.visible_to(user),
         Search.objects.visible_to(user),
+        StoredRater.objects.filter(study__in=studies),  # sharing a rater does not share its job
     ):
         theirs |= Q(pk__in=owners.values("jobs"))
     return Job.objects.filter(theirs)

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import jobs_for
+from analysis.raters import admin as raters  # noqa: F401  (it registers its pages)
 from analysis.search import admin as searches  # noqa: F401  (it registers its pages)
 from experiments.researchers.pages import render_admin
 from groundwork.jobs.models import Job

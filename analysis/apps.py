@@ -7,13 +7,16 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.export import archives
+        from analysis.raters import asking
         from analysis.report import making as reports
         from analysis.search import running
-        from groundwork.jobs.queue import CHILDREN, COMPUTING, RUNNERS
+        from groundwork.jobs.queue import CAN_RUN_HERE, CHILDREN, COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
         RUNNERS[archives.JOB_KIND] = archives.make_export
         RUNNERS[running.JOB_KIND] = running.score_games
         RUNNERS[running.DRAW_KIND] = running.draw_games
+        RUNNERS[asking.JOB_KIND] = asking.ask
+        CAN_RUN_HERE[asking.JOB_KIND] = asking.can_ask_here
         CHILDREN[reports.JOB_KIND] = reports.prediction_jobs
         COMPUTING.add(running.JOB_KIND)

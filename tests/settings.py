@@ -18,6 +18,8 @@ for name in (
     "FIRSTPLAY_LOG_LEVEL",
     "FIRSTPLAY_THREADS",
     "FIRSTPLAY_SECRET_KEY",
+    "FIRSTPLAY_CHAT_URL",
+    "FIRSTPLAY_CHAT_KEY",
 ):
     os.environ.pop(name, None)
 os.environ["FIRSTPLAY_HOME"] = tempfile.mkdtemp(prefix="firstplay-test-")

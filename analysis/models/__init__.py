@@ -1,4 +1,15 @@
 from analysis.models.files import Export, ExportPiece, Report
+from analysis.models.raters import Prompt, RaterSample, Reply, StoredRater
 from analysis.models.searches import Candidate, Search
 
-__all__ = ["Candidate", "Export", "ExportPiece", "Report", "Search"]
+__all__ = [
+    "Candidate",
+    "Export",
+    "ExportPiece",
+    "Prompt",
+    "RaterSample",
+    "Reply",
+    "Report",
+    "Search",
+    "StoredRater",
+]

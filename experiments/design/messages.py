@@ -29,6 +29,7 @@ _ADVICE = """\
 # In {games, plural, one {# game} other {# games}}, translate only the inner braces.
 # There, # is the number, and your language has these forms: %(forms)s.
 # Where a message has a numbered msgstr, write %(examples)s."""
+_NOTE = "Translators:"  # begins a comment that says where the next message is used
 _PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 
 
@@ -58,8 +59,8 @@ def _copied_into_studies() -> Iterator[tuple[English, str]]:
 def _said_by_the_server() -> Iterator[tuple[English, str]]:
     yield from ((sentence, "a game's rules") for sentence in SENTENCES)
     for path in _files_that_use_gettext():
-        for _, message, *_ in extract_from_file("python", path):
-            yield message, "a refusal or notice"
+        for _, message, comments, _ in extract_from_file("python", path, comment_tags=[_NOTE]):
+            yield message, " ".join(comments).removeprefix(_NOTE).strip() or "a refusal or notice"
     yield from ((message, "a refused answer") for message in framework_messages())
 
 

@@ -37,6 +37,8 @@ _TOOLS = {
         _list("Earlier runs", "Their results, as tables", "modeling", "run"),
         _new("Search for games", "Such as the fairest or the most fun", "analysis", "search"),
         _list("Earlier searches", "The games that they found", "analysis", "search"),
+        _new("Import predictions", "Of a model that ran elsewhere", "analysis", "storedrater"),
+        _list("Raters", "Outside models, to set beside the agents", "analysis", "storedrater"),
         _list("Jobs", "What the workers are doing", "modeling", "job"),
     ],
     "Access": [

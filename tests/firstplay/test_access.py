@@ -11,7 +11,7 @@ from django.test import Client
 from django.urls import get_resolver
 from knox.models import AuthToken
 
-from analysis.models import Report, Search
+from analysis.models import Report, Search, StoredRater
 from analysis.search.running import queue_search
 from benchmarks.researcher.holds import watching_holds
 from experiments.tasks.invent.models import CreatedGame
@@ -50,7 +50,9 @@ def urls(fieldwork, researcher, tmp_path):
     run.games.add(Game.of("2x2, 2"))
     search = Search.objects.create(title="Secret search", owner=researcher)
     queue_search(search)
+    rater = StoredRater.objects.create(name="Secret rater", source="imported", owner=researcher)
     objects = {
+        "storedrater": rater,
         "search": search,
         "study": rating,
         **{"participant": fieldwork.rater.row, "createdgame": CreatedGame.objects.get()},

@@ -1,0 +1,1 @@
+"""Raters: storing, importing and showing them, and asking a language model."""
