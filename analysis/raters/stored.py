@@ -46,8 +46,8 @@ def find_rater(name: str) -> "Rater":
 
     stored = named(name.strip())
     if not stored:
-        names = StoredRater.objects.finished().order_by("name").values_list("name", flat=True)
-        raise InputError(f"There is no rater {quoted(name)}. Raters: {', '.join(names) or 'none'}.")
+        # It names no others, since a report's job shows it to researchers who may not see them.
+        raise InputError(f"There is no rater {quoted(name)}. The page Raters in admin lists them.")
     columns = ["game", "payoff", "fun"]
     rows = stored.samples.order_by("pk").values_list(*columns)
     return Rater(stored.name, pd.DataFrame(rows.iterator(), columns=columns))

@@ -60,7 +60,7 @@ def test_the_manuals_file_is_previewed_and_then_stored(import_file):
     assert not StoredRater.objects.exists()
     import_file(example)
     assert find_rater("MY-model").means("payoff") == pytest.approx({"3x3, 3": 0.05, "4x9, 4": 0.24})
-    with pytest.raises(InputError, match=r"no rater 'mine'. Raters: another, my-model"):
+    with pytest.raises(InputError, match="no rater 'mine'"):
         find_rater("mine")
 
 
