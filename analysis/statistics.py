@@ -8,6 +8,7 @@ from modeling import statistics
 from modeling.statistics.data import Data, read_export
 from modeling.statistics.findings import CannotEstimate, Findings
 from modeling.statistics.predictions import Predictions
+from modeling.statistics.raters import Rater
 from modeling.statistics.suite import Analyses, analyse
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Data",
     "Findings",
     "Predictions",
+    "Rater",
     "analyse",
     "read_export",
 ]

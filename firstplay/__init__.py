@@ -37,6 +37,7 @@ __all__ = [
     "Position",
     "Predictions",
     "RandomGamer",
+    "Rater",
     "Rules",
     "Simulations",
     "Solution",
@@ -60,6 +61,7 @@ _MODULES = (
     "modeling",
     "modeling.statistics.findings",
     "modeling.statistics.predictions",
+    "modeling.statistics.raters",
     "modeling.statistics.data",
     "modeling.statistics.suite",
 )
@@ -104,6 +106,7 @@ if TYPE_CHECKING:
     from modeling.statistics.data import Data, read_export
     from modeling.statistics.findings import CannotEstimate, Findings
     from modeling.statistics.predictions import Predictions
+    from modeling.statistics.raters import Rater
     from modeling.statistics.suite import Analyses, analyse
 else:
 

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from analysis.export.folder import write_export
 from analysis.models import Report
+from analysis.raters.stored import find_rater, named
 from experiments.models import Study
 from experiments.recruiting.erasure import erased, erasing
 from experiments.tasks.play.models import Move
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from analysis.report.easel import Rendered
     from modeling.statistics.data import Data
     from modeling.statistics.findings import Findings
+    from modeling.statistics.raters import Rater
     from modeling.statistics.suite import Analyses
 
 JOB_KIND = "report"
@@ -49,12 +51,19 @@ class Options:
     seed: int = 0
     simulated: bool = False
     outliers: str | None = None  # each study's plan decides
+    raters: Sequence[str] = ()  # the names of stored ones
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.")
         if len(self.rivals) > MAX_RIVALS:
             raise InputError(f"A report compares at most {MAX_RIVALS} agents.")
+        if len(self.raters) > MAX_RIVALS:
+            raise InputError(f"A report compares at most {MAX_RIVALS} raters.")
+
+    def find_raters(self) -> list["Rater"]:
+        found = {str(rater): rater for rater in map(find_rater, self.raters)}
+        return list(found.values())
 
     @property
     def rivals(self) -> list[Agent]:
@@ -74,6 +83,12 @@ def as_planned(
     """The plan gives what the researcher has left open."""
     plan = leading_plan(study.plan for study in studies)
     return Options(agents or plan.agents, plan.seed if seed is None else seed, **others)
+
+
+def planned_raters(studies: Sequence[Study]) -> list[str]:
+    """Those that are stored. The report lists the others as departures from the plan."""
+    plan = leading_plan(study.plan for study in studies)
+    return [rater.name for rater in map(named, plan.raters) if rater]
 
 
 def rough_minutes(studies: Sequence[Study], agent: Agent) -> float:
@@ -124,7 +139,7 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
     from modeling.statistics.suite import line_up
 
     rivals = options.rivals_for(data)
-    analyses, rendered = _analyse(data, rivals, options.seed)
+    analyses, rendered = _analyse(data, rivals, options.find_raters(), options.seed)
     _, agents = line_up(rivals)
     distances = dict.fromkeys(source.outliers for source in data.sources)
     described = {
@@ -143,7 +158,7 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
 
 
 def _analyse(
-    data: "Data", rivals: Sequence[Agent], seed: int
+    data: "Data", rivals: Sequence[Agent], raters: Sequence["Rater"], seed: int
 ) -> tuple["Analyses", "Rendered | None"]:
     """With the figures too, where another core can draw them meanwhile."""
     from analysis.report.easel import open_easel
@@ -153,15 +168,15 @@ def _analyse(
 
     predictions = StoredPredictions(seed)
     if settings.THREADS == 1 or len(all_games(data)) < GAMES_FOR_AN_EASEL:
-        return analyse(data, predictions, rivals), None
-    legend = legend_for(data, line_up(rivals)[1])
+        return analyse(data, predictions, rivals, raters=raters), None
+    legend = legend_for(data, line_up(rivals)[1], raters)
     with open_easel() as easel:
 
         def draw(key: str, found: "Findings") -> None:
             for name, sketch in sketches_of(data, legend, key, found).items():
                 easel.begin(name, sketch)
 
-        analyses = analyse(data, predictions, rivals, on_found=draw)
+        analyses = analyse(data, predictions, rivals, raters=raters, on_found=draw)
         return analyses, easel.finish()
 
 
@@ -221,6 +236,7 @@ def make_report(*, report_id: int) -> None:
         raise NotYet
     options = Options(**report.options)
     try:
+        options.find_raters()  # one may have been deleted since
         data = read_studies([report.study, *report.others.order_by("pk")], options)
     except InputError as error:
         raise CannotFinish(str(error)) from None

@@ -13,13 +13,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import reports_for
-from analysis.models import Report
+from analysis.models import Report, StoredRater
 from analysis.report.making import (
     JOB_KIND,
     Options,
     as_planned,
     check_pooling,
     jobs_beside,
+    planned_raters,
     queue_report,
     rough_minutes,
 )
@@ -50,6 +51,12 @@ class ReportForm(forms.Form):
         help_text="One a line, to compare with the Intuitive Gamer and Random. Empty for those of "
         "the plan, or else the Expert and the paper's variants.",
     )
+    raters = forms.ModelMultipleChoiceField(
+        StoredRater.objects.none(),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Outside models, to set beside the agents.",
+    )
     seed = WholeNumberField(min_value=0, max_value=MAX_SEED)
     outliers = forms.ChoiceField(
         label="Outliers by distance in", choices=[(name, name) for name in DISTANCES]
@@ -61,6 +68,7 @@ class ReportForm(forms.Form):
         initial = {
             "others": Study.objects.filter(slug__in=plan.together_with),
             "agents": "\n".join(plan.agents),
+            "raters": StoredRater.objects.filter(name__in=planned_raters([study])),
             "seed": plan.seed,
             "outliers": plan.outliers,
         }
@@ -74,6 +82,14 @@ class ReportForm(forms.Form):
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         return agents
+
+    def clean_raters(self) -> list[str]:
+        names = [rater.name for rater in self.cleaned_data["raters"]]
+        try:
+            Options(raters=names)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return names
 
     def clean(self) -> None:
         studies = [self.study, *self.cleaned_data.get("others", ())]
@@ -91,6 +107,7 @@ class ReportForm(forms.Form):
             given["seed"],
             simulated=given["simulated"],
             outliers=given["outliers"],
+            raters=given.get("raters", []),
         )
 
 
@@ -101,9 +118,11 @@ def reports(request: HttpRequest, study: Study) -> HttpResponse:
     form = ReportForm(study, request.POST or None)
     minutes = 0
     others = Study.objects.visible_to(request.user).exclude(pk=study.pk).order_by("slug")
-    offer(form, "others", others)
-    if not others.exists() and not form.data.get("others"):
-        del form.fields["others"]
+    raters = StoredRater.objects.visible_to(request.user).order_by("name")
+    for name, choices in (("others", others), ("raters", raters)):
+        offer(form, name, choices)
+        if not choices.exists() and not form.data.get(name):
+            del form.fields[name]
     if form.is_valid():
         chosen = list(form.cleaned_data.get("others", ()))
         options = form.options

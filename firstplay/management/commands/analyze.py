@@ -23,6 +23,13 @@ class Command(FirstplayCommand):
             help="one to compare with intuitive and random; may be repeated "
             "(default: the plan's, or else expert and the paper's variants)",
         )
+        parser.add_argument(
+            "--rater",
+            metavar="NAME",
+            action="append",
+            default=[],
+            help="an outside model to set beside the agents; may be repeated (default: the plan's)",
+        )
         parser.add_argument("--seed", type=int, help="default: the plan's, or else 0")
         parser.add_argument(
             "--out", metavar="DIR", type=Path, required=True, help="made if missing"
@@ -45,7 +52,9 @@ class Command(FirstplayCommand):
             given["seed"],
             simulated=given["simulated"],
             outliers=given["outliers"],
+            raters=given["rater"] or making.planned_raters(studies),
         )
+        options.find_raters()  # a mistyped name is refused before the work
         try:  # before the work, not after it
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
