@@ -35,6 +35,7 @@ from modeling.statistics.findings import ALL, COLUMNS, CannotEstimate, Findings
 from modeling.statistics.parts import AnalysisPart, by_block
 from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
 from modeling.statistics.predictions import Boards, Games, Predictions, self_play
+from modeling.statistics.raters import Rater
 from modeling.statistics.rivals import parse_rival
 from modeling.statistics.sample import describe_sample
 from modeling.statistics.sample_size import number_of_simulations
@@ -144,14 +145,15 @@ def analyse(
     predictions: Predictions,
     rivals: Sequence[Agent] = (),
     *,
+    raters: Sequence[Rater] = (),
     on_found: Listener = lambda *_: None,
 ) -> Analyses:
     """Every analysis, with the Intuitive Gamer, the `rivals` or else the Expert, and Random.
 
-    Without `rivals`, they are those of the plan.
+    Without `rivals`, they are those of the plan. `raters` stand beside them, for judgements.
     `on_found` gets each one's name and findings as soon as its tables are complete.
     """
-    done = Analyses()
+    done = Analyses(raters=[str(rater) for rater in raters])
     rivals = rivals or [parse_rival(spec) for spec in data.plan.agents]
     as_named = [str(agent) for agent in rivals]
     rivals = [
@@ -166,7 +168,7 @@ def analyse(
     ]
     done.agents = [str(agent) for agent in line_up(rivals)[1]]
     done.notes += notes_on_blocks(data)
-    _Suite(data, predictions, rivals, done, on_found).run_all()
+    _Suite(data, predictions, rivals, raters, done, on_found).run_all()
     for name, found in done.findings.items():
         found.notes += notes_on_arms(_rows_behind(name, data, done), data)
     done.plans = adherence_of(data, Choices(predictions.seed, as_named, done.raters), done.findings)
@@ -221,6 +223,7 @@ class _Suite:
         data: Data,
         predictions: Predictions,
         rivals: Sequence[Agent],
+        raters: Sequence[Rater],
         done: Analyses,
         on_found: Listener,
     ) -> None:
@@ -229,6 +232,7 @@ class _Suite:
         self.seed = predictions.seed
         self.agents, self.payoff_agents = line_up(rivals)
         self.agent_names = [str(agent) for agent in self.agents]
+        self.raters = raters
         self.done = done
         self.on_found = on_found
 
@@ -329,7 +333,7 @@ class _Suite:
         return contrasts.contrasts(self.data, self.agents[0], self.predictions)
 
     def payoff_fit(self, judgements: pd.DataFrame) -> Findings:
-        return payoff.payoff_fit(judgements, self.payoff_agents, self.predictions)
+        return payoff.payoff_fit(judgements, self.payoff_agents, self.predictions, self.raters)
 
     def against_values(self) -> Findings:
         values = self.predictions.values(finite_games(self.data))
@@ -343,7 +347,7 @@ class _Suite:
         return truth.against_matches(matches, judged, self.agents, self.predictions)
 
     def funness_fit(self, judgements: pd.DataFrame) -> Findings:
-        return funness.funness_fit(judgements, self.agents, self.predictions)
+        return funness.funness_fit(judgements, self.agents, self.predictions, self.raters)
 
     def move_fit(self) -> Findings:
         found = moves.move_fit(self.scored, self.seed)
