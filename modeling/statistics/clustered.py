@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from statsmodels.regression.linear_model import WLS
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.sandwich_covariance import cov_cluster
@@ -49,11 +51,20 @@ class Regression:
         self._covariances: dict[str, np.ndarray] = {}
         if self._clusters < FEWEST_CLUSTERS or len(table) <= design.shape[1]:
             return
-        self._add_covariance("cluster", table.groupby("cluster").ngroup(), "cluster-crv3")
-        if self._items >= FEWEST_ITEMS:
-            self._add_covariance("item", table.groupby("item").ngroup(), "cluster-crv3")
-            # There are too many of these cells to leave each one out.
-            self._add_covariance("both", table.groupby(["cluster", "item"]).ngroup(), "cluster")
+        clusters = table.groupby("cluster").ngroup()
+        items = table.groupby("item").ngroup()
+        cells = table.groupby(["cluster", "item"]).ngroup()
+        cell_count = cells.max() + 1
+        # If one of the two lies within the other, the larger units already hold its variation.
+        if self._items < FEWEST_ITEMS or cell_count == self._items:
+            self._add_covariance("cluster", clusters, "cluster-crv3")
+        elif cell_count == self._clusters:
+            self._add_covariance("item", items, "cluster-crv3")
+        else:
+            self._add_covariance("cluster", clusters, "cluster-crv3")
+            self._add_covariance("item", items, "cluster-crv3")
+            # There are too many cells to leave each one out.
+            self._add_covariance("both", cells, "cluster")
 
     def _add_covariance(self, name: str, groups: pd.Series, method: str) -> None:
         try:
@@ -86,6 +97,55 @@ def mean_of(table: pd.DataFrame) -> Estimate:
     if table.empty:
         return UNKNOWN
     return Regression(table, np.ones((len(table), 1))).estimate(np.ones(1))
+
+
+def mean_over_games(table: pd.DataFrame) -> Estimate:
+    """Each game counts equally, however many rows it has.
+
+    `table` has the columns `value`, `cluster` and `item`, which is the game. If it has a `count`,
+    that weighs the rows within their game.
+    """
+    weights = weights_over_games(table)
+    rows = table[["cluster", "item"]].assign(weight=weights, total=weights * table.value)
+    cells = rows.groupby(["cluster", "item"], as_index=False).sum()
+    return mean_of(cells.assign(value=cells.total / cells.weight))
+
+
+def weights_over_games(table: pd.DataFrame) -> pd.Series:
+    counts = table["count"] if "count" in table else pd.Series(1.0, table.index)
+    return counts / counts.groupby(table.item).transform("sum")
+
+
+def people_in(rows: pd.DataFrame) -> np.ndarray:
+    """A number for each row's `participant`. A pseudonym is unique only in its study."""
+    names = rows.filter(["study", "participant"])
+    return np.asarray(names.groupby(list(names), dropna=False).ngroup())
+
+
+def pairs_in(rows: pd.DataFrame) -> np.ndarray:
+    """A cluster for each row, from its `participant` and `match`.
+
+    Two people who met only each other are one cluster, and anybody else is their own. Joining
+    all who met would make one cluster of a tournament. Its matches are still kept together,
+    since each lies within one game.
+    """
+    people = people_in(rows)
+    count = people.max() + 1
+    matches = count + pd.factorize(rows.match)[0]
+    size = matches.max() + 1
+    met = coo_array((np.ones(len(rows)), (people, matches)), shape=(size, size))
+    circles = connected_components(met, directed=False)[1][:count]
+    is_pair = np.bincount(circles)[circles] == 2
+    return np.asarray(np.where(is_pair, count + circles, np.arange(count))[people])
+
+
+def caveats(table: pd.DataFrame, clusters: str) -> list[str]:
+    """What a reader must know of intervals from this table. `clusters` is such as "watchers"."""
+    if table.cluster.nunique() < FEWEST_CLUSTERS:
+        return [f"An interval needs {FEWEST_CLUSTERS} {clusters}."]
+    if table.item.nunique() < FEWEST_ITEMS:
+        return [f"With fewer than {FEWEST_ITEMS} games, an interval holds for these games only."]
+    return []
 
 
 def share_of(table: pd.DataFrame, trials: float) -> Estimate:

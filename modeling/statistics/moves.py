@@ -1,13 +1,13 @@
 """How likely each agent makes the moves that people played."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import entr
 
 from modeling import Agent, RandomGamer
-from modeling.statistics.clustered import mean_of
+from modeling.statistics.clustered import caveats, mean_over_games, pairs_in, people_in
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.predictions import Boards, Predictions, View, cells_in
 from modeling.statistics.resampling import interval_of_mean, paired_test
@@ -16,6 +16,7 @@ ALPHAS = np.arange(50, 100, 5) / 100  # the model's weight against a uniform gue
 TEMPERATURES = np.arange(1, 7) / 2
 TEMPERED = [f"p_at_{temperature:g}" for temperature in TEMPERATURES]
 GAIN = "log_likelihood_over_chance"
+DIFFERENCE = "log_likelihood_difference"
 STAGES = ("early", "middle", "late")
 
 
@@ -29,33 +30,46 @@ def boards_before(moves: pd.DataFrame, matches: pd.DataFrame) -> Iterator[Boards
 def score_moves(
     moves: pd.DataFrame, matches: pd.DataFrame, agents: Sequence[Agent], predictions: Predictions
 ) -> dict[str, pd.DataFrame]:
-    """For each agent, the moves with its chance of each at several temperatures, and its rank."""
+    """For each agent, the moves with its chance of each at several temperatures, and its rank.
+
+    `cluster` is the move's pair or person, and `entropy` that of the agent's view, in bits.
+    """
     pieces = moves.match.map(matches.set_index("match").pieces)
     stage = np.array(STAGES)[(3 * (moves.move - 1) // pieces).astype(int)]
-    base = moves[["game", "participant", "empty_cells"]].assign(stage=stage).reset_index(drop=True)
+    base = moves.filter(["study", "game", "participant", "empty_cells"]).reset_index(drop=True)
+    base = base.assign(stage=stage, cluster=pairs_in(moves))
+    all_boards = list(boards_before(moves, matches))
+    ends = np.cumsum([len(boards.pieces) for boards in all_boards])
+    played = np.split(moves.cell.to_numpy(), ends[:-1])
     scored = {}
     for agent in agents:
         if isinstance(agent, RandomGamer):
             chances = dict.fromkeys(TEMPERED, 1 / base.empty_cells)
-            scored[str(agent)] = base.assign(**chances, better=0, tied=base.empty_cells)
+            scored[str(agent)] = base.assign(
+                **chances, better=0, tied=base.empty_cells, entropy=np.log2(base.empty_cells)
+            )
             continue
-        views = chain.from_iterable(
-            predictions.views(boards, agent) for boards in boards_before(moves, matches)
-        )
-        rows = np.array([_score(view, cell) for view, cell in zip(views, moves.cell, strict=True)])
-        scored[str(agent)] = base.join(pd.DataFrame(rows, columns=[*TEMPERED, "better", "tied"]))
+        by_match = [
+            _score(predictions.views(boards, agent), cells)
+            for boards, cells in zip(all_boards, played, strict=True)
+        ]
+        columns = [*TEMPERED, "better", "tied", "entropy"]
+        scored[str(agent)] = base.join(pd.DataFrame(np.concatenate(by_match), columns=columns))
     return scored
 
 
-def _score(view: View, cell: int) -> list[float]:
-    """The cell's chance at each temperature, and how many cells are better or as good."""
+def _score(views: Sequence[View], cells: np.ndarray) -> np.ndarray:
+    """A row a move: its chance at each temperature, the cells better and as good, and entropy."""
+    each = np.arange(len(cells))
+    probabilities = np.array([view.probabilities for view in views])
     # For a softmax, a power of its probabilities is the same as another temperature.
-    odds = np.array(view.probabilities) ** (1 / TEMPERATURES[:, None])
-    chances = odds[:, cell] / odds.sum(1)
-    lead = np.array(view.values, float) - view.values[cell]  # NaN where there is a piece
-    better = (lead > 1e-9).sum()
-    tied = (abs(lead) <= 1e-9).sum()
-    return [*chances, better, tied]
+    odds = probabilities ** (1 / TEMPERATURES[:, None, None])
+    chances = odds[:, each, cells] / odds.sum(-1)
+    values = np.array([view.values for view in views], float)  # NaN where there is a piece
+    lead = values - values[each, cells, None]
+    better = (lead > 1e-9).sum(1)
+    tied = (abs(lead) <= 1e-9).sum(1)
+    return np.column_stack([*chances, better, tied, entr(probabilities).sum(1) / np.log(2)])
 
 
 def log_likelihoods(chance: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
@@ -65,8 +79,53 @@ def log_likelihoods(chance: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
 
 
 def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
-    """The first agent is tested against each of the others."""
+    """The first agent is compared with each of the others."""
     found = Findings()
+    choices = choices_in(scored)
+    gains = {agent: gains_in(moves) for agent, moves in scored.items() if agent != "random"}
+    add_comparison(found, choices, gains, GAIN, DIFFERENCE)
+    found.tabulate("gains", GAIN, DIFFERENCE)
+    if gains:
+        found.tables["games"] = _by_game(choices, gains)
+    found.notes += caveats(choices, "pairs, or people who had no partner")
+    _add_papers_scores(found, scored, seed)
+    found.add(ALL, "participants", people_in(choices).max() + 1)
+    return found
+
+
+def choices_in(scored: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """The moves as `mean_over_games` takes them, but for a value."""
+    moves = next(iter(scored.values()))
+    return moves.filter(["study", "participant", "cluster"]).assign(item=moves.game)
+
+
+def add_comparison(
+    found: Findings,
+    choices: pd.DataFrame,
+    values: Mapping[str, np.ndarray],
+    measure: str,
+    difference: str,
+) -> None:
+    """Each agent's mean over games, and the first agent's less each other's on the same choices."""
+    agents = list(values)
+    for agent in agents:
+        mean = mean_over_games(choices.assign(value=values[agent]))
+        found.add_interval(agent, measure, mean.value, mean.low, mean.high)
+    for other in agents[1:]:
+        lead = mean_over_games(choices.assign(value=values[agents[0]] - values[other]))
+        found.add_interval(f"{agents[0]} - {other}", difference, lead.value, lead.low, lead.high)
+
+
+def _by_game(choices: pd.DataFrame, gains: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    rows = []
+    for game, numbers in choices.groupby("item").indices.items():
+        for agent, values in gains.items():
+            mean = mean_over_games(choices.iloc[numbers].assign(value=values[numbers]))
+            rows.append((game, agent, len(numbers), mean.value, mean.low, mean.high))
+    return pd.DataFrame(rows, columns=["game", "agent", "moves", "value", "low", "high"])
+
+
+def _add_papers_scores(found: Findings, scored: dict[str, pd.DataFrame], seed: int) -> None:
     by_move = {}
     by_game = {}
     for agent, moves in scored.items():
@@ -95,7 +154,6 @@ def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
     found.add(ALL, "moves", len(by_move[main]))
     found.add(ALL, "games", len(by_game[main]))
     found.tables["likelihoods"] = pd.DataFrame(by_game).rename_axis("game").reset_index()
-    return found
 
 
 def gains_in(moves: pd.DataFrame) -> np.ndarray:
@@ -104,18 +162,13 @@ def gains_in(moves: pd.DataFrame) -> np.ndarray:
     return np.asarray(scores + np.log(moves.empty_cells.to_numpy()))
 
 
-def add_gains(found: Findings, scored: dict[str, pd.DataFrame]) -> None:
-    """For moves against a model, where nobody has a partner to cluster with."""
-    for agent, moves in scored.items():
-        if agent != "random":
-            table = moves.assign(cluster=moves.participant, item=moves.game, weight=1.0)
-            gain = mean_of(table.assign(value=gains_in(moves)))
-            found.add_interval(agent, GAIN, gain.value, gain.low, gain.high)
-
-
 def _add_best_setting(found: Findings, agent: str, moves: pd.DataFrame) -> None:
     grid = np.array([log_likelihoods(moves[name], moves.empty_cells).mean(1) for name in TEMPERED])
     temperature, alpha = np.unravel_index(grid.argmax(), grid.shape)
     found.add(agent, "tuned_log_likelihood", grid.max())
     found.add(agent, "tuned_temperature", TEMPERATURES[temperature])
     found.add(agent, "tuned_alpha", ALPHAS[alpha])
+
+
+def add_gains(found: Findings, scored: dict[str, pd.DataFrame]) -> None:
+    """`move_fit` has added them."""

@@ -2,58 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from modeling import Agent
-from modeling.statistics.admixture import add_weights, in_rows
+from modeling.statistics.admixture import add_mixtures, add_weights, in_rows
+from modeling.statistics.clicks import click_fit
+from modeling.statistics.clustered import caveats
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.mixing import TINY, least_costly, most_likely
-from modeling.statistics.moves import ALPHAS, STAGES, log_likelihoods
-from modeling.statistics.predictions import Boards, Predictions, cells_in
+from modeling.statistics.moves import (
+    ALPHAS,
+    STAGES,
+    log_likelihoods,
+)
 from modeling.statistics.resampling import REPLICATES, interval_of_mean, paired_test
+from modeling.statistics.watched import Watched, board_of, clicks_in, gather_boards, variation
 
-
-@dataclass(frozen=True)
-class Watched:
-    """One board. Arrays run over its empty cells."""
-
-    board: Any  # its row of stimuli.csv
-    cells: np.ndarray
-    watchers: list[str]
-    clicks: np.ndarray  # by watcher and cell
-    chances: np.ndarray  # by cell and agent
-
-    @property
-    def shares(self) -> np.ndarray:
-        return np.asarray(self.clicks / self.clicks.sum(1, keepdims=True))
-
-
-def board_of(row: Any) -> Boards:
-    return Boards(row.game, cells_in(row.cells), (row.move - 1,))
-
-
-def gather_boards(
-    stimuli: pd.DataFrame,
-    suggestions: pd.DataFrame,
-    agents: Sequence[Agent],
-    predictions: Predictions,
-) -> Iterator[Watched]:
-    rows = {row.board: row for row in stimuli.itertuples()}
-    for board, answers in suggestions.groupby("board", sort=False):
-        clicks = answers.pivot(index="participant", columns="cell", values="clicks")
-        views = [predictions.views(board_of(rows[board]), agent)[0] for agent in agents]
-        cells = clicks.columns.to_numpy()
-        chances = np.array([view.probabilities for view in views]).T[cells]
-        yield Watched(rows[board], cells, list(clicks.index), clicks.to_numpy(float), chances)
-
-
-def _variation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.asarray(np.abs(first - second).sum(-1) / 2)
+__all__ = ["Watched", "board_of", "gather_boards", "watcher_admixture", "watcher_fit"]
 
 
 def _divergence(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -89,7 +57,7 @@ def _distances(watched: Watched, agents: Sequence[str], seed: int) -> Iterator[d
     for agent, chances in zip(agents, watched.chances.T, strict=True):
         row = start_row(agent, chances)
         model = _smoothed(chances)
-        for name, distance in (("tvd", _variation), ("jsd", _divergence)):
+        for name, distance in (("tvd", variation), ("jsd", _divergence)):
             row[name] = distance(people, model).mean()
             row[f"{name}_both_smoothed"] = distance(_smoothed(people), model).mean()
         yield row
@@ -104,15 +72,20 @@ def _variation_between_halves(watched: Watched, seed: int) -> float:
     def mean_shares(members: np.ndarray) -> np.ndarray:
         return np.asarray(members @ watched.shares / members.sum(1, keepdims=True))
 
-    return float(_variation(mean_shares(in_first_half), mean_shares(~in_first_half)).mean())
+    return float(variation(mean_shares(in_first_half), mean_shares(~in_first_half)).mean())
 
 
 def watcher_fit(boards: Sequence[Watched], agents: Sequence[str], seed: int) -> Findings:
-    """The watchers' distance is between two halves of them.
+    """The first agent is compared with each of the others."""
+    found = click_fit(boards, agents)
+    _add_papers_distances(found, boards, agents, seed)
+    return found
 
-    The first agent is tested against each of the others.
-    """
-    found = Findings()
+
+def _add_papers_distances(
+    found: Findings, boards: Sequence[Watched], agents: Sequence[str], seed: int
+) -> None:
+    """The watchers' own distance is between two halves of them."""
     table = pd.DataFrame(row for watched in boards for row in _distances(watched, agents, seed))
     by_agent = {name: rows.set_index("board") for name, rows in table.groupby("agent", sort=False)}
     between_halves = by_agent[PEOPLE].tvd.dropna()
@@ -136,7 +109,6 @@ def watcher_fit(boards: Sequence[Watched], agents: Sequence[str], seed: int) -> 
     found.tables["boards"] = table
     by_game = table.groupby(["game", "agent"], sort=False).mean(numeric_only=True)
     found.tables["games"] = by_game.reset_index()
-    return found
 
 
 def _add_means(found: Findings, agent: str, distances: pd.DataFrame, seed: int) -> None:
@@ -163,7 +135,19 @@ class _Clicks(NamedTuple):
 
 
 def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: int) -> Findings:
-    """By the least divergence, as in the paper, and by the most likelihood."""
+    found = Findings()
+    clicks, chances = clicks_in(boards)
+    add_mixtures(found, clicks, chances, agents)
+    found.notes += caveats(clicks, "watchers")
+    _add_papers_weights(found, boards, agents, seed)
+    found.add(ALL, "participants", clicks.cluster.nunique())
+    return found
+
+
+def _add_papers_weights(
+    found: Findings, boards: Sequence[Watched], agents: Sequence[str], seed: int
+) -> None:
+    """For each game and each watcher: by the least divergence, and by the most likelihood."""
     games = defaultdict(list)
     people = defaultdict(list)
     for watched in boards:
@@ -172,7 +156,6 @@ def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: in
         each_watcher = zip(watched.watchers, watched.shares, watched.clicks, strict=True)
         for watcher, shares, counts in each_watcher:
             people[watcher].append(_Clicks(shares, counts, watched.chances))
-    found = Findings()
 
     def add(groups: dict[str, list[_Clicks]], unit: str, suffix: str) -> pd.DataFrame:
         closest = []
@@ -192,7 +175,6 @@ def watcher_admixture(boards: Sequence[Watched], agents: Sequence[str], seed: in
 
     found.tables["games"] = add(games, "game", "")
     found.tables["people"] = add(people, "participant", "_by_person")
-    return found
 
 
 def _closest(shares: np.ndarray, chances: np.ndarray) -> np.ndarray:

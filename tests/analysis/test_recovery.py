@@ -103,6 +103,7 @@ def test_the_admixture_of_moves():
     found = admixture.move_admixture(
         moves.score_moves(*played(MIXTURE, 180), AGENTS, Predictions()), 0
     )
+    assert weights(found, "mixture_weight") == pytest.approx([0.5, 0.2, 0.3], abs=0.04)
     assert weights(found, "weight_at_temperature_1") == pytest.approx([0.5, 0.2, 0.3], abs=0.04)
     # The paper averages over temperatures, which pulls the weights off.
     assert weights(found, "weight_by_person") == pytest.approx([0.5, 0.2, 0.3], abs=0.12)
@@ -129,7 +130,7 @@ def test_watchers_from_a_study_of_simulated_participants(make_watch, tmp_path):
     names = [str(agent) for agent in AGENTS]
     boards = list(watchers.gather_boards(data.stimuli, data.suggestions, AGENTS, Predictions()))
     found = watchers.watcher_admixture(boards, names, 0)
-    for measure in ("weight", "likeliest_weight", "likeliest_weight_by_person"):
+    for measure in ("mixture_weight", "weight", "likeliest_weight", "likeliest_weight_by_person"):
         assert weights(found, measure) == pytest.approx([0.5, 0.2, 0.3], abs=0.1), measure
     fit = watchers.watcher_fit(boards, names, 0)
     assert fit.value("intuitive", "tvd") < min(weights(fit, "tvd")[1:])
@@ -139,6 +140,7 @@ def test_watchers_from_a_study_of_simulated_participants(make_watch, tmp_path):
 def test_distances_worked_out_in_full():
     board = pd.Series(
         {"board": 1, "game": "g", "stage": "late", "played_cell": 0, "empty_cells": 2}
+        | {"study": "s", "stimulus": 1}
     )
     clicks = np.array([[5.0, 0], [5, 0]])
     uniform = np.full((2, 1), 0.5)
@@ -159,6 +161,8 @@ def test_the_draw_offer_regression_and_its_refusal_of_separated_data():
     rng = np.random.default_rng(0)
     predictions = Predictions()
     offered = matches.assign(pieces=matches.pieces - 3, seat=rng.integers(1, 3, len(matches)))
+    people = {"sender": [f"s{n}" for n in offered.match], "receiver": offered.match.astype(str)}
+    offered = offered.assign(fate="declined", **people)
     pools = map(predictions.pool, offers.pools_for(offered, AGENTS[0]))
     worth = 0.5 * np.where(offered.seat == 2, 1, -1) * [pool.payoff for pool in pools]
     fun = dict(zip(table.game.unique(), (20, 50, 80), strict=True))
@@ -168,6 +172,8 @@ def test_the_draw_offer_regression_and_its_refusal_of_separated_data():
     for name, truth in {"intercept": 1, "payoff": -4, "fun": -0.02, "length": 0}.items():
         error = found.value("intuitive", f"b_{name}") - truth
         assert abs(error) < 2.5 * found.value("intuitive", f"se_{name}"), name
+    slope = found.results.set_index("measure").loc["log_odds_payoff"]
+    assert slope.low < -4 < slope.high < 0
 
     offered["fate"] = np.where(offered.game == table.game[0], "accepted", "declined")
     with pytest.raises(CannotEstimate, match="separate"):
