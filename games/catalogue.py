@@ -1,5 +1,9 @@
 """The 121 games of Collins et al. (2026), and the sets used in their play and watch studies."""
 
+import csv
+from functools import cache
+from pathlib import Path
+
 TIC_TAC_TOE = "3x3, 3"
 
 _PLAIN = {
@@ -53,3 +57,10 @@ WATCH_SETS = (
     ("1x10, 3", "4x4, 3 L", "7x7, 4 HV", "7x7, 4 (P2 K3)", "7x7, 4 (P1 D)"),
     ("5x10, 5", "4x4, 3 HV", "7x7, 4 D", "5x5, 4 (P2 2p)", "10x10, 5 (P1 HV)"),
 )
+
+
+@cache
+def papers_values() -> dict[str, int]:
+    """Player 1's values as the paper gives them. Most are estimates from MCTS, and not proofs."""
+    with Path(__file__).with_name("papers_values.csv").open(newline="", encoding="utf-8") as file:
+        return {row["game"]: int(row["value"]) for row in csv.DictReader(file)}

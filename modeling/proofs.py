@@ -1,4 +1,4 @@
-"""Stored game values: proved once, and tried again only with more time."""
+"""Stored game values: proved once, and tried again only with more time or more positions."""
 
 import time
 from collections.abc import Iterable
@@ -31,18 +31,54 @@ def missing_proofs(codes: Iterable[str], seconds: float) -> list[dict[str, objec
     return [{"game": code, "seconds": seconds} for code in dict.fromkeys(codes) if code not in done]
 
 
-def prove(*, game: str, seconds: float, alone: bool = False) -> None:
-    """A worker runs other jobs in the solver's pauses. A request or a command works `alone`."""
-    if not missing_proofs([game], seconds):
-        return
+def values_within(positions: int) -> dict[str, int | None]:
+    """What `solve_within` would answer, for each game where a stored proof tells."""
+    values: dict[str, int | None] = {}
+    for code, proof in stored_proofs().items():
+        if proof.proved_within is not None:
+            values[code] = proof.value if proof.proved_within <= positions else None
+        elif proof.unproved_within >= positions:
+            values[code] = None
+    return values
+
+
+def missing_within(codes: Iterable[str], positions: int) -> list[dict[str, object]]:
+    """The arguments of `prove` for each game that `values_within` lacks."""
+    done = values_within(positions)
+    return [
+        {"game": code, "positions": positions} for code in dict.fromkeys(codes) if code not in done
+    ]
+
+
+def prove(*, game: str, seconds: float = 0, positions: int = 0, alone: bool = False) -> None:
+    """Within some `positions`, or else some `seconds`.
+
+    A worker runs other jobs in the solver's pauses. A request or a command works `alone`.
+    """
     pause = (lambda: None) if alone else partial(_give_way, time.monotonic())
-    found = vars(solver.solve(parse_code(game), seconds=seconds, pause=pause))
+    if positions:
+        if missing_within([game], positions):
+            _store(game, solver.solve_within(parse_code(game), positions, pause))
+    elif missing_proofs([game], seconds):
+        _store(game, solver.solve(parse_code(game), seconds=seconds, pause=pause))
+
+
+def _store(game: str, found: solver.Solution) -> None:
+    """Only what is new, since another worker may have stored more meanwhile."""
     stored, _ = Proof.objects.get_or_create(
-        game=game, solver_version=solver.VERSION, defaults=found
+        game=game, solver_version=solver.VERSION, defaults={"seconds": 0}
     )
-    unproved = Proof.objects.filter(pk=stored.pk, value=None)
-    if found["value"] is not None or found["seconds"] > stored.seconds:
-        unproved.update(**found)
+    row = Proof.objects.filter(pk=stored.pk)
+    if found.value is None:
+        row.filter(value=None, seconds__lt=found.seconds).update(seconds=found.seconds)
+        row.filter(unproved_within__lt=found.positions).update(unproved_within=found.positions)
+    else:
+        row.filter(proved_within=None).update(
+            value=found.value,
+            method=found.method,
+            seconds=found.seconds,
+            proved_within=found.positions,
+        )
 
 
 def _give_way(since: float) -> None:

@@ -1,6 +1,7 @@
 """Proving a game's value: who wins if both play perfectly."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from games import Position, Rules, parse_code
 from groundwork.errors import InputError
 from modeling.simulation import Simulations
 
-VERSION = 1  # raise it when a stored answer could be wrong, or an unproved game could now be proved
+# Raise it when a stored answer could be wrong, or the search would take other positions.
+VERSION = 1
 DEFAULT_SECONDS = 60
 MAX_SECONDS = 86_400
+REPORT_POSITIONS = 200_000  # a report's budget for each game
 ESTIMATE_GAMES = 50
 SEARCH = "proof-number search"
 
@@ -28,6 +31,7 @@ class Solution:
     value: int | None  # player 1's: 1, 0 or -1; None if nothing was proved
     method: str
     seconds: float  # of CPU time
+    positions: int = 0  # searched. A proof takes the same number on every machine
 
 
 class _Question:
@@ -94,6 +98,27 @@ def solve(
 ) -> Solution:
     """Search for about `seconds` of CPU time. `pause` is called often, and is not timed."""
     require_seconds(seconds)
+    return _search(start, pause, seconds=seconds)
+
+
+def solve_within(
+    start: Rules | Position, positions: int, pause: Callable[[], object] = lambda: None
+) -> Solution:
+    """The answer is the same on every machine: a proof that took more `positions` is none."""
+    found = _search(start, pause, positions=positions)
+    if found.positions > positions:
+        return Solution(None, "", found.seconds, positions)
+    return found
+
+
+def _search(
+    start: Rules | Position,
+    pause: Callable[[], object],
+    *,
+    seconds: float = math.inf,
+    positions: float = math.inf,
+) -> Solution:
+    """The limits only end the search, and never steer it."""
     position = start if isinstance(start, Position) else Position.start(start)
     if position.outcome:
         return Solution(position.outcome.payoff, "the game is over", 0)
@@ -107,18 +132,20 @@ def solve(
                 question.take_turn(turn)
         spent += time.thread_time() - began
         answers = [question.answer for question in questions]
-        if True in answers or None not in answers or (turn and spent >= seconds):
+        searched = sum(int(question.search["positions"]) for question in questions)
+        is_spent = spent >= seconds or searched > positions
+        if True in answers or None not in answers or (turn and is_spent):
             break
         pause()
     if True in answers:
         value = 1 if answers[0] else -1
         method = SEARCH
     elif None in answers:
-        return Solution(None, "", spent)
+        return Solution(None, "", spent, searched)
     else:
         value = 0
         method = " and ".join(sorted({question.method for question in questions}))
-    return Solution(value, method + _scope(position.rules), spent)
+    return Solution(value, method + _scope(position.rules), spent, searched)
 
 
 def estimate_value(rules: Rules, games: Simulations) -> Solution:

@@ -10,9 +10,10 @@ from groundwork.jobs.models import Job
 from groundwork.jobs.queue import draft_job, start_job
 from modeling import Agent, HeldOutGamer, RandomGamer, Simulations, distributions, pools, proofs
 from modeling.models import Pool
+from modeling.solver import REPORT_POSITIONS
 from modeling.statistics import suite
 from modeling.statistics.data import Data
-from modeling.statistics.predictions import SOLVER_SECONDS, Boards, Games, Predictions, View
+from modeling.statistics.predictions import Boards, Games, Predictions, View
 
 _QUICK_SECONDS = 0.1  # such a pool is played again sooner than it is stored and read
 
@@ -52,12 +53,14 @@ class StoredPredictions(Predictions):
         return distributions.keys_in_match(*boards, agent, seed=self.seed)
 
     def values(self, games: Sequence[str]) -> dict[str, int]:
-        stored = proofs.stored_proofs()
-        values = {game: stored[game].value for game in games if game in stored}
+        """A stored proof only saves time: one that took more than the budget does not count."""
+        known = proofs.values_within(REPORT_POSITIONS)
+        known.update(super().values([game for game in games if game not in known]))
+        values = {game: known.get(game) for game in games}
         return {game: value for game, value in values.items() if value is not None}
 
     def queue_missing(self, data: Data, rivals: Sequence[Agent]) -> list[Job]:
-        unproved = proofs.missing_proofs(suite.finite_games(data), SOLVER_SECONDS)
+        unproved = proofs.missing_within(suite.finite_games(data), REPORT_POSITIONS)
         work: list[tuple[str, str, list[Any]]] = [
             (pools.JOB_KIND, "Simulations", self._missing_batches(data, rivals)),
             (distributions.JOB_KIND, "Move predictions", self._missing_views(data, rivals)),

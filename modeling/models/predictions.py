@@ -73,6 +73,9 @@ class Proof(models.Model):
     value = models.SmallIntegerField(null=True)  # player 1's; empty if nothing was proved
     method = models.CharField(max_length=200, blank=True)
     seconds = models.FloatField()
+    # Both count positions. Neither says anything in a row that is older than these fields.
+    proved_within = models.BigIntegerField(null=True)  # what the proof took
+    unproved_within = models.BigIntegerField(default=0)  # the most that were not enough
 
     class Meta:
         unique_together = [("game", "solver_version")]

@@ -5,8 +5,9 @@ from typing import NamedTuple, Protocol
 
 from games import Position, parse_code
 from games.position import replay
-from modeling import Agent, Simulations, simulate, solve
+from modeling import Agent, Simulations, simulate
 from modeling.simulation import papers_pool_size
+from modeling.solver import REPORT_POSITIONS, solve_within
 
 SOLVER_SECONDS = 2
 
@@ -75,6 +76,6 @@ class Predictions:
         return [agent.evaluate(position, seed=self.seed) for position in boards.positions]
 
     def values(self, games: Sequence[str]) -> dict[str, int]:
-        """The game-theoretic values that the solver can prove."""
-        found = {game: solve(parse_code(game), seconds=SOLVER_SECONDS).value for game in games}
+        """The game-theoretic values that the solver proves within a report's budget."""
+        found = {game: solve_within(parse_code(game), REPORT_POSITIONS).value for game in games}
         return {game: value for game, value in found.items() if value is not None}

@@ -7,12 +7,12 @@ import pytest
 from django.core.management import call_command
 
 from games import CATALOGUE, Directions, Player, Position, Rules, format_code, parse_code
+from games.catalogue import papers_values
 from groundwork.jobs.models import Job
 from modeling import solve
 from modeling.models import Proof
 from tests.modeling.oracle import minimax
 from tests.support.docs import page
-from tests.support.games import reference_rows
 
 
 def generated(rng, rows, cols, most_k):
@@ -59,7 +59,7 @@ def test_and_late_in_larger_games_where_its_shortcuts_bite():
 def test_it_proves_most_of_the_catalogue_and_the_docs_list_what_the_paper_gets_wrong():
     values = {code: solve(parse_code(code), seconds=0.25).value for code in CATALOGUE}
     assert sum(value is not None for value in values.values()) >= 85
-    paper = {row["game"]: int(row["value"]) for row in reference_rows("paper-optimal.csv")}
+    paper = papers_values()
     values["10x10, 4 (P2 2p)"] = solve(parse_code("10x10, 4 (P2 2p)")).value  # on any machine
     wrong = {code for code, value in paper.items() if values[code] not in (None, value)}
     listed = page("solver.md").partition("## Against the paper")[2]
