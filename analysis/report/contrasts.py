@@ -25,7 +25,7 @@ def means(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     groups = list(table.group.unique())
     measures = list(table.groupby(["study", "measure"], sort=False))[:_MOST_PANELS]
     columns = 2 if len(measures) == 4 else 3
-    axes = panels(figure, len(measures), 1.9, columns)
+    axes = panels(figure, len(measures), 2.05, columns)
     figure.set_figheight(figure.get_figheight() + 0.4 + 0.15 * (len(groups) // 4))
     marks = {}
     for axis, ((study, measure), rows) in zip(axes, measures, strict=True):
@@ -46,6 +46,7 @@ def means(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
         axis.set_title(fill(f"{study}: {measure}" if study else measure, 34), **_PLAIN)
         axis.set_xticks(range(len(blocks)), blocks, rotation=30 if len(blocks) > 3 else 0, **_PLAIN)
         axis.set_xlim(-0.5, len(blocks) - 0.5)
+        axis.set(xlabel="Block", ylabel=f"Mean ({rows.units.iloc[0]})")
         axis.yaxis.set_major_locator(MaxNLocator(5))
     if len(marks) > 1:
         box = figure.legend(marks.values(), marks.keys(), loc="outside upper center", ncols=4)
@@ -62,7 +63,7 @@ def differences(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     )
     shown = planned_first.head(_MOST_CONTRASTS)
     measures = [rows for _, rows in shown.groupby("measure", sort=False)]
-    figure.set_size_inches(WIDTH, 0.2 + 0.5 * len(measures) + 0.17 * len(shown))
+    figure.set_size_inches(WIDTH, 0.2 + 0.65 * len(measures) + 0.17 * len(shown))
     heights = [len(rows) for rows in measures]
     axes = figure.subplots(len(measures), height_ratios=heights, squeeze=False).ravel()
     for axis, rows in zip(axes, measures, strict=True):
@@ -84,8 +85,8 @@ def _forest(axis: Axes, rows: pd.DataFrame) -> None:
     axis.tick_params(axis="y", length=0)
     axis.spines.left.set_visible(False)
     axis.set_ylim(len(rows) - 0.4, -0.6)
-    title = rows.measure.iloc[0] + (", as a ratio" if is_ratio else "")
-    axis.set_title(title, loc="left", pad=3, **_PLAIN)
+    axis.set_xlabel("Ratio" if is_ratio else f"Difference ({rows.units.iloc[0]})", labelpad=1)
+    axis.set_title(rows.measure.iloc[0], loc="left", pad=3, **_PLAIN)
     # No difference is in the middle, so that the panels' dashed lines align.
     ends = rows[["low", "high"]].to_numpy()
     if not is_ratio:
@@ -120,7 +121,8 @@ def headline(found: Findings, legend: Legend) -> str:
         return sentence
     first = reported.iloc[0]
     lead = "It" if len(reported) == 1 else "The clearest"
-    return f"{sentence} {lead} is in “{first.measure}”, for {first.contrast}."
+    size = found.tables["listing"]["estimate [95%]"][first.name]
+    return f"{sentence} {lead} is in “{first.measure}”, for {first.contrast}: {size}."
 
 
 SECTION = Section(

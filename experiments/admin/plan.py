@@ -19,6 +19,7 @@ from experiments.researchers.editing import Edit
 from experiments.researchers.pages import done, render_page, saves_in_turn, study_page
 from experiments.researchers.saving import BeginSaving
 from groundwork.errors import Refused
+from modeling.statistics.comparisons import Question
 from modeling.statistics.plan import RULES, Plan, plan_in
 
 _GONE = "The design does not allow “%(value)s”."
@@ -33,11 +34,12 @@ class PlanForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
     )
 
-    def __init__(self, data: Any, study: Study) -> None:
-        stored = plan_in(study.plan)
+    def __init__(
+        self, data: Any, stored: Plan, offered: list[Question], impossible: list[str]
+    ) -> None:
         super().__init__(data, initial=stored.as_json(), label_suffix="")
-        self.impossible = impossible_contrasts(study)
-        self.offered = list(islice(contrasts_of(study), MOST_OFFERED))
+        self.impossible = impossible
+        self.offered = offered
         self.is_cut_off = len(self.offered) == MOST_OFFERED
         self.keys = list(dict.fromkeys([*(asked.key for asked in self.offered), *stored.contrasts]))
         self.fields |= plan_fields()
@@ -75,13 +77,27 @@ class PlanForm(forms.Form):
 
 
 @study_page
-@saves_in_turn
-def edit_plan(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> HttpResponse:
+def edit_plan(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         study.require_unfrozen()
     elif study.frozen_at or not may_edit(request.user, study):
         plan = plan_in(study.plan) if study.plan else None
         return render_page(request, study, "plan", plan=plan)
+    # These take a second in the largest designs, so they are never worked out under the lock.
+    offered = list(islice(contrasts_of(study), MOST_OFFERED))
+    impossible = impossible_contrasts(study)
+    page: HttpResponse = _edit(request, study, offered=offered, impossible=impossible)
+    return page
+
+
+@saves_in_turn
+def _edit(
+    request: HttpRequest,
+    study: Study,
+    begin_saving: BeginSaving,
+    offered: list[Question],
+    impossible: list[str],
+) -> HttpResponse:
     edit = Edit(request)
     stored = {"plan": study.plan}
     shown = edit.show("whole", stored)
@@ -93,7 +109,7 @@ def edit_plan(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> 
         begin_saving()
         set_plan(study, None)
         return done(request, study, "Removed the analysis plan.", "study:plan")
-    form = PlanForm(request.POST or None, study)
+    form = PlanForm(request.POST or None, plan_in(study.plan), offered, impossible)
     edit.merge(form)
     if form.is_valid():
         plan = plan_in(form.cleaned_data)

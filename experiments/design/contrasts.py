@@ -5,10 +5,11 @@ from difflib import get_close_matches
 from itertools import islice
 
 from experiments.blocks.factors import arms_of
+from experiments.blocks.task import Json
 from experiments.design.files import describe
 from experiments.models import Study
 from groundwork.errors import Refused
-from modeling.statistics.allowed import allowed_contrasts
+from modeling.statistics.allowed import allowed_contrasts, not_allowed
 from modeling.statistics.comparisons import Question
 from modeling.statistics.plan import plan_in
 
@@ -16,18 +17,18 @@ MOST_OFFERED = 1000
 
 
 def contrasts_of(study: Study) -> Iterator[Question]:
-    return allowed_contrasts(describe(study) | {"arms": arms_of(study)})
+    return allowed_contrasts(_settings_of(study))
 
 
 def impossible_contrasts(study: Study) -> list[str]:
     """The planned ones that the design does not allow, as after a block was renamed."""
-    missing = list(plan_in(study.plan).contrasts)
-    for question in contrasts_of(study) if missing else ():
-        if question.key in missing:
-            missing.remove(question.key)
-        if not missing:
-            break
-    return missing
+    planned = plan_in(study.plan).contrasts
+    return list(not_allowed(_settings_of(study), planned)) if planned else []
+
+
+def _settings_of(study: Study) -> Json:
+    """As in study.json."""
+    return describe(study) | {"arms": arms_of(study)}
 
 
 def problems_of_the_plan(study: Study) -> list[str]:

@@ -1,7 +1,7 @@
 """The contrasts that a design allows, worked out before there are any data."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from modeling.statistics import compared
@@ -14,13 +14,27 @@ _KINDS_WITH_NUMBERS = ("slider", "number", "likert")
 
 
 def allowed_contrasts(settings: Json) -> Iterator[Question]:
-    """From study.json, in the report's order of blocks. A large design has very many."""
+    """From study.json, with answers before times. A large design has very many."""
     design = Design(settings)
     given = _where_given(settings, design)
-    if not _has_timed_positions(settings, design):
-        given.pop(compared.LATE, None)
     for measure in sorted(given, key=lambda measure: measure.is_time):
-        yield from _questions(measure, given[measure], design)
+        yield from _questions(measure, given[measure], design, among=design.blocks)
+
+
+def not_allowed(settings: Json, keys: Iterable[str]) -> Iterator[str]:
+    """Those of these contrasts. Each is sought only in the measure and blocks that it names."""
+    design = Design(settings)
+    given = _where_given(settings, design)
+    for key in keys:
+        words = key.replace(",", " ").split()
+        candidates = (
+            question.key
+            for measure, arms in given.items()
+            if key.startswith(measure.key)
+            for question in _questions(measure, arms, design, among=words)
+        )
+        if key not in candidates:
+            yield key
 
 
 def _where_given(settings: Json, design: Design) -> dict[ComparedMeasure, _ArmsByBlock]:
@@ -31,6 +45,8 @@ def _where_given(settings: Json, design: Design) -> dict[ComparedMeasure, _ArmsB
             if not block["skip"]:
                 for measure in _measures_of(block, versions):
                     given[measure][key].append(arm)
+    if not _has_timed_positions(settings, design):
+        given.pop(compared.LATE, None)
     return given
 
 
@@ -116,9 +132,11 @@ def _of_answers(block: Json) -> Iterator[ComparedMeasure]:
             yield compared.answer_to(item["key"])
 
 
-def _questions(measure: ComparedMeasure, arms: _ArmsByBlock, design: Design) -> Iterator[Question]:
-    """Those that `compare` will make, if every arm has people."""
-    keys = [key for key in design.blocks if key in arms]
+def _questions(
+    measure: ComparedMeasure, arms: _ArmsByBlock, design: Design, among: Container[str]
+) -> Iterator[Question]:
+    """Those that `compare` will make, if every arm has people. It looks `among` these blocks."""
+    keys = [key for key in design.blocks if key in arms and key in among]
     for key in keys:
         factors = design.acting_on(key)
         groups = _groups(arms[key], factors)
@@ -129,7 +147,7 @@ def _questions(measure: ComparedMeasure, arms: _ArmsByBlock, design: Design) -> 
             yield Question(measure, (change.base, change.other), terms)
     for shuffle, shuffled in design.shuffles.items():
         present = tuple(key for key in shuffled if key in arms)
-        if present:
+        if present and present[0] in among:
             for terms in design.between_places(shuffle):
                 yield Question(measure, present, terms)
 

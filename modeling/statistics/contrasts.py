@@ -162,6 +162,7 @@ def _means(
                 "mean": mean,
                 "low": low,
                 "high": high,
+                "units": measure.axis,
             }
 
 

@@ -67,8 +67,8 @@ def _in_settings(plan: Plan, chosen: Choices, source: Source) -> Iterator[str]:
         yield f"The seed is {chosen.seed}, and the plan has {plan.seed}."
     if set(chosen.agents) != set(plan.agents):
         yield (
-            f"The agents are {agents_in_words(chosen.agents)}, "
-            f"and the plan has {agents_in_words(plan.agents)}."
+            f"The agents to compare are {agents_in_words(chosen.agents)}. "
+            f"The plan has {agents_in_words(plan.agents)}."
         )
     if "outlier" in plan.exclude and source.outliers != plan.outliers:
         yield (

@@ -11,7 +11,6 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from modeling.statistics.blocks import blocks_changed
-from modeling.statistics.plan import DISTANCES as DISTANCES
 from modeling.statistics.plan import Plan, plan_in
 
 Row = Mapping[str, Any]  # of an export's table, with None for an empty cell

@@ -13,7 +13,8 @@ RULES = {
     "standard_answers": "the judgements of people whose sliders after matches are nearly all "
     "at 0, 50 or 100",
     "cut_short": "judgements that follow a play block that ended early",
-    "outlier": "the tenth of each game's judgements that are farthest from the others",
+    "outlier": "the tenth of each game's judgements that are farthest from the others, "
+    "except from contrasts",
 }
 
 
@@ -52,7 +53,7 @@ class Plan:
         if rule == "missed_checks":
             return f"people who miss {self.missed_checks_allowed + 1} or more attention checks"
         if rule == "outlier":
-            return f"{RULES[rule]}, by the distance in {self.outliers}"
+            return f"{RULES[rule]} (by the distance in {self.outliers})"
         return RULES[rule]
 
 

@@ -67,6 +67,7 @@ class Contrast:
             "reported": self.is_reported,
             "people": self.comparison.people,
             "games": self.difference.games if self.measure.unit else None,
+            "units": self.measure.axis,
             "planned": self.is_planned,
             "study": self.study,
             "key": self.key_in_a_plan,

@@ -11,7 +11,7 @@ from analysis.report.making import Options, as_planned
 from experiments.models import Decision, Step, Study
 from experiments.tasks.play.models import Move
 from modeling import RandomGamer
-from modeling.statistics.allowed import allowed_contrasts
+from modeling.statistics.allowed import allowed_contrasts, not_allowed
 from modeling.statistics.comparisons import Design
 from modeling.statistics.contrasts import contrasts, contrasts_in, of_study
 from modeling.statistics.data import read_export
@@ -106,7 +106,7 @@ def test_every_kind_of_departure_is_listed(export):
     (adherence,) = adherence_of(data, Choices(0, [], ["llama"]), {})
     assert adherence.departures == [
         "The seed is 0, and the plan has 3.",
-        "The agents are the Expert and the paper's variants, and the plan has depth3.",
+        "The agents to compare are the Expert and the paper's variants. The plan has depth3.",
         "Outliers are by the distance in sliders, and the plan has payoff.",
         "The rater llama is in the report, and not in the plan.",
         "The rater gpt is in the plan, and not in the report.",
@@ -168,6 +168,8 @@ def test_a_design_allows_the_contrasts_that_its_report_looks_at(
     allowed = {question.key: question for question in allowed_contrasts(source.settings)}
     assert sorted(allowed) == sorted(contrast.key for contrast in looked_at)
     assert len(allowed) > 3
+    wrong = [key.rpartition(" ")[0] for key in allowed]
+    assert list(not_allowed(source.settings, [*allowed, *wrong])) == wrong
     for contrast in looked_at:
         alone = compare_one(observed[contrast.measure], design, allowed[contrast.key])
         assert alone == contrast.comparison
