@@ -17,6 +17,7 @@ MARK_NAMES = {
     "simulated": "is_simulated bot is_bot is_model",
     "human": "is_human",
     "status": "",
+    "excluded": "exclude",
 }
 _PEOPLE = ("human", "person", "people", "human_human")
 _YES = ("yes", "y", "true", "t", "1", "1_0")
@@ -45,6 +46,12 @@ def require_a_person(cells: Cells) -> None:
             raise InputError(f"{column} is {quoted(cells[column])}. {_ADVICE}")
     if cells.get("status", "").lower() == ExitReason.WITHDREW:
         raise InputError("this person withdrew from the study. Remove their rows.")
+    # An export's outliers come in, since the filter must see all judgements to flag them again.
+    if is_set(cells, "excluded") and cells["excluded"] != "outlier":
+        raise InputError(
+            f"excluded is {quoted(cells['excluded'])}, and an import would analyse the row. "
+            "Remove such rows, or that column."
+        )
 
 
 def is_set(cells: Cells, column: str) -> bool:

@@ -99,6 +99,7 @@ def test_a_bad_file_is_refused(rows, cause):
         ("is_bot", "TRUE"),
         ("is_human", "0"),
         ("status", "withdrew"),
+        ("excluded", "researcher"),
         ("practice", "true"),
         ("timed_out", "1"),
     ],
@@ -133,7 +134,7 @@ def test_a_file_that_fits_both_counts_needs_the_option():
 
 def test_a_cell_must_agree_with_its_row_and_column():
     rows = [["match", "game", "move", "seat", "cell", "row", "col"], ["a", DOUBLE, 1, 1, 6, 2, 1]]
-    with pytest.raises(InputError, match="row 2: cell 6 is not row 2, column 1"):
+    with pytest.raises(InputError, match="row 2: cell 9 is not row 2, column 1"):
         read_moves([rows[0], [*rows[1][:4], 9, 2, 1]])
     assert [*boards_of(rows).values()] == [[5]]
 
