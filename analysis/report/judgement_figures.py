@@ -9,9 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, ScalarFormatter
 
 from analysis.report.figures import WIDTH, panels
+from analysis.report.judgement_words import WEIGHTS
 from analysis.report.legend import Legend
 from games.drawing import GRID, INK
 from modeling.statistics.findings import PEOPLE
@@ -26,17 +27,16 @@ _FEATURES = {
     "reward_for_thinking": "Reward for thinking\n(share won against Random)",
     "length": "Length (pieces)",
 }
-_WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
 _AROUND = np.exp(1j * np.pi / 4 * np.array([1, 3, 7, 5, 0, 4, 2, 6]))  # where a number may go
 
 
 def payoffs(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    labels = ("Predicted payoff (-1 to 1)", f"{legend.people}: mean payoff (-1 to 1)")
+    labels = ("Predicted payoff", f"{legend.people}: mean payoff")
     _predictions(figure, table, legend, labels, (-1.12, 1.12))
 
 
 def fun(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    labels = ("Predicted fun (0 to 100)", f"{legend.people}: mean fun (0 to 100)")
+    labels = ("Predicted fun (0-100)", f"{legend.people}: fun (0-100)")
     _predictions(figure, table, legend, labels, (min(-5, table.model.min() - 5), 105))
 
 
@@ -59,13 +59,14 @@ def _predictions(
         axis.axline((0, 0), slope=1, color=GRID, linewidth=0.6, zorder=0)
         _dots(axis, games, "model", legend.colour(str(agent)))
         axis.set(xlim=limits, ylim=limits)
-        axis.set_title(fill(legend.name(str(agent)), 100 // columns), **_PLAIN)
+        lines = legend.name(str(agent)).replace(" (", "\n(").splitlines()
+        axis.set_title("\n".join(fill(line, 84 // columns) for line in lines), **_PLAIN)
         axis.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2.5, 5]))
         axis.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2.5, 5]))
         if index + columns >= len(axes):
             axis.set_xlabel(labels[0])
         if index % columns == 0:
-            axis.set_ylabel(labels[1].replace(" (", "\n("))
+            axis.set_ylabel(labels[1])
         _number(axis, marked[agent], "model", numbers)
 
 
@@ -77,7 +78,7 @@ def features(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
         _dots(axis, table, column, legend.colour("intuitive"))
         axis.set(xlabel=label, ylim=(-5, 105), xmargin=0.1)
         _number(axis, marked, column, numbers)
-    axes[0].set_ylabel(f"{legend.people}: mean fun (0 to 100)")
+    axes[0].set_ylabel(f"{legend.people}: fun (0-100)")
 
 
 def _dots(axis: Axes, games: pd.DataFrame, x: str, colour: str) -> None:
@@ -114,7 +115,8 @@ def _add_key(figure: Figure, marked: pd.DataFrame) -> dict[str, int]:
 
 
 def _number(axis: Axes, games: pd.DataFrame, x: str, numbers: Mapping[str, int]) -> None:
-    """Each number goes on the side of its dot that has the most room."""
+    """Ring these dots, and put each one's number on the side that has the most room."""
+    axis.scatter(games[x], games[PEOPLE], s=14, facecolor="none", edgecolor=INK, linewidth=0.5)
     axis.autoscale_view()
     dots = axis.transLimits.transform(games[[x, PEOPLE]].to_numpy()) @ [1, 1j]
     taken = list(dots)
@@ -123,7 +125,7 @@ def _number(axis: Axes, games: pd.DataFrame, x: str, numbers: Mapping[str, int])
         others = np.delete(taken, index)
         room = np.abs(places[:, None] - others).min(1, initial=0.08)
         taken.append(places[room.argmax()])
-        offset = 6 * _AROUND[room.argmax()]
+        offset = 7 * _AROUND[room.argmax()]
         axis.annotate(
             str(numbers[game]),
             (point[0], point[1]),
@@ -133,6 +135,7 @@ def _number(axis: Axes, games: pd.DataFrame, x: str, numbers: Mapping[str, int])
             va="center",
             size=6,
             in_layout=False,
+            bbox={"boxstyle": "round,pad=0.08", "color": "white", "alpha": 0.7, "linewidth": 0},
         )
 
 
@@ -181,7 +184,8 @@ def sweep(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
         changes = -rows[["loss", "loss_high", "loss_low"]]
         _curve(lower, rows.weight, changes, color=colour, marker="o")
         lower.axhline(0, color=INK, linewidth=0.6)
-        lower.set_xlabel(f"Weight of {_WEIGHTS[str(parameter)]} (1 is intact)")
+        upper.set_title(f"Weight of {WEIGHTS[str(parameter)]}")
+        lower.set_xlabel("Weight (1 is intact)")
     axes[0, 0].set(ylabel="R² across games", ylim=(0, 1.02))
     axes[1, 0].set_ylabel("R² less the intact agent's")
 
@@ -200,6 +204,7 @@ def matched(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     axis.set(
         yscale="log", ylabel=f"Variance of payoffs:\n{legend.people.lower()} over model (ratio)"
     )
+    axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.yaxis.set_major_formatter("{x:g}")
     _along_k(axis)
     axis.legend()

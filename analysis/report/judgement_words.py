@@ -8,6 +8,7 @@ from analysis.report.estimates import PLAIN, SIGNED, Unit, cell, grid, in_words,
 from analysis.report.legend import Legend
 from modeling.statistics.clustered import FEWEST_ITEMS, Estimate
 from modeling.statistics.findings import ALL, PEOPLE, Findings
+from modeling.statistics.funness import BASELINES
 from modeling.statistics.matched_k import KS
 
 TENTHS: Unit = ("{:z.1f}", 1)
@@ -26,7 +27,7 @@ TERMS = {
     "b_length_over_games": "Length",
     "b_length_squared_over_games": "Length squared",
 }
-_LESIONS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
+WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
 _NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, whose predictions vary in more than one."
 
 
@@ -37,6 +38,11 @@ def _by_agent(found: Findings, measure: str) -> dict[str, Estimate]:
         for agent, name, value, low, high in rows
         if name == measure
     }
+
+
+def _name(agent: str, legend: Legend) -> str:
+    """As it stands within a sentence."""
+    return f"the {legend.name(agent)}" if agent == "intuitive" else legend.name(agent)
 
 
 def _differences(found: Findings) -> dict[str, Estimate]:
@@ -51,8 +57,9 @@ def _fit_sentence(found: Findings, legend: Legend, source: str, judged: str) -> 
         return ""
     agent, fit = next(iter(fits.items()))
     r = _by_agent(found, "r").get(agent)
-    is_predictor = agent in legend.raters or agent not in found.tables["by_game"]
-    subject = legend.name(agent) if is_predictor else f"{legend.name(agent)}'s {source}"
+    subject = _name(agent, legend)
+    if agent not in (*legend.raters, *BASELINES):
+        subject += f"'s {source}"
     games = _by_agent(found, "games")
     count = games.get(agent, games[ALL]).value
     sentence = (
@@ -82,7 +89,7 @@ def payoff_summary(found: Findings, legend: Legend) -> Iterator[str]:
         if slope.low > 0 and not slope.low <= 1 <= slope.high:
             yield (
                 f"The judgements are {'less' if slope.value < 1 else 'more'} extreme than "
-                f"{legend.name(agent)}'s predictions: their slope on them is "
+                f"{_name(agent, legend)}'s predictions: their slope on them is "
                 f"{in_words(slope, PLAIN)}."
             )
 
@@ -91,7 +98,7 @@ def fun_summary(found: Findings, legend: Legend) -> Iterator[str]:
     yield _opening(found, fun_headline(found, legend))
     for agent, r2 in list(_by_agent(found, "r2_leave_one_out").items())[:1]:
         worse = ", which is worse than guessing the overall mean" if r2.value < 0 else ""
-        yield f"On games left out of the fit, {legend.name(agent)}'s R² is {r2.value:z.2f}{worse}."
+        yield f"On games that are left out of that fit, R² is {r2.value:z.2f}{worse}."
         yield from _terms(found, agent)
     yield from _comparisons(found, legend)
 
@@ -101,7 +108,7 @@ def _opening(found: Findings, headline: str) -> str:
     ceiling = _by_agent(found, "noise_ceiling").get(PEOPLE)
     if ceiling:
         sentences.append(
-            f"Given those means' noise, a perfect model would reach {in_words(ceiling, PLAIN)}."
+            f"Against such noisy means, a perfect model scores {in_words(ceiling, PLAIN)}."
         )
     if "with no interval" in headline:
         sentences.append(_NO_INTERVAL)
@@ -146,7 +153,7 @@ def _comparisons(found: Findings, legend: Legend) -> Iterator[str]:
     sentences = [f"{verdict}: {'; '.join(names)}." for verdict, names in verdicts.items() if names]
     if sentences:
         first = next(iter(_by_agent(found, "r2_difference"))).split(" - ")[0]
-        yield f"{legend.name(first)} {' It '.join(sentences)}"
+        yield f"In paired comparisons, {_name(first, legend)} {' It '.join(sentences)}"
 
 
 def fit_tables(found: Findings, legend: Legend, *, unit: Unit) -> Iterator[dict[str, Any]]:
@@ -200,7 +207,7 @@ def lesions_headline(found: Findings, legend: Legend) -> str:
     higher = []
     unclear = []
     differences = _differences(found)
-    for weight, words in _LESIONS.items():
+    for weight, words in WEIGHTS.items():
         loss = differences.get(f"intuitive:{weight}=0")
         if loss is None or math.isnan(loss.low):
             continue
@@ -216,7 +223,7 @@ def lesions_headline(found: Findings, legend: Legend) -> str:
     ]
     if unclear:
         clauses.append(f"shows no clear change without {' or '.join(unclear)}")
-    return f"{legend.name('intuitive')}'s R² {', and '.join(clauses)}." if clauses else ""
+    return f"The Intuitive Gamer's R² {', and '.join(clauses)}." if clauses else ""
 
 
 def lesions_summary(found: Findings, legend: Legend) -> Iterator[str]:

@@ -11,8 +11,8 @@ _OVER_GAMES = (
     "Intervals are for the population of games like these, each judged by as many participants as "
     "here. They come from leaving out one game at a time, and allow for one participant judging "
     "many games. The noise ceiling is the R² that each game's true mean would reach against these "
-    "means, and allows for the outlier rule. Differences are paired by game, count an R² as "
-    "negative where r is, and are not corrected for their number."
+    "means, allowing for the outlier rule; a fit can pass it by chance. Differences are paired by "
+    "game, count an R² as negative where r is, and are not corrected for their number."
 )
 _DOTS = (
     "A dot is a game, and its bar the 95% interval of the mean. Up to "
@@ -50,7 +50,9 @@ SECTIONS = {
         + _OVER_GAMES,
         {
             "fits": _FITS,
-            "games": Drawing(judgement_figures.payoffs, f"Player 1's payoff. {_DOTS}"),
+            "games": Drawing(
+                judgement_figures.payoffs, f"Player 1's payoff, from -1 to 1. {_DOTS}"
+            ),
             "r2": _PAPERS_R2,
         },
         tabulated=False,
