@@ -62,7 +62,7 @@ def _with_fates(data: Data, source: Source) -> pd.DataFrame:
 
     columns = ["study", "participant", "arm", "status", "started_at", "exited_at"]
     people = _of(source, data.consented).reindex(columns=columns)
-    return people.assign(arm=people.arm.fillna(""), fate=people.participant.map(fate))
+    return people.assign(arm=people.arm.astype(object).fillna(""), fate=people.participant.map(fate))
 
 
 def _traits(data: Data, source: Source, people: pd.DataFrame) -> Iterator[_Described]:
@@ -101,7 +101,7 @@ def _answers(data: Data, source: Source) -> Iterator[tuple[str, pd.Series]]:
         answers = answers.reindex(
             columns=["block", "question", "statement", "value", "number", "choice"]
         )
-        keys = answers[["block", "question", "statement"]].fillna("")
+        keys = answers[["block", "question", "statement"]].astype(object).fillna("")
         for (block, *item), rows in answers.groupby([keys[key] for key in keys], sort=False):
             name = ".".join(filter(None, item))
             if keys.block.nunique() > 1:
