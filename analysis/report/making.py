@@ -135,7 +135,7 @@ def queue_missing(data: "Data", options: Options) -> list[Job]:
 
 def write_files(data: "Data", options: Options, folder: Path) -> None:
     from analysis.report.writing import write_report
-    from modeling.statistics.predictions import SOLVER_SECONDS
+    from modeling.solver import REPORT_POSITIONS
     from modeling.statistics.suite import line_up
 
     rivals = options.rivals_for(data)
@@ -150,7 +150,7 @@ def write_files(data: "Data", options: Options, folder: Path) -> None:
             for agent in agents
         ),
         "Outliers among outcome judgements": f"By the distance in {' or '.join(distances)}",
-        "Solver": f"At least {SOLVER_SECONDS} s a game",
+        "Solver": f"{REPORT_POSITIONS:,} positions a game",
     }
     with replacing(folder) as draft:
         write_report(data, analyses, described, draft, rendered)

@@ -60,7 +60,11 @@ def write_report(
             for file, sketch in sketches_of(data, legend, key, found).items()
         }
     simulated = _simulated(data)
-    results = done.results.replace({"agent": {"people": legend.people.lower()}})
+    results = done.results
+    # Also in a paired difference, such as "intuitive - people".
+    results["agent"] = results.agent.replace(
+        r"(^| - )people$", rf"\1{legend.people.lower()}", regex=True
+    )
     results.to_csv(folder / "results.csv", index=False)
     (folder / "figures").mkdir()
     for name, files in rendered.items():

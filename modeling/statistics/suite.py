@@ -110,7 +110,7 @@ def finite_games(data: Data) -> list[str]:
 def _offers(data: Data) -> pd.DataFrame:
     if data.draw_offers.empty:
         return pd.DataFrame()
-    return offers.answered(data.draw_offers, data.matches)
+    return offers.with_cells(data.draw_offers, data.matches)
 
 
 def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
@@ -338,7 +338,10 @@ class _Suite:
     def against_values(self) -> Findings:
         values = self.predictions.values(finite_games(self.data))
         judged = _zero_shot_means(self.data, "payoff")
-        return truth.against_values(values, judged, self.agents, self.predictions)
+        estimates = truth.papers_estimates(all_games(self.data), self.agents, self.predictions)
+        return truth.against_values(
+            values, judged, self.agents, self.predictions, estimates=estimates
+        )
 
     def against_matches(self) -> Findings:
         what = "matches between participants" if len(self.data.model_matches) else "matches"
@@ -358,7 +361,6 @@ class _Suite:
 
     def move_fit_against_model(self) -> Findings:
         found = moves.move_fit(self.scored_against_model, self.seed)
-        moves.add_gains(found, self.scored_against_model)
         maps = heat_maps.openings(self.data.model_moves, self.agents[0], self.predictions)
         if len(maps):
             found.tables["heat_maps"] = maps
@@ -394,9 +396,9 @@ class _Suite:
         return watchers.watcher_admixture(self.watched, self.agent_names, self.seed)
 
     def offer_fit(self) -> Findings:
-        answered = _require(_offers(self.data), "answered draw offers")
+        offered = _require(_offers(self.data), "draw offers")
         fun = _zero_shot_means(self.data, "fun")
-        return offers.offer_fit(answered, fun, self.agents, self.predictions)
+        return offers.offer_fit(offered, fun, self.agents, self.predictions)
 
     def cost(self) -> Findings:
         games = _games(self.data.matches) or all_games(self.data)

@@ -17,7 +17,7 @@ from analysis.statistics import Predictions, analyse, read_export
 from experiments.published.ratings import import_ratings
 from experiments.published.source import read_game_codes
 from games import CATALOGUE, Position, parse_code
-from games.catalogue import TIC_TAC_TOE
+from games.catalogue import TIC_TAC_TOE, papers_values
 from modeling import IntuitiveGamer, parse_agent, simulate, solve
 from modeling.kernels.features import FEATURES
 from modeling.statistics import fitted, funness, moves, payoff
@@ -26,7 +26,7 @@ from modeling.statistics.predictions import self_play
 from modeling.statistics.resampling import by_game, r_squared, resample_means, resample_pools
 from modeling.statistics.truth import against_matches, against_values
 from tests.support.docs import blocks, misquoted, page
-from tests.support.games import REFERENCE, reference_rows
+from tests.support.games import REFERENCE
 from tests.support.published import import_matches
 
 README = "../README.md"
@@ -334,10 +334,6 @@ def work_of_the_agents(predictions):
     yield from misquoted("performance.md", "(# against # moves, and # against #)", *lengths)
     first_move = parse_agent("expert").evaluate(Position.start(parse_code("10x10, 5")))
     yield from misquoted("performance.md", "evaluates # positions", first_move.positions)
-
-
-def papers_values():
-    return {row["game"]: int(row["value"]) for row in reference_rows("paper-optimal.csv")}
 
 
 def authors_payoffs():
