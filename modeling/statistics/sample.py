@@ -62,7 +62,9 @@ def _with_fates(data: Data, source: Source) -> pd.DataFrame:
 
     columns = ["study", "participant", "arm", "status", "started_at", "exited_at"]
     people = _of(source, data.consented).reindex(columns=columns)
-    return people.assign(arm=people.arm.astype(object).fillna(""), fate=people.participant.map(fate))
+    return people.assign(
+        arm=people.arm.astype(object).fillna(""), fate=people.participant.map(fate)
+    )
 
 
 def _traits(data: Data, source: Source, people: pd.DataFrame) -> Iterator[_Described]:

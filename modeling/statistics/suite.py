@@ -340,14 +340,14 @@ class _Suite:
         judged = _zero_shot_means(self.data, "payoff")
         estimates = truth.papers_estimates(all_games(self.data), self.agents, self.predictions)
         return truth.against_values(
-            values, judged, self.agents, self.predictions, estimates=estimates
+            values, judged, self.agents, self.predictions, self.raters, estimates
         )
 
     def against_matches(self) -> Findings:
         what = "matches between participants" if len(self.data.model_matches) else "matches"
         matches = _require(self.data.matches, what)
         judged = _zero_shot_means(self.data, "payoff")
-        return truth.against_matches(matches, judged, self.agents, self.predictions)
+        return truth.against_matches(matches, judged, self.agents, self.predictions, self.raters)
 
     def funness_fit(self, judgements: pd.DataFrame) -> Findings:
         return funness.funness_fit(judgements, self.agents, self.predictions, self.raters)
