@@ -28,7 +28,7 @@ TERMS = {
     "b_length_squared_over_games": "Length squared",
 }
 WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
-_NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, whose predictions vary in more than one."
+_NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, and a result that does not rest on one."
 
 
 def _by_agent(found: Findings, measure: str) -> dict[str, Estimate]:
@@ -70,7 +70,7 @@ def _fit_sentence(found: Findings, legend: Legend, source: str, judged: str) -> 
     elif fit.low == 0:
         sentence += ", which does not establish a relation"
     if r and r.value < 0:
-        return f"{sentence}, and the correlation is negative: r = {in_words(r, PLAIN)}."
+        return f"{sentence}. Here the correlation is negative: r = {in_words(r, PLAIN)}."
     return f"{sentence}."
 
 
@@ -240,11 +240,9 @@ def k_headline(found: Findings, legend: Legend) -> str:
     k = _by_agent(found, "best_k_matched").get("intuitive")
     if k is None:
         return ""
-    if k.value == KS[0]:
-        return "Judgements vary at least as much as if each rested on one imagined game."
-    if k.value == KS[-1]:
-        return f"Judgements vary no more than if each rested on {KS[-1]} imagined games."
-    return f"Judgements vary as much as if each rested on {in_words(k, TENTHS)} imagined games."
+    at_the_ends = {KS[0]: "at least as much as", KS[-1]: "no more than"}
+    how = at_the_ends.get(k.value, "as much as")
+    return f"Judgements vary {how} if each rested on {in_words(k, TENTHS)} imagined games."
 
 
 def k_summary(found: Findings, legend: Legend) -> Iterator[str]:

@@ -92,6 +92,7 @@ class Contest:
     def finish(self) -> None:
         """Add the ceilings and the tables."""
         found = self._found
+        found.notes += self.judged.notes()
         found.add_interval(PEOPLE, "noise_ceiling", *self._reliability.ceiling()[:3])
         found.add(PEOPLE, "noise_ceiling_resampled", self._reliability.ceiling_resampled())
         if any(row[1] == "r2_over_games" for row in found.rows):

@@ -1,10 +1,12 @@
 """Each game's mean judgement, with who gave what, since the same people judge many games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+
+from modeling.statistics.clustered import FEWEST_CLUSTERS
 
 
 class GameMeans:
@@ -38,6 +40,13 @@ class GameMeans:
     def only(self, games: Sequence[str]) -> "GameMeans":
         values = self.values[:, pd.Index(self.games).get_indexer(pd.Index(games))]
         return GameMeans(values[np.isfinite(values).any(1)], games)
+
+    def notes(self) -> Iterator[str]:
+        if len(self.values) < FEWEST_CLUSTERS:
+            yield (
+                f"With fewer than {FEWEST_CLUSTERS} participants, the intervals cover the choice "
+                "of games, and hold for these participants alone."
+            )
 
     @cached_property
     def errors(self) -> np.ndarray:

@@ -77,6 +77,7 @@ def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
     groups = by_game(judgements, "payoff")
     found = Findings()
     judged = GameMeans.of(judgements, "payoff")
+    found.notes += judged.notes()
     intact = IntuitiveGamer()
     of_intact = _payoffs(_pools(groups, intact, predictions))
     found.add_interval(intact, "r2_over_games", *r2_over_games(judged, of_intact)[:3])

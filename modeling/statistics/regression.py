@@ -59,7 +59,7 @@ class GameRegression:
         games = len(self._judged)
         jackknife = self._jackknife()
         normal_margin = NORMAL_QUANTILE / math.sqrt(max(self._degrees - 2, 1))
-        # Helland's limits are for normal data. They move out by what the jackknife shows beyond.
+        # The limits are for normal data. They move out by what the jackknife shows beyond.
         widening = jackknife.margin(normal_margin) - normal_margin
         adjusted = 1 - (1 - math.tanh(jackknife.value) ** 2) * (games - 1) / self._degrees
         value = max(adjusted, 0)
@@ -85,7 +85,10 @@ class GameRegression:
         return Jackknife(self._judged, float(fisher_z(r)), left_out, gradient)
 
     def _limit(self, z: float, probability: float) -> float:
-        """The population's R² under which a fit's z is at most this with that probability."""
+        """The population's R² under which a fit's z is at most this with that probability.
+
+        The explained sum of squares is taken for a scaled chi-square with its mean and variance.
+        """
         odds = math.sinh(z) ** 2  # R² / (1 - R²)
 
         def excess(r2: float) -> float:
