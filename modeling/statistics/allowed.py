@@ -111,9 +111,11 @@ def _of_judgements(block: Json, blocks: Mapping[str, Json]) -> Iterator[Compared
 def _games_each(block: Json, blocks: Mapping[str, Json]) -> int:
     if "games_from" in block:
         return _games_each(blocks[block["games_from"]], blocks)
-    listed = block.get("games") or max(block.get("sets", {}).values(), key=len, default=[])
+    lists = [block.get("games", ()), *block.get("sets", {}).values()]
+    count = max(map(len, lists))
     dealt = block.get("games_per_person")
-    count = len(listed) if dealt in (None, "") else min(dealt, len(listed))
+    if isinstance(dealt, int):  # it is empty if a person gets them all
+        count = min(count, dealt)
     return count + len(block["anchors"])
 
 

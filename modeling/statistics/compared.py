@@ -14,7 +14,7 @@ class ComparedMeasure(NamedTuple):
 
 
 PAYOFF = ComparedMeasure("payoff", "Judged payoff", axis="payoff")
-DRAW = ComparedMeasure("draw", "Judged chance of a draw", axis="per cent")
+DRAW = ComparedMeasure("draw", "Judged chance of a draw", axis="percentage points")
 FUN = ComparedMeasure("fun", "Judged fun", axis="points of 100")
 DISTANCE = ComparedMeasure("distance", "Distance from the model's payoff", axis="payoff")
 CORRELATION = ComparedMeasure("correlation", "Correlation with the model's payoffs", axis="r")
@@ -24,7 +24,9 @@ WINS = ComparedMeasure("wins", "Share of wins against a model", axis="share")
 RIGHT = ComparedMeasure(
     "right_of_all", "Share right, with no answer as wrong", "position", axis="share"
 )
-AHEAD = ComparedMeasure("ahead", "Judged chance that player 1 wins", "position", axis="per cent")
+AHEAD = ComparedMeasure(
+    "ahead", "Judged chance that player 1 wins", "position", axis="percentage points"
+)
 ANSWER_FIT = ComparedMeasure(
     "answer_probability", "The model's probability of the answer", "position", axis="probability"
 )

@@ -50,9 +50,12 @@ def adherence_of(data: Data, chosen: Choices, findings: Mapping[str, Findings]) 
             listed.append(Adherence(slug, None, "", []))
             continue
         plan = plan_in(source.settings["plan"])
+        # A rater is found by its name in any letter case.
+        spellings = {name.lower(): name for name in chosen.raters}
+        planned_raters = [spellings.get(name.lower(), name) for name in plan.raters]
         departures = [
             *_in_settings(plan, chosen, source),
-            *_in_company("rater", plan.raters, chosen.raters),
+            *_in_company("rater", planned_raters, chosen.raters),
             *_in_company("study", [slug, *plan.together_with], slugs),
             *_by_decisions(source),
             *_in_contrasts(plan, slug, findings.get("contrasts")),

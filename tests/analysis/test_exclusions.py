@@ -1,8 +1,11 @@
 """The exclusion rules, and a plan's choice among them."""
 
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from analysis.export.folder import write_export
 from experiments.models import Judgement, Study
@@ -120,3 +123,15 @@ def test_an_imported_study_is_trimmed_unless_its_authors_did_that(
     assert len(exported(study, "exclusions")) == outliers
     write_export(study, tmp_path / "whole")
     assert json.loads((tmp_path / "whole/study.json").read_text())["already_filtered"] == filtered
+
+
+def test_the_migration_marks_the_published_ratings_alone(db):
+    for slug, kind, citation in [
+        ("a", "rating", "Paper"),
+        ("b", "play", "Paper"),
+        ("c", "rating", ""),
+    ]:
+        Study.objects.create(slug=slug, kind=kind, citation=citation)
+    migration = import_module("experiments.migrations.0016_analysis_plans")
+    migration.mark_the_published_ratings(apps, connection.schema_editor())
+    assert Study.objects.get(already_filtered=True).slug == "a"

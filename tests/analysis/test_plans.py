@@ -22,6 +22,7 @@ from modeling.statistics.predictions import Predictions
 from tests.support.designs import playing, questionnaire, rating, watching
 from tests.support.forms import form_at
 from tests.support.made_up import GAMES, Export, ratings
+from tests.support.positions import positions
 
 PAYOFF = "payoff: pace fast vs slow in main"
 FUN = "fun: pace fast vs slow in main"
@@ -91,7 +92,7 @@ def test_every_kind_of_departure_is_listed(export):
     export.settings |= {"plan": plan | {"exclude": ["incomplete", "outlier"]}}
     export.settings["frozen_at"] = "2026-05-04T10:00:00Z"
     data = export.read()
-    (adherence,) = adherence_of(data, Choices(data.plan.seed, ["depth3"], ["gpt"]), {})
+    (adherence,) = adherence_of(data, Choices(data.plan.seed, ["depth3"], ["GPT"]), {})
     assert adherence.sentence == (
         "This report follows the plan of made-up, which was frozen on 2026-05-04."
     )
@@ -129,6 +130,7 @@ CHECKED = [
     {"key": "mood", "kind": "likert", "prompt": "Agree?", "answer": {"trap": "Agree"}}
     | {"statements": {"calm": "I am calm.", "trap": "Choose Agree."}},
 ]
+FIVE = [*GAMES, "3x3, 2", "4x4, 4"]
 PACE = {"pace": {"slow": {}, "fast": {"main": {"read_seconds": 1}}}}
 DESIGNS = {
     "crossed factors, of which one skips a block": (
@@ -145,6 +147,16 @@ DESIGNS = {
         8,
     ),
     "a model or a partner": ([playing("main", opponents="both"), rating("after")], {}, 8),
+    "a move, or who is ahead": (
+        [positions(key="main"), positions(key="second", response="ahead")],
+        {"board": {"none": {}, "pad": {"main": {"scratchpad": True}}}},
+        4,
+    ),
+    "five games, or one of them": (
+        [rating("main", games=FIVE), rating("few", games=FIVE[::-1], games_per_person=1)],
+        {"board": {"pad": {}, "none": {"main": {"scratchpad": False}}}},
+        4,
+    ),
     "watching alone": ([watching("main")], PACE, 4),
 }
 
