@@ -63,10 +63,10 @@ class People:
 
     def __init__(self) -> None:
         self.ids: list[str] = []  # empty for somebody whom the file does not name
-        self._numbers: dict[str, int] = {}  # by simplified id
+        self._numbers: dict[str, int] = {}  # by id, less what a reader would overlook
 
     def number_of(self, person_id: str) -> int:
-        key = simplified(person_id)
+        key = "".join(filter(str.isprintable, simplified(person_id)))
         if key not in self._numbers:
             _require_usable(person_id)
             self._numbers[key] = len(self.ids)

@@ -1,6 +1,7 @@
 """A long table of data, read a row at a time by the names of its columns."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -15,6 +16,7 @@ from groundwork.uploads.text import MAX_FILE_BYTES
 MAX_ROWS = 500_000
 _EMPTY = {"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"}
 _WHOLE = re.compile(r"([+-]?\d{1,9})([.,]0{0,2})?")  # 4.000 may be 4000
+_WITH_EXPONENT = re.compile(r"\d(\.\d*)?e\+?0?[0-8]", re.I)  # as numpy writes every number
 _NUMBER = FloatField(error_messages={"invalid": "It must be a plain number."})
 
 Cells = dict[str, str]  # by column, without the empty ones
@@ -76,7 +78,7 @@ class Table:
 
     def _by_column(self, cells: list[str]) -> Cells:
         return {
-            column: cells[place]
+            column: unicodedata.normalize("NFC", cells[place])
             for column, place in self._places.items()
             if place < len(cells) and cells[place].lower() not in _EMPTY
         }
@@ -99,10 +101,13 @@ def given(cells: Cells, column: str) -> str:
 
 
 def whole_number(cells: Cells, column: str) -> int:
-    whole = _WHOLE.fullmatch(given(cells, column))
-    if not whole:
-        raise InputError(f"{column} must be a whole number, not {quoted(cells[column])}.")
-    return int(whole[1])
+    text = given(cells, column)
+    whole = _WHOLE.fullmatch(text)
+    if whole:
+        return int(whole[1])
+    if _WITH_EXPONENT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    raise InputError(f"{column} must be a whole number, not {quoted(text)}.")
 
 
 def number(cells: Cells, column: str) -> float:

@@ -57,6 +57,7 @@ def test_rows_in_any_order_and_however_they_were_saved(way):
         (3, "player", "id-one", "is by 'id-one', but it is the turn of the other player"),
         (4, "player", "x" * 201, "an id has at most 200 characters"),
         (3, "player", "ID-two", "'id-two' and 'ID-two' may be one person or two"),
+        (3, "player", "id-two\u200b", "may be one person or two"),
         (3, "player", "Computer", "'Computer' names a program"),
         (3, "player", "simulated-3fa2", "names a program or simulated data"),
         (4, "ms", "-5", "ms is '-5'"),
@@ -110,6 +111,12 @@ def test_marked_rows_never_come_in_as_people(mark):
     rows[8][-1] = value
     with pytest.raises(InputError, match=r"row 9: .*Remove"):
         read_moves(rows)
+
+
+def test_other_spellings_of_an_accent_and_a_number():
+    rows = [MOVES_HEADER, *moves_of("a", people=("Zoë", "b"))]
+    rows[3][3:5] = "Zoe\u0308", "1.000e+00"
+    assert boards_of(rows) == {"Match 'a', 'Zoë' against 'b': won by player 1.": list(WON)}
 
 
 @pytest.mark.parametrize("origin", [0, 1])
