@@ -3,7 +3,7 @@ from django.apps import AppConfig
 
 class AnalysisConfig(AppConfig):
     name = "analysis"
-    verbose_name = "Choosing stimuli"
+    verbose_name = "Searches and raters"
 
     def ready(self) -> None:
         from analysis.export import archives

@@ -87,5 +87,5 @@ class RaterAdmin(admin.ModelAdmin):
         is_shared = request.POST.get("shared") == "yes"
         StoredRater.objects.filter(pk=rater.pk).update(is_shared=is_shared)
         state = "shared with all researchers" if is_shared else "not shared"
-        messages.success(request, f"{rater} is {state}.")
+        messages.success(request, f"The rater {rater} is {state}.")
         return redirect(rater)
