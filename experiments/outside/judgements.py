@@ -110,7 +110,12 @@ class JudgementImporter(Importer):
             f"{counted(len(self._people.ids), 'person', 'people')}: "
             f"{counts[Condition.OUTCOME]:,} of the outcome and {counts[Condition.FUN]:,} of fun."
         )
-        notes = [*self._notes, "Answers are stored as whole numbers from 0 to 100.", IDS_NOTE]
+        notes = [
+            f"The new study is named {self._slug}.",
+            *self._notes,
+            "Answers are stored as whole numbers from 0 to 100.",
+            IDS_NOTE,
+        ]
         if self._unanswered:
             rows = counted(len(self._unanswered), "row")
             notes.append(f"Left out for having no answer: {rows}, from row {self._unanswered[0]}.")

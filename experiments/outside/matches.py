@@ -49,6 +49,7 @@ class MatchImporter(Importer):
             f"{counted(len(self._codes), 'game')}, by {len(self._file.people.ids):,} people."
         )
         notes = [
+            f"The new study is named {self._slug}.",
             *self._file.notes,
             *self._notes_on_matches(),
             *self._notes_on_people(),

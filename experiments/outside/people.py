@@ -35,8 +35,8 @@ _A_PROGRAM = re.compile(
 )
 _ADVICE = "Only people's data can be imported as a study. Remove such rows."
 IDS_NOTE = (
-    "Each person gets a random pseudonym. The file's ids are kept as recruiter ids, which no "
-    "export holds."
+    "Each person gets a random pseudonym. The file's ids are kept as recruiter ids, which "
+    "ordinary exports leave out."
 )
 
 

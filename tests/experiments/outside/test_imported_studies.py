@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
+from knox.models import AuthToken
 
 from analysis.export.folder import write_export
 from benchmarks.researcher.holds import watching_holds
@@ -114,6 +115,9 @@ def test_it_is_its_owners_and_takes_no_participants(played, rated, paymaster, co
     for study in (played, rated):
         pages += [study.get_absolute_url() + tab for tab in ("design/", "results/", "data/")]
         pages.append(f"/admin/experiments/participant/{study.participants.first().pk}/change/")
+    token = {"Authorization": f"Token {AuthToken.objects.create(played.owner)[1]}"}
+    moves = paymaster.get("/api/v1/studies/outside/tables/moves/", headers=token)
+    assert len(moves.json()["results"]) == len(TOURNAMENT) - 1
     assert {paymaster.get(page).status_code for page in pages} == {200}
 
 
