@@ -101,13 +101,18 @@ class Asking:
                 raise Refused(f"{rater} was asked about {prompt} in other words. Use another name.")
 
 
+def active_job(name: str) -> Job | None:
+    rater = named(name)
+    return rater.jobs.filter(status=Job.Status.ACTIVE).first() if rater else None
+
+
 def queue_asking(asking: Asking) -> Job:
     """The job that gets the missing replies. If the same one is active, as after a kill, that."""
     address = chat.address()
     rater = named(asking.name) or _new_rater(asking)
     same_for_all = {"address": chat.without_key(address), "timeout": asking.timeout}
     title = f"Ask {rater} for {asking.samples} of each of {len(asking.prompts)} prompts"
-    active = rater.jobs.filter(status=Job.Status.ACTIVE).first()
+    active = active_job(asking.name)
     if active:
         if active.title != title or rater.request != asking.request:
             raise Refused(

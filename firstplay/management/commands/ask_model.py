@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analysis.raters import chat
-from analysis.raters.asking import DEFAULT_TIMEOUT, Asking, queue_asking
+from analysis.raters.asking import DEFAULT_TIMEOUT, Asking, active_job, queue_asking
 from analysis.raters.stored import named
 from analysis.raters.summary import replies_in_words
 from experiments.outside.prompts import prompts_of
@@ -66,7 +66,7 @@ class Command(FirstplayCommand):
             self._show_prompts(asking)
             return
         try:
-            if missing:
+            if missing or active_job(name):  # a kill may have come just after the last reply
                 self.finish_or_cancel([queue_asking(asking)])
         finally:
             rater = named(name)

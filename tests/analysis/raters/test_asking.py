@@ -64,7 +64,7 @@ def ask(samples=1, *more):
     return out.getvalue()
 
 
-def queue(study, timeout=5):
+def queue(study, timeout=60):
     request = {"model": "talker"}
     return asking.queue_asking(
         asking.Asking("talker", study, prompts_of(study), 1, request, timeout)
@@ -216,17 +216,32 @@ def test_the_whole_job_waits_as_long_as_a_rate_limit_says(api, study, clock, run
 
 def test_five_failures_in_a_row_stop_the_job_and_a_retry_goes_on(api, study, clock, run_jobs):
     cut_off = responds(ANSWER, Content_Length=999)
-    api.script = [fails(500), says(ANSWER), hangs_up, cut_off, trickles, fails(429), stalls]
-    job = queue(study, timeout=0.5)
+    api.script = [fails(500), says(ANSWER), hangs_up, cut_off, *[fails(429, "Slow down.")] * 3]
+    job = queue(study)
     for _ in range(7):
         run_jobs()
         clock.advance(41)
     job.refresh_from_db()
-    assert job.error == "After 5 failures in a row: The server did not answer within 0.5 s."
+    assert (
+        job.error == "After 5 failures in a row: The server answers with status 429: 'Slow down.'."
+    )
     assert (len(api.requests), Reply.objects.count()) == (7, 1)
     retry_job(job)
     run_jobs()
     assert (len(api.requests), Reply.objects.count()) == (10, 4)
+
+
+@pytest.mark.parametrize("response", [stalls, trickles])
+def test_a_stall_stops_the_job_and_the_command_resumes(api, study, clock, run_jobs, response):
+    api.usually = response
+    job = queue(study, timeout=0.1)
+    for _ in range(5):
+        run_jobs()
+        clock.advance(41)
+    job.refresh_from_db()
+    assert job.error.endswith("The server did not answer within 0.1 s.")
+    api.usually = says(ANSWER)
+    assert "Replies: 4. Read: 4." in ask()
 
 
 def test_only_a_process_with_the_commands_address_asks(api, study, settings, run_jobs):
@@ -238,6 +253,17 @@ def test_only_a_process_with_the_commands_address_asks(api, study, settings, run
     run_jobs()
     job.refresh_from_db()
     assert ("FIRSTPLAY_CHAT_URL differs" in job.error, api.requests) == (True, [])
+
+
+def test_a_job_that_was_killed_after_its_last_reply_is_ended_without_a_request(api, study):
+    ask()
+    job = Job.objects.filter(kind=asking.JOB_KIND)
+    job.update(status="active")
+    job.get().chunks.update(done=False, leased_until=None)
+    with pytest.raises(CommandError, match="is active"):
+        ask(2)
+    ask()
+    assert (job.get().status, len(api.requests)) == ("done", 4)
 
 
 def test_deleting_a_rater_stops_its_job(api, study, run_jobs):
