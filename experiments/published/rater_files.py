@@ -47,7 +47,7 @@ def _parts(
         for key, held in by_key.items():
             if key not in codes:
                 raise InputError(f"{path}, {place}: {quoted(key)} is not in {STIMULI.name}.")
-            values = held.get(measure) if isinstance(held, dict) else held
+            values: Any = held.get(measure) if isinstance(held, dict) else held
             if not _is_list_of_numbers(values):
                 raise InputError(f"{path}, {place}: {quoted(key)} has no list of numbers.")
             answers.append(Answers(rater, codes[key], measure, list(map(float, values))))
