@@ -22,6 +22,7 @@ class Recruiter:
     id_shape: str = ""  # a regular expression; other ids are flagged, and kept out of lists
     has_codes: bool = True
     gives_credit: bool = False  # in place of money
+    fee_percent: float = 0  # on rewards and bonuses, at its academic rate and before tax
     longest_list: int | None = None
     paying_advice: str = "Pay each person in a list their amount."
 
@@ -44,6 +45,7 @@ PROLIFIC = Recruiter(
     "{{%NAME%}}",
     "https://app.prolific.com/submissions/complete?cc={code}",
     "^[0-9a-f]{24}$",
+    fee_percent=33.3,
     longest_list=200,
     paying_advice="Paste a list into the bulk bonus payment of its Prolific study.",
 )
@@ -52,6 +54,7 @@ CONNECT = Recruiter(
     "Paste the link as the project URL; Connect adds the ids. Paste the code or the redirect "
     "URL that it gives you for each exit.",
     ("participantId", "projectId", "assignmentId"),
+    fee_percent=25,
 )
 SONA = Recruiter(
     Study.Recruiter.SONA,

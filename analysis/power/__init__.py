@@ -1,0 +1,1 @@
+"""Power before launch: what a design would show at several sizes, and what each costs."""

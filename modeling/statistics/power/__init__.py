@@ -1,0 +1,1 @@
+"""What a design would show at several sample sizes, from simulated tables."""
