@@ -167,7 +167,7 @@ def recovered_k(scenario: Scenario, k: int, runs: int) -> pd.DataFrame:
 
 # Each with its number of runs for the fits, and for each k.
 SCENARIOS = {
-    "10 games, 20 people": (Scenario(10, each=10), 400, 100),
+    "10 games, 20 people": (Scenario(10, each=10), 400, 150),
     "30 games, 20 people": (Scenario(30, each=30), 200, 60),
     "121 games, 220 people": (Scenario(121, each=11), 200, 40),
 }

@@ -12,12 +12,14 @@ from modeling.statistics.clustered import FEWEST_CLUSTERS
 class GameMeans:
     """`values` has a row a person and a column a game, with NaN for what was not judged.
 
-    Values that have no error, such as proved ones, are a single row.
+    Values that have no error, such as proved ones, are a single row. `inflation` is how many
+    times noisier the means are, in variance, than they look once the outliers are gone.
     """
 
-    def __init__(self, values: np.ndarray, games: Sequence[str] = ()) -> None:
+    def __init__(self, values: np.ndarray, games: Sequence[str] = (), inflation: float = 1) -> None:
         self.values = np.asarray(values, float)
         self.games = list(games)
+        self.inflation = inflation
         self.counts = np.isfinite(self.values).sum(0)
         self.means = np.nansum(self.values, 0) / self.counts
 
@@ -39,7 +41,7 @@ class GameMeans:
 
     def only(self, games: Sequence[str]) -> "GameMeans":
         values = self.values[:, pd.Index(self.games).get_indexer(pd.Index(games))]
-        return GameMeans(values[np.isfinite(values).any(1)], games)
+        return GameMeans(values[np.isfinite(values).any(1)], games, self.inflation)
 
     def notes(self) -> Iterator[str]:
         if len(self.values) < FEWEST_CLUSTERS:
@@ -52,7 +54,8 @@ class GameMeans:
     def errors(self) -> np.ndarray:
         """Each person's part in each mean's error. A column's squares add up to its variance."""
         residuals = np.nan_to_num(self.values - self.means)
-        return np.asarray(residuals / np.sqrt(self.counts * np.maximum(self.counts - 1, 1)))
+        scales = self.inflation / (self.counts * np.maximum(self.counts - 1, 1))
+        return np.asarray(residuals * np.sqrt(scales))
 
     @cached_property
     def scatter(self) -> np.ndarray:

@@ -10,11 +10,12 @@ import pandas as pd
 from modeling import Simulations
 from modeling.statistics.clustered import UNKNOWN, Estimate
 from modeling.statistics.game_means import GameMeans
-from modeling.statistics.jackknife import Jackknife
+from modeling.statistics.jackknife import NORMAL_QUANTILE, Jackknife
 from modeling.statistics.trimming import Group, groups_of, kept, values_of
 
 KS = np.array([*range(1, 11), 20, 50])
 _SIMULATED = 1000  # participants for each game, over all of its groups
+_FEWEST_GROUPS = 5
 
 
 class Match(NamedTuple):
@@ -36,7 +37,8 @@ class Spread:
         """`pools` has the self-play of each of `games`."""
         rng = np.random.default_rng([seed, 3])
         pairs = zip(pools, self._groups, strict=True)
-        expected = np.transpose([_expected_variances(pool, group, rng) for pool, group in pairs])
+        variances = [_simulated_variances(pool, group, rng) for pool, group in pairs]
+        expected = np.transpose([of_game.mean(1) for of_game in variances])
         # These weights give least squares, since a game's expected variance is about that over k.
         weights = np.array([pool.outcomes.var() for pool in pools])
         of_people = self._variances.means @ weights
@@ -44,17 +46,21 @@ class Spread:
         if of_people <= 0 or simulated[-1] <= 0:
             return Match(UNKNOWN, pd.DataFrame())
         log_ratios = np.log(of_people / simulated)
-        nearest = expected[np.abs(log_ratios).argmin()]
-        margin = Jackknife.of(self._variances, _log_ratio, nearest, weights).margin()
+        nearest = np.abs(log_ratios).argmin()
+        # People's variances are at least as uncertain as those of the simulated groups.
+        uncertainties = np.array([of_game[nearest].var(ddof=1) for of_game in variances])
+        least_error = math.sqrt(uncertainties @ weights**2) / simulated[nearest]
+        jackknife = Jackknife.of(self._variances, _log_ratio, expected[nearest], weights)
+        margin = jackknife.margin(NORMAL_QUANTILE * least_error)
         k = np.exp(np.interp([0, -margin, margin], log_ratios, np.log(KS)))
         ratios = np.exp(log_ratios[:, None] + [0, -margin, margin])
         table = pd.DataFrame(ratios, columns=["ratio", "low", "high"]).assign(k=KS)
         return Match(Estimate(*k.round(12).tolist()), table)
 
 
-def _expected_variances(pool: Simulations, group: Group, rng: np.random.Generator) -> np.ndarray:
-    """By k, of groups of this size once as many are trimmed. One long sample serves every k."""
-    shape = (KS[-1], math.ceil(_SIMULATED / group.size), group.size)
+def _simulated_variances(pool: Simulations, group: Group, rng: np.random.Generator) -> np.ndarray:
+    """By k and group, each as large as this one and trimmed alike. One sample serves every k."""
+    shape = (KS[-1], max(_SIMULATED // group.size, _FEWEST_GROUPS), group.size)
     outcomes = pool.outcomes.take(rng.integers(len(pool), size=shape))
     wins = (outcomes == 1).cumsum(0, dtype=np.int8)[KS - 1]
     decided = (outcomes != 0).cumsum(0, dtype=np.int8)[KS - 1]
@@ -63,7 +69,7 @@ def _expected_variances(pool: Simulations, group: Group, rng: np.random.Generato
     points = np.rint(100 * np.stack([win, draw], axis=-1))
     if group.points.shape[1] == 1:
         points = values_of(points)[..., None]
-    return np.asarray(values_of(kept(points, group.dropped)).var(-1).mean(-1))
+    return np.asarray(values_of(kept(points, group.dropped)).var(-1))
 
 
 def _log_ratio(variances: np.ndarray, expected: np.ndarray, weights: np.ndarray) -> np.ndarray:

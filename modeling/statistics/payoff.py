@@ -12,9 +12,9 @@ from modeling import Agent, IntuitiveGamer, Simulations
 from modeling.statistics.agreement import r2_difference, r2_over_games
 from modeling.statistics.contest import Contest
 from modeling.statistics.findings import ALL, PEOPLE, Findings
-from modeling.statistics.game_means import GameMeans
 from modeling.statistics.predictions import Predictions, self_play
 from modeling.statistics.raters import Rater
+from modeling.statistics.reliability import Reliability
 from modeling.statistics.resampling import (
     by_game,
     means_of,
@@ -76,7 +76,7 @@ def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
     """Each weight of the Intuitive Gamer from 0 to 2, scored as `payoff_fit` scores an agent."""
     groups = by_game(judgements, "payoff")
     found = Findings()
-    judged = GameMeans.of(judgements, "payoff")
+    judged = Reliability(judgements, "payoff", predictions.seed).judged
     found.notes += judged.notes()
     intact = IntuitiveGamer()
     of_intact = _payoffs(_pools(groups, intact, predictions))

@@ -14,10 +14,13 @@ from modeling.statistics.trimming import groups_of
 
 class Reliability:
     def __init__(self, judgements: pd.DataFrame, column: str, seed: int) -> None:
-        self.judged = GameMeans.of(judgements, column)
         rng = np.random.default_rng([seed, 2])
         groups = groups_of(judgements, column).values()
         self._noise = np.array([group.noise(rng) for group in groups])
+        as_kept = GameMeans.of(judgements, column)
+        apparent = np.sum(as_kept.errors**2)
+        inflation = np.nansum(self._noise) / apparent if apparent > 1e-18 else 1
+        self.judged = GameMeans(as_kept.values, as_kept.games, inflation)
 
     def by_game(self) -> pd.DataFrame:
         """Each game's mean, with a 95% interval over people."""
