@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from modeling.statistics.findings import Findings
+
 Cell = tuple[str, str]  # a value, and its interval
 # Formats, with the factor that a value is multiplied by first.
 Unit = tuple[str, float]
@@ -25,6 +27,11 @@ def cell(row: Any, unit: Unit) -> Cell:
 
 def in_words(row: Any, unit: Unit) -> str:
     return " ".join(cell(row, unit)).strip()
+
+
+def results_of(found: Findings) -> dict[tuple[str, str], Any]:
+    """Its rows, by agent and measure."""
+    return {(row.agent, row.measure): row for row in found.results.itertuples()}
 
 
 def listed(words: list[str]) -> str:

@@ -92,10 +92,14 @@ def misses(
 
 
 def times(seatings: pd.DataFrame, moves: pd.DataFrame) -> pd.DataFrame:
+    return _mean_by_seating(seatings, moves.assign(value=log_seconds(moves)))
+
+
+def log_seconds(moves: pd.DataFrame) -> pd.Series:
     """By the browser's clock, or else the server's, which for simulated players times a program."""
     by_server = moves.seconds.where(moves.played_by.str.startswith("human"))
     seconds = (moves.response_ms / 1000).fillna(by_server)
-    return _mean_by_seating(seatings, moves.assign(value=np.log(seconds.where(seconds > 0))))
+    return np.log(seconds.where(seconds > 0).astype(float))
 
 
 def _mean_by_seating(seatings: pd.DataFrame, observed: pd.DataFrame) -> pd.DataFrame:

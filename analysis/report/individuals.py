@@ -1,0 +1,174 @@
+"""The report's sections on how people differ in the Intuitive Gamer's parameters."""
+
+import math
+from collections.abc import Iterator
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
+
+from analysis.report.estimates import PERCENT, PLAIN, Unit, cell, grid, in_words, listed, results_of
+from analysis.report.figures import panels
+from analysis.report.legend import Legend
+from analysis.report.section import Drawing, Section
+from games.drawing import GRID
+from modeling.statistics.findings import ALL, Findings
+from modeling.statistics.individuals import AGENT, FOLDS
+
+_NATS: Unit = ("{:z.3f}", 1)
+_GAIN: Unit = ("{:+z.3f}", 1)
+_RELIABLE = 0.7  # the recovered values then share half their variance with the true ones
+_PARAMETERS = {
+    "w_centre": "Centre weight",
+    "w_connect": "Connect weight",
+    "w_block": "Block weight",
+    "lapse": "Lapse rate",
+}
+_COLUMNS = {
+    "group": ("Group", PLAIN),
+    "typical": ("Typical person", PLAIN),
+    "spread": ("Spread (log or logit)", PLAIN),
+    "recovery_r": ("Recovery: r", PLAIN),
+    "recovery_coverage": ("Recovery: intervals that cover", PERCENT),
+}
+_SCORES = {
+    "held_out_log_likelihood_group": ("The group's parameters", _NATS),
+    "held_out_log_likelihood_own": ("Each person's own", _NATS),
+    "held_out_gain": ("Gain", _GAIN),
+}
+
+
+def _headline(found: Findings, legend: Legend) -> str:
+    gain = results_of(found)[AGENT, "held_out_gain"]
+    if gain.low > 0:
+        verdict = "better than"
+    elif gain.high < 0:
+        verdict = "worse than"
+    else:
+        verdict = "neither clearly better nor worse than"
+    return (
+        f"A participant's own weights and lapse predict their held-out moves {verdict} the "
+        f"group's: the log-likelihood of a move changes by {in_words(gain, _GAIN)}."
+    )
+
+
+def _summarise(found: Findings, legend: Legend) -> Iterator[str]:
+    results = results_of(found)
+    yield _headline(found, legend)
+    group = [
+        f"a {words.lower()} of {in_words(results[AGENT, f'group_{name}'], PLAIN)}"
+        for name, words in _PARAMETERS.items()
+    ]
+    yield f"The group is fitted best by {listed(group)}. The paper's weights are all 1."
+    recovered = {
+        words.lower(): found.value(AGENT, f"recovery_r_{name}")
+        for name, words in _PARAMETERS.items()
+    }
+    correlations = [f"{r:z.2f} for the {words}" for words, r in recovered.items()]
+    yield (
+        f"With a median of {found.value(ALL, 'median_moves_a_person'):.0f} moves a person, the "
+        f"fitted and true values of simulated people correlate at {listed(correlations)}."
+    )
+    unreliable = [words for words, r in recovered.items() if r < _RELIABLE]
+    if unreliable:
+        yield f"That is too low to rank people by their {listed(unreliable)}."
+
+
+def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
+    results = results_of(found)
+    yield grid(
+        "The log-likelihood of a held-out move.",
+        (
+            (legend.name(AGENT), words, cell(results[AGENT, measure], unit))
+            for measure, (words, unit) in _SCORES.items()
+        ),
+    )
+    yield grid(
+        "The group has one set of parameters for all moves. The typical person is the median.",
+        (
+            (words, column, cell(results[AGENT, f"{measure}_{name}"], unit))
+            for name, words in _PARAMETERS.items()
+            for measure, (column, unit) in _COLUMNS.items()
+        ),
+    )
+
+
+def _by_parameter(figure: Figure, table: pd.DataFrame) -> Iterator[tuple[Any, pd.DataFrame]]:
+    axes = panels(figure, len(_PARAMETERS), 2.1, columns=4)
+    for index, (name, words) in enumerate(_PARAMETERS.items()):
+        axes[index].set_title(f"({ascii_lowercase[index]}) {words}", loc="left")
+        yield axes[index], table[table.parameter == name]
+
+
+def _label_log_scale(axis: Axis, least: float, most: float) -> None:
+    """Plain numbers, and few enough for a narrow panel."""
+    decades = math.log10(most / least)
+    steps = (1,) if decades > 2.2 else (1, 3) if decades > 1.4 else (1, 2, 5)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=5 if decades > 2.2 else 10))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _draw_people(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
+    colour = legend.colour(AGENT)
+    for axis, rows in _by_parameter(figure, table):
+        rows = rows.sort_values("value")
+        ranks = np.arange(1, len(rows) + 1)
+        width = min(1, 80 / len(rows))
+        axis.vlines(ranks, rows.low, rows.high, color=colour, alpha=0.35, linewidth=width)
+        axis.plot(ranks, rows.value, ".", color=colour, markersize=2 + 2 * width)
+        axis.set(yscale="log", xticks=[1, len(rows)])
+        _label_log_scale(axis.yaxis, rows.low.min(), rows.high.max())
+    figure.supxlabel(f"{legend.people}, in the order of each panel's estimate")
+    figure.supylabel("Estimate (log scale)")
+
+
+def _draw_recovery(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
+    for axis, rows in _by_parameter(figure, table):
+        both = rows[["true", "fitted"]].to_numpy()
+        limits = (both.min() / 1.2, both.max() * 1.2)
+        axis.plot(limits, limits, color=GRID, linewidth=0.6, zorder=0)
+        axis.scatter(rows.true, rows.fitted, s=6, alpha=0.5, color=legend.colour(AGENT), lw=0)
+        axis.set(xscale="log", yscale="log", xlim=limits, ylim=limits, aspect=1)
+        _label_log_scale(axis.xaxis, *limits)
+        _label_log_scale(axis.yaxis, *limits)
+    figure.supxlabel("A simulated person's true value (log scale)")
+    figure.supylabel("Fitted value")
+
+
+def _section(title: str) -> Section:
+    return Section(
+        title,
+        "Each person gets the Intuitive Gamer's three weights, and a lapse rate at which they "
+        "guess. The temperature only divides the weights, so it cannot be told apart from them and "
+        "stays at 1. People's log weights and logit lapses are taken to be normal and independent, "
+        "with a mean and spread that are fitted too (empirical Bayes, by importance sampling), "
+        "so somebody with few moves stays near the mean. The spread also holds differences between "
+        f"their games and opponents. Each person's games are dealt into {FOLDS} folds, or their "
+        "matches if they had one game, and each fold is scored by a fit without it. The recovery "
+        "check draws people from the fitted normal, has them move in the same positions, and fits "
+        "them again. It assumes the model, so it is a best case. The intervals of the gain and of "
+        "the group allow for people and pairs, and for games if there are five.",
+        {
+            "people": Drawing(_draw_people, "Each person's estimate, with its 95% interval."),
+            "recovery": Drawing(
+                _draw_recovery,
+                "The recovery check, with a dot for each simulated person. Dots on the line are "
+                "recovered exactly. A flat cloud means that the moves say little.",
+            ),
+        },
+        tabulated=False,
+        summarise=_summarise,
+        tabulate=_tabulate,
+        headline=_headline,
+    )
+
+
+SECTIONS = {
+    "individuals": _section("Individual differences"),
+    "individuals_against_model": _section("Individual differences, against a model"),
+}
