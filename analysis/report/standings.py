@@ -14,7 +14,7 @@ from analysis.report.estimates import Unit, in_words, listed
 from analysis.report.figures import WIDTH, panels
 from analysis.report.legend import Legend
 from games.drawing import GRID, INK
-from modeling.statistics.findings import ALL, Findings
+from modeling.statistics.findings import ALL, PEOPLE, Findings
 
 _MOST_NAMED = 130  # games on one axis
 
@@ -31,8 +31,16 @@ def count_of(found: Findings, measure: str, noun: str) -> str:
     return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
+def in_sentence(agent: str, legend: Legend) -> str:
+    """An agent's name, for the middle of a sentence."""
+    if agent != PEOPLE:
+        return legend.name(agent)
+    return "people" if legend.people == "People" else "simulated participants"
+
+
 def each_in_words(rows: Mapping[str, Any], legend: Legend, unit: Unit) -> str:
-    return listed([f"{in_words(row, unit)} for {legend.name(name)}" for name, row in rows.items()])
+    parts = [f"{in_words(row, unit)} for {in_sentence(name, legend)}" for name, row in rows.items()]
+    return listed(parts)
 
 
 def verdicts(found: Findings, measure: str, legend: Legend, unit: Unit, what: str) -> Iterator[str]:
@@ -40,7 +48,7 @@ def verdicts(found: Findings, measure: str, legend: Legend, unit: Unit, what: st
     for pair, row in rows_of(found, measure).items():
         if math.isnan(row.low):
             continue
-        first, second = map(legend.name, pair.split(" - ", 1))
+        first, second = (in_sentence(name, legend) for name in pair.split(" - ", 1))
         if row.low <= 0 <= row.high:
             claim = f"{first} and {second} cannot be told apart in {what}"
         else:
@@ -81,7 +89,7 @@ def standings(
             axis.set_xlim(limits)
         else:
             axis.axvline(0, color=GRID, linewidth=0.8, zorder=0)
-            axis.xaxis.set_major_locator(MaxNLocator(5))
+            axis.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5]))
 
 
 def by_game(

@@ -14,6 +14,7 @@ from analysis.report.section import Drawing, Papers, Section
 from analysis.report.standings import (
     count_of,
     each_in_words,
+    in_sentence,
     rows_of,
     standings,
     verdicts,
@@ -72,7 +73,10 @@ def scatter(figure: Figure, table: pd.DataFrame, legend: Legend, *, label: str) 
         key = []
         for rank, row in enumerate(worst.sort_values("predicted").itertuples()):
             letter = chr(ord("a") + rank)
-            offset = (7 * (rank - 1), -9 if row.truth > 0 else 9)  # apart, if the dots coincide
+            outwards = 1 if row.truth > row.predicted else -1  # most dots lie near the diagonal
+            if abs(row.truth) > 0.8:  # there is no room at the edge
+                outwards = -1 if row.truth > 0 else 1
+            offset = (7 * (rank - 1), 12 * outwards)  # apart, even if the dots coincide
             axis.annotate(letter, (row.predicted, row.truth), offset, **_POINTER)
             key.append(f"{letter}: {row.game}")
         axis.set(title=legend.name(agent), xlim=_LIMITS, ylim=_LIMITS, xlabel="Predicted payoff")
@@ -110,7 +114,7 @@ def _fits(found: Findings, legend: Legend, rows: dict[str, Any]) -> str:
     sentence = f"Across {games}, R² with the mean outcome is {each_in_words(rows, legend, PLAIN)}."
     for name, row in rows_of(found, "r").items():
         if name in rows and row.value < 0:
-            sentence += f" For {legend.name(name)}, the correlation is negative."
+            sentence += f" For {in_sentence(name, legend)}, the correlation is negative."
     return sentence
 
 

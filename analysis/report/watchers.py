@@ -42,7 +42,7 @@ def played(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
         axis.vlines(places, rows.low, rows.high, color=colour, linewidth=1.2)
         axis.plot(places, rows.value, legend.marker(agent), color=colour, markersize=5, label=name)
     axis.set_xticks(range(len(STAGES)), [stage.capitalize() for stage in STAGES])
-    axis.set(xlabel="Stage of the match", ylabel="Log-likelihood of the move played (nats)")
+    axis.set(xlabel="Stage of the match", ylabel="Move played: log-likelihood (nats)")
     figure.legend(loc="outside upper center", ncols=4 if len(groups) <= 4 else 3)
 
 

@@ -20,7 +20,7 @@ from modeling.statistics import admixture, clicks, moves, offers, truth, watched
 from modeling.statistics.data import Data, read_export
 from modeling.statistics.findings import PEOPLE, CannotEstimate, Findings
 
-RUNS = 400
+RUNS = 300
 SIZES = {
     "10 games, 20 pairs": Size(games=10, pairs=20, games_each=5),
     "121 games, 121 pairs": Size(games=121, pairs=121, games_each=4),
@@ -176,7 +176,7 @@ def run(size: Size, runs: int) -> Tally:
 
 
 def main() -> None:
-    """Large studies take longer, and get a share of the runs."""
+    """Large studies take longer, and get half as many runs."""
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else RUNS
     tallies = {
         name: run(size, runs // (1 if size.games < 50 else 2)) for name, size in SIZES.items()

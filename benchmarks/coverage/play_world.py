@@ -36,7 +36,7 @@ _LAPSED = 0.1
 _CLICKS = (3, 1, 1)  # a watcher's five clicks are three independent choices
 _HABIT = 0.3  # the share of watchers' choices that go to a board's two favourite cells
 _ACCEPTING = np.array([-4, 0.02, -0.02, 1])  # log odds: payoff, length, fun and a constant
-_SPREAD_OF_LOG_ODDS = 0.6  # between games, and between people
+_SPREAD_OF_LOG_ODDS = 0.6  # between games, and between pairs
 
 
 class Match(NamedTuple):

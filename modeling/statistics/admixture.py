@@ -27,7 +27,7 @@ def mixture_weights(choices: pd.DataFrame, chances: np.ndarray) -> list[Estimate
 
     `choices` is as for `mean_over_games`, and `chances` is by choice and agent.
     """
-    counts = weights_over_games(choices).to_numpy()
+    counts = weights_over_games(choices)
     weights = most_likely(chances, counts)
     # How each choice's log-likelihood grows as weight shifts from the last agent to another.
     slopes = (chances[:, :-1] - chances[:, -1:]) / (chances @ weights + TINY)[:, None]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from modeling.statistics.clustered import caveats, mean_over_games, weights_over_games
 from modeling.statistics.findings import ALL, PEOPLE, Findings
-from modeling.statistics.mixing import most_likely
+from modeling.statistics.mixing import TINY, most_likely
 from modeling.statistics.moves import (
     ALPHAS,
     DIFFERENCE,
@@ -35,13 +35,14 @@ def click_fit(boards: Sequence[Watched], agents: Sequence[str]) -> Findings:
     found.tabulate("gains", GAIN, DIFFERENCE)
 
     clicks, chances = clicks_in(boards)
-    counts = weights_over_games(clicks).to_numpy()
+    counts = weights_over_games(clicks)
     guess = np.concatenate([_guesses(watched) for watched in boards])
     distances = {}
     for index, agent in enumerate(agents):
         alpha, _ = most_likely(np.column_stack([chances[:, index], guess]), counts)
         by_board = [_distance_by_watcher(watched, index, alpha) for watched in boards]
-        distances[agent] = np.concatenate(by_board)
+        through_alpha = _pull_through_alpha(boards, index, alpha, weights_over_games(answers))
+        distances[agent] = np.concatenate(by_board) + through_alpha
     add_comparison(found, answers, distances, DISTANCE, "distance_difference")
     _add_noise_ceilings(found, boards, most_likely(chances, counts))
     found.tabulate("closeness", DISTANCE, "noise_ceiling")
@@ -80,6 +81,25 @@ def _distance_by_watcher(watched: Watched, agent: int, alpha: float) -> np.ndarr
     return np.asarray(distance + others * (without_each.mean() - without_each))
 
 
+def _pull_through_alpha(
+    boards: Sequence[Watched], agent: int, alpha: float, weights: np.ndarray
+) -> np.ndarray:
+    """How far each answer pulls the mean distance by shifting the fitted alpha. The mean is 0."""
+    parts = []
+    for watched in boards:
+        guess = 1 / len(watched.cells)
+        shift = watched.chances[:, agent] - guess  # of the model, as alpha grows
+        model = guess + alpha * shift
+        slopes = shift / (model + TINY)  # of a click's log-likelihood
+        shares = watched.shares
+        of_distance = np.full(len(shares), np.sign(model - shares.mean(0)) @ shift / 2)
+        parts.append([shares @ slopes, shares @ slopes**2, of_distance])
+    scores, information, of_distance = np.concatenate(parts, axis=1)
+    pull_on_alpha = scores / (np.average(information, weights=weights) + TINY)
+    pull = np.average(of_distance, weights=weights) * pull_on_alpha
+    return np.asarray(pull - np.average(pull, weights=weights))
+
+
 def _add_noise_ceilings(found: Findings, boards: Sequence[Watched], weights: np.ndarray) -> None:
     """What the true distributions would score: as they are, and smoothed as in the paper."""
     shares = [watched.shares for watched in boards]
@@ -105,10 +125,21 @@ def _add_played_moves(found: Findings, boards: Sequence[Watched], agents: Sequen
     for watched in boards:
         played = list(watched.cells).index(watched.board.played_cell)
         chances.append([watched.shares[:, played].mean(), *watched.chances[played]])
+    table["worst"] = log_likelihoods(np.zeros(len(boards)), empty_cells).mean(0)
     for agent, of_agent in zip([PEOPLE, *agents], np.transpose(chances), strict=True):
         scores = table.assign(value=log_likelihoods(of_agent, empty_cells).mean(0))
         for stage, measure in zip(STAGES, PLAYED, strict=True):
             if (table.stage == stage).any():
-                mean = mean_over_games(scores[table.stage == stage])
-                found.add_interval(agent, measure, mean.value, mean.low, mean.high)
+                found.add_interval(agent, measure, *_mean_score(scores[table.stage == stage]))
     found.tabulate("played", *PLAYED)
+
+
+def _mean_score(boards: pd.DataFrame) -> tuple[float, float, float]:
+    """With its interval, whose lower end allows for one more board with the worst score.
+
+    A move that nobody expected is rare and costs much, so a few boards often lack one. Their mean
+    is then too high, and their spread too small.
+    """
+    mean = mean_over_games(boards)
+    allowance = (mean.value - boards.worst.mean()) / (len(boards) + 1)
+    return mean.value, mean.low - allowance, min(mean.high, 0)

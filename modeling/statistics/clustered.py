@@ -37,6 +37,14 @@ class Estimate(NamedTuple):
 UNKNOWN = Estimate(math.nan)
 
 
+def _numbered(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's cluster, item and cell, as numbers from 0. A cell is a cluster in an item."""
+    clusters, _ = pd.factorize(table.cluster)
+    items, names = pd.factorize(table.item)
+    cells, _ = pd.factorize(clusters * len(names) + items)
+    return clusters, items, cells
+
+
 class Regression:
     """Weighted least squares, with errors from leaving out one cluster at a time.
 
@@ -46,14 +54,12 @@ class Regression:
 
     def __init__(self, table: pd.DataFrame, design: np.ndarray) -> None:
         self._fit = WLS(table.value.to_numpy(float), design, table.weight.to_numpy(float)).fit()
-        self._clusters = table.cluster.nunique()
-        self._items = table.item.nunique()
+        clusters, items, cells = _numbered(table)
+        self._clusters = clusters.max() + 1
+        self._items = items.max() + 1
         self._covariances: dict[str, np.ndarray] = {}
         if self._clusters < FEWEST_CLUSTERS or len(table) <= design.shape[1]:
             return
-        clusters = table.groupby("cluster").ngroup()
-        items = table.groupby("item").ngroup()
-        cells = table.groupby(["cluster", "item"]).ngroup()
         cell_count = cells.max() + 1
         # If one of the two lies within the other, the larger units already hold its variation.
         if self._items < FEWEST_ITEMS or cell_count == self._items:
@@ -66,11 +72,11 @@ class Regression:
             # There are too many cells to leave each one out.
             self._add_covariance("both", cells, "cluster")
 
-    def _add_covariance(self, name: str, groups: pd.Series, method: str) -> None:
+    def _add_covariance(self, name: str, groups: np.ndarray, method: str) -> None:
         try:
-            covariance = cov_cluster(self._fit, groups.to_numpy(), crv_type=method)
+            covariance = cov_cluster(self._fit, groups, crv_type=method)
         except ValueError:  # some coefficient rests on one group, which then cannot be left out
-            covariance = cov_cluster(self._fit, groups.to_numpy())
+            covariance = cov_cluster(self._fit, groups)
         self._covariances[name] = np.atleast_2d(covariance)
 
     def estimate(self, contrast: np.ndarray) -> Estimate:
@@ -106,14 +112,18 @@ def mean_over_games(table: pd.DataFrame) -> Estimate:
     that weighs the rows within their game.
     """
     weights = weights_over_games(table)
-    rows = table[["cluster", "item"]].assign(weight=weights, total=weights * table.value)
-    cells = rows.groupby(["cluster", "item"], as_index=False).sum()
-    return mean_of(cells.assign(value=cells.total / cells.weight))
+    clusters, items, cells = _numbered(table)
+    _, firsts = np.unique(cells, return_index=True)
+    totals = np.bincount(cells, weights)
+    means = np.bincount(cells, weights * table.value.to_numpy()) / totals
+    by_cell = {"cluster": clusters[firsts], "item": items[firsts], "weight": totals, "value": means}
+    return mean_of(pd.DataFrame(by_cell))
 
 
-def weights_over_games(table: pd.DataFrame) -> pd.Series:
-    counts = table["count"] if "count" in table else pd.Series(1.0, table.index)
-    return counts / counts.groupby(table.item).transform("sum")
+def weights_over_games(table: pd.DataFrame) -> np.ndarray:
+    counts = table["count"].to_numpy() if "count" in table else np.ones(len(table))
+    items, _ = pd.factorize(table.item)
+    return np.asarray(counts / np.bincount(items, counts)[items])
 
 
 def people_in(rows: pd.DataFrame) -> np.ndarray:

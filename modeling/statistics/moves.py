@@ -168,7 +168,3 @@ def _add_best_setting(found: Findings, agent: str, moves: pd.DataFrame) -> None:
     found.add(agent, "tuned_log_likelihood", grid.max())
     found.add(agent, "tuned_temperature", TEMPERATURES[temperature])
     found.add(agent, "tuned_alpha", ALPHAS[alpha])
-
-
-def add_gains(found: Findings, scored: dict[str, pd.DataFrame]) -> None:
-    """`move_fit` has added them."""

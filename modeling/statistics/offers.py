@@ -47,10 +47,6 @@ def with_cells(offers: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     return offers.merge(matches[["match", "cells"]], on="match")
 
 
-def answered(offers: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
-    return with_cells(offers[offers.fate.isin(_ANSWERED)], matches)
-
-
 def pools_for(offers: pd.DataFrame, agent: Agent) -> list[Games]:
     """For those of the offers that were answered, or that lapsed."""
     return [

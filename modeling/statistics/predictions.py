@@ -9,8 +9,6 @@ from modeling import Agent, Simulations, simulate
 from modeling.simulation import papers_pool_size
 from modeling.solver import REPORT_POSITIONS, solve_within
 
-SOLVER_SECONDS = 2
-
 
 class Games(NamedTuple):
     """A pool of simulations."""
