@@ -19,6 +19,7 @@ from games import InputError, format_code, parse_code
 from games.lists import read_game_list
 from modeling.mixtures import parse_mixture
 from tests.support.fieldwork import ids, on_prolific
+from tests.support.outside import MOVES_HEADER, RATINGS_HEADER, moves_of, read_moves, read_ratings
 from tests.support.people import Person
 from tests.support.players import begin, pair_up
 from tests.support.sheets import as_csv, as_xlsx
@@ -106,6 +107,14 @@ def test_game_lists(save, count):
         ["", "3", "3", "3", "no"],
     ]
     assert count_taken(lambda data: read_game_list(io.BytesIO(data), "list"), save(rows), count)
+
+
+@pytest.mark.once
+def test_outside_data(prepared):
+    moves = as_csv([MOVES_HEADER, *moves_of("a"), *moves_of("b", people=("id-two", "id-one"))])
+    assert count_taken(lambda data: read_moves(data).preview(), moves, 500)
+    ratings = as_csv([RATINGS_HEADER, ["a", "3x3, 3", 60, 80, ""], ["b", "4x9, 4", "", "", 35]])
+    assert count_taken(lambda data: read_ratings(data).preview(), ratings, 500)
 
 
 def test_demographics(study):

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -67,9 +68,9 @@ def _check(
 ) -> HttpResponse:
     """Other options make another upload, so a stale preview cannot be confirmed."""
     file = values.pop("file")
-    source = file or kept
-    content = file.read() if file else bytes(source.content)
-    upload = uploads.receive(importer, content, source.name, values, request.user)
+    if kept and not file:
+        file = ContentFile(bytes(kept.content), kept.name)
+    upload = uploads.receive(importer, file.read(), file.name, values, request.user)
     if kept:
         Upload.objects.filter(pk=kept.pk).not_taken().delete()
     return redirect(f"{request.path}?upload={upload.pk}")
