@@ -7,12 +7,14 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.export import archives
+        from analysis.power import jobs as power
         from analysis.raters import asking
         from analysis.report import making as reports
         from analysis.search import running
         from groundwork.jobs.queue import CAN_RUN_HERE, CHILDREN, COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
+        RUNNERS[power.JOB_KIND] = power.make_forecast
         RUNNERS[archives.JOB_KIND] = archives.make_export
         RUNNERS[running.JOB_KIND] = running.score_games
         RUNNERS[running.DRAW_KIND] = running.draw_games

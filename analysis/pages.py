@@ -4,11 +4,13 @@ from django.urls import path
 
 from analysis.export import pages as data
 from analysis.fieldwork import erasure, exclusions, monitor
+from analysis.power import pages as power
 from analysis.report import pages as reports
 from analysis.results import pages as results
 
 app_name = "analysis"
 urlpatterns = [
+    path("power/", power.power, name="power"),
     path("results/", results.results, name="results"),
     path("monitor/", monitor.monitor, name="monitor"),
     path("data/", data.data, name="data"),

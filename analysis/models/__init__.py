@@ -1,4 +1,5 @@
 from analysis.models.files import Export, ExportPiece, Report
+from analysis.models.forecasts import Forecast
 from analysis.models.raters import Prompt, RaterSample, Reply, StoredRater
 from analysis.models.searches import Candidate, Search
 
@@ -6,6 +7,7 @@ __all__ = [
     "Candidate",
     "Export",
     "ExportPiece",
+    "Forecast",
     "Prompt",
     "RaterSample",
     "Reply",

@@ -40,7 +40,7 @@ def _chances(figure: Figure, outlook: Outlook) -> None:
     axis.axhline(WANTED, color=INK, linewidth=0.6, linestyle="--")
     axis.yaxis.set_major_formatter(PercentFormatter(1))
     is_contrast = isinstance(outlook.aim, Contrast)
-    label = "Chance of finding it" if is_contrast else "Chance of telling the agents apart"
+    label = "Chance of finding it" if is_contrast else "Chance of telling apart"
     axis.set(ylim=(-0.03, 1.03), ylabel=label)
 
 

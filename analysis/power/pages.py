@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.html import format_html
 
 from analysis.models import Forecast
 from analysis.power.jobs import JOB_KIND, design_digest, queue_forecast
@@ -30,6 +31,8 @@ from groundwork.errors import InputError
 from groundwork.jobs.progress import with_progress, worth_showing
 from groundwork.numbers import FloatField, WholeNumberField
 
+_ABOUT_THE_RIVAL = "An agent. One that searches, such as expert, can take a minute. Empty for {}."
+
 
 class PowerForm(forms.Form):
     people = forms.CharField(
@@ -46,18 +49,13 @@ class PowerForm(forms.Form):
         empty_label="The model, which is optimistic",
         help_text="A study whose people are like yours, such as a pilot.",
     )
-    rival = forms.CharField(
-        label="Tell the Intuitive Gamer from",
-        required=False,
-        max_length=200,
-        help_text="An agent, such as expert. One that searches can take a minute the first time.",
-    )
+    rival = forms.CharField(label="Tell the Intuitive Gamer from", required=False, max_length=200)
     contrast = forms.ChoiceField(label="Contrast to find", required=False)
     size = FloatField(
         label="Its true size",
         required=False,
-        help_text="A payoff runs from -1 to 1, a slider from 0 to 100, and times differ by a "
-        "ratio. Empty for half a standard deviation.",
+        help_text="“A vs B” is A less B, or for a time A over B. A payoff runs from -1 to 1, and a "
+        "slider from 0 to 100. Empty for half a standard deviation.",
     )
     fee = FloatField(label="Recruiter's fee, in percent", required=False)
     runs = WholeNumberField(
@@ -68,16 +66,13 @@ class PowerForm(forms.Form):
     )
 
     def __init__(self, data: Any, study: Study, user: Any, last: Forecast | None) -> None:
-        initial = {
-            "rival": str(planned_rival(study)),
-            "contrast": planned_contrast(study),
-            "fee": f"{recruiter_of(study).fee_percent:g}",
-        }
+        initial = {}
         if last:
-            asked = {name: value for name, value in last.options.items() if value}
-            initial |= asked | {"people": " ".join(map(str, last.options["people"]))}
-            initial["pilot"] = last.pilot_id
+            people = " ".join(map(str, last.options["people"]))
+            initial = last.options | {"people": people, "pilot": last.pilot_id}
         super().__init__(data, initial=initial)
+        self.fields["rival"].help_text = format_html(_ABOUT_THE_RIVAL, planned_rival(study))
+        self.fields["fee"].help_text = f"Empty for {recruiter_of(study).fee_percent:g}."
         self.study = study
         with_data = Participant.objects.exclude(kind=Participant.Kind.PREVIEW).values("study")
         offer(self, "pilot", readable_studies(user).filter(pk__in=with_data).order_by("slug"))
@@ -119,7 +114,7 @@ def power(request: HttpRequest, study: Study) -> HttpResponse:
     forecasts = study.forecasts.exclude(pilot__in=hidden).select_related("pilot")
     form = PowerForm(request.POST or None, study, request.user, forecasts.first())
     if form.is_valid() and form.queue():
-        return redirect(request.path)
+        return redirect(f"{request.path}#progress")  # which on a phone is below the form
     jobs = worth_showing(study.jobs.filter(kind=JOB_KIND))
     return render_page(
         request,

@@ -49,10 +49,10 @@ def interval_of(aim: Aim, prospect: Prospect) -> tuple[float, float, float]:
 
 
 def general_notes(forecaster: Forecaster) -> list[str]:
-    arms = len(arms_of(forecaster.study))
+    arms = arms_of(forecaster.study)
     people = "People are those who complete"
     notes = [
-        f"{people}, in all {arms} arms together." if arms else f"{people}.",
+        f"{people}, in all arms together." if arms else f"{people}.",
         _about_cost(forecaster.cost),
         f"Each row is the mean of {forecaster.request.runs:,} simulated studies. The ± of a width "
         "and the range of a chance are the simulation's own error, at 95%. They do not cover "
@@ -147,10 +147,12 @@ class _Writer:
             yield f"With {people}, the chance of finding this difference is {prospect.chance:.0%}."
         else:
             value, low, high = map(self.number, interval_of(self.aim, prospect))
+            measure = "an R²" if isinstance(self.aim, JudgementFit) else "a log-likelihood over chance"
             place = "ahead of" if prospect.tested > 0 else "behind"
             yield (
-                f"With {people}, expect {value} for the Intuitive Gamer, with an interval from "
-                f"{low} to {high}. It is {self.number(abs(prospect.tested))} {place} "
+                f"With {people}, expect {measure} of {value} for the Intuitive Gamer, with an "
+                f"interval from {low} to {high}. "
+                f"It is {self.number(abs(prospect.tested))} {place} "
                 f"{self.rival}, and the chance of telling the two apart is {prospect.chance:.0%}."
             )
         yield self._enough_people()
@@ -198,7 +200,7 @@ class _Writer:
         elif people.width < games.width - error:
             verdict = "more people would help more than more games"
         else:
-            verdict = "more games and more people would do about the same"
+            verdict = "neither more games nor more people are clearly better"
         yield (
             f"To narrow the interval, {verdict}. "
             f"It is {self.number(now.width)} wide. With twice the people it "

@@ -25,7 +25,7 @@ def tabs_of(study: Study, user: Any) -> list[tuple[str, list[Link]]]:
             page("study", "Texts"),
             page("study", "Plan"),
         ],
-        "recruit": [page("study", "Recruit"), page("study", "Pay")],
+        "recruit": [page("analysis", "Power"), page("study", "Recruit"), page("study", "Pay")],
         "run": [page("analysis", "Monitor")],
         "analyse": [
             page("analysis", name) for name in ("Results", "Exclusions", "Reports", "Data")
