@@ -4,11 +4,14 @@ from analysis.report import (
     contrasts,
     cost,
     fitted,
+    individuals,
     judgements,
     learning,
     play,
     positions,
     sample,
+    scratchpad,
+    times,
     truth,
 )
 
@@ -21,6 +24,9 @@ SECTIONS = {
     **truth.SECTIONS,
     **play.SECTIONS,
     **fitted.SECTIONS,
+    **individuals.SECTIONS,
+    **times.SECTIONS,
+    **scratchpad.SECTIONS,
     **cost.SECTIONS,
 }
 # Whose headlines open a report, by how likely they are to be what a study was run for.

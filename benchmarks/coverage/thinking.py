@@ -5,7 +5,6 @@ Each run writes a made-up study as an export, with new people and new games, and
 
 import json
 import math
-import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,7 +31,6 @@ from modeling.statistics.scratchpad import scratchpad_fit, scratchpads_in
 from modeling.statistics.shrinkage import fit_group
 from modeling.statistics.times import times_fit
 
-RUNS = 200
 GAMES = [
     f"{rows}x{cols}, {k}{directions}"
     for rows, cols, k, directions in product(range(4, 9), range(4, 9), (3, 4), ("", " HV", " D"))
@@ -244,15 +242,14 @@ def _coverage(intervals: Sequence[tuple], truths: dict[str, float]) -> dict[str,
     return dict(true.between(table.low, table.high).groupby(table.measure, sort=False).mean())
 
 
-SCENARIOS = (Scenario(people=20, games=10), Scenario(people=60, games=60))
+RUNS = {Scenario(people=20, games=10): 150, Scenario(people=60, games=60): 60}
 
 
 def main() -> None:
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else RUNS
     truths = truths_of_play(spread=1)
-    for scenario in SCENARIOS:
+    for scenario, runs in RUNS.items():
         coverage = play_coverage(scenario, runs, truths) | scratchpad_coverage(scenario, runs)
-        print(f"{scenario.people} people, {scenario.games} games")
+        print(f"{scenario.people} people, {scenario.games} games, {runs} runs")
         for measure, share in coverage.items():
             print(f"| {measure} | {share:.1%} |", flush=True)
 

@@ -17,12 +17,15 @@ from modeling.statistics import (
     fitted,
     funness,
     heat_maps,
+    individuals,
     learning,
     moves,
     offers,
     payoff,
     positions,
     puzzles,
+    scratchpad,
+    times,
     truth,
     watchers,
 )
@@ -135,6 +138,7 @@ def needed_boards(data: Data) -> Iterator[Boards]:
     if len(data.model_moves):
         yield from moves.boards_before(data.model_moves, data.model_matches)
     yield from puzzles.boards_for(data.position_answers)
+    yield from scratchpad.boards_for(data)
     if len(data.suggestions):
         watched = data.stimuli[data.stimuli.board.isin(data.suggestions.board)]
         yield from map(watchers.board_of, watched.itertuples())
@@ -181,9 +185,9 @@ def _rows_behind(name: str, data: Data, done: Analyses) -> pd.DataFrame:
         return data.judgements[done.judged_in[name]]
     if base_name(name) in _NEVER_POOLED:
         return pd.DataFrame()
-    if name == "moves_against_model":
+    if name.endswith("_against_model"):
         return data.model_moves
-    if name in ("moves", "admixture", "draw_offers"):
+    if name in ("moves", "admixture", "draw_offers", "individuals", "times"):
         return data.moves
     if name in ("watchers", "watcher_admixture"):
         return data.suggestions
@@ -253,6 +257,10 @@ class _Suite:
         self.run_on_judgements(
             "simulations", "payoff", simulations, first_only=True, rounds="first"
         )
+        scratchpads = scratchpad.scratchpads_in(self.data)
+        self.run_by_block("scratchpad", scratchpads, self.scratchpad_fit)
+        if scratchpads.empty:
+            self.done.skipped["scratchpad"] = "No judgement was made with a scratchpad in use."
         self.run("optimal", self.against_values)
         self.run("real_play", self.against_matches)
         self.run_on_judgements("funness", "fun", self.funness_fit)
@@ -263,6 +271,11 @@ class _Suite:
             if isinstance(agent, HeldOutGamer):
                 self.run("fitted", partial(self.held_out_fit, agent))
         self.run("admixture", self.move_admixture)
+        self.run("individuals", self.individuals_fit)
+        self.run("times", self.times_fit)
+        if len(self.data.model_moves):
+            self.run("individuals_against_model", self.individuals_against_model)
+            self.run("times_against_model", self.times_against_model)
         self.run("watchers", self.watcher_fit)
         self.run("watcher_admixture", self.watcher_admixture)
         self.run("draw_offers", self.offer_fit)
@@ -312,11 +325,14 @@ class _Suite:
             if first_only:
                 break
 
+    @property
+    def played(self) -> pd.DataFrame:
+        what = "moves between participants" if len(self.data.model_moves) else "moves"
+        return _require(self.data.moves, what)
+
     @cached_property
     def scored(self) -> dict[str, pd.DataFrame]:
-        what = "moves between participants" if len(self.data.model_moves) else "moves"
-        played = _require(self.data.moves, what)
-        return moves.score_moves(played, self.data.matches, self.agents, self.predictions)
+        return moves.score_moves(self.played, self.data.matches, self.agents, self.predictions)
 
     @cached_property
     def scored_against_model(self) -> dict[str, pd.DataFrame]:
@@ -386,6 +402,23 @@ class _Suite:
 
     def move_admixture(self) -> Findings:
         return admixture.move_admixture(self.scored, self.seed)
+
+    def individuals_fit(self) -> Findings:
+        return individuals.individuals_fit(self.played, self.data.matches, self.seed)
+
+    def individuals_against_model(self) -> Findings:
+        played = self.data.model_moves
+        return individuals.individuals_fit(played, self.data.model_matches, self.seed)
+
+    def times_fit(self) -> Findings:
+        return times.times_fit(self.played, self.data.matches, self.scored)
+
+    def times_against_model(self) -> Findings:
+        scored = self.scored_against_model
+        return times.times_fit(self.data.model_moves, self.data.model_matches, scored)
+
+    def scratchpad_fit(self, part: AnalysisPart) -> Findings:
+        return scratchpad.scratchpad_fit(part.rows, self.agents, self.predictions)
 
     def watcher_fit(self) -> Findings:
         found = watchers.watcher_fit(self.watched, self.agent_names, self.seed)
