@@ -1,4 +1,4 @@
-"""Stored weights of the fitted agent, which every process finds by their hash."""
+"""Stored weights of the fitted and flexible agents, which every process finds by their hash."""
 
 import re
 from collections.abc import Iterable
@@ -19,13 +19,17 @@ def store_fit(weights: Weights, *, as_newest: bool) -> Fit:
     return fit
 
 
-def stored_weights(key: str) -> Weights | None:
+def stored_weights(key: str, kind: str) -> Weights | None:
+    """With no key, the newest of this kind of agent."""
     # Some commands need no database otherwise, and so have not set one up.
     if not key.isprintable() or Fit._meta.db_table not in connection.introspection.table_names():
         return None
     fits = Fit.objects.filter(key=key) if key else Fit.objects.exclude(fitted_at=None)
-    fit = fits.order_by("fitted_at").last()
-    return Weights.from_json(fit.weights, fit.key) if fit else None
+    for fit in fits.order_by("-fitted_at"):
+        weights = Weights.from_json(fit.weights, fit.key)
+        if key or weights.kind == kind:
+            return weights
+    return None
 
 
 def fits_named_in(specs: Iterable[str]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from modeling.agents.base import Agent, BadAgent, Evaluation
 from modeling.agents.expert import ExpertGamer
-from modeling.agents.fitted import FittedGamer, HeldOutGamer
+from modeling.agents.fitted import FittedGamer, FlexibleGamer, HeldOutFlexibleGamer, HeldOutGamer
 from modeling.agents.intuitive import Depth3Gamer, IntuitiveGamer
 from modeling.agents.mcts import MonteCarloGamer
 from modeling.agents.random import RandomGamer
@@ -15,6 +15,8 @@ __all__ = [
     "Evaluation",
     "ExpertGamer",
     "FittedGamer",
+    "FlexibleGamer",
+    "HeldOutFlexibleGamer",
     "HeldOutGamer",
     "IntuitiveGamer",
     "MonteCarloGamer",

@@ -9,7 +9,7 @@ from typing import Any
 from groundwork.errors import quoted
 from modeling.agents.base import Agent, BadAgent
 from modeling.agents.expert import ExpertGamer
-from modeling.agents.fitted import FittedGamer, find_weights
+from modeling.agents.fitted import FittedGamer, FlexibleGamer, find_weights
 from modeling.agents.intuitive import Depth3Gamer, IntuitiveGamer
 from modeling.agents.mcts import MonteCarloGamer
 from modeling.agents.random import RandomGamer
@@ -24,6 +24,7 @@ _KINDS: dict[str, type[Agent]] = {
         ExpertGamer,
         MonteCarloGamer,
         FittedGamer,
+        FlexibleGamer,
     )
 }
 _ALIASES = {
@@ -54,6 +55,7 @@ def _parse(spec: str) -> Agent:
     if alias:
         name, _, settings = f"{alias},{settings}".partition(":")
     kind = _KINDS.get(name) or _load(name)
+    is_fitted = kind in (FittedGamer, FlexibleGamer)
     defaults = {field.name: field.default for field in fields(kind)}
     parameters: dict[str, Any] = {}
     for setting in filter(str.strip, settings.split(",")):
@@ -63,12 +65,12 @@ def _parse(spec: str) -> Agent:
             raise BadAgent(f"Unknown parameter {quoted(key)}; {name} takes {', '.join(defaults)}.")
         if key in parameters:
             raise BadAgent(f"{key} is given twice.")
-        if kind is FittedGamer and key == "fit":
+        if is_fitted and key == "fit":
             parameters[key] = value
         else:
             parameters[key] = _number(key, value, whole=isinstance(defaults[key], int))
-    if kind is FittedGamer:
-        parameters["fit"] = find_weights(parameters.get("fit", ""))
+    if is_fitted:
+        parameters["fit"] = find_weights(parameters.get("fit", ""), kind.kind)
     return kind(**parameters)
 
 

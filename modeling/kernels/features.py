@@ -1,4 +1,4 @@
-"""What the fitted agent may notice about an empty cell. This file needs no compiler."""
+"""What the fitted agents may notice about an empty cell. This file needs no compiler."""
 
 # Each is asked for the mover, and again for the opponent as if they were to play there.
 _FOR_A_SIDE = {
@@ -25,3 +25,10 @@ FEATURES = {
     "beside": "It is directly beside, above or below one of the mover's pieces",
     "mirror": "It is opposite the opponent's last piece, through the centre",
 }
+# These are the same for every cell, so they matter only in the flexible agent's hidden layer.
+CONTEXT = {
+    "stage": "ln(1 + the pieces on the board)",
+    "size": "ln(the board's cells)",
+    "k": "ln(the mover's K)",
+}
+MAX_UNITS = 16  # in that layer

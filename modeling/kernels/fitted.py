@@ -1,4 +1,4 @@
-"""The features of features.py in their order, and the fitted agent's values."""
+"""The features of features.py in their order, and the values of `fitted` and `flexible`."""
 
 import math
 
@@ -14,12 +14,22 @@ from modeling.kernels.board import (
     side_to_move,
 )
 from modeling.kernels.compiler import Record, helper, large_kernel
-from modeling.kernels.features import FEATURES, SIDE_FEATURES
+from modeling.kernels.features import CONTEXT, FEATURES, MAX_UNITS, SIDE_FEATURES
 
 _COUNT, _A_SIDE = len(FEATURES), len(SIDE_FEATURES)
-# `cell` is room for one cell's features.
 POLICY = np.dtype(
-    [("weights", np.float64, _COUNT), ("lapse", np.float64), ("cell", np.float64, _COUNT)]
+    [
+        ("weights", np.float64, _COUNT),
+        ("lapse", np.float64),
+        ("cell", np.float64, _COUNT),  # scratch: one cell's features
+        # The hidden layer, which `fitted` does not have.
+        ("units", np.int64),
+        ("unit_weights", np.float64, (_COUNT + len(CONTEXT), MAX_UNITS)),
+        ("biases", np.float64, MAX_UNITS),
+        ("outputs", np.float64, MAX_UNITS),
+        ("from_context", np.float64, MAX_UNITS),  # scratch: the part of `sums` that cells share
+        ("sums", np.float64, MAX_UNITS),  # scratch: each unit's input
+    ]
 )
 
 
@@ -117,14 +127,51 @@ def describe_cells(game: Record, board: Record, cells: np.ndarray) -> None:
 
 
 @large_kernel
+def describe_context(game: Record, board: Record) -> tuple[float, float, float]:
+    stage = math.log(1 + board.moves)
+    size = math.log(board.moves + board.empty_count)
+    return stage, size, math.log(game.k[side_to_move(game, board)])
+
+
+@helper
+def _take_in_context(game: Record, board: Record, policy: Record) -> None:
+    for unit in range(MAX_UNITS):
+        policy.from_context[unit] = policy.biases[unit]
+    for at, value in enumerate(describe_context(game, board)):
+        for unit in range(MAX_UNITS):
+            policy.from_context[unit] += policy.unit_weights[_COUNT + at, unit] * value
+
+
+@large_kernel
+def _layer_value(policy: Record) -> float:
+    """What the hidden layer adds to the value of `policy.cell`."""
+    for unit in range(MAX_UNITS):
+        policy.sums[unit] = policy.from_context[unit]
+    for feature in range(_COUNT):
+        value = policy.cell[feature]
+        if value:  # most are 0
+            for unit in range(MAX_UNITS):  # a fixed count lets the compiler use vectors
+                policy.sums[unit] += policy.unit_weights[feature, unit] * value
+    total = 0.0
+    for unit in range(policy.units):
+        tanh = 1 - 2 / (1 + math.exp(2 * policy.sums[unit]))  # quicker than math.tanh
+        total += policy.outputs[unit] * tanh
+    return total
+
+
+@large_kernel
 def score_values(game: Record, board: Record, policy: Record, scores: np.ndarray) -> None:
     """The log of each slot's probability, lapses included."""
     count, best, total = board.empty_count, -math.inf, 0.0
+    if policy.units:
+        _take_in_context(game, board, policy)
     for slot in range(count):
         _describe(game, board, board.empty[slot] + 0, policy.cell)
         scores[slot] = 0
         for feature in range(_COUNT):
             scores[slot] += policy.weights[feature] * policy.cell[feature]
+        if policy.units:
+            scores[slot] += _layer_value(policy)
         best = max(best, scores[slot])
     for slot in range(count):
         scores[slot] = math.exp(scores[slot] - best)

@@ -1,5 +1,7 @@
 from django.db import models
 
+from modeling.agents.fitted import Weights
+
 
 class Pool(models.Model):
     """A stream of simulations. It knows nothing of studies, so they all share it."""
@@ -99,12 +101,12 @@ class MoveProof(models.Model):
 
 
 class Fit(models.Model):
-    """The weights of the fitted agent. They never change, since predictions name them by hash."""
+    """The weights of `fitted` or `flexible`. They never change, as predictions name their hash."""
 
     key = models.CharField(max_length=64, unique=True)
     weights = models.JSONField()
-    # `fitted` alone means the newest. One that is imported, or of simulated moves, has no time.
+    # A name alone means its newest fit. One that is imported, or of simulated moves, has no time.
     fitted_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
-        return f"fitted:fit={self.key}"
+        return f"{Weights.from_json(self.weights).kind}:fit={self.key}"

@@ -1,31 +1,42 @@
-"""The fitted agent, scored only on games that were left out of its fit."""
+"""Fitting without each fold of the games, and the section on the fitted agent."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from games import parse_code
-from modeling.agents.fitted import MEANINGS, HeldOutGamer
+from modeling.agents.fitted import HELD_OUT, MEANINGS, FlexibleGamer, HeldOutGamer, Weights
 from modeling.fitting import Choices, fit_weights, read_choices
+from modeling.networks import fit_flexible
+from modeling.statistics import held_out
 from modeling.statistics import moves as move_analysis
 from modeling.statistics.data import Data
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
 from modeling.statistics.resampling import paired_test
 
 FOLDS = 5
-_REPLICATES = 1000
 
 
 def choices_in(data: Data, against: str = "people") -> dict[str, Choices]:
     """By game, of the moves against "people", against a "model", or "both"."""
-    kinds = {"people": (data.moves, data.matches), "model": (data.model_moves, data.model_matches)}
     by_game = defaultdict(list)
-    for opponent, (moves, matches) in kinds.items():
+    for opponent in ("people", "model"):
+        moves, matches = play_against(opponent, data)
         if against in (opponent, "both") and len(moves):
             for boards in move_analysis.boards_before(moves, matches):
                 by_game[boards.game].append((boards.cells, boards.pieces))
     return {game: read_choices(game, by_game[game]) for game in sorted(by_game)}
+
+
+def play_against(opponent: str, data: Data) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The moves against "people" or a "model", and their matches."""
+    if opponent == "people":
+        return data.moves, data.matches
+    return data.model_moves, data.model_matches
 
 
 def usual_opponent(data: Data) -> str:
@@ -33,84 +44,74 @@ def usual_opponent(data: Data) -> str:
     return "model" if data.moves.empty and len(data.model_moves) else "people"
 
 
-def cross_fit(data: Data, seed: int) -> HeldOutGamer:
-    """Deal the games into folds, and choose features, weights and lapse without each fold."""
-    choices = choices_in(data, usual_opponent(data))
+def cross_fit(data: Data, seed: int, kind: str = HeldOutGamer.kind) -> HeldOutGamer:
+    """`kind` is "fitted" or "flexible". With one seed, both get the same folds."""
+    return fit_in_folds(choices_in(data, usual_opponent(data)), seed, kind)
+
+
+def fit_in_folds(choices: Mapping[str, Choices], seed: int, kind: str) -> HeldOutGamer:
+    """Deal the games into folds, and make every choice of the fit without each fold."""
     if len(choices) < FOLDS:
         raise CannotEstimate(
-            f"Scoring fitted on held-out games needs moves in {FOLDS} games, not {len(choices)}. "
-            "To use a stored fit as it is, name it as in fitted:fit=HASH."
+            f"Scoring {kind} on held-out games needs moves in {FOLDS} games, not {len(choices)}. "
+            f"To use a stored fit as it is, name it as in {kind}:fit=HASH."
         )
+    fit: Callable[[Mapping[str, Choices]], Weights] = fit_weights
+    if kind == FlexibleGamer.kind:
+        fit = partial(fit_flexible, seed=seed)
     games = np.random.default_rng(seed).permutation(list(choices)).tolist()
     games.sort(key=lambda game: parse_code(game).misere)  # to spread the few misère games
     folds = [frozenset(games[fold::FOLDS]) for fold in range(FOLDS)]
     fits = []
     for fold in folds:
         others = {game: moves for game, moves in choices.items() if game not in fold}
-        fits.append(fit_weights(others))
-    return HeldOutGamer(fit_weights(choices), tuple(zip(folds, fits, strict=True)))
+        fits.append(fit(others))
+    return replace(HELD_OUT[kind], fit=fit(choices), folds=tuple(zip(folds, fits, strict=True)))
 
 
-def held_out_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame], seed: int) -> Findings:
+def held_out_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame]) -> Findings:
     """`scored` is from `score_moves`, for this agent and the Intuitive Gamer."""
     moves = scored[str(agent)]
-    fold_of_game = {}
-    for number, (games, _) in enumerate(agent.folds, 1):
-        fold_of_game.update(dict.fromkeys(games, number))
-    folds = moves.game.map(fold_of_game)
+    folds = held_out.folds_of(agent, moves)
     scores = pd.DataFrame(
         {
-            "intuitive": _tuned_on_other_folds(scored["intuitive"], folds.to_numpy()),
-            str(agent): np.log(moves.p_at_1),
+            "intuitive": _with_one_setting(scored["intuitive"], folds),
+            "fitted": np.log(moves.p_at_1),
             "random": -np.log(moves.empty_cells),
         }
     )
-    is_misere = moves.game.map(lambda game: parse_code(game).misere)
-    by_game = scores.groupby(moves.game)
-    totals = by_game.sum()
-    means = by_game.mean()
-    counts = by_game.size().to_numpy()
-    drawn = np.random.default_rng(seed).integers(len(counts), size=(_REPLICATES, len(counts)))
+    rival = pd.Series(held_out.like_for_like(scored["intuitive"], folds))
     found = Findings()
-
-    def add_per_move(name: str, measure: str, total_by_game: pd.Series) -> None:
-        """The mean over all moves, with an interval that resamples games."""
-        replicates = total_by_game.to_numpy()[drawn].sum(1) / counts[drawn].sum(1)
-        found.add(name, measure, total_by_game.sum() / len(moves), replicates)
-
+    held_out.add_by_family(found, "intuitive", "like_for_like_log_likelihood", moves, rival)
+    gains = scores.fitted - rival
+    held_out.add_by_family(found, agent, "like_for_like_gain", moves, gains)
+    found.add(agent, "like_for_like_games_won", (gains.groupby(moves.game).mean() > 1e-9).sum())
     for name in scores:
-        add_per_move(name, "held_out_log_likelihood", totals[name])
-        for family, among in (("usual", ~is_misere), ("misere", is_misere)):
-            if among.any():
-                found.add(name, f"held_out_log_likelihood_{family}", scores[name][among].mean())
-    add_per_move(str(agent), "gain_over_intuitive", totals[str(agent)] - totals.intuitive)
-    found.add(agent, "games_won", (means[str(agent)] > means.intuitive).sum())
-    _, p_value = paired_test(means[str(agent)].to_numpy(), means.intuitive.to_numpy())
+        held_out.add_by_family(found, name, "held_out_log_likelihood", moves, scores[name])
+    gain = held_out.per_move(moves, scores.fitted - scores.intuitive)
+    held_out.add_estimate(found, agent, "gain_over_intuitive", gain)
+    means = scores.groupby(moves.game).mean()
+    found.add(agent, "games_won", (means.fitted > means.intuitive).sum())
+    _, p_value = paired_test(means.fitted.to_numpy(), means.intuitive.to_numpy())
     found.add(agent, "p_by_game", p_value)
-    for family, words in (("usual", "that are not misère"), ("misere", "that are misère")):
-        if any(not getattr(weights, family).weights for _, weights in agent.folds):
-            found.notes.append(
-                f"Without some fold there are too few moves in games {words} for any feature. "
-                "Fitted then plays such games at random, here and in the other sections."
-            )
+    found.notes += held_out.notes_on_random_play(agent)
     found.add(ALL, "moves", len(moves))
-    found.add(ALL, "games", len(counts))
+    found.add(ALL, "games", len(means))
+    alike = pd.DataFrame({"intuitive": rival, "fitted": scores.fitted})
+    found.tables["gains"] = held_out.gains_by_game(moves, alike.sub(scores.random, axis=0))
     found.tables["likelihoods"] = means.reset_index()
-    found.tables["folds"] = folds.groupby(moves.game).first().rename("fold").reset_index()
+    found.tables["folds"] = moves.assign(fold=folds).groupby("game").fold.first().reset_index()
     found.tables["weights"] = _weights_of(agent)
     return found
 
 
-def _tuned_on_other_folds(moves: pd.DataFrame, folds: np.ndarray) -> np.ndarray:
-    """Each move's score, at the alpha and temperature that are best outside its fold."""
+def _with_one_setting(moves: pd.DataFrame, folds: np.ndarray) -> np.ndarray:
+    """Each move's score, at one of the paper's alphas and temperatures for all kinds of game."""
     by_temperature = [
         move_analysis.log_likelihoods(moves[column], moves.empty_cells)
         for column in move_analysis.TEMPERED
     ]
-    grid = np.concatenate(by_temperature)  # a row for each temperature and alpha
-    best_setting = {fold: grid[:, folds != fold].sum(1).argmax() for fold in set(folds)}
-    settings = [best_setting[fold] for fold in folds]
-    return np.asarray(grid[settings, np.arange(len(folds))])
+    return held_out.best_on_other_folds(np.concatenate(by_temperature), folds)
 
 
 def _weights_of(agent: HeldOutGamer) -> pd.DataFrame:

@@ -9,12 +9,14 @@ import pandas as pd
 
 from games.display import paragraph, table
 from modeling import Agent, Depth3Gamer, ExpertGamer, HeldOutGamer, IntuitiveGamer, RandomGamer
-from modeling.agents import FittedGamer
+from modeling.agents import FittedGamer, FlexibleGamer
+from modeling.agents.fitted import HELD_OUT
 from modeling.funness import FEWEST_GAMES
 from modeling.statistics import (
     admixture,
     contrasts,
     fitted,
+    flexible,
     funness,
     heat_maps,
     individuals,
@@ -161,14 +163,14 @@ def analyse(
     rivals = rivals or [parse_rival(spec) for spec in data.plan.agents]
     as_named = [str(agent) for agent in rivals]
     rivals = [
-        _fitted(data, predictions.seed, done) if agent == HeldOutGamer() else agent
-        for agent in rivals
+        _fitted(agent.kind, data, predictions.seed, done) if agent in HELD_OUT.values() else agent
+        for agent in dict.fromkeys(rivals)
     ]
     done.notes += [
         f"{agent} is a stored fit, which may have seen these very games. For held-out scores, "
-        "analyse a play study with the agent fitted."
+        f"analyse a play study with the agent {agent.kind}."
         for agent in rivals
-        if type(agent) is FittedGamer
+        if type(agent) in (FittedGamer, FlexibleGamer)
     ]
     done.agents = [str(agent) for agent in line_up(rivals)[1]]
     done.notes += notes_on_blocks(data)
@@ -204,12 +206,12 @@ def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
     return {}
 
 
-def _fitted(data: Data, seed: int, done: Analyses) -> Agent:
+def _fitted(kind: str, data: Data, seed: int, done: Analyses) -> Agent:
     """If no fit is possible, the Intuitive Gamer, which adds nothing to the line-up."""
     try:
-        return fitted.cross_fit(data, seed)
+        return fitted.cross_fit(data, seed, kind)
     except CannotEstimate as reason:
-        done.skipped["fitted"] = str(reason)
+        done.skipped[kind] = str(reason)
         return IntuitiveGamer()
 
 
@@ -269,7 +271,7 @@ class _Suite:
             self.run("moves_against_model", self.move_fit_against_model)
         for agent in self.agents:
             if isinstance(agent, HeldOutGamer):
-                self.run("fitted", partial(self.held_out_fit, agent))
+                self.run(agent.kind, partial(self.held_out_fit, agent))
         self.run("admixture", self.move_admixture)
         self.run("individuals", self.individuals_fit)
         self.run("times", self.times_fit)
@@ -383,10 +385,14 @@ class _Suite:
         return found
 
     def held_out_fit(self, agent: HeldOutGamer) -> Findings:
-        if fitted.usual_opponent(self.data) == "people":
-            return fitted.held_out_fit(agent, self.scored, self.seed)
-        found = fitted.held_out_fit(agent, self.scored_against_model, self.seed)
-        found.subject = "moves against a model"
+        against_model = fitted.usual_opponent(self.data) == "model"
+        scored = self.scored_against_model if against_model else self.scored
+        if isinstance(agent, FlexibleGamer):
+            found = flexible.flexible_fit(agent, scored, self.data)
+        else:
+            found = fitted.held_out_fit(agent, scored)
+        if against_model:
+            found.subject = "moves against a model"
         return found
 
     def learning_fit(self, part: AnalysisPart) -> Findings:

@@ -181,7 +181,7 @@ def results_of(data, predictions):
     findings = analyse(data, predictions).findings
     player = fitted.cross_fit(data, seed=0)
     scored = moves.score_moves(data.moves, data.matches, [INTUITIVE, player], predictions)
-    findings["fitted"] = fitted.held_out_fit(player, scored, seed=0)
+    findings["fitted"] = fitted.held_out_fit(player, scored)
     rated = data.judgements["rating"]
     findings["fitted_payoff"] = payoff.payoff_fit(rated, [player], predictions)
     findings["fitted_funness"] = funness.funness_fit(rated, [INTUITIVE, player], predictions)

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 
 from games import InputError, Position, parse_code
 from modeling import RandomGamer, check_model, parse_agent, simulate
+from modeling.agents.fitted import HELD_OUT
 from modeling.agents.specs import agent_names
-from tests.support.games import EAGER, any_rules, whole_games
+from tests.support.games import EAGER, LAYERED, any_rules, whole_games
 from tests.support.installation import ROOT
 
 PAGE = (ROOT / "docs/models.md").read_text()
@@ -18,8 +19,9 @@ EXAMPLE = re.search(r"```python\n(# my_agents.py.*?)```", PAGE, re.S)[1]
 QUICK = {"expert": "expert:iterations=30", "mcts": "mcts:iterations=100"}
 exec(EXAMPLE)  # defines Neighbourly
 AGENTS = [
-    *(parse_agent(QUICK.get(name, name)) for name in agent_names() if name != "fitted"),
+    *(parse_agent(QUICK.get(name, name)) for name in agent_names() if name not in HELD_OUT),
     EAGER,
+    LAYERED,
     parse_agent("depth3:partial=1"),
     globals()["Neighbourly"](),
 ]
@@ -70,7 +72,7 @@ def test_it_plays_either_seat_and_has_one_name(agent):
     first = simulate(rules, agent, opponent=random, n=60).payoff
     second = simulate(rules, random, opponent=agent, n=60).payoff
     assert (first > second + 0.3) == (agent.kind != "random")
-    if agent.kind not in ("neighbourly", "fitted"):  # which are installed, or stored
+    if agent.kind not in ("neighbourly", *HELD_OUT):  # which are installed, or stored
         assert parse_agent(str(agent)) == pickle.loads(pickle.dumps(agent)) == agent
 
 

@@ -3,15 +3,28 @@
 import csv
 from pathlib import Path
 
+import numpy as np
 from hypothesis import strategies as st
 
 from games import Directions, Player, Position, Rules
-from modeling.agents.fitted import FittedGamer, Weights
+from modeling.agents.fitted import FittedGamer, FlexibleGamer, Policy, Weights
+from modeling.agents.layer import INPUTS, Layer, Unit
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 _USUAL = {"own_run": 1.0, "own_line": 5.0, "other_line": 3.0, "other_near_last": 2.0, "lapse": 0.1}
 _MISERE = {"own_line": -4.0, "corner": 1.5, "lapse": 0.1}
 EAGER = FittedGamer(Weights.from_json({"usual": _USUAL, "misere": _MISERE}))
+
+
+def _with_a_layer(policy, units):
+    drawn = np.random.default_rng(units).normal(0, 0.4, (units, len(INPUTS) + 2)).round(4).tolist()
+    layer = Layer(tuple(Unit(tuple(row[2:]), *row[:2]) for row in drawn), 1.0)
+    return Policy(policy.weights, policy.lapse, layer)
+
+
+LAYERED = FlexibleGamer(
+    Weights(_with_a_layer(EAGER.fit.usual, 16), _with_a_layer(EAGER.fit.misere, 3))
+)
 
 
 def reference_rows(name):
