@@ -12,7 +12,7 @@ _SPELLING = re.compile(r"[a-z0-9]([a-z0-9._:/@()+-]| (?![+-]))*")
 _WORDS_FOR_PEOPLE = ("people", "humans", "participants", "simulated")
 # What else a report has in an agent's place, and its words for the agents.
 _TAKEN = (
-    *("all", "human", "flexible", "chance", "played", "move played", "solver", "perfect play"),
+    *("all", "human", "chance", "played", "move played", "solver", "perfect play"),
     *("traits", "seven traits", "novelty", "size and novelty", "no center"),
     *("intuitive gamer", "intuitive partial", "depth 3 partial", "expert gamer", "random gamer"),
 )

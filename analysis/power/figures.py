@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -56,7 +57,7 @@ def _by_people(figure: Figure, outlook: Outlook, figures: _Figures) -> Axes:
     figure.set_size_inches(3.2, 2.6)
     axis = figure.subplots()
 
-    def add(prospects: list[Prospect], shift: float, **style: str) -> None:
+    def add(prospects: list[Prospect], shift: float, **style: Any) -> None:
         shown = [prospect for prospect in prospects if prospect.has_interval]
         value, low, high = np.transpose(list(map(figures, shown)))
         people = [shift * prospect.people for prospect in shown]

@@ -79,7 +79,9 @@ class Forecaster:
         planned = self._rounded(self.places) if self.places else 0
         self.reference = planned if planned in self.sizes else self.sizes[len(self.sizes) // 2]
         self.predictions = StoringPredictions(self.plan.seed)
-        self.pilot = pilot and PilotAnswers(self.blueprint, pilot, self.rival, self.predictions)
+        self.pilot: PilotAnswers | None = None
+        if pilot:
+            self.pilot = PilotAnswers(self.blueprint, pilot, self.rival, self.predictions)
         self.model = ModelAnswers(
             self.blueprint, self.truth, self.rival, self.predictions, require_active
         )

@@ -147,7 +147,9 @@ class _Writer:
             yield f"With {people}, the chance of finding this difference is {prospect.chance:.0%}."
         else:
             value, low, high = map(self.number, interval_of(self.aim, prospect))
-            measure = "an R²" if isinstance(self.aim, JudgementFit) else "a log-likelihood over chance"
+            measure = (
+                "an R²" if isinstance(self.aim, JudgementFit) else "a log-likelihood over chance"
+            )
             place = "ahead of" if prospect.tested > 0 else "behind"
             yield (
                 f"With {people}, expect {measure} of {value} for the Intuitive Gamer, with an "

@@ -24,26 +24,6 @@ def panels(figure: Figure, count: int, height: float, columns: int = 3, **shared
     return axes[:count]
 
 
-def scatter(
-    figure: Figure, table: pd.DataFrame, legend: Legend, *, x: str, y: str, labels: tuple[str, str]
-) -> None:
-    """A dot a game, and a panel an agent."""
-    groups = list(table.groupby("agent", sort=False))
-    columns = 4 if len(groups) == 4 else 3
-    axes = panels(figure, len(groups), 7.4 / columns, columns)
-    limits = (-1.08, 1.08)
-    ticks = [-1, 0, 1]
-    for index, (agent, games) in enumerate(groups):
-        axis = axes[index]
-        axis.axline((0, 0), slope=1, color=GRID, linewidth=0.6, zorder=0)
-        axis.scatter(games[x], games[y], s=12, alpha=0.55, color=legend.colour(agent), linewidth=0)
-        axis.set(
-            title=legend.name(agent), xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, aspect=1
-        )
-    figure.supxlabel(labels[0])
-    figure.supylabel(labels[1].format(people=legend.name("people").lower()))
-
-
 def bars(figure: Figure, table: pd.DataFrame, legend: Legend, *, label: str) -> None:
     """People's own row is the reference, drawn across the others."""
     agents = table[table.agent != "people"]
@@ -61,17 +41,6 @@ def bars(figure: Figure, table: pd.DataFrame, legend: Legend, *, label: str) -> 
         figure.legend(loc="outside upper right")
     axis.set(xlabel=label, xlim=(0, 1))
     axis.invert_yaxis()
-
-
-def likelihoods(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
-    table = table.set_index("game").sort_values("intuitive")
-    (axis,) = panels(figure, 1, 1 + 0.14 * len(table))
-    for agent in table:
-        style = {"marker": legend.marker(agent), "color": legend.colour(agent)}
-        axis.plot(table[agent], table.index, linestyle="", label=legend.name(agent), **style)
-    axis.set(xlabel="Log-likelihood of a move", ylim=(-1, len(table)))
-    axis.grid(axis="y", linewidth=0.3)
-    figure.legend(loc="outside upper center", ncols=3)
 
 
 def heat_maps(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:

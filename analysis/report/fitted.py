@@ -22,8 +22,8 @@ _FAMILIES = {"": "All games", "_usual": "Not misère", "_misere": "Misère"}
 _HELD_OUT = "held_out_log_likelihood"
 _INTERVALS = (
     "Intervals allow for other players and other games, by leaving out one at a time, and take the "
-    f"fits as given. For fewer than {FEWEST_ITEMS} games, as often in misère, they hold for those games "
-    "alone."
+    f"fits as given. For fewer than {FEWEST_ITEMS} games, as often in misère, they hold for those "
+    "games alone."
 )
 
 Rows = Mapping[tuple[str, str], Any]
@@ -169,6 +169,15 @@ def _flexible_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]
     yield _by_family("The gain over chance, in log-likelihood a move.", lines, rows)
 
 
+def _points_of(agent: str, legend: Legend) -> dict[str, Any]:
+    return {
+        "color": legend.colour(agent),
+        "marker": legend.marker(agent),
+        "linestyle": "",
+        "label": legend.name(agent),
+    }
+
+
 def draw_gains(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     """A row for each game, in the order of the first agent's gain."""
     agents = list(table.agent.unique())
@@ -179,8 +188,7 @@ def draw_gains(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     for index, agent in enumerate(agents):
         rows = table[table.agent == agent].set_index("game").loc[games]
         shift = 0.6 * ((len(agents) - 1) / 2 - index) / len(agents)
-        style = {"color": legend.colour(agent), "marker": legend.marker(agent), "linestyle": ""}
-        axis.errorbar(rows.gain, places + shift, xerr=rows.error, label=legend.name(agent), **style)
+        axis.errorbar(rows.gain, places + shift, xerr=rows.error, **_points_of(agent, legend))
     for place in places[::2]:
         axis.axhspan(place - 0.5, place + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
     axis.axvline(0, color=legend.colour("chance"), linewidth=0.6, zorder=1)
@@ -212,9 +220,8 @@ def draw_habits(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     axis = figure.subplots()
     axis.hlines(places, people.low, people.high, color=legend.colour(PEOPLE))
     for shift, agent in ((0, PEOPLE), (0.2, "flexible"), (-0.2, "chance")):
-        style = {"color": legend.colour(agent), "marker": legend.marker(agent), "markersize": 5}
         values = table.value[table.agent == agent]
-        axis.plot(values, places + shift, linestyle="", label=legend.name(agent), **style)
+        axis.plot(values, places + shift, markersize=5, **_points_of(agent, legend))
     for place in places[::2]:
         axis.axhspan(place - 0.5, place + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
     labels = [f"{row.habit} ({row.moves:,} moves)" for row in people.itertuples()]

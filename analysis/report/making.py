@@ -136,7 +136,7 @@ def queue_missing(data: "Data", options: Options) -> list[Job]:
 def write_files(data: "Data", options: Options, folder: Path) -> None:
     from analysis.report.writing import write_report
     from modeling.solver import REPORT_POSITIONS
-    from modeling.statistics.suite import line_up
+    from modeling.statistics.needs import line_up
 
     rivals = options.rivals_for(data)
     analyses, rendered = _analyse(data, rivals, options.find_raters(), options.seed)
@@ -164,7 +164,8 @@ def _analyse(
     from analysis.report.easel import open_easel
     from analysis.report.predictions import StoredPredictions
     from analysis.report.writing import legend_for, sketches_of
-    from modeling.statistics.suite import all_games, analyse, line_up
+    from modeling.statistics.needs import all_games, line_up
+    from modeling.statistics.suite import analyse
 
     predictions = StoredPredictions(seed)
     if settings.THREADS == 1 or len(all_games(data)) < GAMES_FOR_AN_EASEL:

@@ -65,14 +65,14 @@ class ReportForm(forms.Form):
 
     def __init__(self, study: Study, *args: Any) -> None:
         plan = plan_in(study.plan)
-        initial = {
+        super().__init__(*args)
+        self.initial = {
             "others": Study.objects.filter(slug__in=plan.together_with),
             "agents": "\n".join(plan.agents),
             "raters": StoredRater.objects.filter(name__in=planned_raters([study])),
             "seed": plan.seed,
             "outliers": plan.outliers,
         }
-        super().__init__(*args, initial=initial)
         self.study = study
 
     def clean_agents(self) -> list[str]:

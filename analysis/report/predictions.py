@@ -11,7 +11,7 @@ from groundwork.jobs.queue import draft_job, start_job
 from modeling import Agent, HeldOutGamer, RandomGamer, Simulations, distributions, pools, proofs
 from modeling.models import Pool
 from modeling.solver import REPORT_POSITIONS
-from modeling.statistics import suite
+from modeling.statistics import needs
 from modeling.statistics.data import Data
 from modeling.statistics.predictions import Boards, Games, Predictions, View
 
@@ -60,7 +60,7 @@ class StoredPredictions(Predictions):
         return {game: value for game, value in values.items() if value is not None}
 
     def queue_missing(self, data: Data, rivals: Sequence[Agent]) -> list[Job]:
-        unproved = proofs.missing_within(suite.finite_games(data), REPORT_POSITIONS)
+        unproved = proofs.missing_within(needs.finite_games(data), REPORT_POSITIONS)
         work: list[tuple[str, str, list[Any]]] = [
             (pools.JOB_KIND, "Simulations", self._missing_batches(data, rivals)),
             (distributions.JOB_KIND, "Move predictions", self._missing_views(data, rivals)),
@@ -75,7 +75,7 @@ class StoredPredictions(Predictions):
             return [start_job(draft) for draft in drafts]
 
     def _missing_batches(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
-        needed = dict.fromkeys(suite.needed_pools(data, rivals))
+        needed = dict.fromkeys(needs.needed_pools(data, rivals))
         slow = [games for games in needed if not _is_quick(games)]
         players = [(games.start, games.agent, games.opponent) for games in slow]
         found = list(pools.find_pools(players, seed=self.seed))
@@ -84,10 +84,10 @@ class StoredPredictions(Predictions):
         return list(pools.as_chunks(pools.mixed(batches), found))
 
     def _missing_views(self, data: Data, rivals: Sequence[Agent]) -> list[dict[str, Any]]:
-        agents, _ = suite.line_up(rivals)
+        agents, _ = needs.line_up(rivals)
         needed = [
             (boards, agent, self._keys(boards, agent))
-            for boards in suite.needed_boards(data)
+            for boards in needs.needed_boards(data)
             for agent in filter(_is_stored, agents)
         ]
         missing = distributions.missing_keys(key for _, _, keys in needed for key in keys)

@@ -87,14 +87,15 @@ class Study:
 
     def reasoned(self, k: int, rng: np.random.Generator) -> np.ndarray:
         """Of people who do just as the model says, and imagine k games."""
-        return np.rint(_imagine(_chances()[self.models], k, rng))
+        return _imagine(_chances()[self.models], k, rng).round()
 
     def _of_people(self, traits: np.ndarray) -> np.ndarray:
         return np.asarray(traits[self.judges])
 
     def _as_given(self, sliders: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         careless = self._of_people(rng.random(self.judges.size) < 0.05)[..., None]
-        return np.rint(np.where(careless, rng.uniform(0, 100, sliders.shape), sliders).clip(0, 100))
+        given = np.where(careless, rng.uniform(0, 100, sliders.shape), sliders)
+        return np.asarray(given.clip(0, 100).round())
 
     def read(self, folder: Path, answers: np.ndarray) -> pd.DataFrame:
         """The judgements that an analysis gets, from an export with these answers."""

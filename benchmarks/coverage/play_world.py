@@ -280,7 +280,7 @@ class Study:
     ) -> None:
         game = about["game"]
         pieces = self.rng.integers(len(match.cells))
-        seat = self.rng.integers(1, 3)
+        seat = int(self.rng.integers(1, 3))
         payoff, length = match.prospects[pieces]
         predictors = [BONUS * payoff * (1 if seat == 2 else -1), length, self.fun[game], 1]
         chance = expit(_ACCEPTING @ predictors + self.eagerness[game] + eagerness)

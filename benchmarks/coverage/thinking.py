@@ -156,7 +156,7 @@ def truths_of_play(spread: float, people: int = 1600) -> dict[str, float]:
 
 def play_coverage(scenario: Scenario, runs: int, truths: dict[str, float]) -> dict[str, float]:
     intervals = []
-    of_people = defaultdict(list)
+    of_people: dict[str, list[bool]] = defaultdict(list)
     for seed in range(runs):
         data, points = play_study(scenario, seed)
         individuals = individuals_fit(data.moves, data.matches, seed)
@@ -181,8 +181,8 @@ def rating_study(scenario: Scenario, seed: int) -> Data:
     rng = np.random.default_rng(seed)
     games = rng.choice(GAMES, scenario.games, replace=False)
     of_games = rng.normal(0, (0.3, 0.7), (scenario.games, 2))
-    judgements = []
-    events = []
+    judgements: list[dict[str, Any]] = []
+    events: list[dict[str, Any]] = []
     for person in range(scenario.people):
         own = rng.normal(0, (0.6, 1), 2)
         for index in rng.choice(scenario.games, GAMES_EACH, replace=False):

@@ -1,6 +1,7 @@
 """Agents, baselines and raters side by side, as predictors of the games' mean judgements."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,12 @@ from modeling.statistics.reliability import Reliability
 from modeling.statistics.resampling import FEWEST_GAMES, r_squared
 
 # By game: a prediction as it stands, or a table of features to regress the means on.
-Entrant = pd.Series | pd.DataFrame
+Entrant: TypeAlias = pd.Series | pd.DataFrame
 
 
 def can_regress(features: pd.DataFrame) -> bool:
     """False if there is no predictor, or there are too many for the number of games."""
-    return 0 < features.shape[1] <= len(features) - 3
+    return 0 < len(features.columns) <= len(features) - 3
 
 
 class Contest:
@@ -112,7 +113,8 @@ def _extends(entrant: Entrant, first: Entrant) -> bool:
     """A regression with the first one's features and more cannot be worse. That takes an F test."""
     if isinstance(entrant, pd.Series) or isinstance(first, pd.Series):
         return False
-    return entrant.shape[1] > first.shape[1] and entrant.filter(first.columns).equals(first)
+    has_more = len(entrant.columns) > len(first.columns)
+    return has_more and entrant.filter(first.columns).equals(first)
 
 
 def _score(judged: GameMeans, entrant: Entrant) -> Score:

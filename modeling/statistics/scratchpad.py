@@ -155,7 +155,7 @@ def _sample(trials: pd.DataFrame) -> pd.DataFrame:
 def _as_matches(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The legal moves and their attempts, as the tables of moves and matches in `Data`."""
     moves = []
-    matches = []
+    matches: list[tuple] = []
     for trial in trials[["participant", "game", "log"]].itertuples():
         rules = as_shown(parse_code(trial.game))
         code = format_code(rules)

@@ -1,17 +1,16 @@
-"""Which analyses the data allow, and which predictions those need."""
+"""Runs every analysis that the data allow."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import pandas as pd
 
 from games.display import paragraph, table
-from modeling import Agent, Depth3Gamer, ExpertGamer, HeldOutGamer, IntuitiveGamer, RandomGamer
+from modeling import Agent, HeldOutGamer, IntuitiveGamer
 from modeling.agents import FittedGamer, FlexibleGamer
 from modeling.agents.fitted import HELD_OUT
-from modeling.funness import FEWEST_GAMES
 from modeling.statistics import (
     admixture,
     contrasts,
@@ -25,7 +24,6 @@ from modeling.statistics import (
     offers,
     payoff,
     positions,
-    puzzles,
     scratchpad,
     times,
     truth,
@@ -37,9 +35,17 @@ from modeling.statistics.data import Data
 from modeling.statistics.departures import Adherence, Choices, adherence_of
 from modeling.statistics.display import folded
 from modeling.statistics.findings import ALL, COLUMNS, CannotEstimate, Findings
+from modeling.statistics.needs import (
+    all_games,
+    finite_games,
+    games_in,
+    judgements_with,
+    line_up,
+    offers_in,
+)
 from modeling.statistics.parts import AnalysisPart, by_block
 from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
-from modeling.statistics.predictions import Boards, Games, Predictions, self_play
+from modeling.statistics.predictions import Predictions
 from modeling.statistics.raters import Rater
 from modeling.statistics.rivals import parse_rival
 from modeling.statistics.sample import describe_sample
@@ -47,7 +53,6 @@ from modeling.statistics.sample_size import number_of_simulations
 
 _SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
 _NEVER_POOLED = ("sample", "contrasts", "learning", "learning_against_model", "positions", "cost")
-_VARIANTS = (IntuitiveGamer(partial=1), Depth3Gamer(partial=1), IntuitiveGamer(temperature=0))
 Listener = Callable[[str, Findings], object]
 
 
@@ -83,67 +88,6 @@ class Analyses:
 def base_name(analysis: str) -> str:
     """Less the suffix that says whose judgements it is of: "payoff" for "payoff_after_play"."""
     return re.split("_after_|_in_", analysis)[0]
-
-
-def line_up(rivals: Sequence[Agent] = ()) -> tuple[list[Agent], list[Agent]]:
-    """The agents of every analysis, and those of the payoff fit, which by default has more."""
-    between = [agent for agent in rivals or [ExpertGamer()] if agent != RandomGamer()]
-    agents = list(dict.fromkeys([IntuitiveGamer(), *between, RandomGamer()]))
-    if rivals:
-        return agents, agents
-    return agents, [agents[0], *_VARIANTS, *agents[1:]]
-
-
-def _judged(data: Data, column: str) -> dict[str, pd.DataFrame]:
-    """The judgements that have a value in this column, of the tables that have any."""
-    given = {key: table.dropna(subset=[column]) for key, table in data.judgements.items()}
-    return {key: table for key, table in given.items() if len(table)}
-
-
-def _games(*tables: pd.DataFrame) -> list[str]:
-    return sorted({game for table in tables if len(table) for game in table.game})
-
-
-def all_games(data: Data) -> list[str]:
-    return _games(*data.judgements.values(), data.matches, data.suggestions)
-
-
-def finite_games(data: Data) -> list[str]:
-    return [game for game in all_games(data) if not game.startswith("inf")]
-
-
-def _offers(data: Data) -> pd.DataFrame:
-    if data.draw_offers.empty:
-        return pd.DataFrame()
-    return offers.with_cells(data.draw_offers, data.matches)
-
-
-def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
-    """For workers to play beforehand. A pool that is not listed is played when it is needed."""
-    agents, for_payoff = line_up(rivals)
-    for game in all_games(data):
-        for agent in for_payoff:
-            yield self_play(game, agent)
-    for agent in agents:
-        for ratings in _judged(data, "fun").values():
-            games = _games(funness.finite(ratings))
-            if len(games) >= FEWEST_GAMES:
-                for game in games:
-                    yield from funness.pools_for(game, agent)
-        yield from offers.pools_for(_offers(data), agent)
-        yield from puzzles.pools_for(data.position_answers, agent)
-
-
-def needed_boards(data: Data) -> Iterator[Boards]:
-    if len(data.moves):
-        yield from moves.boards_before(data.moves, data.matches)
-    if len(data.model_moves):
-        yield from moves.boards_before(data.model_moves, data.model_matches)
-    yield from puzzles.boards_for(data.position_answers)
-    yield from scratchpad.boards_for(data)
-    if len(data.suggestions):
-        watched = data.stimuli[data.stimuli.board.isin(data.suggestions.board)]
-        yield from map(watchers.board_of, watched.itertuples())
 
 
 def analyse(
@@ -198,7 +142,7 @@ def _rows_behind(name: str, data: Data, done: Analyses) -> pd.DataFrame:
 
 def _zero_shot_means(data: Data, column: str) -> dict[str, float]:
     """By game, from the first zero-shot block that asks for it."""
-    for name, judgements in _judged(data, column).items():
+    for name, judgements in judgements_with(data, column).items():
         when = judgements.get("when", data.blocks_behind(name)[0].when)
         zero_shot = judgements[pd.Series(when, judgements.index) == ZERO_SHOT]
         if len(zero_shot):
@@ -309,7 +253,7 @@ class _Suite:
         rounds: str = "mean",
     ) -> None:
         """On each table with values in `column`. The first gets the plain name."""
-        tables = _judged(self.data, column)
+        tables = judgements_with(self.data, column)
         if not tables:  # so that the analysis says what it needs
             self.run(name, partial(analysis, pd.DataFrame(columns=["game", column])))
         for index, (key, judgements) in enumerate(tables.items()):
@@ -435,10 +379,10 @@ class _Suite:
         return watchers.watcher_admixture(self.watched, self.agent_names, self.seed)
 
     def offer_fit(self) -> Findings:
-        offered = _require(_offers(self.data), "draw offers")
+        offered = _require(offers_in(self.data), "draw offers")
         fun = _zero_shot_means(self.data, "fun")
         return offers.offer_fit(offered, fun, self.agents, self.predictions)
 
     def cost(self) -> Findings:
-        games = _games(self.data.matches) or all_games(self.data)
+        games = games_in(self.data.matches) or all_games(self.data)
         return cost_of_thinking(games, self.payoff_agents, self.predictions)

@@ -21,8 +21,8 @@ def deal(blueprint: Blueprint, people: int, rng: np.random.Generator) -> pd.Data
     Partners share a `cluster`, and a `match` in each round that they play.
     """
     dealer = _Dealer(blueprint, rng)
-    rows = []
-    parties = []
+    rows: list[tuple] = []
+    parties: list[dict[str, str]] = []
     for arm in blueprint.arms:
         for _ in range(people // len(blueprint.arms) // arm.party_size):
             rows += dealer.trials_of_a_party(arm, cluster=len(parties))
