@@ -30,7 +30,7 @@ def bars(figure: Figure, table: pd.DataFrame, legend: Legend, *, label: str) -> 
     people = table[table.agent == "people"]
     (axis,) = panels(figure, 1, 1 + 0.27 * len(agents))
     colours = [legend.colour(agent) for agent in agents.agent]
-    axis.barh(agents.agent.map(legend.name), agents.value, 0.65, color=colours)
+    axis.barh(agents.agent.map(legend.name), agents.value, 0.65, color=colours, alpha=0.6)
     axis.hlines(range(len(agents)), agents.low, agents.high, color=INK, linewidth=1)
     for row in people.itertuples():
         axis.axvline(

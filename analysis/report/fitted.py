@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from analysis.report.estimates import PERCENT, Unit, cell, grid, in_words, listed
+from analysis.report.estimates import PERCENT, Unit, cell, grid, in_words, listed, results_of
 from analysis.report.figures import WIDTH
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
@@ -27,11 +27,6 @@ _INTERVALS = (
 )
 
 Rows = Mapping[tuple[str, str], Any]
-
-
-def _rows_of(found: Findings) -> Rows:
-    """By agent and measure."""
-    return {(row.agent, row.measure): row for row in found.results.itertuples()}
 
 
 def _verdict(gain: Any) -> str:
@@ -61,7 +56,7 @@ def _by_family(
 
 
 def _fitted_headline(found: Findings, legend: Legend) -> str:
-    gain = _rows_of(found)["fitted", "like_for_like_gain"]
+    gain = results_of(found)["fitted", "like_for_like_gain"]
     return (
         f"In games that it never saw, the fitted player predicts {_whose_moves(found, legend)} "
         f"{_verdict(gain)} the Intuitive Gamer: {in_words(gain, _GAIN)} in log-likelihood a move."
@@ -69,7 +64,7 @@ def _fitted_headline(found: Findings, legend: Legend) -> str:
 
 
 def _fitted_summary(found: Findings, legend: Legend) -> Iterator[str]:
-    rows = _rows_of(found)
+    rows = results_of(found)
     yield _fitted_headline(found, legend)
     yield (
         f"It scores {rows['fitted', _HELD_OUT].value:.3f} a move, the Intuitive Gamer with the "
@@ -89,7 +84,7 @@ def _fitted_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
         ("Fitted's gain over one setting", "fitted", "gain_over_intuitive", _GAIN),
         ("Chance", "random", _HELD_OUT, _SCORE),
     ]
-    yield _by_family("The held-out log-likelihood of a move.", lines, _rows_of(found))
+    yield _by_family("The held-out log-likelihood of a move.", lines, results_of(found))
 
 
 def _with(measure: str, rows: Rows) -> dict[str, Any]:
@@ -98,7 +93,7 @@ def _with(measure: str, rows: Rows) -> dict[str, Any]:
 
 
 def _flexible_headline(found: Findings, legend: Legend) -> str:
-    rows = _rows_of(found)
+    rows = results_of(found)
     moves = _whose_moves(found, legend)
     shares = _with("share_of_the_way", rows)
     if not shares:
@@ -115,7 +110,7 @@ def _flexible_headline(found: Findings, legend: Legend) -> str:
 
 
 def _flexible_summary(found: Findings, legend: Legend) -> Iterator[str]:
-    rows = _rows_of(found)
+    rows = results_of(found)
     yield _flexible_headline(found, legend)
     yield (
         f"On held-out games it scores {rows['flexible', _HELD_OUT].value:.3f} a move, and chance "
@@ -135,7 +130,7 @@ def _flexible_summary(found: Findings, legend: Legend) -> Iterator[str]:
 
 
 def _misere_summary(found: Findings, legend: Legend) -> Iterator[str]:
-    rows = _rows_of(found)
+    rows = results_of(found)
     gain = rows["flexible", "gain_over_chance_misere"]
     count = rows[ALL, "misere_games"].value
     games = "the one misère game" if count == 1 else f"the {count:.0f} misère games"
@@ -153,7 +148,7 @@ def _misere_summary(found: Findings, legend: Legend) -> Iterator[str]:
 
 
 def _flexible_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
-    rows = _rows_of(found)
+    rows = results_of(found)
     columns = {
         _HELD_OUT: ("Log-likelihood of a move", _SCORE),
         "behind_flexible": ("Flexible's lead", _GAIN),

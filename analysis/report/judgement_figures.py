@@ -171,7 +171,7 @@ def _forest(axis: Axes, rows: pd.DataFrame, heights: Mapping[str, int], legend: 
         axis.plot(
             row.value, heights[agent], marker=legend.marker(agent), color=colour, markersize=5
         )
-    axis.grid(axis="y", linewidth=0.3)
+    axis.grid(axis="y")
 
 
 def sweep(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:

@@ -21,6 +21,9 @@ _STYLE: Any = {
     "xtick.labelsize": 7,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",  # pale, so that a grey interval stands out from its line
+    "grid.linewidth": 0.4,
     "legend.frameon": False,
     "lines.linewidth": 1,
     "lines.markersize": 3,

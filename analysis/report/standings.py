@@ -17,6 +17,9 @@ from games.drawing import GRID, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 
 _MOST_NAMED = 130  # games on one axis
+_AHEAD = "is ahead of"
+_BEHIND = "is behind"
+_LEVEL = "cannot be told apart from"
 
 
 def rows_of(found: Findings, measure: str) -> dict[str, Any]:
@@ -44,17 +47,21 @@ def each_in_words(rows: Mapping[str, Any], legend: Legend, unit: Unit) -> str:
 
 
 def verdicts(found: Findings, measure: str, legend: Legend, unit: Unit, what: str) -> Iterator[str]:
-    """A sentence for each paired difference that has an interval. `what` names the measure."""
+    """The paired differences that have an interval, grouped by sign. `what` names the measure."""
+    rivals: dict[str, list[str]] = {_AHEAD: [], _BEHIND: [], _LEVEL: []}
     for pair, row in rows_of(found, measure).items():
-        if math.isnan(row.low):
-            continue
         first, second = (in_sentence(name, legend) for name in pair.split(" - ", 1))
-        if row.low <= 0 <= row.high:
-            claim = f"{first} and {second} cannot be told apart in {what}"
-        else:
-            how = "higher" if row.low > 0 else "lower"
-            claim = f"The {what} is {how} for {first} than for {second}"
-        yield f"{claim}: the difference is {in_words(row, unit)}."
+        if not math.isnan(row.low):
+            rivals[_place_of(row)].append(f"{second} ({in_words(row, unit)})")
+    for place, named in rivals.items():
+        if named:
+            yield f"In {what}, {first} {place} {listed(named)}."
+
+
+def _place_of(difference: Any) -> str:
+    if difference.low > 0:
+        return _AHEAD
+    return _BEHIND if difference.high < 0 else _LEVEL
 
 
 def _draw_point(axis: Axes, row: Any, place: float, legend: Legend) -> None:
@@ -113,8 +120,7 @@ def by_game(
         axis.hlines(places, rows.low, rows.high, color=colour, linewidth=0.8)
         axis.plot(rows.value, places, legend.marker(agent), color=colour, clip_on=False)
         axis.set(title=legend.name(agent), ylim=(-0.7, len(games) - 0.3))
-        axis.grid(axis="y", linewidth=0.3, alpha=0.6)
-        axis.set_axisbelow(True)
+        axis.grid(axis="y")
         if limits:
             axis.set_xlim(limits)
         else:

@@ -68,7 +68,7 @@ def _draw_uncertainty(figure: Figure, table: pd.DataFrame, legend: Legend) -> No
         right = math.ceil(table.entropy.max() + 0.1)
         axis.set(title=legend.name(agent), xlim=(0, right), xticks=range(right + 1))
     figure.supxlabel("The agent's uncertainty about the move (entropy, in bits)")
-    figure.supylabel("Time for a move, relative to the lowest band")
+    figure.supylabel("Time for a move\n(1 is the lowest band's)")
 
 
 def _draw_stages(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
@@ -78,7 +78,7 @@ def _draw_stages(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     axis.vlines(places, table.low, table.high, color=INK, linewidth=0.8)
     axis.plot(places, table.value, "o-", color=INK)
     axis.set_xticks(places, table.stage.str.capitalize())
-    axis.set(xlabel="Third of the match", ylabel="Time, relative to an early move")
+    axis.set(xlabel="Third of the match", ylabel="Time for a move\n(1 is an early move's)")
     axis.set_xlim(-0.4, len(table) - 0.6)
 
 

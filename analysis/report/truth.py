@@ -137,8 +137,8 @@ SECTIONS = {
                 partial(
                     standings,
                     labels={
-                        ACCURACY: "Share right, on proved values",
-                        BY_PAPERS_RULE: "Share right, by the paper's rule",
+                        ACCURACY: "Share right,\non proved values",
+                        BY_PAPERS_RULE: "Share right,\nby the paper's rule",
                     },
                     limits=(0, 1),
                 ),

@@ -50,7 +50,7 @@ def add_mixtures(
 ) -> None:
     """One for all games, and a table with each game's own."""
     for agent, weight in zip(agents, mixture_weights(choices, chances), strict=True):
-        found.add_interval(agent, WEIGHT, weight.value, weight.low, weight.high)
+        found.add_estimate(agent, WEIGHT, weight)
     found.tabulate("mixture", WEIGHT)
     rows = []
     for game, numbers in _rows_by(choices, "item").items():

@@ -2,12 +2,16 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from games.display import paragraph
 from modeling.statistics.display import listing, results_html
+
+if TYPE_CHECKING:  # it loads statsmodels, which is slow
+    from modeling.statistics.clustered import Estimate
 
 # These stand in the place of an agent.
 PEOPLE = "people"  # for the participants' figures
@@ -51,6 +55,9 @@ class Findings:
             self.rows.append((str(agent), measure, float(value), float(low), float(high)))
         else:
             self.add(agent, measure, value)
+
+    def add_estimate(self, agent: object, measure: str, estimate: "Estimate") -> None:
+        self.add_interval(agent, measure, estimate.value, estimate.low, estimate.high)
 
     def add_mean(self, agent: object, measure: str, replicates: np.ndarray) -> None:
         usable = _usable(replicates)

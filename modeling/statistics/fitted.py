@@ -89,7 +89,7 @@ def held_out_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame]) -> Findin
     for name in scores:
         held_out.add_by_family(found, name, "held_out_log_likelihood", moves, scores[name])
     gain = held_out.per_move(moves, scores.fitted - scores.intuitive)
-    held_out.add_estimate(found, agent, "gain_over_intuitive", gain)
+    found.add_estimate(agent, "gain_over_intuitive", gain)
     means = scores.groupby(moves.game).mean()
     found.add(agent, "games_won", (means.fitted > means.intuitive).sum())
     _, p_value = paired_test(means.fitted.to_numpy(), means.intuitive.to_numpy())

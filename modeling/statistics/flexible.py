@@ -46,10 +46,10 @@ def flexible_fit(agent: HeldOutGamer, scored: dict[str, pd.DataFrame], data: Dat
     beats_chance = held_out.per_move(moves, gains.flexible).low > 0
     for name in others:
         lead = held_out.per_move(moves, gains.flexible - gains[name])
-        held_out.add_estimate(found, name, "behind_flexible", lead)
+        found.add_estimate(name, "behind_flexible", lead)
         if beats_chance:
             share = share_of_the_way(moves, gains[name], gains.flexible)
-            held_out.add_estimate(found, name, "share_of_the_way", share)
+            found.add_estimate(name, "share_of_the_way", share)
     misere = held_out.in_misere(moves)
     found.add(ALL, "moves", len(moves))
     found.add(ALL, "games", moves.game.nunique())
@@ -85,7 +85,7 @@ def _add_phases(found: Findings, played: pd.DataFrame, gains: pd.Series) -> None
     for phase, among in (("opening", in_opening), ("later", ~in_opening)):
         if among.any():
             gain = held_out.per_move(played[among], gains[among])
-            held_out.add_estimate(found, "flexible", f"gain_over_chance_misere_{phase}", gain)
+            found.add_estimate("flexible", f"gain_over_chance_misere_{phase}", gain)
 
 
 def _habits(agent: HeldOutGamer, played: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:

@@ -60,20 +60,16 @@ def per_move(moves: pd.DataFrame, values: np.ndarray | pd.Series) -> Estimate:
     return mean_of(cells.reset_index())
 
 
-def add_estimate(found: Findings, agent: object, measure: str, estimate: Estimate) -> None:
-    found.add_interval(agent, measure, estimate.value, estimate.low, estimate.high)
-
-
 def add_by_family(
     found: Findings, agent: object, measure: str, moves: pd.DataFrame, values: pd.Series
 ) -> None:
     """Over all games, and apart for those that are misère and those that are not."""
-    add_estimate(found, agent, measure, per_move(moves, values))
+    found.add_estimate(agent, measure, per_move(moves, values))
     misere = in_misere(moves)
     for family, among in (("usual", ~misere), ("misere", misere)):
         if among.any():
             estimate = per_move(moves[among], values[among])
-            add_estimate(found, agent, f"{measure}_{family}", estimate)
+            found.add_estimate(agent, f"{measure}_{family}", estimate)
 
 
 def gains_by_game(moves: pd.DataFrame, gains: pd.DataFrame) -> pd.DataFrame:

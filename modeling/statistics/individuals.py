@@ -90,7 +90,7 @@ def _add_held_out(
     gain = mean_of(moves.assign(value=by_own - by_group).dropna(subset=["value"]))
     found.add(AGENT, "held_out_log_likelihood_group", float(np.nanmean(by_group)))
     found.add(AGENT, "held_out_log_likelihood_own", float(np.nanmean(by_own)))
-    found.add_interval(AGENT, "held_out_gain", gain.value, gain.low, gain.high)
+    found.add_estimate(AGENT, "held_out_gain", gain)
 
 
 def _add_group(found: Findings, moves: pd.DataFrame, choices: Choices, group: np.ndarray) -> None:

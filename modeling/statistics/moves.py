@@ -110,10 +110,10 @@ def add_comparison(
     agents = list(values)
     for agent in agents:
         mean = mean_over_games(choices.assign(value=values[agent]))
-        found.add_interval(agent, measure, mean.value, mean.low, mean.high)
+        found.add_estimate(agent, measure, mean)
     for other in agents[1:]:
         lead = mean_over_games(choices.assign(value=values[agents[0]] - values[other]))
-        found.add_interval(f"{agents[0]} - {other}", difference, lead.value, lead.low, lead.high)
+        found.add_estimate(f"{agents[0]} - {other}", difference, lead)
 
 
 def _by_game(choices: pd.DataFrame, gains: Mapping[str, np.ndarray]) -> pd.DataFrame:

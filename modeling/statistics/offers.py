@@ -135,7 +135,7 @@ def _obstacle(closed: pd.DataFrame) -> str:
 
 def add_share_accepted(found: Findings, offers: pd.DataFrame) -> None:
     share = _share_accepted(offers[offers.fate.isin(_ANSWERED)])
-    found.add_interval(PEOPLE, "share_accepted", share.value, share.low, share.high)
+    found.add_estimate(PEOPLE, "share_accepted", share)
 
 
 def _share_accepted(offers: pd.DataFrame) -> Estimate:
@@ -164,10 +164,10 @@ def add_log_odds(found: Findings, agent: str, offers: pd.DataFrame) -> None:
         found.notes.append(f"{agent}: {_NO_FIT}")
         return
     for name, slope in slopes.items():
-        found.add_interval(agent, f"log_odds_{name}", slope.value, slope.low, slope.high)
+        found.add_estimate(agent, f"log_odds_{name}", slope)
     if len(closed) < len(offers):
         slope = _clustered_logistic(offers).get("payoff", UNKNOWN)
-        found.add_interval(agent, "log_odds_payoff_with_lapsed", slope.value, slope.low, slope.high)
+        found.add_estimate(agent, "log_odds_payoff_with_lapsed", slope)
 
 
 def _clustered_logistic(offers: pd.DataFrame) -> dict[str, Estimate]:

@@ -127,7 +127,7 @@ def _summarise(scores: pd.DataFrame, part: AnalysisPart) -> Findings:
         own = scores[scores.arm == arm] if arm else scores
         for agent, measure, estimate in _overall(own):
             if arm == POOLED:
-                found.add_interval(agent, measure, estimate.value, estimate.low, estimate.high)
+                found.add_estimate(agent, measure, estimate)
             overall.append({"arm": arm, "agent": agent, "measure": measure, **estimate._asdict()})
         for row in _by_position(own, answers[answers.arm == arm] if arm else answers):
             by_position.append({"arm": arm} | row)

@@ -125,11 +125,11 @@ def _add_counts(found: Findings, trials: pd.DataFrame, attempts: pd.DataFrame) -
     """By scratchpad, where an unused one counts as none."""
     by_trial = attempts.assign(begun=1).groupby("trial")[["begun", "finished", "games_worth"]]
     counts = by_trial.sum().reindex(trials.index, fill_value=0)
-    _add(found, PEOPLE, "share_used", _share(trials, counts.begun > 0))
-    _add(found, PEOPLE, "games_begun", _positive_mean(trials, counts.begun))
-    _add(found, PEOPLE, "games_finished", _positive_mean(trials, counts.finished))
-    _add(found, PEOPLE, "games_worth", _positive_mean(trials, counts.games_worth))
-    _add(found, PEOPLE, "share_reaching_k", _share(trials, counts.begun >= DEFAULT_K))
+    found.add_estimate(PEOPLE, "share_used", _share(trials, counts.begun > 0))
+    found.add_estimate(PEOPLE, "games_begun", _positive_mean(trials, counts.begun))
+    found.add_estimate(PEOPLE, "games_finished", _positive_mean(trials, counts.finished))
+    found.add_estimate(PEOPLE, "games_worth", _positive_mean(trials, counts.games_worth))
+    found.add_estimate(PEOPLE, "share_reaching_k", _share(trials, counts.begun >= DEFAULT_K))
     rows = []
     for kind in ("begun", "finished"):
         for count in range(DEFAULT_K + 1):
@@ -139,11 +139,11 @@ def _add_counts(found: Findings, trials: pd.DataFrame, attempts: pd.DataFrame) -
 
 
 def _add_fates(found: Findings, attempts: pd.DataFrame) -> None:
-    _add(found, PEOPLE, "pieces", _positive_mean(attempts, attempts.pieces))
-    _add(found, PEOPLE, "relative_length", _positive_mean(attempts, attempts.games_worth))
-    _add(found, PEOPLE, "share_ended", _share(attempts, attempts.finished))
+    found.add_estimate(PEOPLE, "pieces", _positive_mean(attempts, attempts.pieces))
+    found.add_estimate(PEOPLE, "relative_length", _positive_mean(attempts, attempts.games_worth))
+    found.add_estimate(PEOPLE, "share_ended", _share(attempts, attempts.finished))
     for fate in FATES:
-        _add(found, PEOPLE, f"share_{fate}", _share(attempts, attempts.fate == fate))
+        found.add_estimate(PEOPLE, f"share_{fate}", _share(attempts, attempts.fate == fate))
     found.tabulate("fates", *(f"share_{fate}" for fate in FATES))
 
 
@@ -194,10 +194,6 @@ def _positive_mean(table: pd.DataFrame, values: pd.Series) -> Estimate:
     if mean.value <= 0:
         return Estimate(0)
     return mean.mapped(lambda ends: mean.value * np.exp(ends / mean.value - 1))
-
-
-def _add(found: Findings, agent: str, measure: str, estimate: Estimate) -> None:
-    found.add_interval(agent, measure, estimate.value, estimate.low, estimate.high)
 
 
 def _notes(trials: pd.DataFrame) -> Iterator[str]:

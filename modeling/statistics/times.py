@@ -48,7 +48,7 @@ def times_fit(
         raise CannotEstimate("Each person's moves in a match all took the same time.")
 
     found = Findings()
-    _add(found, PEOPLE, "seconds_a_move", mean_of(used).mapped(np.exp))
+    found.add_estimate(PEOPLE, "seconds_a_move", mean_of(used).mapped(np.exp))
     _add_stages(found, used)
     bands = []
     for agent, chances in scored.items():
@@ -82,7 +82,7 @@ def _add_stages(found: Findings, moves: pd.DataFrame) -> None:
     for stage in later:
         others = [other for other in later if other != stage]
         ratio = _ratio(moves, moves.stage == stage, _indicators(moves.stage, others))
-        _add(found, PEOPLE, f"time_ratio_{stage}", ratio)
+        found.add_estimate(PEOPLE, f"time_ratio_{stage}", ratio)
         rows.append((stage, *ratio[:3]))
     table = pd.DataFrame(rows, columns=["stage", "value", "low", "high"]).dropna(subset=["value"])
     if len(table) > 1:
@@ -92,9 +92,9 @@ def _add_stages(found: Findings, moves: pd.DataFrame) -> None:
 def _add_uncertainty(found: Findings, agent: str, moves: pd.DataFrame) -> None:
     controls = _progress(moves)
     ratio = _ratio(moves, moves.entropy, controls)
-    _add(found, agent, "time_ratio_per_bit", ratio)
+    found.add_estimate(agent, "time_ratio_per_bit", ratio)
     unadjusted = _ratio(moves, moves.entropy, controls[[]])
-    _add(found, agent, "time_ratio_per_bit_unadjusted", unadjusted)
+    found.add_estimate(agent, "time_ratio_per_bit_unadjusted", unadjusted)
     if not np.isnan(ratio.value):
         time, entropy = _residuals(moves, moves.entropy, controls)
         found.add(agent, "partial_r2", np.corrcoef(time, entropy)[0, 1] ** 2)
@@ -154,10 +154,6 @@ def _within(moves: pd.DataFrame, columns: pd.DataFrame) -> np.ndarray:
     """Less the mean of that person in that match."""
     means = columns.groupby([moves.match, moves.seat]).transform("mean")
     return np.asarray((columns - means).to_numpy(float))
-
-
-def _add(found: Findings, agent: str, measure: str, estimate: Estimate) -> None:
-    found.add_interval(agent, measure, estimate.value, estimate.low, estimate.high)
 
 
 def _notes(moves: pd.DataFrame, used: pd.DataFrame, matches: pd.DataFrame) -> Iterator[str]:

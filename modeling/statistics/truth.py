@@ -42,10 +42,10 @@ def against_values(
     right = _is_right(shared, truth)
     first = str(agents[0])
     for name in shared:
-        _add(found, name, ACCURACY, _accuracy(right[name]))
+        found.add_estimate(name, ACCURACY, _accuracy(right[name]))
     for name in shared.columns.drop(first):
         lead = _accuracy_difference(right[first], right[name])
-        _add(found, f"{first} - {name}", "accuracy_difference", lead)
+        found.add_estimate(f"{first} - {name}", "accuracy_difference", lead)
     if estimates:
         of_estimated = _predicted(estimates, judged, agents, predictions, raters)
         _add_papers_rule(found, of_estimated[shared.columns].dropna(), estimates)
@@ -147,10 +147,6 @@ def _shared(predicted: pd.DataFrame, raters: Sequence[Rater], notes: list[str]) 
     return shared
 
 
-def _add(found: Findings, name: str, measure: str, estimate: Estimate) -> None:
-    found.add_interval(name, measure, estimate.value, estimate.low, estimate.high)
-
-
 def _is_right(predicted: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
     """A mean beyond ±0.5 predicts a win, and any other a draw."""
     called = np.sign(predicted).where(predicted.abs() > 0.5, 0)
@@ -180,7 +176,7 @@ def _add_papers_rule(
 ) -> None:
     if len(predicted) >= FEWEST_GAMES:
         for name, right in _is_right(predicted, pd.Series(estimates)).items():
-            _add(found, name, BY_PAPERS_RULE, _accuracy(right))
+            found.add_estimate(name, BY_PAPERS_RULE, _accuracy(right))
         found.add(ALL, "games_by_papers_rule", len(predicted))
 
 
@@ -190,12 +186,12 @@ def _add_closeness(
     """Both have the same games, in the same order."""
     truth = pd.Series(observed.means, predicted.index)
     for name, payoffs in predicted.items():
-        _add(found, name, R2, r2_over_games(observed, payoffs.to_numpy()))
-        _add(found, name, "r", correlation(observed, payoffs.to_numpy()))
-        _add(found, name, "deviation_over_games", _mean_deviation((payoffs - truth).abs()))
+        found.add_estimate(name, R2, r2_over_games(observed, payoffs.to_numpy()))
+        found.add_estimate(name, "r", correlation(observed, payoffs.to_numpy()))
+        found.add_estimate(name, "deviation_over_games", _mean_deviation((payoffs - truth).abs()))
     for name in predicted.columns.drop(first):
         lead = r2_difference(observed, predicted[first].to_numpy(), predicted[name].to_numpy())
-        _add(found, f"{first} - {name}", "r2_difference", lead)
+        found.add_estimate(f"{first} - {name}", "r2_difference", lead)
     found.add(ALL, "games", len(predicted))
     games = predicted.reset_index(names="game").melt(
         "game", var_name="agent", value_name="predicted"

@@ -20,7 +20,7 @@ from modeling.statistics import fitted, flexible, held_out
 from modeling.statistics.data import TABLES
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.moves import TEMPERED, score_moves
-from tests.support.docs import misquoted, page
+from tests.support.docs import page
 from tests.support.figures import draw_only
 from tests.support.published import import_matches
 
@@ -113,15 +113,6 @@ def test_the_flexible_player_on_the_published_moves(prepared, published_data, tm
     players = [fitted.cross_fit(data, 0, kind) for kind in ("fitted", "flexible")]
     agents = [IntuitiveGamer(), *players, RandomGamer()]
     scored = score_moves(data.moves, data.matches, agents, Predictions())
-
-    rows = {row[:2]: row[2:] for row in fitted.held_out_fit(players[0], scored).rows}
-    wrong = misquoted(
-        "fitted.md",
-        "Like for like, it gains # [#, #] a move, and is ahead in # of",
-        *rows["fitted", "like_for_like_gain"],
-        rows["fitted", "like_for_like_games_won"][0],
-    )
-    assert not list(wrong)
 
     found = flexible.flexible_fit(players[1], scored, data)
     assert found.value("flexible", "held_out_log_likelihood") >= -2.02

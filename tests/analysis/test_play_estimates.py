@@ -128,7 +128,7 @@ def test_the_summary_claims_only_what_the_interval_allows(study_and_data):
     found, words = summary(data.moves)
     assert row_of(found, PAIRED, moves.DIFFERENCE).low < 0
     assert "Intuitive Gamer predicts moves better than chance" in words
-    assert "Intuitive Gamer and No block cannot be told apart" in words
+    assert "Intuitive Gamer cannot be told apart from No block" in words
     assert found.value("all", "participants") == data.moves.participant.nunique() < 40
 
     found, words = summary(data.moves[data.moves.match == data.moves.match.iloc[0]])

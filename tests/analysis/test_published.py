@@ -24,7 +24,7 @@ from modeling.statistics import fitted, funness, moves, payoff
 from modeling.statistics.data import TABLES
 from modeling.statistics.predictions import self_play
 from modeling.statistics.resampling import by_game, r_squared, resample_means, resample_pools
-from modeling.statistics.truth import against_matches, against_values
+from modeling.statistics.truth import against_matches
 from tests.support.docs import blocks, misquoted, page
 from tests.support.games import REFERENCE
 from tests.support.published import import_matches
@@ -39,7 +39,7 @@ BESIDE_THE_PAPER = {
     "Expert": ["payoff expert r2"],
     "Deterministic": ["payoff intuitive:temperature=0 r2"],
     "Random": ["payoff random r2"],
-    "Split-half ceiling": ["payoff people split_half_r2"],
+    "Split-half R²": ["payoff people split_half_r2"],
     "No centre, no block, no connect": [
         f"lesions intuitive:w_{weight}=0 r2" for weight in ("centre", "block", "connect")
     ],
@@ -58,7 +58,7 @@ BESIDE_THE_PAPER = {
     "Funness R²: Intuitive Gamer, Expert, Random, traits": [
         f"funness {who} r2" for who in ("intuitive", "expert", "random", "traits")
     ],
-    "The same held out, and its ceiling": [
+    "The same held out, and split-half": [
         "funness intuitive r2_held_out",
         "funness people split_half_r2",
     ],
@@ -75,6 +75,32 @@ BESIDE_THE_PAPER = {
     "Positions a game: Intuitive Gamer, Expert": [
         f"cost {agent} positions" for agent in ("intuitive", "expert")
     ],
+}
+# By page, the same for the estimators that the paper lacks. Each is quoted with its interval.
+NEW_ESTIMATORS = {
+    "judgements.md": {
+        "Payoff R², Intuitive Gamer": ["payoff intuitive r2_over_games"],
+        "Payoff: noise ceiling, and split-half": ["payoff people noise_ceiling"],
+        "Funness R², Intuitive Gamer": ["funness intuitive r2_over_games"],
+        "Funness: noise ceiling, and split-half": ["funness people noise_ceiling"],
+        "Best k": ["simulations intuitive best_k_matched"],
+        "Best k, with partial simulations": ["simulations intuitive:partial=1 best_k_matched"],
+    },
+    "thinking.md": {
+        "Held-out gain from a person's own parameters": ["individuals intuitive held_out_gain"],
+        "The group's weights for the centre, connecting and blocking": [
+            f"individuals intuitive group_w_{weight}" for weight in ("centre", "connect", "block")
+        ],
+        "Time ratio for a bit of uncertainty: Intuitive Gamer, Expert": [
+            f"times {agent} time_ratio_per_bit" for agent in ("intuitive", "expert")
+        ],
+        "Games begun and finished, for a judgement": [
+            f"scratchpad people games_{how_far}" for how_far in ("begun", "finished")
+        ],
+        "Scratchpad moves over chance: Intuitive Gamer, Expert": [
+            f"scratchpad {agent} log_likelihood_over_chance" for agent in ("intuitive", "expert")
+        ],
+    },
 }
 # The paper's figure, and how far ours may be from it.
 REPRODUCED = {
@@ -95,29 +121,20 @@ REPRODUCED = {
 
 
 class OnEveryCore(Predictions):
-    """With the proofs that the solver's page lists, so that no figure depends on speed."""
-
-    def __init__(self):
-        super().__init__()
-        listed = page("solver.md").partition("stay open:")[2].split("\n\n")[1]
-        self.open_games = re.findall("`(.*?)`", listed)
-        provable = [game for game in CATALOGUE if game not in self.open_games]
-        with ThreadPoolExecutor(2) as threads:
-            values = threads.map(lambda game: solve(parse_code(game), seconds=300).value, provable)
-            self.proved = {
-                game: value
-                for game, value in zip(provable, values, strict=True)
-                if value is not None
-            }
-
     def _simulate(self, games):
         if not games.agent.stochastic and not games.opponent.stochastic:
             return super()._simulate(games)  # it is over before threads would have started
         options = {"opponent": games.opponent, "n": games.n, "threads": os.cpu_count()}
         return simulate(games.start, games.agent, **options)
 
-    def values(self, games):
-        return {game: self.proved[game] for game in games if game in self.proved}
+
+def proved_values():
+    """Of the games that the solver's page does not list as open."""
+    listed = page("solver.md").partition("stay open:")[2].split("\n\n")[1]
+    provable = [game for game in CATALOGUE if f"`{game}`" not in listed]
+    with ThreadPoolExecutor(2) as threads:
+        values = threads.map(lambda game: solve(parse_code(game), seconds=300).value, provable)
+    return {game: value for game, value in zip(provable, values, strict=True) if value is not None}
 
 
 class Results:
@@ -152,8 +169,9 @@ def test_every_figure_is_what_we_compute(prepared, published_data, tmp_path, mon
         *beside_the_paper(results),
         *where_we_differ(data, predictions, results),
         *fitted_player(results),
-        *headlines(predictions, results),
-        *solver(predictions),
+        *new_estimators(results),
+        *headlines(results),
+        *solver(proved_values()),
         *agreement(data, predictions),
         *counts_of_the_data(tmp_path),
         *work_of_the_agents(predictions),
@@ -202,16 +220,11 @@ def beside_the_paper(results):
 
 def where_we_differ(data, predictions, results):
     rated = data.judgements["rating"]
-    expected = rated.groupby("game").payoff.mean().to_dict()
-    estimates = papers_values()
-    on_estimates = against_values(estimates, expected, [INTUITIVE], predictions)
-    accuracies = [on_estimates.value(who, "accuracy") for who in ("intuitive", "people")]
-    yield from misquoted(
-        "analyses.md",
-        "the paper's # estimates, the same function gives # and #",
-        len(estimates),
-        *accuracies,
+    accuracies = results(
+        *(f"optimal {who} accuracy_by_papers_rule" for who in ("intuitive", "people"))
     )
+    phrase = "the paper's # estimates, `accuracy_by_papers_rule` is # and #"
+    yield from misquoted("analyses.md", phrase, len(papers_values()), *accuracies)
     yield from misquoted("analyses.md", "the # finite games", *results("optimal intuitive games"))
 
     by_seed = [
@@ -242,26 +255,27 @@ def where_we_differ(data, predictions, results):
 
 
 def fitted_player(results):
-    score = "held_out_log_likelihood"
+    scores = [
+        "fitted fitted held_out_log_likelihood",
+        "fitted intuitive like_for_like_log_likelihood",
+    ]
     for phrase, keys in {
-        "Held-out log-likelihood of a move | # | # |": [
-            f"fitted {agent} {score}" for agent in ("fitted", "intuitive")
-        ],
+        "Held-out log-likelihood of a move | # | # |": scores,
         "where chance is # | # | # |": [
-            f"fitted {agent} {score}_misere" for agent in ("random", "fitted", "intuitive")
+            f"{score}_misere" for score in ("fitted random held_out_log_likelihood", *scores)
         ],
         "Payoff R², from self-play | # [#, #] | # [#, #] |": [
-            "fitted_payoff fitted r2 ±",
-            "payoff intuitive r2 ±",
+            "fitted_payoff fitted r2_over_games ±",
+            "payoff intuitive r2_over_games ±",
         ],
         "Funness R², from self-play | # [#, #] | # [#, #] |": [
-            "fitted_funness fitted r2 ±",
-            "fitted_funness intuitive r2 ±",
+            "fitted_funness fitted r2_over_games ±",
+            "fitted_funness intuitive r2_over_games ±",
         ],
         "pooled over all # moves": ["fitted all moves"],
-        "The gain is # [#, #] a move, and shows in # of # games": [
-            "fitted fitted gain_over_intuitive ±",
-            "fitted fitted games_won",
+        "Like for like, it gains # [#, #] a move, and is ahead in # of # games": [
+            "fitted fitted like_for_like_gain ±",
+            "fitted fitted like_for_like_games_won",
             "fitted all games",
         ],
     }.items():
@@ -269,21 +283,29 @@ def fitted_player(results):
     yield from misquoted("fitted.md", "The # candidate features", len(FEATURES))
 
 
-def headlines(predictions, results):
+def new_estimators(results):
+    for name, rows in NEW_ESTIMATORS.items():
+        for label, keys in rows.items():
+            cell = ", ".join("# [#, #]" for _ in keys)
+            figures = results(*(f"{key} ±" for key in keys))
+            yield from misquoted(name, f"| {label} | {cell} |", *figures)
+
+
+def headlines(results):
     fits = results("payoff intuitive r2", "funness intuitive r2")
     yield from misquoted(README, "R² # for payoffs and # for fun", *fits)
-    scores = results(*(f"fitted {who} held_out_log_likelihood" for who in ("fitted", "intuitive")))
-    phrase = "scores # a move on held-out games, where the paper's model, tuned, scores #"
-    yield from misquoted(README, phrase, *scores)
-    phrase = "values of # of the paper's # games"
-    yield from misquoted(README, phrase, len(predictions.proved), len(CATALOGUE))
+    scores = results(
+        "fitted fitted held_out_log_likelihood", "fitted intuitive like_for_like_log_likelihood"
+    )
+    yield from misquoted(README, "# under its fitted one, and # under the paper's model", *scores)
 
 
-def solver(predictions):
-    proved = predictions.proved
+def solver(proved):
     estimates = papers_values()
     confirmed = [game for game, value in estimates.items() if proved.get(game) == value]
     yield from misquoted("solver.md", "proves # of the # games", len(proved), len(CATALOGUE))
+    phrase = "values of # of the paper's # games"
+    yield from misquoted(README, phrase, len(proved), len(CATALOGUE))
     yield from misquoted("solver.md", "These # stay open", len(CATALOGUE) - len(proved))
     phrase = "gives values for #. The solver confirms # of those"
     yield from misquoted("solver.md", phrase, len(estimates), len(confirmed))
