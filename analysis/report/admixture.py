@@ -1,5 +1,6 @@
 """The report's sections on the mixture of agents behind moves, and behind watchers' clicks."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -47,8 +48,11 @@ def stacks(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
 
 
 def _headline(found: Findings, legend: Legend) -> str:
-    weights = each_in_words(rows_of(found, WEIGHT), legend, PLAIN)
-    return f"The likeliest mixture has the weights {weights}."
+    rows = rows_of(found, WEIGHT)
+    sentence = f"The likeliest mixture has the weights {each_in_words(rows, legend, PLAIN)}."
+    if any(math.isnan(row.low) for row in rows.values()):
+        sentence += " They may be arbitrary, since the data are too few or two agents are alike."
+    return sentence
 
 
 def _section(title: str, choice: str, cluster: str, papers: Papers, by_games: str) -> Section:

@@ -21,8 +21,10 @@ def cell(row: Any, unit: Unit) -> Cell:
     if math.isnan(row.value):
         return "", ""
     form, factor = unit
-    value, low, high = (form.format(factor * number) for number in (row.value, row.low, row.high))
-    return value, "" if math.isnan(row.low) else f"[{low}, {high}]"
+    # An end that rounds to 0 keeps its sign, which says whether the interval holds 0.
+    signed = form.replace("z", "")
+    low, high = (signed.format(factor * round(end, 12) + 0.0) for end in (row.low, row.high))
+    return form.format(factor * row.value), "" if math.isnan(row.low) else f"[{low}, {high}]"
 
 
 def in_words(row: Any, unit: Unit) -> str:

@@ -23,7 +23,8 @@ _HELD_OUT = "held_out_log_likelihood"
 _INTERVALS = (
     "Intervals allow for other players and other games, by leaving out one at a time, and take the "
     f"fits as given. For fewer than {FEWEST_ITEMS} games, as often in misère, they hold for those "
-    "games alone."
+    "games alone. The candidate features were chosen with the published matches in view, so only "
+    "other games are a wholly fresh test."
 )
 
 Rows = Mapping[tuple[str, str], Any]

@@ -21,7 +21,8 @@ from modeling.statistics.individuals import AGENT, FOLDS
 
 _NATS: Unit = ("{:z.3f}", 1)
 _GAIN: Unit = ("{:+z.3f}", 1)
-_RELIABLE = 0.7  # the recovered values then share half their variance with the true ones
+_RELIABLE = 0.7  # the usual least for telling people apart
+_MOSTLY_GUESSES = 0.8
 _PARAMETERS = {
     "w_centre": "Centre weight",
     "w_connect": "Connect weight",
@@ -32,12 +33,13 @@ _COLUMNS = {
     "group": ("Group", PLAIN),
     "typical": ("Typical person", PLAIN),
     "spread": ("Spread (log or logit)", PLAIN),
+    "reliability": ("Reliability", PLAIN),
     "recovery_r": ("Recovery: r", PLAIN),
     "recovery_coverage": ("Recovery: intervals that cover", PERCENT),
 }
 _SCORES = {
-    "held_out_log_likelihood_group": ("The group's parameters", _NATS),
-    "held_out_log_likelihood_own": ("Each person's own", _NATS),
+    "held_out_log_likelihood_group": ("Knowing only the group", _NATS),
+    "held_out_log_likelihood_own": ("Knowing the person too", _NATS),
     "held_out_gain": ("Gain", _GAIN),
 }
 
@@ -45,37 +47,50 @@ _SCORES = {
 def _headline(found: Findings, legend: Legend) -> str:
     gain = results_of(found)[AGENT, "held_out_gain"]
     if gain.low > 0:
-        verdict = "better than"
+        verdict = "helps"
     elif gain.high < 0:
-        verdict = "worse than"
+        verdict = "makes it harder"
     else:
-        verdict = "neither clearly better nor worse than"
+        verdict = "does not clearly help"
     return (
-        f"A participant's own weights and lapse predict their held-out moves {verdict} the "
-        f"group's: the log-likelihood of a move changes by {in_words(gain, _GAIN)}."
+        f"Knowing a participant's other moves {verdict} to predict their held-out ones: the "
+        f"log-likelihood of a move changes by {in_words(gain, _GAIN)}."
     )
 
 
 def _summarise(found: Findings, legend: Legend) -> Iterator[str]:
-    results = results_of(found)
     yield _headline(found, legend)
+    yield _about_the_group(found)
+    results = results_of(found)
+    reliabilities = {
+        words.lower(): results[AGENT, f"reliability_{name}"] for name, words in _PARAMETERS.items()
+    }
+    parts = [f"{in_words(row, PLAIN)} for the {words}" for words, row in reliabilities.items()]
+    yield (
+        f"With a median of {found.value(ALL, 'median_moves_a_person'):.0f} moves each, the "
+        f"estimates' reliability across a participant's games is {listed(parts)}."
+    )
+    unreliable = [words for words, row in reliabilities.items() if row.low < _RELIABLE]
+    if unreliable:
+        yield (
+            f"Ranking participants takes a reliability of {_RELIABLE}, which is not shown for the "
+            f"{listed(unreliable)}."
+        )
+
+
+def _about_the_group(found: Findings) -> str:
+    results = results_of(found)
+    lapse = results[AGENT, "group_lapse"]
+    if lapse.value > _MOSTLY_GUESSES:
+        return (
+            f"The group's lapse rate is {in_words(lapse, PLAIN)}. So most moves are fitted as "
+            "guesses, and say little about the weights."
+        )
     group = [
         f"a {words.lower()} of {in_words(results[AGENT, f'group_{name}'], PLAIN)}"
         for name, words in _PARAMETERS.items()
     ]
-    yield f"The group is fitted best by {listed(group)}. The paper's weights are all 1."
-    recovered = {
-        words.lower(): found.value(AGENT, f"recovery_r_{name}")
-        for name, words in _PARAMETERS.items()
-    }
-    correlations = [f"{r:z.2f} for the {words}" for words, r in recovered.items()]
-    yield (
-        f"With a median of {found.value(ALL, 'median_moves_a_person'):.0f} moves a person, the "
-        f"fitted and true values of simulated people correlate at {listed(correlations)}."
-    )
-    unreliable = [words for words, r in recovered.items() if r < _RELIABLE]
-    if unreliable:
-        yield f"That is too low to rank people by their {listed(unreliable)}."
+    return f"The group is fitted best by {listed(group)}. The paper's weights are all 1."
 
 
 def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
@@ -148,11 +163,14 @@ def _section(title: str) -> Section:
         "stays at 1. People's log weights and logit lapses are taken to be normal and independent, "
         "with a mean and spread that are fitted too (empirical Bayes, by importance sampling), "
         "so somebody with few moves stays near the mean. The spread also holds differences between "
-        f"their games and opponents. Each person's games are dealt into {FOLDS} folds, or their "
-        "matches if they had one game, and each fold is scored by a fit without it. The recovery "
+        "their games and opponents, and its prior keeps it above 0 even if all are alike. "
+        f"Each person's games are dealt into {FOLDS} folds, or their matches if they had one game, "
+        "and each fold is scored by a fit without it, averaged "
+        "over that person's posterior or over the fitted normal. Reliability is the correlation "
+        "of fits to two halves of each person's games, stepped up to all of them. The recovery "
         "check draws people from the fitted normal, has them move in the same positions, and fits "
-        "them again. It assumes the model, so it is a best case. The intervals of the gain and of "
-        "the group allow for people and pairs, and for games if there are five.",
+        "them again. It assumes the model and the spread, so it is a best case. The intervals of "
+        "the gain and of the group allow for people and pairs, and for games if there are five.",
         {
             "people": Drawing(_draw_people, "Each person's estimate, with its 95% interval."),
             "recovery": Drawing(

@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis.report.estimates import PLAIN, SIGNED, Unit, cell, grid, in_words, listed
 from analysis.report.legend import Legend
-from modeling.statistics.clustered import FEWEST_ITEMS, Estimate
+from modeling.statistics.clustered import FEWEST_ITEMS, UNKNOWN, Estimate
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.funness import BASELINES
 from modeling.statistics.matched_k import KS
@@ -28,6 +28,7 @@ TERMS = {
     "b_length_squared_over_games": "Length squared",
 }
 WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
+_LEADS = "In a lead, an R² counts as negative where r is."
 _NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, and a result that does not rest on one."
 
 
@@ -127,7 +128,8 @@ def _terms(found: Findings, agent: str) -> Iterator[str]:
     sentences = []
     if clear:
         sentences.append(
-            f"These coefficients differ from zero, in points of fun: {'; '.join(clear)}."
+            "Each taken alone, these coefficients differ from zero, in points of fun: "
+            f"{'; '.join(clear)}."
         )
     if unclear:
         sentences.append(f"The interval includes zero for {listed(unclear)}.")
@@ -161,7 +163,7 @@ def fit_tables(found: Findings, legend: Legend, *, unit: Unit) -> Iterator[dict[
     units = {"rmse": unit, "games": ("{:.0f}", 1)}
     fits = list(_cells(found, legend, FIT_MEASURES, units, PLAIN))
     if fits:
-        yield grid("Each model's fit.", fits + _difference_cells(found, legend))
+        yield grid(f"Each model's fit. {_LEADS}", fits + _difference_cells(found, legend))
     coefficients = list(_cells(found, legend, TERMS, {}, TENTHS))
     if coefficients:
         caption = "Coefficients, in points of fun for one standard deviation of these games."
@@ -203,6 +205,8 @@ def _table_of_games(found: Findings, legend: Legend, unit: Unit) -> dict[str, An
 
 
 def lesions_headline(found: Findings, legend: Legend) -> str:
+    if _by_agent(found, "r").get("intuitive", UNKNOWN).value < 0:
+        return "The intact Intuitive Gamer correlates negatively with these judgements."
     lower = []
     higher = []
     unclear = []
@@ -233,25 +237,45 @@ def lesions_summary(found: Findings, legend: Legend) -> Iterator[str]:
 def lesion_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     fits = list(_cells(found, legend, FIT_MEASURES, {}, PLAIN))
     if fits:
-        yield grid("With one weight at 0.", fits + _difference_cells(found, legend))
+        yield grid(f"With one weight at 0. {_LEADS}", fits + _difference_cells(found, legend))
 
 
 def k_headline(found: Findings, legend: Legend) -> str:
+    """There is none unless the model is shown to predict the judgements at all."""
+    if not _predicts_the_means(found):
+        return ""
+    return " ".join(_about_k(found))
+
+
+def _predicts_the_means(found: Findings) -> bool:
+    return _by_agent(found, "r_of_means").get("intuitive", UNKNOWN).low > 0
+
+
+def _about_k(found: Findings) -> Iterator[str]:
     k = _by_agent(found, "best_k_matched").get("intuitive")
     if k is None:
-        return ""
+        return
     at_the_ends = {KS[0]: "at least as much as", KS[-1]: "no more than"}
     how = at_the_ends.get(k.value, "as much as")
-    return f"Judgements vary {how} if each rested on {in_words(k, TENTHS)} imagined games."
+    yield f"Judgements vary {how} if each rested on {in_words(k, TENTHS)} imagined games."
+    with_floor = _by_agent(found, "best_k_with_floor").get("intuitive")
+    if with_floor:
+        yield (
+            "That takes all disagreement for sampling. If part of it has other causes, and is the "
+            f"same in every game, the number is {in_words(with_floor, TENTHS)}."
+        )
 
 
 def k_summary(found: Findings, legend: Legend) -> Iterator[str]:
-    yield k_headline(found, legend) or "The model's games vary too little to match the judgements."
+    yield " ".join(_about_k(found)) or "The model's games vary too little to match the judgements."
+    if not _predicts_the_means(found):
+        yield "Its self-play is not shown to predict the games' means, so k may mean nothing here."
     matches = _by_agent(found, "best_k_matched")
     if "intuitive:partial=1" in matches:
         k = in_words(matches["intuitive:partial=1"], TENTHS)
-        yield f"If imagined games may stop early, as partial simulations do, the number is {k}."
+        yield f"If imagined games may stop early, as partial simulations do, the first is {k}."
     if any(math.isnan(k.low) for k in matches.values()):
         yield _NO_INTERVAL
-    if any(k.high == KS[-1] for k in matches.values()):
+    estimates = [*matches.values(), *_by_agent(found, "best_k_with_floor").values()]
+    if any(k.high == KS[-1] for k in estimates):
         yield f"No k above {KS[-1]} was tried, so an interval that ends there has no upper limit."

@@ -98,7 +98,10 @@ SECTIONS = {
         "game, simulated groups of the real size average k outcomes each, and lose as many "
         "outliers by the same rule. The estimate is the k at which their variances match the real "
         "ones, with games weighted by the variance of their outcomes. Its interval is over games "
-        "and participants. All disagreement counts as sampling, so any other cause lowers k.",
+        "and participants. All disagreement counts as sampling, so any other cause lowers k. "
+        "The estimate with a floor instead matches how much the variance rises from game to game, "
+        "by a regression with an intercept. If the two differ, sampling alone does not explain "
+        "the variances.",
         {
             "matched": Drawing(
                 judgement_figures.matched,
@@ -111,7 +114,11 @@ SECTIONS = {
         },
         summarise=judgement_words.k_summary,
         headline=judgement_words.k_headline,
-        measures={"best_k_matched": "Best k, with matched groups"},
+        measures={
+            "best_k_matched": "Best k, with matched groups",
+            "best_k_with_floor": "The same, with a floor under the variance",
+            "r_of_means": "Correlation of self-play with the games' means",
+        },
         papers=Papers(
             "Simulated groups always have 20 participants and lose no outliers, which raises the "
             "best k. The distances are the RMSE across games and the Wasserstein distance between "

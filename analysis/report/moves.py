@@ -33,7 +33,7 @@ def against_chance(found: Findings, legend: Legend, choice: str) -> Iterator[str
         name = legend.name(agent)
         score = f"{in_words(row, SIGNED)} nats a {choice}"
         if math.isnan(row.low):
-            yield f"{name} scores {score} against chance, in too few data for an interval."
+            yield f"{name} scores {score} against chance. These data give no interval."
         elif row.low <= 0 <= row.high:
             yield f"{name} cannot be told from chance at predicting {choice}s: {score}."
         else:

@@ -13,7 +13,7 @@ from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
 from games.drawing import GRID, INK
 from modeling.statistics.findings import PEOPLE, Findings
-from modeling.statistics.moves import STAGES
+from modeling.statistics.times import STAGES
 
 _RATIO: Unit = ("{:.3f}", 1)
 _SECONDS: Unit = ("{:.1f} s", 1)
@@ -78,7 +78,7 @@ def _draw_stages(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     axis.vlines(places, table.low, table.high, color=INK, linewidth=0.8)
     axis.plot(places, table.value, "o-", color=INK)
     axis.set_xticks(places, table.stage.str.capitalize())
-    axis.set(xlabel="Third of the match", ylabel="Time for a move\n(1 is an early move's)")
+    axis.set(xlabel="Stage of the match", ylabel="Time for a move\n(1 is an early move's)")
     axis.set_xlim(-0.4, len(table) - 0.6)
 
 
@@ -89,7 +89,8 @@ def _section(title: str) -> Section:
         "match, so slow people and large boards play no part. Each player's first turn is left "
         "out, since it includes taking in the rules. Uncertainty is the entropy of the agent's "
         "probabilities: one bit more is twice as many equally good cells. Its ratio holds fixed "
-        "the third of the match, and the logarithms of the move's number and of the empty cells. "
+        "the stage, and the logarithms of the move's number and of the empty cells. The stages are "
+        "the thirds of a match, and apart from them the last move, if it wins or fills the board. "
         "The stages' ratios hold nothing else fixed, since within a match the stage cannot be told "
         "from the number of empty cells. Intervals allow for people and pairs, and for games if "
         "there are five. These are associations, and people may also think in their opponent's "
@@ -111,6 +112,7 @@ def _section(title: str) -> Section:
             "seconds_a_move": "Seconds for a move (geometric mean)",
             "time_ratio_middle": "Time ratio, middle to early",
             "time_ratio_late": "Time ratio, late to early",
+            "time_ratio_last": "Time ratio, last to early",
             _PER_BIT: "Time ratio for a bit of uncertainty",
             f"{_PER_BIT}_unadjusted": "The same, with progress not held fixed",
             "partial_r2": "Partial R² of uncertainty",

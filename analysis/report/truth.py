@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.report.estimates import PERCENT, PLAIN, SIGNED
+from analysis.report.estimates import PERCENT, PLAIN, SIGNED, listed
 from analysis.report.figures import panels
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Papers, Section
@@ -115,6 +115,9 @@ def _fits(found: Findings, legend: Legend, rows: dict[str, Any]) -> str:
     for name, row in rows_of(found, "r").items():
         if name in rows and row.value < 0:
             sentence += f" For {in_sentence(name, legend)}, the correlation is negative."
+    unclear = [in_sentence(name, legend) for name, row in rows.items() if row.low == 0]
+    if unclear:
+        sentence += f" For {listed(unclear)}, that does not establish a relation."
     return sentence
 
 

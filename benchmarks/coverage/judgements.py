@@ -152,7 +152,7 @@ def coverage(scenario: Scenario, runs: int) -> pd.Series:
 
 
 def recovered_k(scenario: Scenario, k: int, runs: int) -> pd.DataFrame:
-    """`best_k_matched` and its interval, a row a study."""
+    """`best_k_matched` and its interval, and the interval with a floor. A row is a study."""
     estimates = []
     with TemporaryDirectory() as folder:
         for seed in range(runs):
@@ -161,8 +161,9 @@ def recovered_k(scenario: Scenario, k: int, runs: int) -> pd.DataFrame:
             predictions = StudyPredictions(study, seed)
             spread = Spread(study.read(Path(folder), study.reasoned(k, rng)))
             pools = [predictions.pool(self_play(game, AGENTS[0])) for game in spread.games]
-            estimates.append(spread.match(pools, seed).k)
-    return pd.DataFrame(estimates)
+            match = spread.match(pools, seed)
+            estimates.append([*match.k[:3], *match.k_with_floor[1:3]])
+    return pd.DataFrame(estimates, columns=["value", "low", "high", "floor_low", "floor_high"])
 
 
 # Each with its number of runs for the fits, and for each k.
@@ -182,6 +183,8 @@ def main() -> None:
             found = recovered_k(scenario, k, round(scale * runs_for_k))
             covered = np.mean((found.low <= k) & (k <= found.high))
             column[f"k = {k}: median, covered"] = f"{found.value.median():.2f}, {covered:.0%}"
+            covered = np.mean((found.floor_low <= k) & (k <= found.floor_high))
+            column[f"k = {k}: covered with a floor"] = f"{covered:.0%}"
         columns[name] = column
     print(pd.DataFrame(columns).to_string())
 

@@ -56,7 +56,7 @@ def rmse(judged: GameMeans, predicted: np.ndarray) -> Estimate:
 def add_agreement(found: Findings, name: object, judged: GameMeans, predicted: np.ndarray) -> None:
     measures = {"r2_over_games": r2_over_games, "r": correlation, "slope": slope, "rmse": rmse}
     for measure, estimator in measures.items():
-        found.add_interval(name, measure, *estimator(judged, predicted)[:3])
+        found.add_estimate(name, measure, estimator(judged, predicted))
 
 
 def _correlation(judged: GameMeans, predicted: np.ndarray) -> tuple[Estimate, Jackknife]:

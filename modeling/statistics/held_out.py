@@ -88,7 +88,7 @@ def notes_on_random_play(agent: HeldOutGamer) -> list[str]:
     for family, words in (("usual", "that are not misère"), ("misere", "that are misère")):
         if any(not getattr(weights, family).weights for _, weights in agent.folds):
             notes.append(
-                f"Without some fold there are too few moves in games {words} for any feature. "
+                f"Without some fold, the moves in games {words} support no feature. "
                 f"{agent.kind.capitalize()} then plays such games at random, here and in the "
                 "other sections."
             )

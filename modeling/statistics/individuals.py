@@ -12,7 +12,13 @@ from modeling.statistics.choices import PARAMETERS, Choices, as_parameters, read
 from modeling.statistics.clustered import caveats, mean_of, pairs_in, people_in
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
 from modeling.statistics.moves import boards_before
-from modeling.statistics.shrinkage import People, Posteriors, fit_group, influences_on
+from modeling.statistics.shrinkage import (
+    People,
+    Posteriors,
+    fit_group,
+    influences_on,
+    predict_stranger,
+)
 
 AGENT = "intuitive"
 FEWEST_PEOPLE = 6
@@ -39,12 +45,13 @@ def individuals_fit(moves: pd.DataFrame, matches: pd.DataFrame, seed: int) -> Fi
     person = table.person.to_numpy()
     group = fit_group(choices)
     rng = np.random.default_rng(seed)
-    table = table.assign(fold=_deal(table, rng))
+    table = table.join(_deal(table, rng))
     posteriors = Posteriors(choices, person, table.fold.to_numpy(), group)
     people = posteriors.fit()
 
     found = Findings()
-    _add_held_out(found, table, choices, group, posteriors)
+    _add_held_out(found, table, choices, posteriors)
+    _add_reliability(found, table, choices, group)
     _add_group(found, table, choices, group)
     _add_people(found, table, people)
     _add_recovery(found, choices, person, people, rng)
@@ -55,42 +62,53 @@ def individuals_fit(moves: pd.DataFrame, matches: pd.DataFrame, seed: int) -> Fi
     return found
 
 
-def _deal(moves: pd.DataFrame, rng: np.random.Generator) -> pd.Series:
-    """Each move's fold. A person's rounds of one game stay together, if they played others too.
+def _deal(moves: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """Each move's fold and half. A person's rounds of one game stay together, if they had others.
 
     Otherwise a person's own parameters would gain from knowing the game, and not the person.
     """
     has_other_games = moves.groupby("person").game.transform("nunique") > 1
-    keys = moves[["person"]].assign(part=moves.game.where(has_other_games, moves.match))
-    parts = keys.drop_duplicates().sample(frac=1, random_state=rng)
-    parts = parts.sort_values("person", kind="stable")
-    folds = np.arange(len(parts)) % FOLDS
-    parts = parts.assign(fold=np.where(parts.person.duplicated(False), folds, _NEVER_HELD_OUT))
-    return keys.merge(parts, how="left").fold
+    keys = moves[["person"]].assign(unit=moves.game.where(has_other_games, moves.match))
+    units = keys.drop_duplicates().sample(frac=1, random_state=rng)
+    units = units.sort_values("person", kind="stable")
+    numbers = np.arange(len(units))
+    folds = np.where(units.person.duplicated(False), numbers % FOLDS, _NEVER_HELD_OUT)
+    units = units.assign(fold=folds, half=numbers % 2)
+    return keys.merge(units, how="left")[["fold", "half"]]
 
 
 def _add_held_out(
-    found: Findings,
-    moves: pd.DataFrame,
-    choices: Choices,
-    group: np.ndarray,
-    posteriors: Posteriors,
+    found: Findings, moves: pd.DataFrame, choices: Choices, posteriors: Posteriors
 ) -> None:
-    """Everything is fitted again without each fold. The fits to all moves are only the start."""
-    person = moves.person.to_numpy()
-    by_group = np.full(len(moves), np.nan)
-    by_own = np.full(len(moves), np.nan)
+    """Both predictions allow for people differing. Only one knows the person's other moves."""
+    as_stranger = np.full(len(moves), np.nan)
+    as_known = np.full(len(moves), np.nan)
     for fold in range(FOLDS):
-        held_out = np.flatnonzero(moves.fold == fold)
-        training = choices.take(np.flatnonzero(moves.fold != fold))
-        test = choices.take(held_out)
-        own = posteriors.fit(without=fold)
-        by_own[held_out] = test.log_likelihoods(own.points[person[held_out]])
-        by_group[held_out] = test.log_likelihoods(fit_group(training, group))
-    gain = mean_of(moves.assign(value=by_own - by_group).dropna(subset=["value"]))
-    found.add(AGENT, "held_out_log_likelihood_group", float(np.nanmean(by_group)))
-    found.add(AGENT, "held_out_log_likelihood_own", float(np.nanmean(by_own)))
+        people = posteriors.fit(without=fold)
+        for person, rows in moves[moves.fold == fold].groupby("person").groups.items():
+            held_out = choices.take(rows.to_numpy())
+            as_stranger[rows] = predict_stranger(held_out, people)
+            as_known[rows] = posteriors.predict(held_out, person, people)
+    gain = mean_of(moves.assign(value=as_known - as_stranger).dropna(subset=["value"]))
+    found.add(AGENT, "held_out_log_likelihood_group", float(np.nanmean(as_stranger)))
+    found.add(AGENT, "held_out_log_likelihood_own", float(np.nanmean(as_known)))
     found.add_estimate(AGENT, "held_out_gain", gain)
+
+
+def _add_reliability(
+    found: Findings, moves: pd.DataFrame, choices: Choices, group: np.ndarray
+) -> None:
+    """How well fits to two halves of each person's games agree."""
+    halves = []
+    for _, half in moves[moves.fold != _NEVER_HELD_OUT].groupby("half"):
+        person, _ = pd.factorize(half.person)
+        posteriors = Posteriors(choices.take(half.index), person, np.zeros_like(person), group)
+        halves.append(posteriors.fit().points)
+    for index, name in enumerate(PARAMETERS):
+        agreement = stats.pearsonr(*(points[:, index] for points in halves))
+        r = np.clip([agreement.statistic, *agreement.confidence_interval()], 0, 1)
+        for_all_games = 2 * r / (1 + r)  # Spearman and Brown's formula
+        found.add_interval(AGENT, f"reliability_{name}", *for_all_games)
 
 
 def _add_group(found: Findings, moves: pd.DataFrame, choices: Choices, group: np.ndarray) -> None:

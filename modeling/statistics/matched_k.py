@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from modeling import Simulations
+from modeling.statistics.agreement import slope
 from modeling.statistics.clustered import UNKNOWN, Estimate
 from modeling.statistics.game_means import GameMeans
 from modeling.statistics.jackknife import NORMAL_QUANTILE, Jackknife
@@ -21,6 +22,7 @@ _FEWEST_GROUPS = 5
 class Match(NamedTuple):
     k: Estimate  # held within the range of KS
     ratios: pd.DataFrame  # by k, people's variance over the simulated, with its interval
+    k_with_floor: Estimate = UNKNOWN  # if part of people's variance is the same in every game
 
 
 class Spread:
@@ -55,7 +57,14 @@ class Spread:
         k = np.exp(np.interp([0, -margin, margin], log_ratios, np.log(KS)))
         ratios = np.exp(log_ratios[:, None] + [0, -margin, margin])
         table = pd.DataFrame(ratios, columns=["ratio", "low", "high"]).assign(k=KS)
-        return Match(Estimate(*k.round(12).tolist()), table)
+        with_floor = self._with_floor(expected[nearest], simulated / simulated[nearest])
+        return Match(Estimate(*k.round(12).tolist()), table, with_floor)
+
+    def _with_floor(self, expected: np.ndarray, scales: np.ndarray) -> Estimate:
+        """From the slope of people's variances on `expected`. Each k multiplies that by a scale."""
+        rise = slope(self._variances, expected)
+        slopes = np.clip([rise.value, rise.high, rise.low], scales[-1], scales[0])
+        return Estimate(*np.exp(np.interp(-np.log(slopes), -np.log(scales), np.log(KS))).round(12))
 
 
 def _simulated_variances(pool: Simulations, group: Group, rng: np.random.Generator) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from modeling import Agent, IntuitiveGamer, Simulations
-from modeling.statistics.agreement import r2_difference, r2_over_games
+from modeling.statistics.agreement import correlation, r2_difference, r2_over_games
 from modeling.statistics.contest import Contest
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.predictions import Predictions, self_play
@@ -80,7 +80,8 @@ def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
     found.notes += judged.notes()
     intact = IntuitiveGamer()
     of_intact = _payoffs(_pools(groups, intact, predictions))
-    found.add_interval(intact, "r2_over_games", *r2_over_games(judged, of_intact)[:3])
+    found.add_estimate(intact, "r2_over_games", r2_over_games(judged, of_intact))
+    found.add_estimate(intact, "r", correlation(judged, of_intact))
     sweep = []
     for name, weight in product(_WEIGHTS, _SWEEP):
         agent = _with_weight(name, weight)
@@ -90,6 +91,7 @@ def lesions(judgements: pd.DataFrame, predictions: Predictions) -> Findings:
         sweep.append((name, float(weight), *fit, *loss))
         if weight == 0:
             found.add_interval(agent, "r2_over_games", *fit)
+            found.add_estimate(agent, "r", correlation(judged, predicted))
             found.add_interval(f"{intact} - {agent}", "r2_difference", *loss)
     columns = ["parameter", "weight", "value", "low", "high", "loss", "loss_low", "loss_high"]
     table = pd.DataFrame(sweep, columns=columns).dropna(subset=["value"])

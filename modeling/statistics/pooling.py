@@ -9,7 +9,7 @@ from modeling.statistics.data import Data
 from modeling.statistics.trimming import DISTANCE, SHARE
 
 
-def notes_on_blocks(data: Data) -> Iterator[str]:
+def _notes_on_blocks(data: Data) -> Iterator[str]:
     for source in data.sources:
         for task, pooled in (("play", "matches, moves and draw offers"), ("watch", "clicks")):
             keys = [block.key for block in source.blocks if block.task == task]
@@ -20,12 +20,31 @@ def notes_on_blocks(data: Data) -> Iterator[str]:
                 )
 
 
-def notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
+def notes_on_the_report(data: Data) -> Iterator[str]:
+    """They stand above its opening sentences, which have no room for them."""
+    yield from _notes_on_blocks(data)
+    pooled = _pooled_factors(data.participants, data)
+    if pooled:
+        yield f"Most findings pool the arms of {pooled}. Each section that does so says it."
+    against_model = data.all_judgements.get("against_model", pd.Series()).sum()
+    if against_model:
+        yield (
+            f"Judgements after a match against a model: {against_model:,}. "
+            "They count in contrasts, and in no fit of payoff or fun."
+        )
+
+
+def _pooled_factors(rows: pd.DataFrame, data: Data) -> str:
     factors = [factor for source in data.sources for factor in Design(source.settings).factors]
     columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
     pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
+    return " and ".join(pooled)
+
+
+def notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
+    pooled = _pooled_factors(rows, data)
     if pooled:
-        yield f"This pools the arms of {' and '.join(pooled)}. Contrasts compares them."
+        yield f"This pools the arms of {pooled}."
     if "when" in rows and rows.when.nunique() > 1:
         people = rows.groupby("when").participant.nunique()
         counts = "; ".join(f"{when}, {count:,}" for when, count in people.items())

@@ -21,6 +21,7 @@ class Reliability:
         apparent = np.sum(as_kept.errors**2)
         inflation = np.nansum(self._noise) / apparent if apparent > 1e-18 else 1
         self.judged = GameMeans(as_kept.values, as_kept.games, inflation)
+        self._noise *= _effect_of_partners(judgements.dropna(subset=[column]), column)
 
     def by_game(self) -> pd.DataFrame:
         """Each game's mean, with a 95% interval over people."""
@@ -56,6 +57,20 @@ class Reliability:
         of_one_judgement = np.mean((self._noise * self.judged.counts)[known])
         noise = np.where(known, self._noise, of_one_judgement)
         return np.asarray(noise * self.judged.scatter.sum() / total)
+
+
+def _effect_of_partners(judgements: pd.DataFrame, column: str) -> float:
+    """How many times noisier means are, in variance, since two people judged after one match."""
+    if "match" not in judgements or judgements.match.isna().any():
+        return 1
+    residuals = judgements[column] - judgements.groupby("game")[column].transform("mean")
+    matches = judgements.filter(["game", "study", "match"])
+    by_match = residuals.groupby([matches[key] for key in matches]).sum()
+    # Each is the variance of a game's sum, as its matches or its single judgements show it.
+    clustered = by_match.groupby("game").var() * by_match.groupby("game").size()
+    plain = residuals.groupby(judgements.game).var() * judgements.groupby("game").size()
+    plain = plain[clustered.notna()]
+    return float(max(1, clustered.sum() / plain.sum())) if plain.sum() > 0 else 1
 
 
 def _log_noise_share(means: np.ndarray, noise: np.ndarray) -> np.ndarray:

@@ -5,7 +5,9 @@ import pandas as pd
 
 from modeling import IntuitiveGamer, Simulations
 from modeling.reasoning import DEFAULT_K
+from modeling.statistics.agreement import correlation
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
+from modeling.statistics.game_means import GameMeans
 from modeling.statistics.matched_k import KS, Spread
 from modeling.statistics.predictions import Predictions, self_play
 from modeling.statistics.resampling import FEWEST_GAMES, MODEL_PEOPLE, REPLICATES, by_game
@@ -46,11 +48,15 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
 
 def _add_matches(found: Findings, judgements: pd.DataFrame, predictions: Predictions) -> None:
     spread = Spread(judgements)
+    means = GameMeans.of(judgements, "payoff").only(spread.games)
     ratios = []
     for agent in _AGENTS:
         pools = [predictions.pool(self_play(game, agent)) for game in spread.games]
         match = spread.match(pools, predictions.seed)
-        found.add_interval(agent, "best_k_matched", *match.k[:3])
+        found.add_estimate(agent, "best_k_matched", match.k)
+        found.add_estimate(agent, "best_k_with_floor", match.k_with_floor)
+        payoffs = np.array([pool.payoff for pool in pools])
+        found.add_estimate(agent, "r_of_means", correlation(means, payoffs))
         if len(match.ratios):
             ratios.append(match.ratios.assign(agent=str(agent)))
     found.add(ALL, "games", len(spread.games))

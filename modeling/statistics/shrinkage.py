@@ -1,11 +1,12 @@
 """Fitting a point to `Choices`: one for the whole group, or one a person, shrunk to the others."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from modeling.statistics.choices import Choices
 
@@ -34,10 +35,12 @@ class People(NamedTuple):
     errors: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
+    weights: np.ndarray  # of each person's draws, which stand for their whole posterior
 
 
-def fit_group(choices: Choices, start: np.ndarray = _PRIOR_MEAN) -> np.ndarray:
+def fit_group(choices: Choices) -> np.ndarray:
     """The one point that makes all the moves likeliest."""
+    start = _PRIOR_MEAN
     # Scaling by the information at the start saves most of the optimiser's steps.
     _, (information,) = _by_person(choices, np.zeros(len(choices.sizes), int), start[None])
     scale = np.linalg.cholesky(np.linalg.inv(information + _PRIOR_PRECISION))
@@ -63,7 +66,10 @@ def influences_on(group: np.ndarray, choices: Choices) -> tuple[np.ndarray, np.n
     step = 1e-5
     at_group = gradients(group)
     changes = [(at_group - gradients(group + step * axis)).sum(0) for axis in np.eye(len(group))]
-    covariance = np.linalg.inv(np.array(changes) / step + _PRIOR_PRECISION)
+    curvature = np.array(changes) / step
+    if np.linalg.eigvalsh(curvature).min() <= 0:  # as when nearly every move is a guess
+        _, (curvature,) = _by_person(choices, np.zeros(len(choices.sizes), int), group[None])
+    covariance = np.linalg.inv(curvature + _PRIOR_PRECISION)
     return (at_group - at_group.mean(0)) @ covariance, np.sqrt(covariance.diagonal())
 
 
@@ -112,7 +118,23 @@ class Posteriors:
         shrunk = (uncertainties / variance).clip(max=1)
         of_mean = 1 / ((1 - shrunk).sum(0) / variance + _PRIOR_PRECISION.diagonal())
         errors = np.sqrt(uncertainties + shrunk**2 * of_mean)
-        return People(points, errors, mean, np.sqrt(variance))
+        return People(points, errors, mean, np.sqrt(variance), weights[:, :, 0])
+
+    def predict(self, moves: Choices, person: int, people: People) -> np.ndarray:
+        """One person's log-likelihoods, averaged over what is known of them."""
+        by_draw = moves.log_likelihoods_at_each(self._points[person].T)
+        return np.asarray(logsumexp(by_draw, axis=0, b=people.weights[person, :, None]))
+
+
+def predict_stranger(moves: Choices, people: People) -> np.ndarray:
+    """The log-likelihoods for somebody of whom only the population is known."""
+    points = people.mean + people.spread * _standard_normal_draws()
+    return np.asarray(logsumexp(moves.log_likelihoods_at_each(points), axis=0, b=1 / _DRAWS))
+
+
+@cache
+def _standard_normal_draws() -> np.ndarray:
+    return np.asarray(stats.norm.ppf(_even_draws(1, len(_PRIOR_MEAN))[0].T))
 
 
 def _even_draws(people: int, parameters: int) -> np.ndarray:

@@ -44,7 +44,7 @@ from modeling.statistics.needs import (
     offers_in,
 )
 from modeling.statistics.parts import AnalysisPart, by_block
-from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_blocks, once_each
+from modeling.statistics.pooling import has_rounds, notes_on_arms, notes_on_the_report, once_each
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.raters import Rater
 from modeling.statistics.rivals import parse_rival
@@ -117,7 +117,7 @@ def analyse(
         if type(agent) in (FittedGamer, FlexibleGamer)
     ]
     done.agents = [str(agent) for agent in line_up(rivals)[1]]
-    done.notes += notes_on_blocks(data)
+    done.notes += notes_on_the_report(data)
     _Suite(data, predictions, rivals, raters, done, on_found).run_all()
     for name, found in done.findings.items():
         found.notes += notes_on_arms(_rows_behind(name, data, done), data)

@@ -20,10 +20,13 @@ from modeling.statistics.clustered import (
     people_in,
 )
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
-from modeling.statistics.moves import STAGES
+from modeling.statistics.moves import STAGES as THIRDS
 from modeling.statistics.performance import log_seconds
 
+# A move that wins or fills the board is much quicker than other late ones, so it stands apart.
+STAGES = (*THIRDS, "last")
 FEWEST_MOVES = 30  # in all, and in each band of uncertainty that is drawn
+_LEAST_SPREAD = 0.02  # of a predictor; with less, a ratio for one unit would be far beyond the data
 _HIGHEST_BAND = 5  # bits; it holds all higher ones too
 
 
@@ -33,6 +36,7 @@ def times_fit(
     """`scored` is from `score_moves`, for these moves."""
     table = moves.reset_index(drop=True).join(next(iter(scored.values()))[["stage", "cluster"]])
     table = table.assign(value=log_seconds(table), item=table.game, weight=1.0)
+    table = table.assign(stage=table.stage.mask(_ends_the_match(table, matches), "last"))
     timed = table.dropna(subset=["value"])
     if timed.empty:
         raise CannotEstimate("No move has a time. Simulated participants have none.")
@@ -64,6 +68,11 @@ def times_fit(
     found.add(ALL, "games", used.item.nunique())
     found.notes += _notes(table, used, matches)
     return found
+
+
+def _ends_the_match(moves: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
+    played_out = matches[matches.ending.isin(["line", "full_board"])]
+    return moves.move == moves.match.map(played_out.set_index("match").pieces)
 
 
 def _is_in_first_turn(moves: pd.DataFrame) -> pd.Series:
@@ -129,7 +138,7 @@ def _indicators(values: pd.Series, levels: list) -> pd.DataFrame:
 def _ratio(moves: pd.DataFrame, predictor: pd.Series, controls: pd.DataFrame) -> Estimate:
     """The factor by which time grows with each unit of the predictor."""
     time, varied = _residuals(moves, predictor, controls)
-    if min(time.std(), varied.std()) < 1e-9:
+    if time.std() < 1e-9 or varied.std() < _LEAST_SPREAD:
         return UNKNOWN
     slope = Regression(moves.assign(value=time), varied[:, None]).estimate(np.ones(1))
     # The controls leave a little of the predictor in every move, so count where it truly varies.

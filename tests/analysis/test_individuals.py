@@ -68,7 +68,8 @@ def test_people_who_differ_are_told_apart(study, found):
     assert r > 0.7
     assert found.value("intuitive", "recovery_r_w_connect") == pytest.approx(r, abs=0.15)
     assert found.value("intuitive", "spread_w_connect") == pytest.approx(true.std(), rel=0.3)
-    assert "held-out moves better than the group's" in words_of("individuals", found)
+    assert "other moves helps to predict" in words_of("individuals", found)
+    assert found.value("intuitive", "reliability_w_connect") > 0.6
     assert set(figures_of("individuals", found)) == {"people", "recovery"}
 
 
@@ -76,7 +77,23 @@ def test_people_who_are_alike_gain_nothing():
     data, _ = play_study(Scenario(people=40, games=20, spread=0), seed=0)
     found = individuals_fit(data.moves, data.matches, seed=0)
     assert found.value("intuitive", "held_out_gain") < 0.002
-    assert "moves better than" not in words_of("individuals", found)
+    assert found.value("intuitive", "reliability_w_connect") < 0.3
+    words = words_of("individuals", found)
+    assert "other moves helps" not in words
+    assert "not shown for the centre weight, connect weight, block weight and lapse rate" in words
+
+
+@pytest.mark.filterwarnings("error")
+def test_people_who_guess_get_intervals_and_no_weights_to_read(study, monkeypatch):
+    data, _ = study
+    choices = read_choices(boards_before(data.moves, data.matches))
+    guessed = choices.simulated(np.array([0, 0, 0, 30.0]), np.random.default_rng(0))
+    monkeypatch.setattr(individuals, "read_choices", lambda _: guessed)
+    found = individuals_fit(data.moves, data.matches, seed=0)
+    assert found.results[found.results.measure.str.startswith("group_")].low.notna().all()
+    words = words_of("individuals", found)
+    assert "most moves are fitted as guesses" in words
+    assert "other moves helps" not in words
 
 
 def test_fewer_moves_are_shrunk_more(study):
@@ -115,7 +132,7 @@ def test_a_persons_rounds_of_a_game_are_held_out_together():
         [(0, "a", "1"), (0, "a", "2"), (0, "b", "3"), (1, "a", "4"), (1, "a", "5"), (2, "a", "6")],
         columns=["person", "game", "match"],
     )
-    folds = individuals._deal(moves, np.random.default_rng(0))
+    folds = individuals._deal(moves, np.random.default_rng(0)).fold
     assert folds[0] == folds[1] != folds[2]
     assert folds[3] != folds[4]
     assert folds[5] not in range(individuals.FOLDS)

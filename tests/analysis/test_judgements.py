@@ -77,6 +77,33 @@ def test_the_papers_k_is_raised_by_the_outlier_rule_and_ours_is_not(tmp_path, rn
     assert "imagined games" in page("simulations", found)["headline"]
 
 
+def test_noise_that_is_the_same_in_every_game_lowers_k_unless_it_has_a_floor(tmp_path, rng):
+    study = Study.draw(121, 11, rng)
+    judgements = study.read(tmp_path, study.reasoned(4, rng))
+    noisy = judgements.assign(payoff=judgements.payoff + rng.normal(0, 0.25, len(judgements)))
+    found = number_of_simulations(noisy, StudyPredictions(study, 0))
+    assert row(found, "intuitive", "best_k_matched")[2] < 3.5
+    _, low, high = row(found, "intuitive", "best_k_with_floor")
+    assert 3 < low < 4 < high < 6
+
+
+def test_a_report_opens_with_no_k_for_answers_that_the_model_does_not_predict(tmp_path, study, rng):
+    judgements = study.read(tmp_path, study.outcomes(rng))
+    shuffled = judgements.assign(payoff=rng.permutation(judgements.payoff))
+    shown = page("simulations", number_of_simulations(shuffled, StudyPredictions(study, 0)))
+    assert not shown["headline"]
+    assert "k may mean nothing here" in " ".join(shown["summary"])
+
+
+def test_partners_who_agree_count_as_one_in_the_ceiling(rng):
+    ratings = rng.normal(50, 10, 30) + rng.normal(0, 15, (10, 30))
+    once = pd.DataFrame(ratings).rename_axis(index="match", columns="game").stack()
+    once = once.reset_index(name="fun").assign(participant=range(300))
+    twice = pd.concat([once, once.assign(participant=range(300, 600))], ignore_index=True)
+    ceilings = [Reliability(table, "fun", 0).ceiling().value for table in (once, twice)]
+    assert ceilings[1] == pytest.approx(ceilings[0], abs=0.02)
+
+
 def test_the_trimming_of_simulated_groups_is_the_outlier_rule(rng):
     groups = rng.integers(101, size=(50, 23, 2))
     for points, remaining in zip(groups, trimming.kept(groups, 2), strict=True):
@@ -186,7 +213,10 @@ def test_an_agent_has_one_r2_in_the_payoff_fit_and_the_lesions(rng):
     assert row(found, "intuitive", "r2_over_games") == fit
     intact = found.tables["sweep"].query("weight == 1")
     assert intact[["value", "low", "high"]].to_numpy().tolist() == [list(fit)] * 3
-    assert "no clear change" in page("lesions", found)["headline"]
+    negated = payoff.lesions(judgements.assign(payoff=-judgements.payoff), predictions)
+    worse, better = sorted([found, negated], key=lambda fit: fit.value("intuitive", "r"))
+    assert "no clear change" in page("lesions", better)["headline"]
+    assert "correlates negatively" in page("lesions", worse)["headline"]
 
 
 def test_a_rater_is_compared_on_the_games_that_it_has(tmp_path, study, rng):

@@ -132,13 +132,13 @@ def test_the_summary_claims_only_what_the_interval_allows(study_and_data):
     assert found.value("all", "participants") == data.moves.participant.nunique() < 40
 
     found, words = summary(data.moves[data.moves.match == data.moves.match.iloc[0]])
-    assert "too few data for an interval" in words
+    assert "These data give no interval" in words
     assert "told apart" not in words
     assert found.notes == ["An interval needs 3 pairs, or people who had no partner."]
 
     found = Findings([(PAIRED, moves.DIFFERENCE, -0.2, -0.3, -0.1)])
     words = " ".join(SECTIONS["moves"].summarise(found, Legend()))
-    assert "lower for Intuitive Gamer than for No block: the difference is -0.20 [" in words
+    assert "Intuitive Gamer is behind No block (-0.20 [" in words
 
 
 def test_one_pair_and_one_watcher_get_their_figures(tmp_path):

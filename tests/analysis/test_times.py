@@ -54,6 +54,14 @@ def test_planted_stages_are_found(data, fit):
     assert "no clear link" in words_of("times", found)
 
 
+def test_a_quick_last_move_hides_no_slowing_late_in_a_match(data, fit):
+    is_last = data.moves.move == data.moves.groupby("match").move.transform("max")
+    found = fit(0.3 * (data.moves.true_stage == "late") - 1.0 * is_last)
+    ratios = [found.value("people", f"time_ratio_{stage}") for stage in ("late", "last")]
+    assert np.log(ratios) == pytest.approx([0.3, -0.7], abs=0.01)
+    assert found.value("intuitive", "time_ratio_per_bit") == pytest.approx(1, abs=0.003)
+
+
 def test_choices_first_moves_and_slow_matches_make_no_slope(data, fit):
     moves = data.moves
     slow_matches = moves.groupby("match").true_entropy.transform("mean")
