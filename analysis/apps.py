@@ -9,8 +9,10 @@ class AnalysisConfig(AppConfig):
         from analysis.export import archives
         from analysis.power import jobs as power
         from analysis.raters import asking
+        from analysis.raters.stored import named
         from analysis.report import making as reports
         from analysis.search import running
+        from experiments.design.plans import RATER_FINDERS
         from groundwork.jobs.queue import CAN_RUN_HERE, CHILDREN, COMPUTING, RUNNERS
 
         RUNNERS[reports.JOB_KIND] = reports.make_report
@@ -22,3 +24,4 @@ class AnalysisConfig(AppConfig):
         CAN_RUN_HERE[asking.JOB_KIND] = asking.can_ask_here
         CHILDREN[reports.JOB_KIND] = reports.prediction_jobs
         COMPUTING.add(running.JOB_KIND)
+        RATER_FINDERS.append(named)

@@ -13,7 +13,7 @@ import pandas as pd
 from analysis.power.cost import Cost
 from analysis.power.design import TASKS, blueprint_of
 from analysis.power.predictions import StoringPredictions
-from analysis.power.request import MAX_PEOPLE, Request, planned_contrast, planned_rival
+from analysis.power.request import MAX_PEOPLE, Request, contrast_to_find, planned_rival
 from analysis.report.making import Options, read_studies
 from experiments.blocks.checks import require_runnable
 from experiments.blocks.factors import arms_of
@@ -28,6 +28,7 @@ from groundwork.jobs.running import require_active
 from modeling import parse_agent
 from modeling.mixtures import parse_mixture
 from modeling.simulation import papers_pool_size
+from modeling.statistics import compared
 from modeling.statistics.comparisons import Design, Question
 from modeling.statistics.data import Data
 from modeling.statistics.findings import CannotEstimate
@@ -44,6 +45,14 @@ MAX_MINUTES = 20  # for the agents to play
 USUAL_SIZE = 0.5  # of a contrast, in standard deviations of people's values for one game
 _UNLIMITED = 40  # stands for the places of a study that has no limit
 _TRIAL_PEOPLE = 200  # for a first look at the answers
+_WIDEST_DIFFERENCES = {
+    compared.PAYOFF: 2,
+    compared.DRAW: 100,
+    compared.FUN: 100,
+    compared.DISTANCE: 2,
+    compared.CORRELATION: 2,
+    compared.WINS: 1,
+}
 _Maker = Callable[[Answers], Aim]
 
 
@@ -122,11 +131,9 @@ class Forecaster:
         return sorted({self._rounded(people) for people in self.request.people or usual})
 
     def _question(self) -> Question | None:
-        key = self.request.contrast.strip() or planned_contrast(self.study)
+        key = contrast_to_find(self.study, self.request)
         size = self.request.size
         if not key:
-            if size is not None:
-                raise InputError("There is a size, but no contrast. Name one.")
             return None
         question = next((asked for asked in contrasts_of(self.study) if asked.key == key), None)
         if not question:
@@ -136,6 +143,9 @@ class Forecaster:
             raise InputError(f"The design has no contrast {quoted(key)}. {hint}")
         if question.measure.is_time and size is not None and (size < 0 or size == 1):
             raise InputError("Times differ by a ratio, such as 1.2 or 0.8. Give that as the size.")
+        widest = _WIDEST_DIFFERENCES.get(question.measure, math.inf)
+        if size is not None and abs(size) > widest:
+            raise InputError(f"{question.measure.words} can differ by {widest} at most.")
         return question
 
     def _require_a_short_job(self) -> None:

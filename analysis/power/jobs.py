@@ -45,7 +45,7 @@ def queue_forecast(study: Study, request: Request, pilot: Study | None) -> None:
 def make_forecast(*, forecast_id: int) -> None:
     from analysis.power.figures import figures_of
     from analysis.power.forecasting import Forecaster, read_pilot
-    from analysis.power.wording import costs_table, general_notes, section_of
+    from analysis.power.wording import costs_table, general_notes, section_of, source_of_noise
 
     forecast = Forecast.objects.filter(pk=forecast_id).first()
     if not forecast:
@@ -63,6 +63,7 @@ def make_forecast(*, forecast_id: int) -> None:
             section_of(outlook, forecaster) | {"figures": figures_of(outlook)}
             for outlook in outlooks
         ],
+        "noise": source_of_noise(outlooks),
         "costs": None if outlooks else costs_table(forecaster),
         "left_out": forecaster.left_out,
         "notes": general_notes(forecaster),

@@ -16,6 +16,7 @@ from analysis.power.request import (
     MAX_RUNS,
     USUAL_RUNS,
     Request,
+    contrast_to_find,
     planned_contrast,
     planned_rival,
 )
@@ -102,7 +103,9 @@ class PowerForm(forms.Form):
         pilot = given.pop("pilot")
         try:
             require_runnable(self.study)
-            queue_forecast(self.study, Request(**given), pilot)
+            request = Request(**given)
+            contrast_to_find(self.study, request)
+            queue_forecast(self.study, request, pilot)
         except InputError as error:
             self.add_error(None, str(error))
         return not self.errors
@@ -111,7 +114,7 @@ class PowerForm(forms.Form):
 @study_page
 def power(request: HttpRequest, study: Study) -> HttpResponse:
     hidden = Study.objects.exclude(pk__in=Study.objects.visible_to(request.user))
-    forecasts = study.forecasts.exclude(pilot__in=hidden).select_related("pilot")
+    forecasts = study.forecasts.exclude(pilot__in=hidden)
     form = PowerForm(request.POST or None, study, request.user, forecasts.first())
     if form.is_valid() and form.queue():
         return redirect(f"{request.path}#progress")  # which on a phone is below the form

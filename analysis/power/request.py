@@ -62,5 +62,13 @@ def planned_rival(study: Study) -> Agent:
     return RandomGamer()
 
 
+def contrast_to_find(study: Study, request: Request) -> str:
+    """Its name, which is empty if there is none."""
+    key = request.contrast.strip() or planned_contrast(study)
+    if not key and request.size is not None:
+        raise InputError("There is a size, but no contrast. Name one.")
+    return key
+
+
 def planned_contrast(study: Study) -> str:
     return next(iter(plan_in(study.plan).contrasts), "")

@@ -14,6 +14,7 @@ from modeling.statistics.power.aims import Aim, ChoiceFit, Contrast, JudgementFi
 from modeling.statistics.power.prospects import Prospect
 
 WANTED = 0.8  # the usual bar for a chance
+_HUGE = 2  # standard deviations
 _HARDLY = 0.1  # of an interval's width
 
 
@@ -63,6 +64,12 @@ def general_notes(forecaster: Forecaster) -> list[str]:
     return notes
 
 
+def source_of_noise(outlooks: list[Outlook]) -> str:
+    """A pilot that was asked for may not have served."""
+    names = dict.fromkeys(outlook.aim.answers.name or "the model" for outlook in outlooks)
+    return " and ".join(names)
+
+
 def costs_table(forecaster: Forecaster) -> dict[str, Any]:
     """For a design of which nothing else can be said."""
     rows = [[f"{people:,}", _cost(forecaster.cost, people)] for people in forecaster.sizes]
@@ -76,6 +83,7 @@ def section_of(outlook: Outlook, forecaster: Forecaster) -> dict[str, Any]:
     columns = ["People", f"Cost, {forecaster.cost.currency}", writer.chance_heading]
     return {
         "title": names.title,
+        "warnings": list(writer.warnings()),
         "findings": list(writer.findings()),
         "assumed": list(writer.assumptions()),
         "columns": [*columns, f"{names.measure} [95% interval]", "Its width"],
@@ -133,6 +141,21 @@ class _Writer:
         )
         return [*about, chance, f"{value} [{low}, {high}]", width]
 
+    def warnings(self) -> Iterator[str]:
+        """What a reader must know before trusting any number."""
+        aim = self.aim
+        pilot = self.forecaster.pilot
+        if self.outlook.why_not_pilot:
+            yield f"The noise is the model's, which is optimistic: {self.outlook.why_not_pilot}."
+        if isinstance(aim, Contrast) and abs(aim.size) > _HUGE * self.outlook.spread:
+            yield f"The size is over {_HUGE} standard deviations, which is rare. Check its units."
+        is_of_payoffs = isinstance(aim, JudgementFit) and aim.ask == "outcome"
+        if is_of_payoffs and pilot and aim.answers is pilot and pilot.contradicts_the_model():
+            yield (
+                f"In {pilot.name}, judgements correlate negatively with the Intuitive Gamer. "
+                "The R² below is of that negative relation."
+            )
+
     def findings(self) -> Iterator[str]:
         prospect = self.at_reference
         if not any(other.has_interval for other in self.outlook.prospects):
@@ -177,8 +200,8 @@ class _Writer:
                     prospect.chance_low < WANTED
                 )
                 return (
-                    f"Of these sizes, {prospect.people:,} is the least with a chance of "
-                    f"{WANTED:.0%}{doubt}."
+                    f"Of these sizes, {prospect.people:,} is the smallest with a chance of "
+                    f"at least {WANTED:.0%}{doubt}."
                 )
         return f"None of these sizes gives a chance of {WANTED:.0%}."
 
@@ -214,8 +237,6 @@ class _Writer:
     def assumptions(self) -> Iterator[str]:
         if isinstance(self.aim, Contrast):
             yield from self._about_the_contrast(self.aim)
-        if self.outlook.why_not_pilot:
-            yield f"The noise is the model's: {self.outlook.why_not_pilot}."
         yield self._about_the_pilot() if self.aim.answers.name else self._about_the_model()
         if self.aim.share_excluded:
             yield f"As there, {self.aim.share_excluded:.0%} of the people are excluded."
@@ -259,7 +280,8 @@ class _Writer:
         return (
             f"Everybody answers exactly as a simulated participant with the agent {truth} does. "
             "Real people differ from it and from each other, so this is optimistic. For a "
-            "realistic answer, take the noise from a pilot or from the published studies."
+            "realistic answer, take the noise from a pilot, or from a published study that a "
+            "superuser has shared with you."
         )
 
     def _about_play(self, aim: ChoiceFit) -> Iterator[str]:

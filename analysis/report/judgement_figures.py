@@ -149,9 +149,9 @@ def fits(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     axes = panels(figure, 2 if len(differences) else 1, 1 + 0.22 * len(models), sharey=True)
     _forest(axes[0], models, heights, legend)
     axes[0].set(xlabel="R² across games", xlim=(-0.02, 1.02), ylim=(len(models) - 0.5, -0.5))
-    axes[0].set_yticks(
-        range(len(models)), [fill(legend.name(agent), 40) for agent in heights], **_PLAIN
-    )
+    contrary = set(table.agent[(table.measure == "r") & (table.value < 0)])
+    names = [legend.name(agent) + (", r < 0" if agent in contrary else "") for agent in heights]
+    axes[0].set_yticks(range(len(models)), [fill(name, 40) for name in names], **_PLAIN)
     for ceiling in table[table.measure == "noise_ceiling"].itertuples():
         axes[0].axvline(ceiling.value, color=INK, linestyle="--", label="Noise ceiling")
         axes[0].axvspan(ceiling.low, ceiling.high, color=INK, alpha=0.1, linewidth=0, zorder=0)

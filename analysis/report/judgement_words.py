@@ -12,6 +12,7 @@ from modeling.statistics.funness import BASELINES
 from modeling.statistics.matched_k import KS
 
 TENTHS: Unit = ("{:z.1f}", 1)
+_COUNT: Unit = ("{:,.0f}", 1)
 FIT_MEASURES = {
     "r2_over_games": "R²",
     "r2_leave_one_out": "Held-out R²",
@@ -19,6 +20,7 @@ FIT_MEASURES = {
     "slope": "Slope",
     "rmse": "RMSE",
     "games": "Games",
+    "samples": "Samples",
 }
 TERMS = {
     "b_intercept_over_games": "Intercept",
@@ -160,7 +162,7 @@ def _comparisons(found: Findings, legend: Legend) -> Iterator[str]:
 
 def fit_tables(found: Findings, legend: Legend, *, unit: Unit) -> Iterator[dict[str, Any]]:
     """`unit` is that of a judgement."""
-    units = {"rmse": unit, "games": ("{:.0f}", 1)}
+    units = {"rmse": unit, "games": _COUNT, "samples": _COUNT}
     fits = list(_cells(found, legend, FIT_MEASURES, units, PLAIN))
     if fits:
         yield grid(f"Each model's fit. {_LEADS}", fits + _difference_cells(found, legend))

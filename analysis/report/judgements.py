@@ -62,8 +62,9 @@ SECTIONS = {
         measures=_MEASURES,
         papers=Papers(
             "Each replicate resamples every game's judgements, draws 120 outcomes from the "
-            "agent's self-play, and takes R² of the two means. That adds noise, so it is lower "
-            f"than the R² above. Its interval holds for these very games alone. {_SPLIT_HALF}",
+            "agent's self-play, and takes R² of the two means. That adds noise, so it tends to "
+            "be lower than the R² above. Its interval holds for these very games alone. "
+            + _SPLIT_HALF,
             _PAPERS_FITS,
             ("r2",),
         ),

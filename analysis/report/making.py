@@ -1,6 +1,7 @@
 """From studies to a report. The statistics are imported late, since they take seconds to load."""
 
 import io
+import json
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -194,7 +195,13 @@ def _remove_old_figures(folder: Path) -> None:
 
 @transaction.atomic
 def queue_report(study: Study, others: Sequence[Study], options: Options) -> Report:
-    report = Report.objects.create(study=study, options=asdict(options))
+    """Asking again for one that is being made gives that one."""
+    study.lock()
+    written = json.loads(json.dumps(asdict(options)))
+    for report in study.reports.filter(jobs__kind=JOB_KIND, jobs__status=Job.Status.ACTIVE):
+        if report.options == written and set(report.others.all()) == set(others):
+            return report
+    report = Report.objects.create(study=study, options=written)
     report.others.set(others)
     report.jobs.add(queue_job(JOB_KIND, f"Report on {study.slug}", [{"report_id": report.pk}]))
     return report

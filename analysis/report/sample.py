@@ -29,12 +29,12 @@ def _counts(flow: pd.DataFrame, column: str) -> pd.Series:
 
 
 def _boxes(flow: pd.DataFrame) -> list[list[str]]:
-    """The lines of the three boxes: who consented, who was left out, and who is analysed."""
+    """The lines of the three boxes: who took part, who was left out, and who is analysed."""
     left_out = flow[flow.fate != ANALYSED]
     analysed = flow[flow.fate == ANALYSED]
     arms = _counts(analysed[analysed.arm != ""], "arm").sort_index()
     parts = {
-        "Consented": (flow, _counts(flow, "status").rename(_status)),
+        "Took part": (flow, _counts(flow, "status").rename(_status)),
         "Left out": (left_out, _counts(left_out, "fate")),
         "Analysed": (analysed, arms if len(arms) <= _MOST_ARMS_DRAWN else {}),
     }
@@ -81,7 +81,7 @@ def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
 
 def _cells_by_arm(flow: pd.DataFrame) -> Iterator[tuple[str, str, tuple[str, str]]]:
     for arm, rows in flow.groupby("arm"):
-        counts = {"Consented": rows.participants.sum()}
+        counts = {"Took part": rows.participants.sum()}
         for status in _counts(flow, "status").index:
             counts[_status(status).capitalize()] = rows.participants[rows.status == status].sum()
         counts["Analysed"] = rows.participants[rows.fate == ANALYSED].sum()
@@ -91,9 +91,11 @@ def _cells_by_arm(flow: pd.DataFrame) -> Iterator[tuple[str, str, tuple[str, str
 
 SECTION = Section(
     "Participants",
-    "Somebody is analysed if they are not excluded and gave at least one answer or move, also if "
-    "they then dropped out. One analysis may use fewer, and its section says how many.",
-    {"flow": Drawing(_draw_flow, "The flow of participants, from consent to analysis.")},
+    "Taking part begins with consent. Somebody is analysed if they are not excluded and gave at "
+    "least one answer or move, also if they then dropped out. One analysis may use fewer, and its "
+    "section says how many.",
+    {"flow": Drawing(_draw_flow, "The flow of participants, up to the analysis.")},
+    measures={"consented": "Took part"},
     listed={"traits": "Those who are analysed, by the recruiter's data and their own answers."},
     tabulate=_tabulate,
 )

@@ -12,7 +12,7 @@ from django.urls import path
 
 from experiments.admin.design import may_edit
 from experiments.design.contrasts import MOST_OFFERED, contrasts_of, impossible_contrasts
-from experiments.design.plans import MAX_CONTRASTS, plan_fields, set_plan
+from experiments.design.plans import MAX_CONTRASTS, plan_fields, set_plan, unknown_in_the_plan
 from experiments.models import Study
 from experiments.researchers import history
 from experiments.researchers.editing import Edit
@@ -118,7 +118,8 @@ def _edit(
         history.record(request.user, study, f"Saved the analysis plan. {_in_full(plan)}")
         messages.success(request, "Saved the analysis plan.")
         return redirect(request.path)
-    return render_page(request, study, "plan", form=form, edit=edit)
+    unknown = list(unknown_in_the_plan(study))
+    return render_page(request, study, "plan", form=form, edit=edit, unknown=unknown)
 
 
 def _in_full(plan: Plan) -> str:

@@ -11,6 +11,7 @@ from experiments.blocks.registry import tasks_of
 from experiments.blocks.texts import all_texts
 from experiments.design import stock
 from experiments.design.contrasts import problems_of_the_plan
+from experiments.design.plans import unknown_in_the_plan
 from experiments.design.translating import warnings_about_language
 from experiments.models import Exit, Study
 from experiments.participation.places import fills_by_arm, places_in
@@ -27,6 +28,7 @@ def missing_for_launch(study: Study) -> list[str]:
     return [
         *problems_of(study),
         *problems_of_the_plan(study),
+        *unknown_in_the_plan(study),
         *_gaps(study),
         *warnings_about_language(study),
         *_gaps_in_exits(study),

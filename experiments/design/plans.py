@@ -1,6 +1,6 @@
 """A study's analysis plan: its fields, its place in a design file, and storing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django import forms
@@ -18,6 +18,8 @@ from modeling.statistics.rivals import MAX_RIVALS, parse_rival
 
 MAX_CONTRASTS = 50
 _MAX_NAMES = 10  # of raters, and of other studies
+# Functions that find a stored rater by its name. Raters live in an app that this one cannot import.
+RATER_FINDERS: list[Callable[[str], object]] = []
 
 
 class _NamesField(LinesField):
@@ -109,6 +111,20 @@ def plan_fields() -> dict[str, forms.Field]:
             max_value=MAX_SEED,
         ),
     }
+
+
+def unknown_in_the_plan(study: Study) -> Iterator[str]:
+    """They may come later. But a misspelt name freezes with the plan, and is then a departure."""
+    if study.frozen_at:
+        return
+    plan = plan_in(study.plan)
+    others = Study.objects.exclude(pk=study.pk)
+    for name in plan.raters:
+        if not any(find(name) for find in RATER_FINDERS):
+            yield f"The plan names the rater “{name}”, but no rater has that name yet."
+    for slug in plan.together_with:
+        if not others.filter(slug=slug).exists():
+            yield f"The plan names “{slug}”, but no other study has that short name yet."
 
 
 def describe_plan(study: Study) -> Json | None:

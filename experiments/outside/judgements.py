@@ -7,8 +7,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 from django.db import transaction
 
+from experiments.design.editing import add_block
 from experiments.judging.task import BOTH
-from experiments.models import Block, Condition, Judgement, Trial
+from experiments.models import Block, Condition, Judgement, Passage, Trial
 from experiments.models.answers import payoff
 from experiments.outside.games import GAME_NAMES, notes_on_games, read_game
 from experiments.outside.importer import Board, Importer, Preview, counted
@@ -72,10 +73,8 @@ class JudgementImporter(Importer):
             raise InputError(f"{name} has no row with an answer.")
         self._codes = list(dict.fromkeys(judged.game for judged in self._judged.values()))
         self._notes = [*self._sliders.settle(), *notes_on_games(self._codes, name)]
-        self._has_both_of_a_game = any(
-            condition == Condition.FUN and (person, game, Condition.OUTCOME) in self._judged
-            for person, game, condition in self._judged
-        )
+        asked = {(person, condition) for person, _, condition in self._judged}
+        self._somebody_judged_both = len(asked) > len(self._people.ids)
 
     def _read(self, row: int, cells: Cells) -> None:
         require_a_person(cells)
@@ -119,8 +118,8 @@ class JudgementImporter(Importer):
         if self._unanswered:
             rows = counted(len(self._unanswered), "row")
             notes.append(f"Left out for having no answer: {rows}, from row {self._unanswered[0]}.")
-        if self._has_both_of_a_game:
-            notes.append("Some judged both the outcome and the fun of a game, so fun is round 2.")
+        if self._somebody_judged_both:
+            notes.append("Some people judged both outcomes and fun, so each gets its own block.")
         header = ["Row", "Participant", "Game", "Win if no draw", "Draw", "Payoff", "Fun"]
         rows_shown = [self._as_row(judged) for judged in list(self._judged.values())[:_ROWS_SHOWN]]
         boards = [Board(code, [], self._means_of(code)) for code in self._codes[:_GAMES_SHOWN]]
@@ -146,27 +145,33 @@ class JudgementImporter(Importer):
     def store(self, owner: Any) -> str:
         conditions = {judged.condition for judged in self._judged.values()}
         ask = str(conditions.pop()) if len(conditions) == 1 else BOTH
+        if self._somebody_judged_both:  # then the two conditions are no arms
+            ask = Condition.OUTCOME.value
         study = import_study(self._slug, self._table.name, owner, "rating", ask, self._fill)
         return study.get_absolute_url()
 
     def _fill(self, block: Block) -> None:
         games = {game.code: game.pk for game in Game.named(self._codes)}
-        block.games.set(games.values())
-        first_conditions: dict[int, str] = {}
-        for judged in self._judged.values():
-            first_conditions.setdefault(judged.person, judged.condition)
-        people = add_outside_people(block, self._people.ids, list(first_conditions.values()))
-        # Two trials of one person and game need different rounds.
-        rounds = {Condition.OUTCOME.value: 1, Condition.FUN.value: 1 + self._has_both_of_a_game}
+        conditions = {judged.person: judged.condition for judged in self._judged.values()}
+        if self._somebody_judged_both:
+            conditions = dict.fromkeys(conditions, "")
+        people = add_outside_people(block, self._people.ids, list(conditions.values()))
+        blocks = dict.fromkeys(Condition.values, block)
+        if self._somebody_judged_both:
+            blocks[Condition.FUN] = _add_block_for_fun(block, people)
+        for used in set(blocks.values()):
+            codes = {
+                judged.game for judged in self._judged.values() if blocks[judged.condition] == used
+            }
+            used.games.set(games[code] for code in codes)
         for portion in portions_to_write(self._judged.values(), _AT_ONCE):
             require_active()
             trials = [
                 Trial(
                     participant_id=people[judged.person],
-                    block_id=block.pk,
+                    block_id=blocks[judged.condition].pk,
                     game_id=games[judged.game],
                     condition=judged.condition,
-                    round=rounds[judged.condition],
                 )
                 for judged in portion
             ]
@@ -176,6 +181,17 @@ class JudgementImporter(Importer):
                     Judgement(trial_id=trial.pk, **self._stored(judged))
                     for trial, judged in zip(trials, portion, strict=True)
                 )
+
+
+def _add_block_for_fun(first: Block, people: list[int]) -> Block:
+    block = add_block(first.study, "rating", key="fun", ask=Condition.FUN.value)
+    passages = (
+        Passage(participant_id=person, block=block, number=2, state=Passage.State.FINISHED)
+        for person in people
+    )
+    for portion in portions_to_write(passages, _AT_ONCE):
+        Passage.objects.bulk_create(portion)
+    return block
 
 
 def _require_columns(table: Table) -> None:

@@ -68,6 +68,8 @@ class Contest:
                 continue
             self.add_prediction(str(rater), predicted[shared])
             self._found.add(rater, "games", len(shared))
+            samples = rater.samples[self._column][rater.samples.game.isin(shared)].count()
+            self._found.add(rater, "samples", samples)
             rated = all_means[all_means.index.isin(predicted.index)]
             plain = r_squared(rated.to_numpy(), predicted[rated.index].to_numpy())
             self._found.add(rater, "r2_plain", float(plain))
@@ -97,7 +99,7 @@ class Contest:
         found.add_interval(PEOPLE, "noise_ceiling", *self._reliability.ceiling()[:3])
         found.add(PEOPLE, "noise_ceiling_resampled", self._reliability.ceiling_resampled())
         if any(row[1] == "r2_over_games" for row in found.rows):
-            found.tabulate("fits", "r2_over_games", "r2_difference", "noise_ceiling")
+            found.tabulate("fits", "r2_over_games", "r", "r2_difference", "noise_ceiling")
         predictions = pd.DataFrame(self._shown, self.judged.games).reset_index(drop=True)
         found.tables["by_game"] = pd.concat([self.by_game, predictions], axis=1)
         panels = [

@@ -34,6 +34,12 @@ def describe_sample(data: Data) -> Findings:
     found.add(ALL, ANALYSED, (people.fate == ANALYSED).sum())
     flow = people.groupby(["study", "arm", "status", "fate"], sort=False).size()
     found.tables["flow"] = flow.rename("participants").reset_index()
+    found.notes += [
+        f"{source.settings['slug']} was imported. Its flow starts with the people in its files, "
+        "who all count as having completed."
+        for source in data.sources
+        if source.settings.get("citation")
+    ]
     traits = [
         (source.settings["slug"], *described)
         for source in data.sources

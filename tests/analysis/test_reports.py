@@ -194,7 +194,8 @@ def test_admin_runs_a_report_as_a_job_for_those_who_may_see_all_of_it(
     assert "minutes of one core" in admin.post(url, form | {"agents": "mcts"}).text
     assert "Bad agent" in admin.post(url, form | {"agents": "clever"}).text
     assert not Report.objects.exists()
-    admin.post(url, form)
+    for _ in range(2):
+        admin.post(url, form)
     run_jobs()
     assert "Report on pilot" in admin.get(url).text
     clock.advance(5)

@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from analysis.models import StoredRater
 from experiments.design.contrasts import contrasts_of
 from experiments.design.files import write_design
 from experiments.design.lifecycle import clone_study, open_study
@@ -178,3 +179,14 @@ def test_a_large_design_lists_its_first_contrasts_and_keeps_a_later_one(client, 
     assert "Only the first 1000 are listed" in page.text
     client.post(URL, form_of(page) | {"seed": 1})
     assert stored() == Plan(contrasts=(last.key,), seed=1).as_json()
+
+
+def test_names_that_do_not_exist_are_warned_of_before_they_freeze(study, client):
+    StoredRater.objects.create(name="gpt-o1", source="imported")
+    other = clone_study(study, owner=study.owner)
+    set_plan(study, Plan(raters=("GPT-o1", "gpt-01"), together_with=(other.slug, "haste")))
+    for url in (URL, study.get_absolute_url()):
+        assert re.findall("The plan names [^“]*“(.*?)”", client.get(url).text) == [
+            "gpt-01",
+            "haste",
+        ]

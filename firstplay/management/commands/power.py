@@ -83,7 +83,7 @@ class Command(FirstplayCommand):
             section = section_of(outlook, forecaster)
             self.print_table(f"Simulated: {section['title']}", _table(section))
             assumed = " ".join(["Assumed:", *section["assumed"]])
-            for paragraph in (*section["findings"], assumed):
+            for paragraph in (*section["warnings"], *section["findings"], assumed):
                 self.stdout.write(fill(paragraph, 100) + "\n\n")
         if not outlooks:
             self.print_table("Cost", _table(costs_table(forecaster)))
@@ -98,13 +98,20 @@ class Command(FirstplayCommand):
                 row = asdict(prospect)
                 row["value"], row["low"], row["high"] = interval_of(outlook.aim, prospect)
                 row["games"] = outlook.games
-                row["least_cost"] = forecaster.cost.least(prospect.people)
-                row["most_cost"] = forecaster.cost.most(prospect.people)
+                row |= _costs(forecaster, prospect.people)
                 known = {
                     name: round(value, 4) for name, value in row.items() if math.isfinite(value)
                 }
                 rows.append(known | {"simulated": names_of(outlook.aim).key})
+        if not outlooks:
+            rows = [_costs(forecaster, people) for people in forecaster.sizes]
         self.print_rows(rows, _COLUMNS)
+
+
+def _costs(forecaster: "Forecaster", people: int) -> dict[str, Any]:
+    least = round(forecaster.cost.least(people), 4)
+    most = round(forecaster.cost.most(people), 4)
+    return {"people": people, "least_cost": least, "most_cost": most}
 
 
 def _table(content: dict[str, Any]) -> Table:

@@ -49,6 +49,12 @@ class PilotAnswers:
         }
         return len(excluded - replaced) / max(self.source.participants - len(replaced), 1)
 
+    def contradicts_the_model(self) -> bool:
+        """Whether expected payoffs fall as the Intuitive Gamer's rise."""
+        line, _ = self._lines("payoff")
+        predicted = payoffs_of(self.agents[0], pd.Series(line.index), self.predictions)
+        return bool(np.cov(line, predicted)[0, 1] < 0)
+
     def sliders(self, trials: pd.DataFrame) -> Draw:
         """A slider may pass its ends. A whole payoff goes on the one for a win."""
         column = "fun" if trials.ask.iloc[0] == "fun" else "payoff"

@@ -7,12 +7,16 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis.models import Forecast
-from analysis.power.jobs import KEPT
+from analysis.power.jobs import KEPT, queue_forecast
+from analysis.power.request import Request
 from experiments.design.lifecycle import delete_study
 from experiments.models import Participant, Study
 from experiments.participation.simulated import queue_participants
+from games import parse_code
+from modeling import IntuitiveGamer, simulate
 from tests.support.blocks import change_settings
 from tests.support.designs import playing, questionnaire, rating, watching
+from tests.support.outside import RATINGS_HEADER, read_ratings, stored
 
 GAMES = ["3x3, 3", "3x4, 3", "4x4, 3", "4x4, 4", "3x3, 3 L", "3x3, 3 (P2 K2)"]
 PACE = {"pace": {"slow": {}, "fast": {"rating": {"scratchpad": False}}}}
@@ -80,11 +84,12 @@ def test_what_cannot_be_simulated_is_named_and_the_cost_still_given(make_blocks)
     assert "People Cost, USD 10 40 " in text
     assert "The funness fit: the model gives no ratings of fun." in text
     assert "only rating, play and watch blocks are simulated" in text
+    assert list(numbers("--people", "10").least_cost) == [40]
 
 
 def test_a_pilot_gives_the_noise_where_it_can(make_blocks, run_jobs):
     pilot = make_blocks(rating(games=GAMES, scratchpad=False), slug="pilot", opened=False)
-    make_blocks(rating(games=GAMES), playing(opponents="model"), opened=False)
+    study = make_blocks(rating(games=GAMES), playing(opponents="model"), opened=False)
     with pytest.raises(CommandError, match="pilot has no participants"):
         said("--noise-from=pilot")
     queue_participants(pilot, 5, "random")
@@ -92,7 +97,24 @@ def test_a_pilot_gives_the_noise_where_it_can(make_blocks, run_jobs):
     text = said("--noise-from=pilot", "--people", "10")
     assert "as they did among the simulated participants of pilot" in text
     assert "Fit to moves against a model" in text
-    assert "The noise is the model's: pilot cannot serve, since it has no moves." in text
+    assert "the model's, which is optimistic: pilot cannot serve, since it has no moves." in text
+    queue_forecast(study, Request((10,), runs=20), pilot)
+    run_jobs()
+    assert Forecast.objects.get().results["noise"] == "pilot and the model"
+
+
+def test_a_contrary_pilot_and_a_huge_size_are_warned_of(make_blocks, researcher):
+    payoffs = {game: simulate(parse_code(game), IntuitiveGamer(), n=400).payoff for game in GAMES}
+    rows = [
+        [f"id-{person}", game, 50 - 40 * payoff + person, 0, ""]
+        for game, payoff in payoffs.items()
+        for person in range(4)
+    ]
+    stored(read_ratings([RATINGS_HEADER, *rows], study="contrary"), researcher)
+    make_blocks(rating(games=GAMES), factors=PACE, opened=False)
+    text = said("--noise-from=contrary", "--people", "10", "--contrast", CONTRAST, "--size=1.5")
+    assert "judgements correlate negatively with the Intuitive Gamer" in text
+    assert "Check its units" in text
 
 
 @pytest.mark.parametrize(
@@ -104,6 +126,7 @@ def test_a_pilot_gives_the_noise_where_it_can(make_blocks, run_jobs):
         (["--agent=intuitive"], "Name the other one"),
         (["--agent=mcts:iterations=100000"], "the limit is 20"),
         (["--size=0.1"], "no contrast"),
+        ([f"--contrast={CONTRAST}", "--size=10"], "Judged payoff can differ by 2 at most"),
         (["--size=nan"], "must not be 0"),
         (["--fee=-1"], "from 0 to 100"),
         (["--contrast=payoff: pace"], f"The nearest is “{CONTRAST}”"),

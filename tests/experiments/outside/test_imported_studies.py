@@ -8,6 +8,7 @@ from knox.models import AuthToken
 
 from analysis.export.folder import write_export
 from benchmarks.researcher.holds import watching_holds
+from experiments.blocks.factors import arms_of
 from experiments.design.lifecycle import delete_study, open_study
 from experiments.design.presets import watch_study
 from experiments.models import Identity, Participant, Study
@@ -90,9 +91,9 @@ def test_matches_are_exported_with_predictions_and_without_ids(played, run_jobs,
 
 def test_judgements_get_the_outlier_filter(rated, tmp_path):
     write_export(rated, tmp_path)
-    judgements = read_export(tmp_path).judgements["rating"]
-    assert sorted(judgements.win.dropna()) == list(range(50, 59))
-    assert sorted(judgements.fun.dropna()) == list(range(30, 39))
+    judgements = read_export(tmp_path).judgements
+    assert sorted(judgements["rating"].win) == list(range(50, 59))
+    assert sorted(judgements["rating_fun"].fun) == list(range(30, 39))
     again = read_ratings((tmp_path / "judgements.csv").read_bytes(), study="again")
     assert again.preview().summary.startswith("20 judgements of 1 game by 10 people")
 
@@ -189,3 +190,13 @@ def test_the_commands_on_the_manuals_files(researcher, tmp_path, capsys):
     ]:
         with pytest.raises(CommandError, match=cause):
             call_command("import_judgements", *arguments)
+
+
+def test_conditions_are_arms_only_if_nobody_judged_both(rated, researcher, tmp_path):
+    write_export(rated, tmp_path)
+    data = read_export(tmp_path)
+    assert (arms_of(rated), list(data.judgements)) == ({}, ["rating", "rating_fun"])
+    assert data.all_judgements[["payoff", "fun"]].count().tolist() == [10, 10]
+    apart = [RATINGS_HEADER, ["a", "3x3, 3", 60, 80, ""], ["b", "3x3, 3", "", "", 35]]
+    between = stored(read_ratings(apart, study="between"), researcher)
+    assert set(arms_of(between)) == {"outcome", "fun"}
