@@ -273,7 +273,10 @@ class _Writer:
         sentence = f"Answers vary between people and games as they did among the {who} of {pilot}."
         if isinstance(self.aim, Contrast):
             return sentence
-        return f"{sentence} Both agents fit as well as they did there."
+        return (
+            f"{sentence} Both agents fit as well as they did there. That fit is taken as exact, so "
+            "a pilot with few games can give a chance that is far off."
+        )
 
     def _about_the_model(self) -> str:
         truth = Legend().name(str(self.forecaster.truth))

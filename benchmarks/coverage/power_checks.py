@@ -72,20 +72,25 @@ class Check:
     fill: Filler
     count: int  # of studies
     pilot: Filler | None = None
+    pilots: int = 10  # each has its own luck with its games, so their promises are averaged
 
     def run(self) -> Iterator[Comparison]:
         [people] = self.request.people
-        pilot = next(self.pilot(self.design, 200, 1)) if self.pilot else None
-        promises = _promises(self.design, self.request, pilot)
+        pilots = self.pilot(self.design, 200, self.pilots) if self.pilot else [None]
+        by_pilot = [_promises(self.design, self.request, pilot) for pilot in pilots]
+        promised = {key: [promises[key] for promises in by_pilot] for key in by_pilot[0]}
+        promises = {key: _mean(prospects) for key, prospects in promised.items()}
         predictions = Predictions()
         seen: dict[str, list[Seen]] = {key: [] for key in promises}
         for data in self.fill(self.design, people, self.count):
             for key, rows in seen.items():
                 rows.append(self._analyse(key, data, predictions, promises[key]))
         for key, rows in seen.items():
-            yield Comparison(
-                "Contrast" if key == CONTRAST else f"`{key}`", promises[key], pd.DataFrame(rows)
-            )
+            what = "Contrast" if key == CONTRAST else f"`{key}`"
+            if self.pilot:
+                chances = [prospect.chance for prospect in promised[key]]
+                what += f" (single pilots promise {min(chances):.0%} to {max(chances):.0%})"
+            yield Comparison(what, promises[key], pd.DataFrame(rows))
 
     def _analyse(self, key: str, data: Data, predictions: Predictions, promise: Prospect) -> Seen:
         if key != CONTRAST:
@@ -140,8 +145,11 @@ def against_published(folder: Path, draws: int = 40) -> Comparison:
         study = replace(data, judgements={"rating": judged[judged.game.isin(games[:20])]})
         promised.append(promise)
         seen.append(_fit("payoff", study, parse_agent("random"), predictions, promise))
-    means = {str(name): value for name, value in pd.DataFrame(promised).mean().items()}
-    return Comparison("`payoff`", Prospect(**means), pd.DataFrame(seen))
+    return Comparison("`payoff`", _mean(promised), pd.DataFrame(seen))
+
+
+def _mean(prospects: list[Prospect]) -> Prospect:
+    return Prospect(**{str(name): value for name, value in pd.DataFrame(prospects).mean().items()})
 
 
 def _rating(games: list[str], **settings: object) -> Json:
@@ -176,7 +184,7 @@ CHECKS = {
     ),
     "Made up unlike the model, with a pilot: the same design": Check(
         TWO_ARMS,
-        Request((40,), "random", size=0.1, runs=1000),
+        Request((40,), "random", size=0.1, runs=200),
         made_up(_UNLIKE),
         100,
         pilot=made_up(_UNLIKE, seed=1),

@@ -119,7 +119,7 @@ def test_two_play_blocks_pool_their_moves_and_say_so(export, released):
 def test_a_study_with_nothing_to_judge_is_read_and_a_missing_table_is_named(export):
     data = read_export(export("survey", {"about": "questionnaire", "memory": "recall"}))
     assert data.judgements == {}
-    assert analysed(data).findings == {}
+    assert list(analysed(data).findings) == ["sample"]
 
     folder = export("cut", FOUR_BLOCKS)
     (folder / "moves.csv").unlink()
@@ -175,7 +175,8 @@ def test_one_report_covers_simulated_participants_in_four_blocks(
 
     page = (tmp_path / "report/report.html").read_text()
     titles = re.findall(r"<h2[^>]*>(.*?)</h2>", page)
-    assert titles[:5] == [
+    assert titles[:6] == [
+        "Participants",
         "Contrasts",
         "Expected payoff, zero-shot (block “before”)",
         "Expected payoff, after playing (block “matches”)",

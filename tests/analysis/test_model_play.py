@@ -77,7 +77,7 @@ def test_a_ladder_study_from_play_to_its_report(
 def test_the_two_kinds_of_play_are_mixed_only_on_request(
     make_blocks, run_jobs, paymaster, exported, capsys
 ):
-    study = make_blocks(playing(ask="nothing"))
+    study = make_blocks(playing(ask="nothing", rounds=3))  # one match may end with no move
     simulate(study, 3, run_jobs)  # the third meets the model
     Participant.objects.update(kind="human")
     Pair.objects.update(kind="human")

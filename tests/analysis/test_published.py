@@ -21,7 +21,7 @@ from games.catalogue import TIC_TAC_TOE, papers_values
 from modeling import IntuitiveGamer, parse_agent, simulate, solve
 from modeling.kernels.features import FEATURES
 from modeling.statistics import fitted, funness, moves, payoff
-from modeling.statistics.data import TABLES
+from modeling.statistics.source import FILES
 from modeling.statistics.predictions import self_play
 from modeling.statistics.resampling import by_game, r_squared, resample_means, resample_pools
 from modeling.statistics.truth import against_matches
@@ -160,7 +160,7 @@ class Results:
 def test_every_figure_is_what_we_compute(prepared, published_data, tmp_path, monkeypatch, capsys):
     for load, folder in ((import_ratings, "ratings"), (import_matches, "play")):
         study = load(published_data)[0]
-        write_export(study, tmp_path / folder, only=("participants", *TABLES[study.kind]))
+        write_export(study, tmp_path / folder, only=FILES)
     data = read_export(tmp_path / "ratings", tmp_path / "play")
     predictions = OnEveryCore()
     results = results_of(data, predictions)

@@ -17,7 +17,8 @@ from benchmarks.coverage.power_checks import CHECKS
     ],
 )
 def test_studies_of_that_size_show_what_was_promised(prepared, name, count):
-    check = replace(CHECKS[name], count=count, request=replace(CHECKS[name].request, runs=60))
+    request = replace(CHECKS[name].request, runs=60)
+    check = replace(CHECKS[name], count=count, pilots=2, request=request)
     comparisons = list(check.run())
     assert comparisons
     for comparison in comparisons:
