@@ -84,15 +84,23 @@ NEW_ESTIMATORS = {
         "Funness R², Intuitive Gamer": ["funness intuitive r2_over_games"],
         "Funness: noise ceiling, and split-half": ["funness people noise_ceiling"],
         "Best k": ["simulations intuitive best_k_matched"],
+        "Best k, with a floor": ["simulations intuitive best_k_with_floor"],
         "Best k, with partial simulations": ["simulations intuitive:partial=1 best_k_matched"],
     },
     "thinking.md": {
-        "Held-out gain from a person's own parameters": ["individuals intuitive held_out_gain"],
+        "Held-out gain from knowing a person": ["individuals intuitive held_out_gain"],
+        "Reliability of the three weights": [
+            f"individuals intuitive reliability_w_{weight}"
+            for weight in ("centre", "connect", "block")
+        ],
         "The group's weights for the centre, connecting and blocking": [
             f"individuals intuitive group_w_{weight}" for weight in ("centre", "connect", "block")
         ],
         "Time ratio for a bit of uncertainty: Intuitive Gamer, Expert": [
             f"times {agent} time_ratio_per_bit" for agent in ("intuitive", "expert")
+        ],
+        "Time ratio of a late move, and of the last": [
+            f"times people time_ratio_{stage}" for stage in ("late", "last")
         ],
         "Games begun and finished, for a judgement": [
             f"scratchpad people games_{how_far}" for how_far in ("begun", "finished")
