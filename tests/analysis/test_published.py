@@ -21,9 +21,9 @@ from games.catalogue import TIC_TAC_TOE, papers_values
 from modeling import IntuitiveGamer, parse_agent, simulate, solve
 from modeling.kernels.features import FEATURES
 from modeling.statistics import fitted, funness, moves, payoff
-from modeling.statistics.source import FILES
 from modeling.statistics.predictions import self_play
 from modeling.statistics.resampling import by_game, r_squared, resample_means, resample_pools
+from modeling.statistics.source import FILES
 from modeling.statistics.truth import against_matches
 from tests.support.docs import blocks, misquoted, page
 from tests.support.games import REFERENCE
