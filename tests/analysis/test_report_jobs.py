@@ -19,9 +19,9 @@ def rated(make_study):
     return study
 
 
-def start_report(study):
+def start_report(study, seed=0):
     """Return its job, once that has queued simulations and proofs."""
-    job = reports.queue_report(study, [], reports.Options()).jobs.get()
+    job = reports.queue_report(study, [], reports.Options(seed=seed)).jobs.get()
     run_next_chunk(Q(pk=job.pk))
     return job
 
@@ -32,7 +32,7 @@ def children(job):
 
 def test_its_simulations_and_proofs_stop_and_go_on_with_it(rated, paymaster):
     job = start_report(rated)
-    other = start_report(rated)
+    other = start_report(rated, seed=1)
     cancel_job(job)
     assert children(job) == {"Simulations": "cancelled", "Proofs": "cancelled"}
     assert children(other) == {"Simulations": "active", "Proofs": "active"}
