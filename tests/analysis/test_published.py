@@ -347,7 +347,8 @@ def counts_of_the_data(folder):
 
 
 def work_of_the_agents(predictions):
-    rows = re.findall(r"^\| `([a-z][^`]*)` \| (\d+) \|", page("performance.md"), re.M)
+    section = page("performance.md").partition("## The paper's pools")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| `([a-z][^`]*)` \| (\d+) \|", section, re.M)
     assert len(rows) == 8
     for spec, n in rows:
         if spec != "mcts" or os.environ.get("FIRSTPLAY_TEST_WHOLE_CATALOGUE"):  # it takes 13 min

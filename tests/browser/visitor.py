@@ -23,6 +23,7 @@ const box = target.getBoundingClientRect();
 const point = [box.left + 14 + (box.width - 28) * share, box.top + box.height / 2].map(Math.round);
 return target.contains(document.elementFromPoint(...point)) ? point : null;
 """
+_TWO_FRAMES = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
 # A driver hears of no errors, so the page notes them where they outlast a reload.
 _NOTE_PROBLEMS = """
 window.noteProblem ??= (event) =>
@@ -68,6 +69,8 @@ class Visitor:
     def type(self, selector, text):
         self.click(selector)
         ActionChains(self.driver).send_keys(text).perform()
+        # Firefox scrolls to the caret in a later frame, which would move the next click's target.
+        self.driver.execute_async_script(_TWO_FRAMES)
 
     def each(self, selector, attribute):
         script = "return found.map((element) => element.getAttribute(arguments[2]))"
