@@ -243,12 +243,16 @@ def test_back_brings_no_old_value_into_a_researchers_form(person, server, study,
     driver.get(f"{server.url}/admin/login/")
     driver.add_cookie({"name": "sessionid", "value": paymaster.cookies["sessionid"].value})
     driver.get(server.url + study.settings_url)
+    driver.execute_script("history.scrollRestoration = 'manual'")  # a late scroll misleads a click
     person.type("#id_contact", "mine")
     person.click("[name=_save]")
     person.sees(".success", "was changed successfully")
     Study.objects.update(contact="a colleague's")
-    driver.back()
+    driver.back()  # which may return before the page has changed
+    wait_until(lambda: not person.each(".success", "id"))
+    wait_until(lambda: driver.execute_script("return document.readyState") == "complete")
     person.type("#id_title", "!")
+    wait_until(lambda: "!" in driver.find_element("id", "id_title").get_property("value"))
     person.click("[name=_save]")
     wait_until(lambda: "!" in Study.objects.get().title or person.each(".errornote", "id"))
     assert Study.objects.get().contact == "a colleague's"
