@@ -15,6 +15,8 @@ PLAIN: Unit = ("{:z.2f}", 1)
 PERCENT: Unit = ("{:z.0f}%", 100)
 POINTS: Unit = ("{:+z.1f}", 100)
 SIGNED: Unit = ("{:+z.2f}", 1)
+NATS: Unit = ("{:z.3f}", 1)
+SIGNED_NATS: Unit = ("{:+z.3f}", 1)
 
 
 def cell(row: Any, unit: Unit) -> Cell:
@@ -29,6 +31,15 @@ def cell(row: Any, unit: Unit) -> Cell:
 
 def in_words(row: Any, unit: Unit) -> str:
     return " ".join(cell(row, unit)).strip()
+
+
+def by_sign(row: Any, above: str, below: str, unclear: str) -> str:
+    """The words for an interval that is above 0, below it, or neither."""
+    if row.low > 0:
+        return above
+    if row.high < 0:
+        return below
+    return unclear
 
 
 def results_of(found: Findings) -> dict[tuple[str, str], Any]:

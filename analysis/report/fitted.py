@@ -8,16 +8,26 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from analysis.report.estimates import PERCENT, Unit, cell, grid, in_words, listed, results_of
+from analysis.report.estimates import (
+    NATS,
+    PERCENT,
+    SIGNED_NATS,
+    Unit,
+    by_sign,
+    cell,
+    grid,
+    in_words,
+    listed,
+    results_of,
+)
 from analysis.report.figures import WIDTH
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
+from analysis.report.standings import rows_of
 from modeling.statistics.clustered import FEWEST_ITEMS
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.flexible import OPENING_MOVES
 
-_SCORE: Unit = ("{:z.3f}", 1)
-_GAIN: Unit = ("{:+z.3f}", 1)
 _FAMILIES = {"": "All games", "_usual": "Not misère", "_misere": "Misère"}
 _HELD_OUT = "held_out_log_likelihood"
 _INTERVALS = (
@@ -32,11 +42,7 @@ Rows = Mapping[tuple[str, str], Any]
 
 def _verdict(gain: Any) -> str:
     """To go between "predicts moves" and a rival."""
-    if gain.low > 0:
-        return "better than"
-    if gain.high < 0:
-        return "worse than"
-    return "not clearly better or worse than"
+    return by_sign(gain, "better than", "worse than", "not clearly better or worse than")
 
 
 def _whose_moves(found: Findings, legend: Legend) -> str:
@@ -60,7 +66,8 @@ def _fitted_headline(found: Findings, legend: Legend) -> str:
     gain = results_of(found)["fitted", "like_for_like_gain"]
     return (
         f"In games that it never saw, the fitted player predicts {_whose_moves(found, legend)} "
-        f"{_verdict(gain)} the Intuitive Gamer: {in_words(gain, _GAIN)} in log-likelihood a move."
+        f"{_verdict(gain)} the Intuitive Gamer: {in_words(gain, SIGNED_NATS)} "
+        "in log-likelihood a move."
     )
 
 
@@ -78,30 +85,25 @@ def _fitted_summary(found: Findings, legend: Legend) -> Iterator[str]:
 
 def _fitted_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     lines = [
-        ("Fitted", "fitted", _HELD_OUT, _SCORE),
-        ("Intuitive Gamer, like for like", "intuitive", "like_for_like_log_likelihood", _SCORE),
-        ("Fitted's gain over it", "fitted", "like_for_like_gain", _GAIN),
-        ("Intuitive Gamer, one setting", "intuitive", _HELD_OUT, _SCORE),
-        ("Fitted's gain over one setting", "fitted", "gain_over_intuitive", _GAIN),
-        ("Chance", "random", _HELD_OUT, _SCORE),
+        ("Fitted", "fitted", _HELD_OUT, NATS),
+        ("Intuitive Gamer, like for like", "intuitive", "like_for_like_log_likelihood", NATS),
+        ("Fitted's gain over it", "fitted", "like_for_like_gain", SIGNED_NATS),
+        ("Intuitive Gamer, one setting", "intuitive", _HELD_OUT, NATS),
+        ("Fitted's gain over one setting", "fitted", "gain_over_intuitive", SIGNED_NATS),
+        ("Chance", "random", _HELD_OUT, NATS),
     ]
     yield _by_family("The held-out log-likelihood of a move.", lines, results_of(found))
-
-
-def _with(measure: str, rows: Rows) -> dict[str, Any]:
-    """The agents that have a measure, with their rows."""
-    return {agent: row for (agent, name), row in rows.items() if name == measure}
 
 
 def _flexible_headline(found: Findings, legend: Legend) -> str:
     rows = results_of(found)
     moves = _whose_moves(found, legend)
-    shares = _with("share_of_the_way", rows)
+    shares = rows_of(found, "share_of_the_way")
     if not shares:
         gain = rows["flexible", "gain_over_chance"]
         return (
             f"In games that it never saw, the flexible player predicts {moves} {_verdict(gain)} "
-            f"chance: {in_words(gain, _GAIN)} in log-likelihood a move."
+            f"chance: {in_words(gain, SIGNED_NATS)} in log-likelihood a move."
         )
     parts = [f"{legend.name(agent)} {in_words(row, PERCENT)}" for agent, row in shares.items()]
     return (
@@ -117,9 +119,9 @@ def _flexible_summary(found: Findings, legend: Legend) -> Iterator[str]:
         f"On held-out games it scores {rows['flexible', _HELD_OUT].value:.3f} a move, and chance "
         f"{rows['random', _HELD_OUT].value:.3f}."
     )
-    if not _with("share_of_the_way", rows):
+    if not rows_of(found, "share_of_the_way"):
         yield "No share of the way to it is given, since it does not clearly beat chance."
-    leads = _with("behind_flexible", rows)
+    leads = rows_of(found, "behind_flexible")
     level = [legend.name(agent) for agent, lead in leads.items() if not lead.low > 0]
     if level:
         yield (
@@ -138,30 +140,30 @@ def _misere_summary(found: Findings, legend: Legend) -> Iterator[str]:
     if gain.value == 0:
         yield f"In {games} it plays at random, since the other folds have too few such moves."
         return
-    yield f"In {games} it predicts moves {_verdict(gain)} chance: {in_words(gain, _GAIN)}."
+    yield f"In {games} it predicts moves {_verdict(gain)} chance: {in_words(gain, SIGNED_NATS)}."
     opening = rows.get(("flexible", "gain_over_chance_misere_opening"))
     later = rows.get(("flexible", "gain_over_chance_misere_later"))
     if opening and later:
         yield (
-            f"That is {in_words(opening, _GAIN)} on a match's first {OPENING_MOVES} moves, and "
-            f"{in_words(later, _GAIN)} on the later ones."
+            f"That is {in_words(opening, SIGNED_NATS)} on a match's first {OPENING_MOVES} moves, "
+            f"and {in_words(later, SIGNED_NATS)} on the later ones."
         )
 
 
 def _flexible_tables(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     rows = results_of(found)
     columns = {
-        _HELD_OUT: ("Log-likelihood of a move", _SCORE),
-        "behind_flexible": ("Flexible's lead", _GAIN),
+        _HELD_OUT: ("Log-likelihood of a move", NATS),
+        "behind_flexible": ("Flexible's lead", SIGNED_NATS),
         "share_of_the_way": ("Share of the way", PERCENT),
     }
     cells = []
     for measure, (title, unit) in columns.items():
-        for agent, row in _with(measure, rows).items():
+        for agent, row in rows_of(found, measure).items():
             cells.append((legend.name(agent), title, cell(row, unit)))
     yield grid("On held-out games.", cells)
-    agents = _with("gain_over_chance", rows)
-    lines = [(legend.name(agent), agent, "gain_over_chance", _GAIN) for agent in agents]
+    agents = rows_of(found, "gain_over_chance")
+    lines = [(legend.name(agent), agent, "gain_over_chance", SIGNED_NATS) for agent in agents]
     yield _by_family("The gain over chance, in log-likelihood a move.", lines, rows)
 
 

@@ -11,7 +11,18 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from analysis.report.estimates import PERCENT, PLAIN, Unit, cell, grid, in_words, listed, results_of
+from analysis.report.estimates import (
+    NATS,
+    PERCENT,
+    PLAIN,
+    SIGNED_NATS,
+    by_sign,
+    cell,
+    grid,
+    in_words,
+    listed,
+    results_of,
+)
 from analysis.report.figures import panels
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
@@ -19,8 +30,6 @@ from games.drawing import GRID
 from modeling.statistics.findings import ALL, Findings
 from modeling.statistics.individuals import AGENT, FOLDS
 
-_NATS: Unit = ("{:z.3f}", 1)
-_GAIN: Unit = ("{:+z.3f}", 1)
 _RELIABLE = 0.7  # the usual least for telling people apart
 _MOSTLY_GUESSES = 0.8
 _PARAMETERS = {
@@ -38,23 +47,18 @@ _COLUMNS = {
     "recovery_coverage": ("Recovery: intervals that cover", PERCENT),
 }
 _SCORES = {
-    "held_out_log_likelihood_group": ("Knowing only the group", _NATS),
-    "held_out_log_likelihood_own": ("Knowing the person too", _NATS),
-    "held_out_gain": ("Gain", _GAIN),
+    "held_out_log_likelihood_group": ("Knowing only the group", NATS),
+    "held_out_log_likelihood_own": ("Knowing the person too", NATS),
+    "held_out_gain": ("Gain", SIGNED_NATS),
 }
 
 
 def _headline(found: Findings, legend: Legend) -> str:
     gain = results_of(found)[AGENT, "held_out_gain"]
-    if gain.low > 0:
-        verdict = "helps"
-    elif gain.high < 0:
-        verdict = "makes it harder"
-    else:
-        verdict = "does not clearly help"
+    verdict = by_sign(gain, "helps", "makes it harder", "does not clearly help")
     return (
         f"Knowing a participant's other moves {verdict} to predict their held-out ones: the "
-        f"log-likelihood of a move changes by {in_words(gain, _GAIN)}."
+        f"log-likelihood of a move changes by {in_words(gain, SIGNED_NATS)}."
     )
 
 

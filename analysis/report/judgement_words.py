@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from analysis.report.estimates import PLAIN, SIGNED, Unit, cell, grid, in_words, listed
+from analysis.report.estimates import PLAIN, SIGNED, Unit, by_sign, cell, grid, in_words, listed
 from analysis.report.legend import Legend
+from analysis.report.standings import rows_of
 from modeling.statistics.clustered import FEWEST_ITEMS, UNKNOWN, Estimate
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.funness import BASELINES
@@ -30,17 +31,9 @@ TERMS = {
     "b_length_squared_over_games": "Length squared",
 }
 WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
+_VERDICTS = ("fits better than", "fits worse than", "cannot be told apart from")
 _LEADS = "In a lead, an R² counts as negative where r is."
 _NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, and a result that does not rest on one."
-
-
-def _by_agent(found: Findings, measure: str) -> dict[str, Estimate]:
-    rows = found.results.itertuples(index=False)
-    return {
-        agent: Estimate(value, low, high)
-        for agent, name, value, low, high in rows
-        if name == measure
-    }
 
 
 def _name(agent: str, legend: Legend) -> str:
@@ -48,22 +41,22 @@ def _name(agent: str, legend: Legend) -> str:
     return f"the {legend.name(agent)}" if agent == "intuitive" else legend.name(agent)
 
 
-def _differences(found: Findings) -> dict[str, Estimate]:
+def _differences(found: Findings) -> dict[str, Any]:
     """By the model that the first is compared with."""
-    differences = _by_agent(found, "r2_difference")
+    differences = rows_of(found, "r2_difference")
     return {name.split(" - ", 1)[1]: estimate for name, estimate in differences.items()}
 
 
 def _fit_sentence(found: Findings, legend: Legend, source: str, judged: str) -> str:
-    fits = _by_agent(found, "r2_over_games")
+    fits = rows_of(found, "r2_over_games")
     if not fits:
         return ""
     agent, fit = next(iter(fits.items()))
-    r = _by_agent(found, "r").get(agent)
+    r = rows_of(found, "r").get(agent)
     subject = _name(agent, legend)
     if agent not in (*legend.raters, *BASELINES):
         subject += f"'s {source}"
-    games = _by_agent(found, "games")
+    games = rows_of(found, "games")
     count = games.get(agent, games[ALL]).value
     sentence = (
         f"Across {count:.0f} games, R² between {subject} and {judged} is {in_words(fit, PLAIN)}"
@@ -88,7 +81,7 @@ def fun_headline(found: Findings, legend: Legend) -> str:
 def payoff_summary(found: Findings, legend: Legend) -> Iterator[str]:
     yield _opening(found, payoff_headline(found, legend))
     yield from _comparisons(found, legend)
-    for agent, slope in list(_by_agent(found, "slope").items())[:1]:
+    for agent, slope in list(rows_of(found, "slope").items())[:1]:
         if slope.low > 0 and not slope.low <= 1 <= slope.high:
             yield (
                 f"The judgements are {'less' if slope.value < 1 else 'more'} extreme than "
@@ -99,7 +92,7 @@ def payoff_summary(found: Findings, legend: Legend) -> Iterator[str]:
 
 def fun_summary(found: Findings, legend: Legend) -> Iterator[str]:
     yield _opening(found, fun_headline(found, legend))
-    for agent, r2 in list(_by_agent(found, "r2_leave_one_out").items())[:1]:
+    for agent, r2 in list(rows_of(found, "r2_leave_one_out").items())[:1]:
         worse = ", which is worse than guessing the overall mean" if r2.value < 0 else ""
         yield f"On games that are left out of that fit, R² is {r2.value:z.2f}{worse}."
         yield from _terms(found, agent)
@@ -108,7 +101,7 @@ def fun_summary(found: Findings, legend: Legend) -> Iterator[str]:
 
 def _opening(found: Findings, headline: str) -> str:
     sentences = [headline or "No model's predictions vary between these games, so none has a fit."]
-    ceiling = _by_agent(found, "noise_ceiling").get(PEOPLE)
+    ceiling = rows_of(found, "noise_ceiling").get(PEOPLE)
     if ceiling:
         sentences.append(
             f"Against such noisy means, a perfect model scores {in_words(ceiling, PLAIN)}."
@@ -122,7 +115,7 @@ def _terms(found: Findings, agent: str) -> Iterator[str]:
     clear = []
     unclear = []
     for measure, words in list(TERMS.items())[1:]:
-        b = _by_agent(found, measure).get(agent)
+        b = rows_of(found, measure).get(agent)
         if b and (b.low > 0 or b.high < 0):
             clear.append(f"{words.lower()}, {in_words(b, TENTHS)}")
         elif b and not math.isnan(b.low):
@@ -140,23 +133,14 @@ def _terms(found: Findings, agent: str) -> Iterator[str]:
 
 
 def _comparisons(found: Findings, legend: Legend) -> Iterator[str]:
-    verdicts: dict[str, list[str]] = {
-        "fits better than": [],
-        "fits worse than": [],
-        "cannot be told apart from": [],
-    }
-    better, worse, alike = verdicts.values()
+    verdicts: dict[str, list[str]] = {verdict: [] for verdict in _VERDICTS}
     for rival, difference in _differences(found).items():
-        if difference.low > 0:
-            better.append(legend.name(rival))
-        elif difference.high < 0:
-            worse.append(legend.name(rival))
-        elif not math.isnan(difference.low):
-            alike.append(legend.name(rival))
+        if not math.isnan(difference.low):
+            verdicts[by_sign(difference, *_VERDICTS)].append(legend.name(rival))
     # Names such as "Depth 3, partial" have commas of their own.
     sentences = [f"{verdict}: {'; '.join(names)}." for verdict, names in verdicts.items() if names]
     if sentences:
-        first = next(iter(_by_agent(found, "r2_difference"))).split(" - ")[0]
+        first = next(iter(rows_of(found, "r2_difference"))).split(" - ")[0]
         yield f"In paired comparisons, {_name(first, legend)} {' It '.join(sentences)}"
 
 
@@ -181,14 +165,14 @@ def _cells(
     usual: Unit,
 ) -> Iterator[tuple[str, str, tuple[str, str]]]:
     for measure, words in measures.items():
-        for agent, estimate in _by_agent(found, measure).items():
+        for agent, estimate in rows_of(found, measure).items():
             if agent != ALL:
                 yield legend.name(agent), words, cell(estimate, units.get(measure, usual))
 
 
 def _difference_cells(found: Findings, legend: Legend) -> list[tuple[str, str, tuple[str, str]]]:
     cells = []
-    for names, difference in _by_agent(found, "r2_difference").items():
+    for names, difference in rows_of(found, "r2_difference").items():
         first, rival = map(legend.name, names.split(" - ", 1))
         cells.append((rival, f"{first}'s lead in R²", cell(difference, SIGNED)))
     return cells
@@ -207,7 +191,7 @@ def _table_of_games(found: Findings, legend: Legend, unit: Unit) -> dict[str, An
 
 
 def lesions_headline(found: Findings, legend: Legend) -> str:
-    if _by_agent(found, "r").get("intuitive", UNKNOWN).value < 0:
+    if rows_of(found, "r").get("intuitive", UNKNOWN).value < 0:
         return "The intact Intuitive Gamer correlates negatively with these judgements."
     lower = []
     higher = []
@@ -250,17 +234,17 @@ def k_headline(found: Findings, legend: Legend) -> str:
 
 
 def _predicts_the_means(found: Findings) -> bool:
-    return _by_agent(found, "r_of_means").get("intuitive", UNKNOWN).low > 0
+    return bool(rows_of(found, "r_of_means").get("intuitive", UNKNOWN).low > 0)
 
 
 def _about_k(found: Findings) -> Iterator[str]:
-    k = _by_agent(found, "best_k_matched").get("intuitive")
+    k = rows_of(found, "best_k_matched").get("intuitive")
     if k is None:
         return
     at_the_ends = {KS[0]: "at least as much as", KS[-1]: "no more than"}
     how = at_the_ends.get(k.value, "as much as")
     yield f"Judgements vary {how} if each rested on {in_words(k, TENTHS)} imagined games."
-    with_floor = _by_agent(found, "best_k_with_floor").get("intuitive")
+    with_floor = rows_of(found, "best_k_with_floor").get("intuitive")
     if with_floor:
         yield (
             "That takes all disagreement for sampling. If part of it has other causes, and is the "
@@ -272,12 +256,12 @@ def k_summary(found: Findings, legend: Legend) -> Iterator[str]:
     yield " ".join(_about_k(found)) or "The model's games vary too little to match the judgements."
     if not _predicts_the_means(found):
         yield "Its self-play is not shown to predict the games' means, so k may mean nothing here."
-    matches = _by_agent(found, "best_k_matched")
+    matches = rows_of(found, "best_k_matched")
     if "intuitive:partial=1" in matches:
         k = in_words(matches["intuitive:partial=1"], TENTHS)
         yield f"If imagined games may stop early, as partial simulations do, the first is {k}."
     if any(math.isnan(k.low) for k in matches.values()):
         yield _NO_INTERVAL
-    estimates = [*matches.values(), *_by_agent(found, "best_k_with_floor").values()]
+    estimates = [*matches.values(), *rows_of(found, "best_k_with_floor").values()]
     if any(k.high == KS[-1] for k in estimates):
         yield f"No k above {KS[-1]} was tried, so an interval that ends there has no upper limit."

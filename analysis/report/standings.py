@@ -10,16 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from analysis.report.estimates import Unit, in_words, listed
+from analysis.report.estimates import Unit, by_sign, in_words, listed
 from analysis.report.figures import WIDTH, panels
 from analysis.report.legend import Legend
 from games.drawing import GRID, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 
 _MOST_NAMED = 130  # games on one axis
-_AHEAD = "is ahead of"
-_BEHIND = "is behind"
-_LEVEL = "cannot be told apart from"
+_PLACES = ("is ahead of", "is behind", "cannot be told apart from")
 
 
 def rows_of(found: Findings, measure: str) -> dict[str, Any]:
@@ -48,20 +46,14 @@ def each_in_words(rows: Mapping[str, Any], legend: Legend, unit: Unit) -> str:
 
 def verdicts(found: Findings, measure: str, legend: Legend, unit: Unit, what: str) -> Iterator[str]:
     """The paired differences that have an interval, grouped by sign. `what` names the measure."""
-    rivals: dict[str, list[str]] = {_AHEAD: [], _BEHIND: [], _LEVEL: []}
+    rivals: dict[str, list[str]] = {place: [] for place in _PLACES}
     for pair, row in rows_of(found, measure).items():
         first, second = (in_sentence(name, legend) for name in pair.split(" - ", 1))
         if not math.isnan(row.low):
-            rivals[_place_of(row)].append(f"{second} ({in_words(row, unit)})")
+            rivals[by_sign(row, *_PLACES)].append(f"{second} ({in_words(row, unit)})")
     for place, named in rivals.items():
         if named:
             yield f"In {what}, {first} {place} {listed(named)}."
-
-
-def _place_of(difference: Any) -> str:
-    if difference.low > 0:
-        return _AHEAD
-    return _BEHIND if difference.high < 0 else _LEVEL
 
 
 def _draw_point(axis: Axes, row: Any, place: float, legend: Legend) -> None:

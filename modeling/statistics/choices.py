@@ -69,10 +69,6 @@ class Choices:
         slopes *= (1 - lapse) / chances
         return chances, slopes
 
-    def log_likelihoods(self, points: np.ndarray) -> np.ndarray:
-        chances, _ = self.chances_and_slopes(points)
-        return np.asarray(np.log(chances[self.played]))
-
     def log_likelihoods_at_each(self, points: np.ndarray) -> np.ndarray:
         """By point and move, where every point is tried on every move."""
         parameters = as_parameters(points)

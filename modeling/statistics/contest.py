@@ -45,14 +45,14 @@ class Contest:
     def add_regression(self, name: str, features: pd.DataFrame, *, of_agent: bool) -> None:
         """Only an agent's has its coefficients reported, and its fitted values shown."""
         regression = GameRegression(self.judged, features.to_numpy())
-        self._found.add_interval(name, "r2_over_games", *regression.score().estimate[:3])
+        self._found.add_estimate(name, "r2_over_games", regression.score().estimate)
         self._found.add(name, "r2_leave_one_out", regression.held_out_r2())
         if of_agent:
             self._shown[name] = pd.Series(regression.fitted, features.index)
         if of_agent and not regression.is_collinear:
             terms = ["intercept", *features]
             for term, estimate in zip(terms, regression.coefficients(), strict=True):
-                self._found.add_interval(name, f"b_{term}_over_games", *estimate[:3])
+                self._found.add_estimate(name, f"b_{term}_over_games", estimate)
         self._enter(name, features)
 
     def add_raters(self, raters: Sequence[Rater], all_means: pd.Series) -> None:
@@ -90,13 +90,13 @@ class Contest:
             return
         judged = self.judged.only(list(entrant.index))
         difference = _score(judged, first).less(_score(judged, entrant))
-        self._found.add_interval(f"{first_name} - {name}", "r2_difference", *difference[:3])
+        self._found.add_estimate(f"{first_name} - {name}", "r2_difference", difference)
 
     def finish(self) -> None:
         """Add the ceilings and the tables."""
         found = self._found
         found.notes += self.judged.notes()
-        found.add_interval(PEOPLE, "noise_ceiling", *self._reliability.ceiling()[:3])
+        found.add_estimate(PEOPLE, "noise_ceiling", self._reliability.ceiling())
         found.add(PEOPLE, "noise_ceiling_resampled", self._reliability.ceiling_resampled())
         if any(row[1] == "r2_over_games" for row in found.rows):
             found.tabulate("fits", "r2_over_games", "r", "r2_difference", "noise_ceiling")

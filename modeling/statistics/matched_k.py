@@ -32,8 +32,8 @@ class Spread:
         groups = groups_of(judgements, "payoff")
         self.games = [game for game, group in groups.items() if len(group.points) > 1]
         self._groups = [groups[game] for game in self.games]
-        judged = GameMeans.of(judgements, "payoff").only(self.games)
-        self._variances = GameMeans((judged.values - judged.means) ** 2)
+        self.judged = GameMeans.of(judgements, "payoff").only(self.games)
+        self._variances = GameMeans((self.judged.values - self.judged.means) ** 2)
 
     def match(self, pools: Sequence[Simulations], seed: int) -> Match:
         """`pools` has the self-play of each of `games`."""

@@ -52,13 +52,14 @@ def needed_pools(data: Data, rivals: Sequence[Agent]) -> Iterator[Games]:
     for game in all_games(data):
         for agent in for_payoff:
             yield self_play(game, agent)
+    offered = offers_in(data)
     for agent in agents:
         for ratings in judgements_with(data, "fun").values():
             games = games_in(funness.finite(ratings))
             if len(games) >= FEWEST_GAMES:
                 for game in games:
                     yield from funness.pools_for(game, agent)
-        yield from offers.pools_for(offers_in(data), agent)
+        yield from offers.pools_for(offered, agent)
         yield from puzzles.pools_for(data.position_answers, agent)
 
 

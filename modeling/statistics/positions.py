@@ -124,12 +124,12 @@ def _summarise(scores: pd.DataFrame, part: AnalysisPart) -> Findings:
     overall = []
     by_position = []
     for arm in [POOLED, *arms_in(answers, part.arms)]:
-        own = scores[scores.arm == arm] if arm else scores
-        for agent, measure, estimate in _overall(own):
+        in_arm = scores[scores.arm == arm] if arm else scores
+        for agent, measure, estimate in _overall(in_arm):
             if arm == POOLED:
                 found.add_estimate(agent, measure, estimate)
             overall.append({"arm": arm, "agent": agent, "measure": measure, **estimate._asdict()})
-        for row in _by_position(own, answers[answers.arm == arm] if arm else answers):
+        for row in _by_position(in_arm, answers[answers.arm == arm] if arm else answers):
             by_position.append({"arm": arm} | row)
     found.tables["overall"] = pd.DataFrame(overall).drop(columns="p")
     found.tables["by_position"] = pd.DataFrame(by_position)
@@ -192,8 +192,8 @@ def _by_position(scores: pd.DataFrame, answers: pd.DataFrame) -> Iterator[Row]:
         counts = {"answers": len(given) - empty, "timed_out": given.timed_out.sum(), "empty": empty}
         for measure, count in counts.items():
             yield about | {"agent": ALL, "measure": measure, "value": count}
-        own = scores[(scores.item == number) & (scores.measure != "lead_of_people")]
-        for (agent, measure), table in own.groupby(["agent", "measure"], sort=False):
+        of_position = scores[(scores.item == number) & (scores.measure != "lead_of_people")]
+        for (agent, measure), table in of_position.groupby(["agent", "measure"], sort=False):
             if agent == PEOPLE and measure in ACCURACIES:
                 mean = _share_of_people(table.value)
             else:

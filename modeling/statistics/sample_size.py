@@ -7,7 +7,6 @@ from modeling import IntuitiveGamer, Simulations
 from modeling.reasoning import DEFAULT_K
 from modeling.statistics.agreement import correlation
 from modeling.statistics.findings import ALL, CannotEstimate, Findings
-from modeling.statistics.game_means import GameMeans
 from modeling.statistics.matched_k import KS, Spread
 from modeling.statistics.predictions import Predictions, self_play
 from modeling.statistics.resampling import FEWEST_GAMES, MODEL_PEOPLE, REPLICATES, by_game
@@ -48,7 +47,6 @@ def number_of_simulations(judgements: pd.DataFrame, predictions: Predictions) ->
 
 def _add_matches(found: Findings, judgements: pd.DataFrame, predictions: Predictions) -> None:
     spread = Spread(judgements)
-    means = GameMeans.of(judgements, "payoff").only(spread.games)
     ratios = []
     for agent in _AGENTS:
         pools = [predictions.pool(self_play(game, agent)) for game in spread.games]
@@ -56,7 +54,7 @@ def _add_matches(found: Findings, judgements: pd.DataFrame, predictions: Predict
         found.add_estimate(agent, "best_k_matched", match.k)
         found.add_estimate(agent, "best_k_with_floor", match.k_with_floor)
         payoffs = np.array([pool.payoff for pool in pools])
-        found.add_estimate(agent, "r_of_means", correlation(means, payoffs))
+        found.add_estimate(agent, "r_of_means", correlation(spread.judged, payoffs))
         if len(match.ratios):
             ratios.append(match.ratios.assign(agent=str(agent)))
     found.add(ALL, "games", len(spread.games))

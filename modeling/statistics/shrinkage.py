@@ -40,20 +40,19 @@ class People(NamedTuple):
 
 def fit_group(choices: Choices) -> np.ndarray:
     """The one point that makes all the moves likeliest."""
-    start = _PRIOR_MEAN
     # Scaling by the information at the start saves most of the optimiser's steps.
-    _, (information,) = _by_person(choices, np.zeros(len(choices.sizes), int), start[None])
+    _, (information,) = _by_person(choices, np.zeros(len(choices.sizes), int), _PRIOR_MEAN[None])
     scale = np.linalg.cholesky(np.linalg.inv(information + _PRIOR_PRECISION))
 
     def loss(step: np.ndarray) -> tuple[float, np.ndarray]:
-        point = start + scale @ step
+        point = _PRIOR_MEAN + scale @ step
         chances, slopes = choices.chances_and_slopes(point)
         pull = _PRIOR_PRECISION @ (point - _PRIOR_MEAN)
         total = pull @ (point - _PRIOR_MEAN) / 2 - np.log(chances[choices.played]).sum()
         return total, (pull - slopes[:, choices.played].sum(1)) @ scale
 
-    found = minimize(loss, np.zeros(len(start)), jac=True, method="BFGS", tol=0.01)
-    return np.asarray(start + scale @ found.x)
+    found = minimize(loss, np.zeros(len(_PRIOR_MEAN)), jac=True, method="BFGS", tol=0.01)
+    return np.asarray(_PRIOR_MEAN + scale @ found.x)
 
 
 def influences_on(group: np.ndarray, choices: Choices) -> tuple[np.ndarray, np.ndarray]:

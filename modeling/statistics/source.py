@@ -209,8 +209,8 @@ class _Selection:
         return table
 
     def judgements(self, rows: pd.DataFrame, block: Block) -> Iterator[TableRows]:
-        own = {person: in_words(met) for person, met in self.experiences[block.key].items()}
-        rows = rows.assign(when=[own.get(person, block.when) for person in rows.participant])
+        when_of = {person: in_words(met) for person, met in self.experiences[block.key].items()}
+        rows = rows.assign(when=[when_of.get(person, block.when) for person in rows.participant])
         reasons = self.reasons_to_leave_out(rows, block)
         among_peers = pd.Series(True, rows.index)
         against_model = pd.Series(False, rows.index)

@@ -21,6 +21,11 @@ from tests.support.sections import figures_of, words_of
 POINT = np.array([*np.log([2, 0.5, 0.8]), logit(0.1)])
 
 
+def log_likelihoods(point, choices):
+    chances, _ = choices.chances_and_slopes(point)
+    return np.log(chances[choices.played])
+
+
 def random_match(game):
     rng = np.random.default_rng(0)
     position = Position.start(parse_code(game))
@@ -49,14 +54,14 @@ def test_choices_have_the_agents_own_probabilities(game):
         for position, cell in zip(boards.positions, boards.cells[1:], strict=True)
     ]
     choices = read_choices([boards])
-    assert np.exp(choices.log_likelihoods(POINT)) == pytest.approx(expected)
+    assert np.exp(log_likelihoods(POINT, choices)) == pytest.approx(expected)
     assert np.exp(choices.log_likelihoods_at_each(POINT[None])[0]) == pytest.approx(expected)
 
 
 def test_the_slopes_are_the_gradient():
     choices = read_choices([random_match("5x5, 4")])
     _, slopes = choices.chances_and_slopes(POINT)
-    expected = approx_fprime(POINT, choices.log_likelihoods)
+    expected = approx_fprime(POINT, lambda point: log_likelihoods(point, choices))
     assert slopes[:, choices.played] == pytest.approx(expected.T, abs=1e-4)
 
 
