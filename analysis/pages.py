@@ -6,12 +6,14 @@ from analysis.export import pages as data
 from analysis.fieldwork import erasure, exclusions, monitor
 from analysis.power import pages as power
 from analysis.report import pages as reports
+from analysis.results import inventions
 from analysis.results import pages as results
 
 app_name = "analysis"
 urlpatterns = [
     path("power/", power.power, name="power"),
     path("results/", results.results, name="results"),
+    path("inventions/", inventions.inventions, name="inventions"),
     path("monitor/", monitor.monitor, name="monitor"),
     path("data/", data.data, name="data"),
     path("data/<int:export>/export.zip", data.archive, name="export"),

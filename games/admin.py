@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 
 from games.codes import format_code, parse_code
 from games.errors import BadRules
-from games.forms import NewGameForm, controls_for
+from games.forms import NewGameForm, controls_for, controls_of
 from games.models import Game, GameSet
 from games.templatetags.boards import board
 from games.text import rule_text
@@ -37,9 +37,9 @@ class GameAdmin(admin.ModelAdmin):
             return [(None, {"fields": ["code", "picture", "text", *variant, "category"]})]
         return [
             (None, {"fields": ["code", "category"]}),
-            ("Board", {"fields": [("rows", "cols"), "infinite", "misere"]}),
-            ("Player 1", {"fields": ["k1", "directions1", "two1"]}),
-            ("Player 2", {"fields": ["k2", "directions2", "two2"]}),
+            ("Board", {"fields": [("rows", "cols"), "infinite", *controls_of(0)]}),
+            ("Player 1", {"fields": controls_of(1)}),
+            ("Player 2", {"fields": controls_of(2)}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Game | None = None) -> list[str]:

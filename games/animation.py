@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw, ImageFont
 
-from games.drawing import COLOURS, GRID, INK, LINE, RIM
+from games.drawing import BLOCKED, COLOURS, GRID, INK, LINE, RIM
 from games.position import Position
 
 # Sizes in pixels.
@@ -44,7 +44,12 @@ def _frames(final: Position, caption: str) -> Iterator[Image.Image]:
         canvas.paste(tile, (left + cell % cols * side, _MARGIN + cell // cols * side))
 
     for cell in range(rows * cols):
-        put(cell)
+        put(cell, background=BLOCKED if cell in final.rules.blocked else "white")
+    if final.rules.gravity:
+        pen.rectangle((left - 1, bottom, left + cols * side, bottom + 4), RIM)
+        for col in range(cols):
+            middle = left + (col + 0.5) * side
+            pen.polygon([(middle - 5, 1), (middle + 5, 1), (middle, _MARGIN - 1)], RIM)
     yield canvas.quantize()
     for number, cell in enumerate(final.moves, 1):
         put(cell, number)
@@ -60,7 +65,12 @@ def _tile(side: int, seat: int, number: int, background: str) -> Image.Image:
     middle = (large / 2, large / 2)
     pen = ImageDraw.Draw(tile)
     pen.rectangle((0, 0, large - 1, large - 1), outline=GRID, width=_SMOOTHING // 2)
-    if seat == 1:
+    if background == BLOCKED:
+        near = 0.3 * large
+        far = 0.7 * large
+        pen.line((near, near, far, far), GRID, large // 16)
+        pen.line((near, far, far, near), GRID, large // 16)
+    elif seat == 1:
         pen.circle(middle, 0.34 * large, COLOURS[1])
     elif seat == 2:
         pen.regular_polygon((middle, 0.4 * large), 4, 45, COLOURS[2])

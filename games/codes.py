@@ -4,36 +4,52 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from games.errors import BadRules
-from games.rules import INFINITE_SIMULATED_SIDE, Directions, Player, Rules
+from games.modifiers import MODIFIERS, Cells, Modifier, Scope, rules_with
+from games.rules import INFINITE_SIMULATED_SIDE, Rules
 from groundwork.errors import quoted
 
-MAX_CODE_LENGTH = 200
+MAX_CODE_LENGTH = 4000  # room to block nearly all of the largest board
 
 _SIDE = r"(-?[0-9]+|inf(?:inite|inity)?|∞)"
 _HEAD = re.compile(rf"{_SIDE}\s*[x×*]\s*{_SIDE}(?:\s*,\s*|\s+)(-?[0-9]+)(?![0-9.])", re.I)
 _TOKEN = re.compile(r"\(([^()]*)\)|([^\s,(]+|\()")
 _SEATED = re.compile(r"\s*P\s*([12])[\s,:]+([^\s,:].*)", re.I | re.S)
+_MANY_BLOCKED = re.compile(r"\(B((?: [0-9]+){5,})\)")
+_OF_THE_GAME = [modifier for modifier in MODIFIERS if modifier.scope is not Scope.PLAYER]
+_OF_A_PLAYER = [modifier for modifier in MODIFIERS if modifier.scope is not Scope.GAME]
 
 
+@lru_cache(maxsize=4096)
 def format_code(rules: Rules) -> str:
     """The one canonical code of a game."""
     size = "infxinf" if rules.infinite else f"{rules.rows}x{rules.cols}"
-    words = [f"{size}, {rules.first.k}"]
-    if rules.misere:
-        words.append("L")
-    shared = rules.first.directions == rules.second.directions
-    if shared and rules.first.directions != Directions.ALL:
-        words.append(rules.first.directions)
-    for seat, player in ((1, rules.first), (2, rules.second)):
-        if not shared and player.directions != Directions.ALL:
-            words.append(f"(P{seat} {player.directions})")
-        if player.k != rules.first.k:
-            words.append(f"(P{seat} K{player.k})")
-        if player.opens_with_two:
-            words.append(f"(P{seat} 2p)")
-    return " ".join(words)
+    words: list[str] = []
+    seated: dict[int, list[str]] = {1: [], 2: []}
+    last: list[str] = []
+    for modifier in MODIFIERS:
+        written = {
+            seat: modifier.write(modifier.value_in(rules, seat))
+            for seat in modifier.seats
+            if modifier.is_set(rules, seat)
+        }
+        if isinstance(modifier, Cells):
+            last += written.values()
+        elif modifier.scope is Scope.GAME:
+            words += written.values()
+        elif modifier.scope is Scope.SHARED and len(written) == 2 and written[1] == written[2]:
+            words.append(written[1])
+        else:
+            for seat, word in written.items():
+                seated[seat].append(f"(P{seat} {word})")
+    return " ".join([f"{size}, {rules.first.k}", *words, *seated[1], *seated[2], *last])
+
+
+def abridged(caption: str) -> str:
+    """In any code that it has, a long list of blocked cells is only counted."""
+    return _MANY_BLOCKED.sub(lambda found: f"({len(found[1].split())} cells blocked)", caption)
 
 
 def parse_code(code: str) -> Rules:
@@ -58,41 +74,43 @@ def _parse(code: str) -> Rules:
     if len(sides) == 1:
         raise BadRules("Either both sides are infinite or neither is.")
     rows, cols = sides or [INFINITE_SIMULATED_SIDE] * 2
-    modifiers = list(_modifiers(text[head.end() :]))
-    first, second = (_player(seat, int(head[3]), modifiers) for seat in (1, 2))
-    return Rules(rows, cols, first, second, misere=(0, "L") in modifiers, infinite=not sides)
+    headline = {("k", seat): int(head[3]) for seat in (1, 2)}
+    return rules_with(rows, cols, headline | _values(text[head.end() :]), infinite=not sides)
 
 
-def _modifiers(text: str) -> Iterator[tuple[int, str]]:
-    """Each modifier in capitals, with its seat, or 0 if it is for the whole game."""
+def _values(text: str) -> dict[tuple[str, int], Any]:
+    """By each modifier's name and seat."""
+    values: dict[tuple[str, int], Any] = {}
+    for modifier, seats, value in _modifiers(text):
+        for seat in seats:
+            earlier = values.setdefault((modifier.name, seat), value)
+            if earlier != value:
+                words = " and ".join(sorted(map(modifier.write, (earlier, value))))
+                whose = f" for player {seat}" if seat else ""
+                raise BadRules(f"{words} contradict each other{whose}.")
+    return values
+
+
+def _modifiers(text: str) -> Iterator[tuple[Modifier, tuple[int, ...], Any]]:
+    """Each one that is written, with the seats that it is for and its value."""
     for token in _TOKEN.finditer(text):
-        if token[2]:
-            if token[2] in "()":
-                raise BadRules(f"The bracket {token[2]!r} has no partner.")
-            if token[2].upper() not in ("L", "HV", "D"):
-                raise BadRules(
-                    f"Unknown word {quoted(token[2])}; use L, HV, D or a form such as (P2 K3)."
-                )
-            yield 0, token[2].upper()
-            continue
-        seated = _SEATED.fullmatch(token[1])
-        if not seated:
-            raise BadRules(f"Unknown modifier {quoted(token[0])}; write it as in (P1 HV).")
-        for word in seated[2].replace(",", " ").split():
-            if not re.fullmatch(r"HV|D|2P|K[0-9]+", word.upper()):
-                raise BadRules(f"Unknown word {quoted(word)}; a player takes HV, D, K<n> or 2p.")
-            yield int(seated[1]), word.upper()
+        if token[0] in ("(", ")"):
+            raise BadRules(f"The bracket {token[0]!r} has no partner.")
+        seated = _SEATED.fullmatch(token[1] or "")
+        if seated:
+            for word in seated[2].replace(",", " ").split():
+                modifier, value = _read(word, _OF_A_PLAYER, "a player takes {}")
+                yield modifier, (int(seated[1]),), value
+        else:
+            modifier, value = _read(token[0], _OF_THE_GAME, "use {} or a form such as (P2 K3)")
+            yield modifier, modifier.seats, value
 
 
-def _player(seat: int, headline_k: int, modifiers: list[tuple[int, str]]) -> Player:
-    words = {word for owner, word in modifiers if owner in (0, seat)}
-    directions = sorted(words & {"HV", "D"})
-    targets = sorted(word for word in words if word.startswith("K"))
-    for choices in (directions, targets):
-        if len(choices) > 1:
-            raise BadRules(f"{' and '.join(choices)} contradict each other for player {seat}.")
-    return Player(
-        k=int(targets[0][1:]) if targets else headline_k,
-        directions=Directions(directions[0]) if directions else Directions.ALL,
-        opens_with_two="2P" in words,
-    )
+def _read(word: str, modifiers: list[Modifier], advice: str) -> tuple[Modifier, Any]:
+    for modifier in modifiers:
+        value = modifier.read(word.upper())
+        if value is not None:
+            return modifier, value
+    forms = ", ".join(form for modifier in modifiers for form in modifier.forms)
+    unknown = "modifier" if word.startswith("(") else "word"
+    raise BadRules(f"Unknown {unknown} {quoted(word)}; {advice.format(forms)}.")

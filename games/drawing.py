@@ -12,12 +12,17 @@ RIM = "#47505c"
 GRID = "#9aa3ad"
 HEAT = "#12a594"
 LINE = "#ffd84d"
+BLOCKED = "#47505c"
 
 _CELL = 10
 _PIECES = {
     1: '<circle cx="{x}" cy="{y}" r="3.4" fill="{colour}"/>',
     2: '<path d="M{x} {y}m0-4 4 4-4 4-4-4z" fill="{colour}"/>',
 }
+_BLOCKED = (
+    f'<path d="M{{x}} {{y}}m-5-5h10v10h-10z" fill="{BLOCKED}"/>'
+    f'<path d="M{{x}} {{y}}m-2-2 4 4m0-4-4 4" stroke="{GRID}" stroke-width="0.6"/>'
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,17 @@ class Marks:
     heat: Sequence[float] = ()  # per cell, a share of 1; shown in percent
     highlighted: Sequence[int] = ()
     caption: str = ""
+
+
+def shape_of(rules: Rules) -> dict[str, object]:
+    """What static/board/ needs to draw a board, and to know where a piece can go."""
+    return {
+        "rows": rules.rows,
+        "cols": rules.cols,
+        "infinite": rules.infinite,
+        "gravity": rules.gravity,
+        "blocked": sorted(rules.blocked),
+    }
 
 
 def draw_svg(
@@ -50,7 +66,7 @@ def draw_svg(
         below = 1.7 * letters
         texts.append(_text(marks.caption, letters, INK, x=width / 2, y=height + 1.1 * letters))
     scale = size / (max(width, height) + 2)
-    label = "Infinite board" if rules.infinite else f"{rows} by {cols} board"
+    label = _label(rules, rows, cols)
     rim = ' stroke-dasharray="4 3"' if rules.infinite else ""
     hairline = 1 / scale  # not every program knows of non-scaling strokes
     return (
@@ -62,8 +78,27 @@ def draw_svg(
         f'<path d="{"".join(grid)}" stroke="{GRID}" stroke-width="{0.6 * hairline:.3g}"/>'
         f'<path d="M0 0H{width}V{height}H0z" fill="none" stroke="{RIM}" '
         f'stroke-width="{hairline:.3g}"{rim}/>'
-        f"{''.join(pieces + texts)}</svg>"
+        f"{''.join([*_fixtures(rules), *pieces, *texts])}</svg>"
     )
+
+
+def _label(rules: Rules, rows: int, cols: int) -> str:
+    label = "Infinite board" if rules.infinite else f"{rows} by {cols} board"
+    if rules.gravity:
+        label += ", with gravity"
+    if rules.blocked:
+        label += ", with blocked cells"
+    return label
+
+
+def _fixtures(rules: Rules) -> Iterator[str]:
+    """Blocked cells are dark and crossed. Gravity has a floor, and an arrow over each column."""
+    for cell in sorted(rules.blocked):
+        yield _BLOCKED.format(**_centre(cell, rules.cols))
+    if rules.gravity:
+        arrows = "".join(f"M{(col + 0.5) * _CELL:g} 1.5l-1.5-2h3z" for col in range(rules.cols))
+        floor = f"M0 {rules.rows * _CELL}h{rules.cols * _CELL}v1H0z"
+        yield f'<path d="{arrows}{floor}" fill="{RIM}"/>'
 
 
 def _centre(cell: int, cols: int) -> dict[str, float]:

@@ -4,14 +4,37 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
-from games import BadRules, Rules, format_code, parse_code
+from games import BadRules, Directions, Rules, format_code, parse_code
+from games.modifiers import MODIFIERS, Cells, Count, Modifier, Opening, Scope, Switch, Target
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.sheets import HEADER_WITHIN, Sheet, normalised, read_upload
 
 MAX_GAMES = 2000
-_NAMES = {
+
+
+class _Column(NamedTuple):
+    modifier: Modifier
+    seats: tuple[int, ...]
+    if_yes: int | None = None  # the value, if the column has only yes or no
+
+
+def _modifier_columns() -> Iterator[tuple[str, _Column]]:
+    for modifier in MODIFIERS:
+        if modifier.scope is not Scope.PLAYER:
+            yield modifier.name, _Column(modifier, modifier.seats)
+        if modifier.scope is Scope.GAME:
+            continue
+        for seat in (2,) if isinstance(modifier, Target) else (1, 2):  # player 1's K is `k`
+            yield f"p{seat}_{modifier.name}", _Column(modifier, (seat,))
+            if isinstance(modifier, Opening):
+                yield f"p{seat}_opens_with_two", _Column(modifier, (seat,), if_yes=2)
+
+
+MODIFIER_COLUMNS = dict(_modifier_columns())
+# Each column's other names.
+_NAMES = dict.fromkeys(MODIFIER_COLUMNS, "") | {
     "code": "codes game_code game_codes",
     "size": "board board_size",
     "rows": "row height",
@@ -21,7 +44,9 @@ _NAMES = {
     "directions": "direction",
     "p1_directions": "directions1",
     "p2_directions": "directions2",
-    "misere": "",
+    "exact": "exactly exact_lines",
+    "turn": "pieces_a_turn pieces_per_turn",
+    "blocked": "blocked_cells",
     "p1_opens_with_two": "p1_2p",
     "p2_opens_with_two": "p2_2p",
     "modifiers": "modifier",
@@ -31,19 +56,19 @@ _NAMES = {
     "rules": "",
 }
 _KNOWN = {name: column for column, more in _NAMES.items() for name in (column, *more.split())}
-_FLAGS = {"misere": "L", "p1_opens_with_two": "(P1 2p)", "p2_opens_with_two": "(P2 2p)"}
-_DIRECTIONS = {"directions": "{}", "p1_directions": "(P1 {})", "p2_directions": "(P2 {})"}
 _WAYS = {
-    **dict.fromkeys(("all", "any", "any_direction"), ""),
-    **dict.fromkeys(("hv", "h_v", "no_diagonals", "horizontal_and_vertical"), "HV"),
-    **dict.fromkeys(("d", "diagonal", "diagonals", "diagonal_only", "diagonals_only"), "D"),
+    **dict.fromkeys(("all", "any", "any_direction"), Directions.ALL),
+    **dict.fromkeys(("hv", "h_v", "no_diagonals", "horizontal_and_vertical"), Directions.HV),
+    **dict.fromkeys(
+        ("d", "diagonal", "diagonals", "diagonal_only", "diagonals_only"), Directions.D
+    ),
 }
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "ja", "wahr", "oui", "vrai")
 _NO = ("no", "n", "false", "f", "0", "0.0", "nein", "falsch", "non", "faux")
 _EMPTY = ("", "-", "na", "n/a", "nan", "none", "null")
 _LIKE_A_CODE = re.compile(r"\W*(\d+|inf\w*|∞)\s*[x×*]", re.I)
 
-Cells = dict[str, str]  # by column, without the empty ones
+Row = dict[str, str]  # by column, without the empty ones
 
 
 @dataclass
@@ -100,7 +125,7 @@ def _places(sheet: Sheet) -> dict[str, int]:
     return {"code": game or 0} | places
 
 
-def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Cells]]:
+def _rows(sheet: Sheet, places: dict[str, int]) -> Iterator[tuple[int, Row]]:
     if sum(map(bool, sheet.header)) <= 1:  # a code a line, which its comma may have split
         for number, cells in islice(sheet.rows, len(_titles(sheet)), None):
             yield number, {"code": ", ".join(filter(None, cells)).rstrip(";")}
@@ -126,7 +151,7 @@ def _titles(sheet: Sheet) -> list[str]:
     return titles
 
 
-def _rules(cells: Cells) -> Rules:
+def _rules(cells: Row) -> Rules:
     """Where a row has both a code and other columns, they must agree."""
     coded = parse_code(cells["code"]) if "code" in cells else None
     start, _, modifiers = format_code(coded).partition(", ") if coded else ("", "", "")
@@ -139,21 +164,21 @@ def _rules(cells: Cells) -> Rules:
         k = _number(cells, "k", k)
     if not sizes or not k:
         raise BadRules("it needs a code, or a size and k.")
-    words = " ".join([modifiers, *_words(cells)])
+    words = " ".join([modifiers, cells.get("modifiers", ""), *_words(cells)])
     rules, *others = (parse_code(f"{given}, {k} {words}") for given in sizes)
     if any(other != rules for other in [*others, coded or rules]) or _denies(cells, rules):
         raise BadRules("its columns contradict each other.")
     return rules
 
 
-def _size(cells: Cells) -> str:
+def _size(cells: Row) -> str:
     size = cells.get("size", "").lower().replace(" by ", "x")
     if size.isdecimal():
         raise BadRules(f"the size {size} is unclear. Write rows x columns, as in 4x9.")
     return "infxinf" if size in ("inf", "infinite", "∞") else size
 
 
-def _number(cells: Cells, column: str, default: str = "") -> str:
+def _number(cells: Row, column: str, default: str = "") -> str:
     text = cells.get(column, default)
     if text.lower() in ("", "inf", "infinite", "infinity", "∞"):
         return text
@@ -164,43 +189,49 @@ def _number(cells: Cells, column: str, default: str = "") -> str:
     raise BadRules(f"{column} must be a whole number, not {quoted(text)}.")
 
 
-def _words(cells: Cells) -> Iterator[str]:
-    yield cells.get("modifiers", "")
-    yield from (word for column, word in _FLAGS.items() if _flag(cells, column))
-    for column, form in _DIRECTIONS.items():
-        way = _way(cells, column)
-        if way:
-            yield form.format(way)
-    k = _number(cells, "p2_k")
-    if k:
-        yield f"(P2 K{k})"
+def _words(cells: Row) -> Iterator[str]:
+    """What the columns of modifiers add to the row's code."""
+    for name, column in MODIFIER_COLUMNS.items():
+        value = _value(cells, name) if name in cells else None
+        if value and value != column.modifier.default:
+            word = column.modifier.write(value)
+            is_seated = column.seats in ((1,), (2,))
+            yield f"(P{column.seats[0]} {word})" if is_seated else word
 
 
-def _flag(cells: Cells, column: str) -> bool | None:
-    if column not in cells:
-        return None
-    if cells[column].lower() not in _YES + _NO:
-        raise BadRules(f"{column} must be yes or no, not {quoted(cells[column])}.")
-    return cells[column].lower() in _YES
+def _value(cells: Row, name: str) -> Any:
+    modifier, _, if_yes = MODIFIER_COLUMNS[name]
+    text = cells[name]
+    if if_yes:
+        return if_yes if _is_yes(name, text) else None
+    match modifier:
+        case Switch():
+            return _is_yes(name, text)
+        case Count():
+            number = _number(cells, name)
+            if not (number.isdecimal() and modifier.least <= int(number) <= modifier.most):
+                limits = f"from {modifier.least} to {modifier.most}"
+                raise BadRules(f"{name} must be {limits}, not {number}.")
+            return int(number)
+        case Cells():
+            return modifier.read_numbers(text)
+    if normalised(text) not in _WAYS:
+        raise BadRules(f"{name} must be all, HV or D, not {quoted(text)}.")
+    return _WAYS[normalised(text)]
 
 
-def _way(cells: Cells, column: str) -> str | None:
-    if column not in cells:
-        return None
-    name = normalised(cells[column])
-    if name not in _WAYS:
-        raise BadRules(f"{column} must be all, HV or D, not {quoted(cells[column])}.")
-    return _WAYS[name]
+def _is_yes(name: str, text: str) -> bool:
+    if text.lower() not in _YES + _NO:
+        raise BadRules(f"{name} must be yes or no, not {quoted(text)}.")
+    return text.lower() in _YES
 
 
-def _denies(cells: Cells, rules: Rules) -> bool:
-    """Whether a "no" or an "all" stands against something that the row says elsewhere."""
-    flags = rules.misere, rules.first.opens_with_two, rules.second.opens_with_two
-    limited = [player.directions != "all" for player in (rules.first, rules.second)]
-    for column, holds in zip(_FLAGS, flags, strict=True):
-        if holds and _flag(cells, column) is False:
-            return True
-    for column, holds in zip(_DIRECTIONS, [all(limited), *limited], strict=True):
-        if holds and _way(cells, column) == "":
+def _denies(cells: Row, rules: Rules) -> bool:
+    """Whether a "no", an "all" or a 1 stands against something that the row says elsewhere."""
+    for name, (modifier, seats, if_yes) in MODIFIER_COLUMNS.items():
+        if name not in cells or _value(cells, name) != modifier.default:
+            continue
+        values = [modifier.value_in(rules, seat) for seat in seats]
+        if values == [if_yes] if if_yes else modifier.default not in values:
             return True
     return False

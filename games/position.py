@@ -1,6 +1,6 @@
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Self
@@ -30,7 +30,7 @@ class Position:
 
     rules: Rules
     moves: tuple[int, ...]
-    board: tuple[int, ...]  # per cell: 0 if empty, else the seat
+    board: tuple[int, ...]  # per cell: the seat of its piece, or 0; `rules` has the blocked ones
     outcome: Outcome | None
 
     @classmethod
@@ -47,9 +47,21 @@ class Position:
 
     @property
     def legal_moves(self) -> tuple[int, ...]:
-        if self.outcome:
-            return ()
-        return tuple(cell for cell, seat in enumerate(self.board) if not seat)
+        """The cells in which the next piece can go."""
+        return () if self.outcome else tuple(self._legal_among(range(self.rules.cells)))
+
+    def _legal_among(self, cells: Iterable[int]) -> list[int]:
+        """The one statement of which moves are legal."""
+        board = self.board
+        blocked = self.rules.blocked
+        legal = [cell for cell in cells if not board[cell] and cell not in blocked]
+        if self.rules.gravity:
+            return [cell for cell in legal if self._is_supported(cell)]
+        return legal
+
+    def _is_supported(self, cell: int) -> bool:
+        below = cell + self.rules.cols
+        return below >= self.rules.cells or below in self.rules.blocked or self.board[below] > 0
 
     def play(self, cell: int) -> Self:
         cell = self._legal(cell)
@@ -59,7 +71,7 @@ class Position:
         line = _line_through(self.rules, board, cell)
         if line:
             outcome = Outcome(3 - seat if self.rules.misere else seat, line)
-        elif all(board):
+        elif len(self.moves) + 1 == self.rules.open_cells:
             outcome = Outcome(None)
         return type(self)(self.rules, (*self.moves, cell), board, outcome)
 
@@ -73,8 +85,8 @@ class Position:
         if not 0 <= cell < self.rules.cells:
             last = self.rules.cells - 1
             raise IllegalMove(f"{move}: cell {quoted(cell)} is off the board (cells 0 to {last}).")
-        if self.board[cell]:
-            raise IllegalMove(f"{move}: cell {cell} is already taken.")
+        if not self._legal_among([cell]):
+            raise IllegalMove(f"{move}: cell {cell} {obstacle_at(self, cell)}.")
         return cell
 
     def __repr__(self) -> str:
@@ -89,9 +101,26 @@ class Position:
         return draw_svg(self.rules, self.board)
 
 
+def obstacle_at(position: Position, cell: int) -> str:
+    """Why a cell of the board is no legal move, as the end of a sentence about it."""
+    if position.board[cell]:
+        return "is already taken"
+    if cell in position.rules.blocked:
+        return "is blocked"
+    return "has an empty cell below it, and pieces fall"
+
+
 def replay(rules: Rules, cells: Iterable[int]) -> list[Position]:
     """Every position of a match, by its number of pieces."""
     return list(accumulate(cells, Position.play, initial=Position.start(rules)))
+
+
+def count_legal_moves(rules: Rules, cells: Sequence[int]) -> list[int]:
+    """Before each move of a match. A guess plays that move with one over this chance."""
+    if rules.gravity:
+        return [len(position.legal_moves) for position in replay(rules, cells)[:-1]]
+    # Without gravity, each piece takes one legal move away, and nothing needs replaying.
+    return [rules.open_cells - pieces for pieces in range(len(cells))]
 
 
 def read_cells(text: str) -> list[Any]:
@@ -120,6 +149,6 @@ def _line_through(rules: Rules, board: tuple[int, ...], cell: int) -> tuple[int,
                 if not on_board or board[row * rules.cols + col] != seat:
                     break
                 line.append(row * rules.cols + col)
-        if len(line) >= player.k:
+        if len(line) == player.k or (len(line) > player.k and not rules.exact):
             return tuple(sorted(line))
     return ()

@@ -3,8 +3,10 @@
 Each sentence is written out whole, so that a translator can give it any grammar.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
+from games.modifiers import MODIFIERS, modifiers_in
 from games.rules import Directions, Rules
 from groundwork.languages.formats import ENGLISH, fill
 
@@ -52,13 +54,34 @@ _TURNS = {  # by whether each player opens with two pieces
     (False, True): "The second player places two pieces on their first turn; "
     "every other turn is one piece.",
 }
+_PIECES = "{pieces, plural, one {# piece} other {# pieces}}"
+_SAME_TURNS = f"A turn is {_PIECES}."
+_OWN_TURNS = {
+    1: f"The first player places {_PIECES} a turn.",
+    2: f"The second player places {_PIECES} a turn.",
+}
+_OWN_OPENING = {
+    1: f"On their first turn only, the first player places {_PIECES}.",
+    2: f"On their first turn only, the second player places {_PIECES}.",
+}
+_AT_ONCE = "A line ends the game at once, even in the middle of a turn."
+_SPLIT = "A blocked cell splits its column: pieces land on it, and the part below is a column too."
+_BLOCKED_IN_ROW = (
+    "In row {row} from the top, {count, plural, one {the blocked cell is in column} "
+    "other {the blocked cells are in columns}} {columns} from the left."
+)
 
 # All that a language's catalogue must have.
 SENTENCES = [
     *(*_BOARD.values(), *_ONE_TARGET.values(), *_TWO_TARGETS.values()),
     *(*_LINES.values(), *_FIRST_PLAYERS_LINES.values(), *_SECOND_PLAYERS_LINES.values()),
     *(_START, *_TURNS.values()),
+    *(_SAME_TURNS, *_OWN_TURNS.values(), *_OWN_OPENING.values(), _AT_ONCE),
+    *(modifier.sentence for modifier in MODIFIERS if modifier.sentence),
+    *(_SPLIT, _BLOCKED_IN_ROW),
 ]
+
+Sentence = tuple[str, dict[str, object]]  # with the values of its placeholders
 
 
 def rule_text(rules: Rules) -> str:
@@ -68,15 +91,48 @@ def rule_text(rules: Rules) -> str:
 def rule_sentences(
     rules: Rules, gettext: Callable[[str], str] = str, language: str = ENGLISH
 ) -> list[str]:
+    sentences = [*_goal(rules), (_START, {}), *_turns(rules), *_additions(rules)]
+    return [fill(gettext(sentence), values, language) for sentence, values in sentences]
+
+
+def _goal(rules: Rules) -> Iterator[Sentence]:
     first = rules.first
     second = rules.second
+    yield _BOARD[rules.infinite], {"rows": rules.rows, "columns": rules.cols}
     targets = _ONE_TARGET if first.k == second.k else _TWO_TARGETS
-    sentences = [_BOARD[rules.infinite], targets[rules.misere]]
+    yield targets[rules.misere], {"k": first.k, "second_k": second.k}
     if first.directions == second.directions:
-        sentences.append(_LINES[first.directions])
+        yield _LINES[first.directions], {}
     else:
-        sentences.append(_FIRST_PLAYERS_LINES[first.directions])
-        sentences.append(_SECOND_PLAYERS_LINES[second.directions])
-    sentences += [_START, _TURNS[first.opens_with_two, second.opens_with_two]]
-    values = {"rows": rules.rows, "columns": rules.cols, "k": first.k, "second_k": second.k}
-    return [fill(gettext(sentence), values, language) for sentence in sentences]
+        yield _FIRST_PLAYERS_LINES[first.directions], {}
+        yield _SECOND_PLAYERS_LINES[second.directions], {}
+
+
+def _turns(rules: Rules) -> Iterator[Sentence]:
+    if "turn" not in modifiers_in(rules):
+        yield _TURNS[rules.first.opens_with_two, rules.second.opens_with_two], {}
+        return
+    if rules.first.turn == rules.second.turn:
+        yield _SAME_TURNS, {"pieces": rules.first.turn}
+    else:
+        for seat, sentence in _OWN_TURNS.items():
+            yield sentence, {"pieces": rules.player(seat).turn}
+    for seat, sentence in _OWN_OPENING.items():
+        player = rules.player(seat)
+        if player.first_turn != player.turn:
+            yield sentence, {"pieces": player.first_turn}
+    yield _AT_ONCE, {}
+
+
+def _additions(rules: Rules) -> Iterator[Sentence]:
+    used = modifiers_in(rules)
+    for modifier in MODIFIERS:
+        if modifier.sentence and modifier.name in used:
+            yield modifier.sentence, {}
+    if rules.blocked and rules.gravity:
+        yield _SPLIT, {}
+    # Some screens have no board, and a language model never sees one.
+    for row, cells in groupby(sorted(rules.blocked), lambda cell: cell // rules.cols):
+        columns = [str(cell % rules.cols + 1) for cell in cells]
+        values = {"row": row + 1, "count": len(columns), "columns": ", ".join(columns)}
+        yield _BLOCKED_IN_ROW, values

@@ -65,4 +65,4 @@ def _comparisons(position: Position, scratch: "Scratch") -> Iterator[tuple[str, 
     yield "result", position.outcome.payoff if position.outcome else None, scratch.payoff
     if not position.outcome:
         yield "side to move", position.seat, scratch.seat
-        yield "legal moves", list(position.legal_moves), sorted(scratch.empty_cells)
+        yield "legal moves", list(position.legal_moves), sorted(scratch.legal_moves)

@@ -25,7 +25,7 @@ DIGITS = 4
 
 @dataclass(frozen=True)
 class Choices:
-    """Moves among empty cells. Each move has a block of rows, of which the first was played."""
+    """Choices among legal moves. Each move has a block of rows, of which the first was played."""
 
     features: np.ndarray
     sizes: np.ndarray
@@ -59,10 +59,10 @@ def _described(
     scratch = Scratch(start)
     for index, cell in enumerate(cells):
         if index in counted:
-            empty = scratch.empty_cells
-            described = np.empty((len(empty), len(FEATURES)))
+            legal = scratch.legal_moves
+            described = np.empty((len(legal), len(FEATURES)))
             describe_cells(scratch.game, scratch.board, described)
-            block = np.roll(described, -empty.index(cell), axis=0).astype(np.float32)
+            block = np.roll(described, -legal.index(cell), axis=0).astype(np.float32)
             yield block, describe_context(scratch.game, scratch.board)
         scratch.play(cell)
 

@@ -24,9 +24,10 @@ def worth_trying(positions: Sequence[Position], seconds: float) -> list[Position
 
 
 def _is_settled(proof: MoveProof | None, position: Position, seconds: float) -> bool:
-    if proof is None or proof.solver_version != solver.VERSION:
+    if proof is None or proof.solver_version not in solver.SOUND_VERSIONS:
         return False
-    return proof.seconds >= seconds or None not in _values_in(proof, position).by_cell.values()
+    has_had_time = proof.solver_version == solver.VERSION and proof.seconds >= seconds
+    return has_had_time or None not in _values_in(proof, position).by_cell.values()
 
 
 def prove_moves(*, game: str, moves: list[int], seconds: float) -> None:
@@ -44,11 +45,12 @@ def prove_moves(*, game: str, moves: list[int], seconds: float) -> None:
     with transaction.atomic():
         proofs = MoveProof.objects.select_for_update()
         proof, _ = proofs.get_or_create(key=_key_of(position), defaults=fresh)
-        if proof.solver_version == solver.VERSION:  # a bonus may rest on what is proved already
+        if proof.solver_version in solver.SOUND_VERSIONS:  # a bonus may rest on what is proved
             fresh["values"] = [
                 found.get(cell) if value is None else value
                 for cell, value in enumerate(proof.values)
             ]
+        if proof.solver_version == solver.VERSION:
             fresh["seconds"] = max(seconds, proof.seconds)
         proofs.filter(pk=proof.pk).update(**fresh)
 

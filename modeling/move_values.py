@@ -12,7 +12,7 @@ _PASSES = 3
 
 @dataclass(frozen=True)
 class MoveValues:
-    """For each empty cell, the mover's result after playing it: 1, 0 or -1; None if unproved."""
+    """For each legal move, the mover's result after playing it: 1, 0 or -1; None if unproved."""
 
     by_cell: Mapping[int, int | None]
 

@@ -60,9 +60,9 @@ def _stored(keys: Sequence[_Key], seed: int) -> dict[_Key, Pool]:
     return {attrgetter(*_KEY)(pool): pool for pool in candidates}
 
 
-def stored_self_play(starts: Sequence[Position], agent: Agent, *, seed: int) -> list[Pool | None]:
-    """The pool from each position, with its batches. Unlike `find_pool`, this stores nothing."""
-    keys = [_key_of(start, agent, agent) for start in starts]
+def stored_pools(wanted: Iterable[Players], *, seed: int) -> list[Pool | None]:
+    """Each with its batches. Unlike `find_pools`, this stores nothing."""
+    keys = [_key_of(*players) for players in wanted]
     stored = _stored(keys, seed)
     found = [stored.get(key) for key in keys]
     prefetch_related_objects([pool for pool in found if pool], "batches")

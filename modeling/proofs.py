@@ -17,7 +17,14 @@ _HEAD_START = 30  # seconds
 
 
 def stored_proofs() -> dict[str, Proof]:
-    return {proof.game: proof for proof in Proof.objects.filter(solver_version=solver.VERSION)}
+    """A value that an older solver proved still holds, but what it left open is worth a new try."""
+    proved = Q(value__isnull=False, solver_version__in=solver.SOUND_VERSIONS)
+    rows = Proof.objects.filter(proved | Q(solver_version=solver.VERSION))
+    return {proof.game: proof for proof in sorted(rows, key=_what_it_tells)}
+
+
+def _what_it_tells(proof: Proof) -> tuple[bool, int]:
+    return proof.value is not None, proof.solver_version
 
 
 def missing_proofs(codes: Iterable[str], seconds: float) -> list[dict[str, object]]:

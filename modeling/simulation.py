@@ -10,7 +10,7 @@ from games import Position, Rules
 from games.display import paragraph, table
 from games.drawing import COLOURS, GRID
 from groundwork.errors import InputError
-from modeling.agents.base import Agent, stream_of
+from modeling.agents.base import Agent, require_to_know, stream_of
 from modeling.agents.compiled import CompiledAgent
 
 DEFAULT_POOL_SIZE = 400
@@ -118,6 +118,8 @@ def simulate(
         raise InputError(f"The number of games must be from 1 to {MAX_SIMULATIONS:,}, not {n}.")
     position = start if isinstance(start, Position) else Position.start(start)
     opponent = opponent or agent
+    require_to_know(agent, position.rules)
+    require_to_know(opponent, position.rules)
     indices = range(first, first + n)
     play = partial(_play, position, agent, opponent, stream_of(position, agent, opponent, seed))
     size = min(batch_size(position.rules, agent, opponent), math.ceil(n / max(1, threads)))
@@ -151,17 +153,16 @@ def _play(
 def _compiled(
     position: Position, agents: Sequence[CompiledAgent], stream: int, indices: range
 ) -> Simulations:
-    from modeling.kernels.compiler import timed
+    from modeling.kernels.compiler import copy_of, timed
     from modeling.kernels.generator import GENERATOR
     from modeling.kernels.matches import play_games
+    from modeling.kernels.misere import make_misere_odds
     from modeling.kernels.player import make_memory
     from modeling.kernels.scratch import Scratch
 
     scratch = Scratch(position)
-    boards = np.empty(2, scratch.board.dtype)
-    boards[0] = scratch.board
-    players = agents[0].player(position.rules).repeat(2)
-    players[1:] = agents[1].player(position.rules)
+    boards = copy_of(scratch.board, scratch.board)
+    players = copy_of(*(agent.player(position.rules) for agent in agents))
     memory = make_memory(players, position.rules.cells)
     generator = np.zeros(1, GENERATOR)[0]
     is_partial = any(agent.partial for agent in agents)
@@ -173,6 +174,7 @@ def _compiled(
         boards,
         players,
         memory,
+        make_misere_odds(scratch.game, players["gamer"]),
         generator,
         np.uint64(stream),
         indices.start,

@@ -7,23 +7,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-
-from games import Position, Rules, parse_code
+from games import Position, Rules, format_code, parse_code
 from groundwork.errors import InputError
 from modeling.simulation import Simulations
 
-# Raise it when a stored answer could be wrong, or the search would take other positions.
-VERSION = 1
+# Raise it when the search would take other positions, or could prove more.
+VERSION = 2
+SOUND_VERSIONS = (1, VERSION)  # what they have proved still holds
 DEFAULT_SECONDS = 60
 MAX_SECONDS = 86_400
 REPORT_POSITIONS = 200_000  # a report's budget for each game
 ESTIMATE_GAMES = 50
-SEARCH = "proof-number search"
 
 _POSITIONS_A_TURN = 10_000  # a fraction of a second
-_LARGEST_TABLE = 2**22  # entries; 100 MB for each player's question
-_PAIRING_TRIES = 300
+# From this turn, each question has had a report's whole budget. So no report depends on `LATE`.
+_LATE_TURN = 25
 
 
 @dataclass(frozen=True)
@@ -38,49 +36,38 @@ class _Question:
     """Can one side force a win? `answer` is None until that is known."""
 
     def __init__(self, position: Position, side: int) -> None:
-        from modeling.kernels.proofs import search, table, windows
+        from modeling import provers
 
-        self.grid = windows.make_grid(position)
-        self.search = np.zeros(1, search.SEARCH)[0]
-        self.search["attacker"] = side
-        self.method = SEARCH
-        self.table = table.make_table(min(_LARGEST_TABLE, 4 << 2 * len(position.legal_moves)))
+        if not provers.ProofNumbers.applies_to(position):
+            raise InputError(
+                f"The solver does not know the rules of {format_code(position.rules)}."
+            )
+        self.position = position
+        self.side = side
+        self.plain = provers.ProofNumbers(position, side)
+        self.provers: list[provers.Prover] = [self.plain]
         self.answer: bool | None = None
+        self.method = ""
+
+    @property
+    def positions(self) -> int:
+        return sum(prover.positions for prover in self.provers)
 
     def take_turn(self, number: int) -> None:
-        from modeling.kernels.proofs.search import advance
+        from modeling import provers
 
         if number == 0:
-            self._try_shortcuts()
+            self.method = self.plain.reason_against() or ""
+            self.answer = False if self.method else None
             return
-        positions = min(_POSITIONS_A_TURN, 10**number)  # the other question may be an easy one
-        proof, disproof = advance(self.grid, self.search, self.table, positions)
-        self.answer = None if proof and disproof else not proof
-
-    def _try_shortcuts(self) -> None:
-        from modeling.kernels.proofs import pairing, tactics
-
-        grid = self.grid
-        survey = self.search["survey"]
-        generator = self.search["generator"]
-        side = int(self.search["attacker"])
-        verdict = tactics.judge(grid, survey, side, generator)
-        if verdict == tactics.OPEN and grid["moves"] >= grid["alternates_from"]:
-            # The player whose line would give `side` the win.
-            line_maker = 1 - side if grid["misere"] else side
-            tries = range(_PAIRING_TRIES)
-            if any(
-                pairing.find_pairing(grid, survey["pairing"], line_maker, generator) for _ in tries
-            ):
-                verdict = tactics.PAIRED
-        names = {
-            tactics.NO_LINE: "no room for a line",
-            tactics.ERDOS_SELFRIDGE: "Erdos-Selfridge bound",
-            tactics.PAIRED: "pairing strategy",
-        }
-        if verdict in names:
-            self.answer = False
-            self.method = names[verdict]
+        for kind in {1: provers.EARLY, _LATE_TURN: provers.LATE}.get(number, ()):
+            if kind.applies_to(self.position):
+                self.provers.append(kind(self.position, self.side))
+        positions = min(_POSITIONS_A_TURN, 10 ** min(number, 9))  # the other question may be easy
+        for prover in self.provers:
+            if self.answer is None and not prover.has_given_up:
+                self.answer = prover.advance(positions)
+                self.method = prover.method
 
 
 def require_seconds(seconds: float) -> None:
@@ -132,14 +119,14 @@ def _search(
                 question.take_turn(turn)
         spent += time.thread_time() - began
         answers = [question.answer for question in questions]
-        searched = sum(int(question.search["positions"]) for question in questions)
+        searched = sum(question.positions for question in questions)
         is_spent = spent >= seconds or searched > positions
         if True in answers or None not in answers or (turn and is_spent):
             break
         pause()
     if True in answers:
         value = 1 if answers[0] else -1
-        method = SEARCH
+        method = questions[answers.index(True)].method
     elif None in answers:
         return Solution(None, "", spent, searched)
     else:
@@ -164,6 +151,7 @@ def _scope(rules: Rules) -> str:
 @cache
 def compile_kernels() -> None:
     """So that compiling is not counted as solving."""
-    question = _Question(Position.start(parse_code("3x3, 3"), [4]), 0)
-    question.take_turn(0)
-    question.take_turn(1)
+    for code in ("3x3, 3", "3x3, 3 G"):
+        question = _Question(Position.start(parse_code(code), [7]), 0)
+        question.take_turn(0)
+        question.take_turn(1)

@@ -274,6 +274,14 @@ def published_data():
     return Path(folder).resolve()
 
 
+@pytest.fixture(scope="session")
+def pons_data():
+    folder = os.environ.get("FIRSTPLAY_PONS_DATA")
+    if not folder:
+        pytest.skip("needs Pascal Pons' positions: set FIRSTPLAY_PONS_DATA to their folder")
+    return Path(folder).resolve()
+
+
 def _service(variable, start):
     with ExitStack() as stack:
         try:

@@ -4,6 +4,7 @@ import numpy as np
 
 from experiments.blocks.task import Json
 from games import Position
+from games.drawing import shape_of
 from modeling import Agent, IntuitiveGamer
 
 
@@ -25,9 +26,8 @@ def show_position(position: Position, agent: Agent) -> Json:
         if type(agent) is IntuitiveGamer:
             numbers |= agent.terms(position)
     return {
-        "rows": rules.rows,
-        "cols": rules.cols,
-        "infinite": rules.infinite,
+        "shape": shape_of(rules),
+        "legal": position.legal_moves,
         "misere": rules.misere,
         "cells": position.moves,
         "seats": [rules.seat_of_move(index) for index in range(len(position.moves) + 1)],

@@ -6,6 +6,7 @@ from django.db import models
 
 from experiments.models.study import between, canonical_agent
 from games import Player, Rules
+from games.codes import MAX_CODE_LENGTH
 from games.rules import MAX_K, MAX_SIDE, MIN_K
 from groundwork.errors import InputError
 from groundwork.jobs.models import Job
@@ -94,7 +95,7 @@ class Search(models.Model):
                 ranges.append(read_range(getattr(self, name), *limits))
             except InputError as error:
                 raise ValidationError({name: str(error)}) from None
-        return boards_in(*ranges)
+        return boards_in(*ranges, gravity="gravity" in self.modifiers)
 
     @property
     def finalists(self) -> int:
@@ -120,7 +121,7 @@ class Search(models.Model):
 
 class Candidate(models.Model):
     search = models.ForeignKey(Search, models.CASCADE, related_name="candidates")
-    game = models.CharField(max_length=200)
+    game = models.CharField(max_length=MAX_CODE_LENGTH)
     first_score = models.FloatField(null=True)  # which only chooses the finalists
     finalist = models.BooleanField(default=False)
     # A finalist's, all from fresh simulations.

@@ -6,12 +6,14 @@ from typing import Any
 import pandas as pd
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, RegularPolygon
+from matplotlib.patches import Circle, Rectangle, RegularPolygon
 
 from analysis.report.legend import Legend
-from games.drawing import COLOURS, GRID, HEAT, INK
+from games.codes import abridged
+from games.drawing import BLOCKED, COLOURS, GRID, HEAT, INK
 
 WIDTH = 7  # inches
+_SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
 
 
 def panels(figure: Figure, count: int, height: float, columns: int = 3, **shared: Any) -> Any:
@@ -49,22 +51,29 @@ def heat_maps(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     boards = list(table.board.unique())
     figure.set_size_inches(max(3, WIDTH * len(boards) / 4), 1.75 * len(sources) + 0.3)
     axes = figure.subplots(len(sources), len(boards), squeeze=False)
-    shades = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
     for (source, board), cells in table.groupby(["source", "board"]):
         axis = axes[sources.index(source), boards.index(board)]
-        shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
-        axis.pcolormesh(shares, cmap=shades, vmin=0, edgecolors=GRID, linewidth=0.3)
-        for cell in cells.itertuples():
-            centre = (cell.column + 0.5, cell.row + 0.5)
-            colour = COLOURS.get(cell.piece)
-            if cell.piece == 1:
-                axis.add_patch(Circle(centre, 0.34, color=colour, linewidth=0))
-            elif cell.piece == 2:
-                axis.add_patch(RegularPolygon(centre, 4, radius=0.4, color=colour, linewidth=0))
-            elif cell.share >= 0.05 and source != "played":
-                size = min(8, 50 / max(shares.shape))
-                axis.text(*centre, f"{100 * cell.share:.0f}", ha="center", va="center", size=size)
-        axis.set(aspect=1, xticks=[], yticks=[], ylim=(len(shares), 0))
-        axis.spines[:].set(visible=True, linewidth=0.6)
-        axis.set_title(board if source == sources[0] else "")
+        draw_board(axis, cells, with_numbers=source != "played")
+        axis.set_title(abridged(board) if source == sources[0] else "")
         axis.set_ylabel(legend.name(source) if board == boards[0] else "")
+
+
+def draw_board(
+    axis: Any, cells: pd.DataFrame, *, darkest: float | None = None, with_numbers: bool = True
+) -> None:
+    """`darkest` is the share that gets the full shade; by default, the highest."""
+    shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
+    axis.pcolormesh(shares, cmap=_SHADES, vmin=0, vmax=darkest, edgecolors=GRID, linewidth=0.3)
+    for cell in cells.itertuples():
+        centre = (cell.column + 0.5, cell.row + 0.5)
+        if cell.blocked:
+            axis.add_patch(Rectangle((cell.column, cell.row), 1, 1, color=BLOCKED, linewidth=0))
+        elif cell.piece == 1:
+            axis.add_patch(Circle(centre, 0.34, color=COLOURS[1], linewidth=0))
+        elif cell.piece == 2:
+            axis.add_patch(RegularPolygon(centre, 4, radius=0.4, color=COLOURS[2], linewidth=0))
+        elif cell.share >= 0.05 and with_numbers:
+            size = min(8, 50 / max(shares.shape))
+            axis.text(*centre, f"{100 * cell.share:.0f}", ha="center", va="center", size=size)
+    axis.set(aspect=1, xticks=[], yticks=[], ylim=(len(shares), 0))
+    axis.spines[:].set(visible=True, linewidth=0.6)

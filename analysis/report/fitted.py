@@ -24,6 +24,7 @@ from analysis.report.figures import WIDTH
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
 from analysis.report.standings import rows_of
+from games.codes import abridged
 from modeling.statistics.clustered import FEWEST_ITEMS
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.flexible import OPENING_MOVES
@@ -190,7 +191,7 @@ def draw_gains(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     for place in places[::2]:
         axis.axhspan(place - 0.5, place + 0.5, color="#f2f2f2", linewidth=0, zorder=0)
     axis.axvline(0, color=legend.colour("chance"), linewidth=0.6, zorder=1)
-    axis.set_yticks(places, games)
+    axis.set_yticks(places, [abridged(game) for game in games])
     axis.set(xlabel="Gain over chance (nats a move)", ylim=(-0.5, len(games) - 0.5))
     figure.legend(loc="outside upper center", ncols=min(4, len(agents)))
 

@@ -25,7 +25,7 @@ _KNOWN = {
     "flexible": ("Flexible", PALETTE[5], "P"),
     "random": ("Random", _GREY, "D"),
     "chance": ("Chance", _GREY, "x"),
-    "traits": ("Seven traits", "#bbbbbb", "d"),
+    "traits": ("Traits", "#bbbbbb", "d"),
     "novelty": ("Size and novelty", "#bbbbbb", "X"),
     "played": ("Move played", INK, "+"),
 }

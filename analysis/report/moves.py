@@ -62,7 +62,7 @@ def _section(title: str, about: str, clusters: str) -> Section:
     return Section(
         title,
         f"{about}A move scores ln(a p + (1 - a) / L) nats, where p is the agent's chance of it and "
-        "L the number of empty cells, averaged over a from 0.5 to 0.95. Chance scores ln(1 / L). "
+        "L the number of legal moves, averaged over a from 0.5 to 0.95. Chance scores ln(1 / L). "
         f"Each game counts equally. Errors are clustered by {clusters} and, from five games on, "
         "by game, so an interval speaks of other people in other games like these.",
         {

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, Rectangle, RegularPolygon
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analysis.report import figures
@@ -24,14 +23,14 @@ from analysis.report.estimates import (
 )
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Section
-from games.drawing import COLOURS, GRID, HEAT, INK
+from games.codes import abridged
+from games.drawing import GRID, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 from modeling.statistics.moves import GAIN
 from modeling.statistics.parts import POOLED
 from modeling.statistics.positions import ACCURACIES, ON_BEST, RIGHT
 
 _MOST_BOARDS = 24
-_SHADES = LinearSegmentedColormap.from_list("heat", ["white", HEAT])
 _MEASURES = {
     RIGHT: ("Share right", PERCENT),
     ON_BEST: ("Share of clicks on a best move", PERCENT),
@@ -140,7 +139,7 @@ def _draw_boards(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
         _draw_board(axis, cells, darkest=shown.share[shown.position == number].max() or 1)
         mover = "blue" if first.mover == 1 else "red"
         if source == PEOPLE:
-            axis.set_title(f"{number}. {first.game}\n{mover} to move", loc="left")
+            axis.set_title(f"{number}. {abridged(first.game)}\n{mover} to move", loc="left")
         axis.set_xlabel(_payoffs(first, legend) if "judged" in cells else legend.name(source))
 
 
@@ -155,22 +154,10 @@ def _payoffs(row: Any, legend: Legend) -> str:
 
 
 def _draw_board(axis: Any, cells: pd.DataFrame, darkest: float) -> None:
-    shares = cells.pivot(index="row", columns="column", values="share").to_numpy()
-    axis.pcolormesh(shares, cmap=_SHADES, vmin=0, vmax=darkest, edgecolors=GRID, linewidth=0.3)
-    for place in cells.itertuples():
-        centre = (place.column + 0.5, place.row + 0.5)
-        if place.piece == 1:
-            axis.add_patch(Circle(centre, 0.34, color=COLOURS[1], linewidth=0))
-        elif place.piece == 2:
-            axis.add_patch(RegularPolygon(centre, 4, radius=0.4, color=COLOURS[2], linewidth=0))
-        elif place.share >= 0.05:
-            size = min(8, 50 / max(shares.shape))
-            axis.text(*centre, f"{100 * place.share:.0f}", ha="center", va="center", size=size)
-        if place.best:
-            corner = (place.column + 0.06, place.row + 0.06)
-            axis.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, linewidth=1))
-    axis.set(aspect=1, xticks=[], yticks=[], ylim=(len(shares), 0))
-    axis.spines[:].set(visible=True, linewidth=0.6)
+    figures.draw_board(axis, cells, darkest=darkest)
+    for place in cells[cells.best].itertuples():
+        corner = (place.column + 0.06, place.row + 0.06)
+        axis.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, linewidth=1))
 
 
 SECTION = Section(

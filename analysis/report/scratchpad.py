@@ -117,7 +117,7 @@ SECTIONS = {
             "likelihoods": Drawing(
                 _draw_likelihoods,
                 "The scored moves under each agent, with 95% intervals. The dashed line is a "
-                "guess among the empty cells.",
+                "guess among the legal moves.",
             ),
         },
         summarise=_summarise,

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from analysis.report.estimates import Unit, by_sign, in_words, listed
 from analysis.report.figures import WIDTH, panels
 from analysis.report.legend import Legend
+from games.codes import abridged
 from games.drawing import GRID, INK
 from modeling.statistics.findings import ALL, PEOPLE, Findings
 
@@ -118,7 +119,7 @@ def by_game(
         else:
             axis.axvline(0, color=INK, linewidth=0.6, zorder=0)
     if len(games) <= _MOST_NAMED:
-        axes[0].set_yticks(places, games)
+        axes[0].set_yticks(places, [abridged(game) for game in games])
     else:
         axes[0].set(yticks=[], ylabel="Games, in order")
     figure.supxlabel(label)

@@ -89,10 +89,10 @@ def _section(title: str) -> Section:
         "match, so slow people and large boards play no part. Each player's first turn is left "
         "out, since it includes taking in the rules. Uncertainty is the entropy of the agent's "
         "probabilities: one bit more is twice as many equally good cells. Its ratio holds fixed "
-        "the stage, and the logarithms of the move's number and of the empty cells. The stages are "
+        "the stage, and the logarithms of the move's number and of the legal moves. The stages are "
         "the thirds of a match, and apart from them the last move, if it wins or fills the board. "
         "The stages' ratios hold nothing else fixed, since within a match the stage cannot be told "
-        "from the number of empty cells. Intervals allow for people and pairs, and for games if "
+        "from the number of legal moves. Intervals allow for people and pairs, and for games if "
         "there are five. These are associations, and people may also think in their opponent's "
         "turn.",
         {

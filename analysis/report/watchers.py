@@ -62,7 +62,7 @@ def _headline(found: Findings, legend: Legend) -> str:
 
 SECTION = Section(
     "Watchers",
-    "A click is scored as a move is: ln(a p + (1 - a) / L) nats for L empty cells, averaged over a "
+    "A click is scored as a move is: ln(a p + (1 - a) / L) nats for L legal moves, averaged over a "
     "from 0.5 to 0.95, against ln(1 / L) for chance. The distance is the total variation between a "
     "board's mean clicks and a p + (1 - a) / L, at each agent's likeliest a. The noise ceiling "
     "estimates the distance of a model that knew the mean of all such watchers. Each game counts "

@@ -9,13 +9,13 @@ from django.db.models import QuerySet
 from analysis.models import Search
 from analysis.results.funness import NO_FIT, best_fit
 from experiments.models import Study
-from modeling.rule_space import MODIFIERS
+from modeling.rule_space import PAPERS_VARIANTS, VARIANTS
 
 
 class SearchForm(forms.ModelForm):
     modifiers = forms.MultipleChoiceField(
-        choices=[(name, meaning) for name, (_, meaning) in MODIFIERS.items()],
-        initial=list(MODIFIERS),
+        choices=[(name, variant.meaning) for name, variant in VARIANTS.items()],
+        initial=list(PAPERS_VARIANTS),
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )

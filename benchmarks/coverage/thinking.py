@@ -69,7 +69,7 @@ def play(game: str, parameters: np.ndarray, rng: np.random.Generator, most: int)
         *weights, lapse = parameters[scratch.seat - 1]
         terms = terms_in(scratch, rules)
         values = np.dot(weights, terms) * (rng.random() >= lapse)
-        cell = scratch.empty_cells[(values + rng.gumbel(size=len(values))).argmax()]
+        cell = scratch.legal_moves[(values + rng.gumbel(size=len(values))).argmax()]
         odds = np.exp(terms.sum(0))
         played.entropies.append(entr(odds / odds.sum()).sum() / math.log(2))
         played.cells.append(cell)

@@ -38,6 +38,11 @@ class RuleTextInline(FrozenPart):
     model = RuleText
     autocomplete_fields = ["game"]
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "text":
+            kwargs["help_text"] = RuleText.WARNING
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
 
 class ExitInline(StudyPart):
     model = Exit

@@ -15,8 +15,9 @@ from experiments.admin.inlines import ExitInline, RuleTextInline
 from experiments.blocks.checks import require_runnable
 from experiments.design import lifecycle
 from experiments.design.editing import editing
+from experiments.design.launch import warnings_about_rewording
 from experiments.design.translating import some_of, translate_study
-from experiments.models import Study
+from experiments.models import RuleText, Study
 from experiments.predictions.self_play import follow_with_predictions
 from experiments.researchers.access import may, may_any, owns, readable_studies
 from experiments.researchers.amounts import QueriesAmounts
@@ -201,6 +202,9 @@ class StudyAdmin(admin.ModelAdmin):
             _translate(request, study, form.previous_language)
         if study.predictions.exists():
             follow_with_predictions(study)
+        if any(rows.model is RuleText and rows.has_changed() for rows in formsets):
+            for warning in warnings_about_rewording(study):
+                messages.warning(request, warning)
 
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False

@@ -22,7 +22,7 @@ from experiments.recruiting.demographics import (
 )
 from experiments.researchers.access import require_ids
 from experiments.researchers.pages import done, render_admin, render_page, staff_page, study_page
-from games.lists import GameList, read_game_list
+from games.lists import MODIFIER_COLUMNS, GameList, read_game_list
 from games.models import Game, GameSet
 from groundwork.errors import InputError, quoted
 
@@ -94,6 +94,7 @@ def game_list(request: HttpRequest) -> HttpResponse:
         found=found,
         games=games,
         known=known,
+        modifier_columns=MODIFIER_COLUMNS,
         name=name,
         name_error=name_error,
         sealed=_seal(request, found),

@@ -11,12 +11,29 @@ from experiments.models import Block, Study
 from experiments.models.block import Levels
 from groundwork.errors import Refused
 from groundwork.languages.catalogues import why_unusable
+from modeling import Agent, BadAgent, parse_agent
+from modeling.agents.base import require_to_know
 
 
 def problems_in(task: Task) -> list[str]:
     block = task.block
     in_the_design = _lender_problems(block) or shuffle_problems(block) or _override_problems(task)
-    return in_the_design or _in_each_version(block, lambda version: version.problems())
+    if in_the_design:
+        return in_the_design
+    of_the_model = agent_problems([parse_agent(block.study.agent)], block)
+    return of_the_model + _in_each_version(block, lambda version: version.problems())
+
+
+def agent_problems(agents: Iterable[Agent], block: Block) -> list[str]:
+    """For each agent that does not know all of the block's games, the first of those."""
+    problems = []
+    for agent in agents:
+        try:
+            for game in block.all_games:
+                require_to_know(agent, game.rules)
+        except BadAgent as error:
+            problems.append(str(error))
+    return problems
 
 
 def warnings_in(task: Task) -> list[str]:

@@ -11,6 +11,7 @@ from experiments.blocks import wording
 from experiments.blocks.registry import task_class, task_of
 from experiments.models import Block, Study
 from games import Rules
+from games.modifiers import MODIFIERS, modifiers_in
 from games.text import rule_sentences
 from groundwork.languages.catalogues import gettext_for
 from groundwork.languages.formats import fill, isolated
@@ -82,6 +83,19 @@ def _text_of(owner: Study | Block, key: str) -> str:
 
 def page_html(owner: Study | Block, key: str) -> str:
     return to_html(texts_of(owner, [key])[key])
+
+
+def exceptions_in(block: Block) -> str:
+    """Markdown on the rules of its games that the usual instructions do not allow for."""
+    used = {name for game in block.all_games for name in modifiers_in(game.rules)}
+    keys = [f"exception.{modifier.name}" for modifier in MODIFIERS if modifier.name in used]
+    return "\n\n".join(texts_of(block, [key for key in keys if key in wording.PAGES]).values())
+
+
+def instructions_page(block: Block, key: str) -> str:
+    """As `page_html`, followed by any exceptions."""
+    exceptions = block.recall("exceptions", lambda: exceptions_in(block))
+    return page_html(block, key) + to_html(exceptions)
 
 
 def labels_of(owner: Study | Block) -> dict[str, str]:

@@ -25,6 +25,12 @@ Thank you. This study asks how people size up a game that they have never played
 answers like yours with computer models that imagine a few quick matches.
 
 Press **Finish** to complete the study.""",
+    # Each follows the instructions of a block that has such a game, since they say otherwise.
+    "exception.exact": "In some games, a longer line does **not** count. Their rules say so.",
+    "exception.gravity": "In some games, **pieces fall**: a player picks a column, and not just "
+    "any empty cell. Their rules say so.",
+    "exception.blocked": "In some games, some cells are **blocked**: no piece can go there. Their "
+    "rules say which.",
 }
 
 LABELS = {
@@ -66,6 +72,7 @@ LABELS = {
     "debrief.finish": "Finish",
     "board.cell": "Row {row}, column {column}: {piece}",
     "board.empty": "empty",
+    "board.blocked": "blocked",
     "board.blue": "blue circle",
     "board.red": "red diamond",
     "exit.title": "Thank you",

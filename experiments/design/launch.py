@@ -12,11 +12,12 @@ from experiments.blocks.texts import all_texts
 from experiments.design import stock
 from experiments.design.contrasts import problems_of_the_plan
 from experiments.design.plans import unknown_in_the_plan
-from experiments.design.translating import warnings_about_language
-from experiments.models import Exit, Study
+from experiments.design.translating import some_of, warnings_about_language
+from experiments.models import Exit, RuleText, Study
 from experiments.participation.places import fills_by_arm, places_in
 from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
+from games.codes import abridged
 from groundwork.languages.catalogues import translate
 from groundwork.languages.formats import placeholders_in, without_plurals
 
@@ -40,7 +41,13 @@ def missing_for_launch(study: Study) -> list[str]:
 
 
 def notes_for_launch(study: Study) -> list[str]:
-    return [line for task in tasks_of(study) for line in naming(task.block, task.notes())]
+    notes = [line for task in tasks_of(study) for line in naming(task.block, task.notes())]
+    return notes + warnings_about_rewording(study)
+
+
+def warnings_about_rewording(study: Study) -> list[str]:
+    codes = [abridged(code) for code in study.rule_texts.values_list("game__code", flat=True)]
+    return [f"Reworded rules: {some_of(codes)}. {RuleText.WARNING}"] if codes else []
 
 
 def _over_the_cap(study: Study) -> Iterator[str]:

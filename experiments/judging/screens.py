@@ -6,6 +6,7 @@ from experiments.blocks.answers import SLIDERS, read_sliders, show_sliders
 from experiments.blocks.task import Json, Verdict, block_of
 from experiments.blocks.texts import rule_sentences_in, to_html
 from experiments.models import Judgement, Step, Study, Trial
+from games.drawing import shape_of
 from groundwork.queries import prepared
 
 
@@ -24,11 +25,11 @@ def _trials(participant_id: int, block_id: int) -> QuerySet[Trial, tuple[int]]:
 
 
 def show_game(step: Step) -> Json:
-    """With the size of its board."""
+    """With the shape of its board."""
     assert step.trial
     rules = step.trial.game.rules
     rows, cols = rules.shown_size
-    return show_trial(step) | {"rows": rows, "cols": cols, "infinite": rules.infinite}
+    return show_trial(step) | shape_of(rules) | {"rows": rows, "cols": cols}
 
 
 def _rules_html(trial: Trial, study: Study) -> str:

@@ -7,7 +7,7 @@ from experiments.blocks.factors import CONDITION
 from experiments.blocks.games import games_each, inherited_games
 from experiments.blocks.tallies import People, Rows
 from experiments.blocks.task import Task
-from experiments.blocks.texts import page_html
+from experiments.blocks.texts import instructions_page
 from experiments.models import Condition, Participant, Step
 from experiments.participation.levels import open_levels
 from games.models import Game
@@ -109,7 +109,8 @@ class JudgingTask(Task):
     def instructions_html(self, participant: Participant) -> str:
         if not self.settings.instructions:
             return ""
-        return page_html(self.block, f"instructions.{self.condition_for(participant) or NOTHING}")
+        condition = self.condition_for(participant) or NOTHING
+        return instructions_page(self.block, f"instructions.{condition}")
 
     def instruction_steps(self, participant: Participant) -> list[Step]:
         already_shown = _instructions(participant.pk, self.block.pk)

@@ -13,6 +13,11 @@ from modeling.models import Pool
 class RuleText(FrozenWithStudy):
     """Words to show for one game in place of the generated ones."""
 
+    WARNING = (
+        "Rewording changes only what people read. Boards, results and the model's predictions "
+        "still follow the game's code."
+    )
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="rule_texts")
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
     text = models.TextField(max_length=2000)

@@ -21,7 +21,8 @@ from experiments.outside.people import (
 )
 from experiments.outside.seats import PERSON, SEAT, SeatOptions, seat_word, seats_named_by
 from experiments.tasks.play.models import Match
-from games import Position, parse_code
+from games import IllegalMove, Position, parse_code
+from games.position import obstacle_at
 from groundwork.errors import InputError, quoted
 from groundwork.uploads.tables import Cells, Table, given, whole_number
 
@@ -252,7 +253,11 @@ class MatchFile:
                 earlier = moves[position.moves.index(cell)]
                 fault = f"is illegal: move {earlier.number}, in row {earlier.row}, took that cell."
                 raise self._refusal(match, move, fault)
-            position = position.play(cell)
+            try:
+                position = position.play(cell)
+            except IllegalMove:
+                fault = f"is illegal: its cell {obstacle_at(position, cell)}."
+                raise self._refusal(match, move, fault) from None
         seconds = array("d", (move.seconds for move in moves))
         winner = position.outcome.winner if position.outcome else None
         return array("H", position.moves), seconds, _ending_of(position), winner

@@ -7,6 +7,7 @@ from experiments.blocks.factors import combinations
 from experiments.blocks.registry import task_of
 from experiments.blocks.texts import (
     all_texts,
+    exceptions_in,
     placeholders_of,
     rule_text_in,
     texts_of,
@@ -79,7 +80,8 @@ def _instructions(task: JudgingTask, condition: str) -> str:
     is_rating = isinstance(task, Rating)
     texts = all_texts(task.block) if is_rating else translated(wording.PAGES, language)
     values = placeholders_of(task.block) | _FOR_A_MODEL
-    return fill(texts[f"instructions.{condition}"], values, language).strip()
+    instructions = fill(texts[f"instructions.{condition}"], values, language).strip()
+    return f"{instructions}\n\n{exceptions_in(task.block)}".strip()
 
 
 def _questions(task: JudgingTask, condition: str) -> str:

@@ -1,7 +1,6 @@
 """For a task that shows fixed positions: what the model and the solver say about each."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +10,11 @@ from experiments.blocks.games import create_trials
 from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.task import Json, Task
 from experiments.models import Participant, Study, Trial
+from experiments.predictions.queueing import queue_missing
 from experiments.researchers.making_way import remove_spoilt
 from games import Position, Rules, format_code
 from games.models import Game
 from groundwork.jobs.models import Job
-from groundwork.jobs.queue import queue_job, settle
-from groundwork.portions import portions
 from modeling import distributions, move_proofs, parse_agent, pools
 from modeling.move_values import MoveValues
 
@@ -71,7 +69,8 @@ class PositionsTask(Task):
         study = self.study
         agent = parse_agent(study.agent)
         views = distributions.stored_distributions(positions, agent, seed=study.model_seed)
-        self_play = pools.stored_self_play(positions, agent, seed=study.model_seed)
+        wanted = [(position, agent, agent) for position in positions]
+        self_play = pools.stored_pools(wanted, seed=study.model_seed)
         found = []
         for view, pool in zip(views, self_play, strict=True):
             games = pools.stored_simulations(pool, study.pool_size) if pool else None
@@ -144,9 +143,11 @@ def _queue_what_is_missing(study: Study) -> list[Job]:
     tasks_with_positions = [task for task in tasks if isinstance(task, PositionsTask)]
     positions = [position for task in tasks_with_positions for position in task.positions()]
     return [
-        *_queue(study, _PROOFS, "Proofs", _missing_proofs(tasks_with_positions)),
-        *_queue(study, _DISTRIBUTIONS, "Move predictions", _missing_views(study, positions)),
-        *_queue(study, _SELF_PLAY, "Self-play from positions", _missing_games(study, positions)),
+        *queue_missing(study, _PROOFS, "Proofs", _missing_proofs(tasks_with_positions)),
+        *queue_missing(study, _DISTRIBUTIONS, "Move predictions", _missing_views(study, positions)),
+        *queue_missing(
+            study, _SELF_PLAY, "Self-play from positions", _missing_games(study, positions)
+        ),
     ]
 
 
@@ -175,20 +176,3 @@ def _missing_games(study: Study, positions: Sequence[Position]) -> Iterator[Json
 
 def _written(position: Position) -> Json:
     return {"game": format_code(position.rules), "moves": list(position.moves)}
-
-
-def _queue(study: Study, kind: str, title: str, wanted: Iterable[Json]) -> list[Job]:
-    """What is still wanted stays queued, and what older settings asked for goes."""
-    missing = {json.dumps(chunk, sort_keys=True): chunk for chunk in wanted}
-    active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
-    for job in active.all():
-        unwanted = []
-        for chunk_id, arguments in job.chunks.filter(done=False).values_list("pk", "arguments"):
-            if missing.pop(json.dumps(arguments, sort_keys=True), None) is None:
-                unwanted.append(chunk_id)
-        for chunk_ids in portions(unwanted):
-            job.chunks.filter(pk__in=chunk_ids).delete()
-        settle(job)
-    if missing:
-        study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing.values()))
-    return list(active)

@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -6,9 +7,10 @@ from django.db import transaction
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
+from experiments.blocks.task import Json
 from experiments.models import Study
 from groundwork.jobs.models import Chunk, Job
-from groundwork.jobs.queue import NotYet, cancel_job, queue_job
+from groundwork.jobs.queue import NotYet, cancel_job, queue_job, settle
 from groundwork.portions import portions
 
 
@@ -28,6 +30,26 @@ def queue_unqueued(
     ]
     if missing:
         study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing))
+    return list(active)
+
+
+def queue_missing(study: Study, kind: str, title: str, wanted: Iterable[Json]) -> list[Job]:
+    """For a locked study. What is still wanted stays queued, and what is not goes.
+
+    Return the jobs to wait for.
+    """
+    missing = {json.dumps(chunk, sort_keys=True): chunk for chunk in wanted}
+    active = study.jobs.filter(kind=kind, status=Job.Status.ACTIVE)
+    for job in active.all():
+        unwanted = []
+        for chunk_id, arguments in job.chunks.filter(done=False).values_list("pk", "arguments"):
+            if missing.pop(json.dumps(arguments, sort_keys=True), None) is None:
+                unwanted.append(chunk_id)
+        for chunk_ids in portions(unwanted):
+            job.chunks.filter(pk__in=chunk_ids).delete()
+        settle(job)
+    if missing:
+        study.jobs.add(queue_job(kind, f"{title} for {study.slug}", missing.values()))
     return list(active)
 
 

@@ -1,5 +1,6 @@
 """Reading the model's self-play of a study's games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -27,9 +28,17 @@ def stored_predictions(study: Study) -> dict[Game, Predicted]:
     """The games whose simulations are all there."""
     predicted = {}
     for prediction in pinned_predictions(study):
-        stored = [pools.stored_simulations(*pinned) for pinned in prediction.pools]
-        self_play, as_first, as_second = stored
-        if self_play and as_first and as_second:
-            features = FunnessFeatures.of(self_play, as_first, as_second)
-            predicted[prediction.game] = Predicted(prediction.self_play, self_play, features)
+        found = predicted_from(prediction.pools)
+        if found:
+            predicted[prediction.game] = found
     return predicted
+
+
+def predicted_from(sized_pools: Sequence[tuple[Pool | None, int]]) -> Predicted | None:
+    """From self-play, and then the games against `random` in each seat. None until all are full."""
+    stored = [pools.stored_simulations(pool, size) if pool else None for pool, size in sized_pools]
+    self_play, as_first, as_second = stored
+    pool, _ = sized_pools[0]
+    if not (pool and self_play and as_first and as_second):
+        return None
+    return Predicted(pool, self_play, FunnessFeatures.of(self_play, as_first, as_second))

@@ -67,6 +67,8 @@ class ImportCommand(FirstplayCommand):
         for board in preview.boards:
             rules = parse_code(board.code)
             pieces = [_PIECES[seat] for seat in Position.start(rules, board.cells).board]
+            for cell in rules.blocked:
+                pieces[cell] = "#"
             self.stdout.write(f"{board.code}: {board.caption}")
             for start in range(0, rules.cells, rules.cols):
                 self.stdout.write("  " + " ".join(pieces[start : start + rules.cols]))

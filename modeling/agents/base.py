@@ -4,14 +4,16 @@ import hashlib
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from games import Position, Rules, format_code
+from games.codes import abridged
 from games.display import paragraph, position_html, table
+from games.modifiers import IN_THE_PAPER, modifiers_in
 from groundwork.errors import InputError
 
 
@@ -21,7 +23,7 @@ class BadAgent(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """An agent's view of each cell. An occupied cell has no value, and probability 0."""
+    """An agent's view of each cell. One that is no legal move has no value, and probability 0."""
 
     values: tuple[float | None, ...]
     probabilities: tuple[float, ...]
@@ -39,14 +41,14 @@ class Evaluation:
         *,
         positions: int | None = None,
     ) -> Self:
-        """From each empty cell's value and odds. By default, a value counts as one position."""
+        """From each legal move's value and odds. By default, a value counts as one position."""
         cells = range(position.rules.cells)
         legal = position.legal_moves
         total = sum(odds.values())
         if sorted(values) != list(legal) or not all(map(math.isfinite, values.values())):
-            raise BadAgent("An agent must give a finite value to each empty cell, and to no other.")
+            raise BadAgent("An agent must give a finite value to each legal move, and no other.")
         if not odds.keys() <= values.keys() or not 0 < total < math.inf or min(odds.values()) < 0:
-            raise BadAgent("An agent's odds must be for empty cells, from 0, and not all 0.")
+            raise BadAgent("An agent's odds must be for legal moves, from 0, and not all 0.")
         return cls(
             tuple(float(values[cell]) if cell in values else None for cell in cells),
             tuple(float(odds.get(cell, 0) / total) for cell in cells),
@@ -78,8 +80,8 @@ class Evaluation:
         return int(rng.choice(len(self.probabilities), p=self.probabilities))
 
     def _likeliest_cells(self, count: int) -> list[int]:
-        empty = [cell for cell, value in enumerate(self.values) if value is not None]
-        return sorted(empty, key=lambda cell: -self.probabilities[cell])[:count]
+        legal = [cell for cell, value in enumerate(self.values) if value is not None]
+        return sorted(legal, key=lambda cell: -self.probabilities[cell])[:count]
 
     def __repr__(self) -> str:
         cells = self._likeliest_cells(3)
@@ -96,7 +98,7 @@ class Evaluation:
             html += paragraph(f"The agent plays cell {self.move}.")
         if self.position is None:
             return html
-        key = paragraph("An empty cell shows its chance in percent. The likeliest are:")
+        key = paragraph("A legal move shows its chance in percent. The likeliest are:")
         return position_html(self.position, heat=self.probabilities, more=key + html)
 
 
@@ -124,6 +126,8 @@ class Agent(ABC):
     kind: ClassVar[str]
     version: ClassVar[int] = 1  # raise it whenever the agent's results change
     stochastic: ClassVar[bool] = True  # whether `think` may use its random numbers
+    # The modifiers that it can play beyond the paper's. It refuses a game with any other.
+    knows: ClassVar[Set[str]] = frozenset()
 
     _: KW_ONLY
     partial: int = parameter(0, 0, 1)  # its simulations stop after a random number of pieces
@@ -155,6 +159,7 @@ class Agent(ABC):
         """For an agent that searches at random, each seed is another run."""
         if position.outcome:
             raise InputError("The game is over, so there is no move to predict.")
+        require_to_know(self, position.rules)
         rng = np.random.default_rng(stream_of(position, self, seed))
         start = time.thread_time()
         view = self.think(position, rng)
@@ -170,3 +175,17 @@ class Agent(ABC):
     def effort(self, rules: Rules) -> float:
         """Roughly the seconds that one game takes. It sizes chunks and estimates, not results."""
         return 1e-4 * rules.cells**2
+
+
+def unknown_to(agent: Agent, rules: Rules) -> list[str]:
+    """The game's modifiers that the agent cannot play."""
+    return sorted(modifiers_in(rules) - IN_THE_PAPER - set(agent.knows))
+
+
+def require_to_know(agent: Agent, rules: Rules) -> None:
+    unknown = unknown_to(agent, rules)
+    if unknown:
+        raise BadAgent(
+            f"The agent {agent.kind} cannot play {abridged(format_code(rules))}: its class does "
+            f"not have {' or '.join(map(repr, unknown))} in `knows`."
+        )

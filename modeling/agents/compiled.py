@@ -18,9 +18,13 @@ MAX_WEIGHT = 1_000_000
 
 @dataclass(frozen=True)
 class CompiledAgent(Agent):
+    knows = frozenset({"exact", "gravity", "turn", "blocked"})
+
     def player(self, rules: Rules) -> np.ndarray:
         """This agent as the player of one game: an array of one record, which the caller owns."""
-        return _player(self, rules).copy()
+        from modeling.kernels.compiler import copy_of
+
+        return copy_of(_player(self, rules))
 
     @abstractmethod
     def _fill(self, player: "Record", game: "Record") -> None: ...
@@ -38,7 +42,7 @@ class CompiledAgent(Agent):
         memory = make_memory(players, position.rules.cells)
         seconds = timed(score_moves, scratch.game, scratch.board, players[0], memory, generator)
         gamer = players[0]["gamer"]
-        values = dict(zip(scratch.empty_cells, gamer["scores"].tolist(), strict=False))
+        values = dict(zip(scratch.legal_moves, gamer["scores"].tolist(), strict=False))
         view = Evaluation.softmax(position, values, temperature=float(gamer["temperature"]))
         return replace(view, positions=int(players[0]["positions"]), seconds=seconds)
 

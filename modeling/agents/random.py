@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RandomGamer(CompiledAgent):
-    """Plays any empty cell with equal chance."""
+    """Plays any legal move with equal chance."""
 
     kind = "random"
     stochastic = False

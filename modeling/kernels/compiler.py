@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
+import numpy as np
 
 # A numpy record: a fixed-size struct whose fields compiled code reads by name. Unlike a tuple of
 # arrays it is passed as one pointer, with no reference counting.
@@ -32,6 +30,11 @@ _COMPILED: set[tuple[object, ...]] = set()
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+def copy_of(*records: Record) -> np.ndarray:
+    """An array of copies. numpy would copy field by field, which takes many times as long."""
+    return np.frombuffer(bytearray().join(record.tobytes() for record in records), records[0].dtype)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python may call, and keep the result on disk."""
     return _cached(function, forceinline=True)
@@ -51,19 +54,6 @@ def helper(function: Function) -> Function:
 def pasted(function: Function) -> Function:
     """A helper of which numba makes no function, since each optimises all that it calls again."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(_: object, record: Any) -> Any:
-    """Have the processor fetch the start of a record, while the kernel goes on."""
-
-    def emit(_: object, builder: Any, __: object, arguments: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        address = builder.bitcast(arguments[0], cgutils.voidptr_t)
-        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
-
-    return numba.void(record), emit
 
 
 def _cached(function: Function, *, forceinline: bool) -> Function:

@@ -1,4 +1,4 @@
-"""What the fitted agents may notice about an empty cell. This file needs no compiler."""
+"""What the fitted agents may notice about a legal move. This file needs no compiler."""
 
 # Each is asked for the mover, and again for the opponent as if they were to play there.
 _FOR_A_SIDE = {

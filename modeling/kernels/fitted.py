@@ -6,15 +6,18 @@ import numpy as np
 
 from modeling.kernels.board import (
     DIRECTIONS,
+    NOWHERE,
     STEPS,
     STRIDE,
     line_through,
+    live_run,
     ones_above,
     ones_below,
     side_to_move,
 )
 from modeling.kernels.compiler import Record, helper, large_kernel
 from modeling.kernels.features import CONTEXT, FEATURES, MAX_UNITS, SIDE_FEATURES
+from modeling.kernels.intrinsics import count_ones
 
 _COUNT, _A_SIDE = len(FEATURES), len(SIDE_FEATURES)
 POLICY = np.dtype(
@@ -34,53 +37,44 @@ POLICY = np.dtype(
 
 
 @helper
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & bits - 1, count + 1
-    return count
-
-
-@helper
-def _last_piece(game: Record, board: Record, side: int) -> int:
-    """Its square; 0, which is in the margin, if the side has none yet."""
-    for back in range(board.moves):
-        if game.side_of_move[board.moves - 1 - back] == side:
-            return int(board.empty[board.empty_count + back])
-    return 0
-
-
-@helper
 def _describe_side(game: Record, board: Record, side: int, square: int) -> tuple[float, ...]:
-    k, run, last = game.k[side], board.live_run[side, square] + 0, _last_piece(game, board, side)
+    k = game.k[side]
+    run = live_run(board, side, square)
+    last = board.last_piece[side]
     joined = windows = fullest = completions = touching = with_last = 0
     for direction in range(DIRECTIONS):
         line, bit = line_through(game, square, direction)
-        own, alive = board.pieces[side, line] + 0, board.alive[side, line] + 0
-        beside = (own >> bit - 1 | own >> bit + 1) & 1
+        pieces = board.pieces[line, side] + 0
+        alive = board.alive[line, side] + 0
+        beside = (pieces >> bit - 1 | pieces >> bit + 1) & 1
         touching |= beside
-        if not alive >> bit & 1:
+        length = ones_above(pieces, bit) + 1 + ones_below(pieces, bit)
+        if not alive >> bit & game.counted_runs[side] >> length & 1:
             continue
         joined += beside
         last_line, last_bit = line_through(game, last, direction)
-        newest, lacking = (1 << last_bit) * (last > 0 and last_line == line), 0
+        newest = (1 << last_bit) * (last != NOWHERE and last_line == line)
+        lacking = 0
         first = bit - min(ones_below(alive, bit), k - 1)
         for start in range(first, min(bit, bit + ones_above(alive, bit) - k + 1) + 1):
             window = (1 << k) - 1 << start
-            pieces = _count(own & window)
+            if game.exact and pieces & (window << 1 | window >> 1) & ~window:
+                continue  # filling it would make too long a line
+            held = count_ones(pieces & window)
             windows = windows + 1
-            fullest = max(fullest, pieces)
+            fullest = max(fullest, held)
             with_last = with_last | newest & window
-            if pieces == k - 2:
-                lacking |= window & ~own & ~(1 << bit)
-        completions += _count(lacking)
-    down, across = square // STRIDE - last // STRIDE, square % STRIDE - last % STRIDE
+            if held == k - 2:
+                lacking |= window & ~pieces & ~(1 << bit)
+        completions += count_ones(lacking)
+    down = square // STRIDE - last // STRIDE
+    across = square % STRIDE - last % STRIDE
     goes_on = run < k
     return (
         1.0 * (goes_on * (run - 1)),  # run
         1.0 * (run > 1),  # connects
         1.0 * joined,  # directions
-        1.0 * (goes_on * (fullest - run + 1)),  # gaps
+        1.0 * (goes_on * max(0, fullest - run + 1)),  # gaps
         1.0 * (goes_on and completions > 0),  # threat
         1.0 * (goes_on and completions > 1),  # double_threat
         1.0 * (run >= k),  # line
@@ -97,15 +91,15 @@ def _describe_place(game: Record, board: Record, side: int, square: int) -> tupl
     for direction in range(2):  # along the row, and along the column
         step, (line, bit) = STEPS[direction], line_through(game, square, direction)
         rims += game.centrality[square - step] == 0 or game.centrality[square + step] == 0
-        beside |= (board.pieces[side, line] + 0) >> bit - 1 & 0b101
+        beside |= (board.pieces[line, side] + 0) >> bit - 1 & 0b101
     centre = game.centrality[square] - 1
     return (
         centre,
-        0.0 if _last_piece(game, board, side) else centre,  # opening_centre
+        0.0 if board.last_piece[side] else centre,  # opening_centre
         1.0 * (rims > 0),  # edge
         1.0 * (rims > 1),  # corner
         1.0 * (beside > 0),
-        1.0 * (square + _last_piece(game, board, side ^ 1) == game.mirror),
+        1.0 * (square + board.last_piece[side ^ 1] == game.mirror),
     )
 
 
@@ -122,14 +116,14 @@ def _describe(game: Record, board: Record, square: int, cell: np.ndarray) -> Non
 @large_kernel
 def describe_cells(game: Record, board: Record, cells: np.ndarray) -> None:
     """By slot."""
-    for slot in range(board.empty_count):
-        _describe(game, board, board.empty[slot] + 0, cells[slot])
+    for slot in range(board.legal_count):
+        _describe(game, board, board.legal[slot] + 0, cells[slot])
 
 
 @large_kernel
 def describe_context(game: Record, board: Record) -> tuple[float, float, float]:
     stage = math.log(1 + board.moves)
-    size = math.log(board.moves + board.empty_count)
+    size = math.log(game.cells)
     return stage, size, math.log(game.k[side_to_move(game, board)])
 
 
@@ -162,11 +156,11 @@ def _layer_value(policy: Record) -> float:
 @large_kernel
 def score_values(game: Record, board: Record, policy: Record, scores: np.ndarray) -> None:
     """The log of each slot's probability, lapses included."""
-    count, best, total = board.empty_count, -math.inf, 0.0
+    count, best, total = board.legal_count, -math.inf, 0.0
     if policy.units:
         _take_in_context(game, board, policy)
     for slot in range(count):
-        _describe(game, board, board.empty[slot] + 0, policy.cell)
+        _describe(game, board, board.legal[slot] + 0, policy.cell)
         scores[slot] = 0
         for feature in range(_COUNT):
             scores[slot] += policy.weights[feature] * policy.cell[feature]

@@ -6,19 +6,21 @@ from functools import cache
 
 import numpy as np
 
-from modeling.kernels.board import MAX_CELLS, SQUARES, side_to_move
+from modeling.kernels.board import NOWHERE, RUNS, SLOTS, SQUARES, side_to_move
 from modeling.kernels.compiler import Record, helper
 from modeling.kernels.generator import uniform
 
-_RUNS = 32  # more than any run, and a power of two for cheap indexing
-# V in two parts: centre by square, and connect + block by (mover, own run, opponent's run).
-_TERMS = np.dtype([("centre", np.float64, SQUARES), ("runs", np.float64, (2, _RUNS, _RUNS))])
+# V in two parts: centre by square, and connect + block by mover and both live runs.
+_TERMS = np.dtype([("centre", np.float64, SQUARES), ("runs", np.float64, (2, RUNS**2))])
 GAMER = np.dtype(
     [
         ("temperature", np.float64),
         ("value", _TERMS),
         ("odds", _TERMS),  # exp(value / temperature)
-        ("scores", np.float64, MAX_CELLS),  # scratch, in the order of the board's empty squares
+        # Scratch, by slot.
+        ("scores", np.float64, SLOTS),
+        ("ranks", np.uint32, SLOTS),  # for misere.py
+        ("totals", np.float64, SLOTS // 4),  # of the odds up to the end of each four slots
     ]
 )
 
@@ -37,7 +39,7 @@ def block_score(run: int, k: int) -> float:
 
 @cache
 def _by_run(score: Callable[[int, int], float], k: int) -> np.ndarray:
-    return np.array([score(run, k) for run in range(_RUNS)])
+    return np.array([score(run, k) for run in range(RUNS)])
 
 
 def make_gamer(
@@ -55,25 +57,26 @@ def make_gamer(
     for side in range(2):
         connect = _by_run(connect_score, int(game["k"][side]))
         block = _by_run(block_score, int(game["k"][1 - side]))
-        value["runs"][side] = np.add.outer(w_connect * connect, w_block * block)
-    with np.errstate(all="ignore"):  # `choose` notices odds that are not finite
+        by_own_run = np.add.outer(w_connect * connect, w_block * block)
+        value["runs"][side] = (by_own_run if side else by_own_run.T).ravel()  # as in `live_runs`
+    with np.errstate(all="ignore"):  # `add_up_odds` notices odds that are not finite
         for term in ("centre", "runs"):
             gamer["odds"][term] = np.exp(value[term] / temperature)
+    gamer["odds"]["centre"][NOWHERE] = 0
     return gamer
 
 
 @helper
 def score_values(game: Record, board: Record, gamer: Record) -> None:
-    """Put V of each empty square in `gamer.scores`."""
+    """Put V of each slot in `gamer.scores`."""
     side, value, scores = side_to_move(game, board), gamer.value, gamer.scores
     highest = 0.0
-    for slot in range(board.empty_count):
-        square = board.empty[slot]
-        run, other = board.live_run[side, square], board.live_run[side ^ 1, square]
-        scores[slot] = value.centre[square] + value.runs[side, run, other]
+    for slot in range(board.legal_count):
+        square = board.legal[slot]
+        scores[slot] = value.centre[square] + value.runs[side, board.live_runs[square]]
         highest = max(highest, scores[slot])
     if game.misere:
-        for slot in range(board.empty_count):
+        for slot in range(board.legal_count):
             scores[slot] = highest * (math.pi / 2 - math.atan(scores[slot]))
 
 
@@ -88,9 +91,9 @@ def _soften(board: Record, gamer: Record) -> None:
     """Turn the values in `gamer.scores` into softmax odds, the best being 1."""
     scores = gamer.scores
     best = scores[0]
-    for slot in range(board.empty_count):
+    for slot in range(board.legal_count):
         best = max(best, scores[slot])
-    for slot in range(board.empty_count):
+    for slot in range(board.legal_count):
         if gamer.temperature > 0:
             scores[slot] = math.exp((scores[slot] - best) / gamer.temperature)
         else:
@@ -98,41 +101,62 @@ def _soften(board: Record, gamer: Record) -> None:
 
 
 @helper
-def _accumulate_from_tables(game: Record, board: Record, gamer: Record) -> float:
-    """The odds of a sum are the product of its terms' odds, so no exponential is needed."""
-    side, odds = side_to_move(game, board), gamer.odds
-    total = 0.0
-    for slot in range(board.empty_count):
-        square = board.empty[slot]
-        run, other = board.live_run[side, square], board.live_run[side ^ 1, square]
-        total += odds.centre[square] * odds.runs[side, run, other]
-        gamer.scores[slot] = total
-    return total
-
-
-@helper
-def _draw(board: Record, gamer: Record, generator: Record) -> int:
-    """A slot, by the running totals of odds in `gamer.scores`."""
-    target = uniform(generator) * gamer.scores[board.empty_count - 1]
+def draw_by_softmax(board: Record, gamer: Record, generator: Record) -> int:
+    """A slot, by the values in `gamer.scores`."""
+    _soften(board, gamer)
+    for slot in range(1, board.legal_count):
+        gamer.scores[slot] += gamer.scores[slot - 1]
+    target = uniform(generator) * gamer.scores[board.legal_count - 1]
     slot = 0
-    for earlier in range(board.empty_count - 1):  # counting has no branch to mispredict
+    for earlier in range(board.legal_count - 1):  # counting has no branch to mispredict
         slot += gamer.scores[earlier] <= target
     return slot
 
 
 @helper
-def draw_by_softmax(board: Record, gamer: Record, generator: Record) -> int:
-    """A slot, by the values in `gamer.scores`."""
-    _soften(board, gamer)
-    for slot in range(1, board.empty_count):
-        gamer.scores[slot] += gamer.scores[slot - 1]
-    return _draw(board, gamer, generator)
+def add_four(gamer: Record, four: int, odds: tuple[float, ...], total: float) -> float:
+    """Slots are added up in fours, since each addition to one total must wait for the last."""
+    running = odds[0]
+    for place in range(3):
+        gamer.scores[np.uint64(4 * four + place)] = running
+        running += odds[place + 1]
+    gamer.totals[four] = total + running
+    return total + running
 
 
 @helper
-def choose(game: Record, board: Record, gamer: Record, generator: Record) -> int:
-    """Draw a slot from softmax(V / temperature)."""
-    if not game.misere and math.isfinite(_accumulate_from_tables(game, board, gamer)):
-        return _draw(board, gamer, generator)
-    score_values(game, board, gamer)  # misère, a long run or a low temperature
-    return draw_by_softmax(board, gamer, generator)
+def _odds_of(board: Record, odds: Record, side: int, slot: int) -> float:
+    """The odds of a sum are the product of its terms' odds, so no exponential is needed."""
+    square = board.legal[np.uint64(slot)]
+    return float(odds.centre[square] * odds.runs[side, board.live_runs[square]])
+
+
+@helper
+def add_up_odds(game: Record, board: Record, gamer: Record) -> float:
+    """Of all slots, for `draw_by_odds`. It is 0 if they overflow."""
+    side = side_to_move(game, board)
+    total = 0.0
+    for four in range(np.uint64((board.legal_count + 3) // 4)):
+        odds = (
+            _odds_of(board, gamer.odds, side, 4 * four),
+            _odds_of(board, gamer.odds, side, 4 * four + 1),
+            _odds_of(board, gamer.odds, side, 4 * four + 2),
+            _odds_of(board, gamer.odds, side, 4 * four + 3),
+        )
+        total = add_four(gamer, four, odds, total)
+    return total if math.isfinite(total) else 0.0
+
+
+@helper
+def draw_by_odds(board: Record, gamer: Record, total: float, generator: Record) -> int:
+    """A slot, after `add_up_odds`."""
+    target = uniform(generator) * total  # which is below the last of the totals
+    four = 0
+    before = 0.0
+    while gamer.totals[np.uint64(four)] <= target:
+        before = gamer.totals[np.uint64(four)]
+        four += 1
+    slot = 4 * four
+    for place in range(3):
+        slot += gamer.scores[np.uint64(4 * four + place)] <= target - before
+    return int(min(slot, board.legal_count - 1))  # rounding could take it past the end

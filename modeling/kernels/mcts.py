@@ -7,89 +7,111 @@ visit tries a new one until none is left: so a node has tried `visits - 1` of th
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from modeling.kernels.board import UNFINISHED, play_blindly, rewind_blindly
 from modeling.kernels.compiler import Record, helper, large_kernel
 from modeling.kernels.generator import below
+from modeling.kernels.intrinsics import GROUP, count_ones, highest_in_group
 from modeling.kernels.player import Memory
 
-# Bounds are compared as whole numbers of this unit, which the processor does eight at a time.
+# Bounds are compared as whole numbers of this unit, which the processor does many at a time.
 _ONE = 2.0**22
 
 
 @helper
-def _bound(memory: Memory, child: int, weight: np.float32) -> np.int32:
-    return np.int32(memory.mean[child] + weight * memory.doubt[child])
-
-
-@helper
-def _most_promising(memory: Memory, node: int, count: int, generator: Record) -> int:
+def _most_promising(memory: Memory, node: np.uint64, count: int, generator: Record) -> np.uint64:
     """The child with the highest mean + sqrt(2 ln(parent's visits) / visits); ties at random."""
-    weight = np.float32(_ONE) * np.sqrt(np.float32(2) * np.log(np.float32(memory.visits[node])))
-    first = np.uint64(memory.first_child[node])
-    children, best, tied = range(first, first + np.uint64(count)), np.int32(0), np.int32(0)
-    for child in children:
-        best = max(best, _bound(memory, child, weight))
-    for child in children:
-        tied = np.int32(tied + (_bound(memory, child, weight) == best))
-    skip = below(generator, int(tied)) if tied > 1 else 0
-    for child in children:
-        skip -= _bound(memory, child, weight) == best
-        if skip < 0:
+    weight = memory.weight_after[memory.visits[node]]
+    first = memory.first_child[node] + 0  # + 0 makes it an int64
+    best = tied = 0
+    for start in range(0, count, GROUP):
+        bound, places = highest_in_group(
+            memory.mean, memory.doubt, weight, first + start, count - start
+        )
+        memory.groups[np.uint64(start)] = bound << GROUP | places
+        tied = tied * (bound <= best) + count_ones(places) * (bound >= best)
+        best = max(best, bound)
+    skip = below(generator, tied) if tied > 1 else 0
+    for start in range(0, count, GROUP):
+        group = memory.groups[np.uint64(start)]
+        places = group % (1 << GROUP) * (group >> GROUP == best)
+        if skip < count_ones(places):
             break
-    return int(np.int64(child))
+        skip -= count_ones(places)
+    for _ in range(skip):
+        places &= places - 1
+    return np.uint64(first + start + trailing_zeros(places))
 
 
 @helper
-def _try_new_child(memory: Memory, node: int, count: int, generator: Record) -> int:
+def _try_new_child(memory: Memory, node: np.uint64, count: int, generator: Record) -> np.uint64:
     """One step of a shuffle, which picks among the untried moves."""
-    tried, slot = memory.visits[node] - 1, memory.slot
-    child = memory.first_child[node] + tried
-    other = child + below(generator, count - tried)
+    slot = memory.slot
+    tried = memory.visits[node] - 1
+    child = np.uint64(memory.first_child[node] + tried)
+    other = child + np.uint64(below(generator, count - tried))
     slot[child], slot[other] = slot[other], slot[child]
-    memory.visits[child], memory.value[child] = 0, 0
-    return int(child)
+    memory.visits[child] = 0
+    memory.value[child] = 0
+    return child
 
 
 @helper
-def _credit(memory: Memory, node: int, reward: float) -> None:
-    memory.visits[node] += 1
-    memory.value[node] += reward
-    memory.mean[node] = _ONE * memory.value[node] / memory.visits[node]
-    memory.doubt[node] = 1 / math.sqrt(memory.visits[node])
+def _tabulate(memory: Memory, visits: int) -> None:
+    """No node has more visits than the root, so each root and logarithm is needed only once."""
+    logarithm = np.log(np.float32(visits))
+    memory.weight_after[visits] = np.float32(_ONE) * np.sqrt(np.float32(2) * logarithm)
+    memory.doubt_after[visits] = 1 / math.sqrt(visits)
+
+
+@helper
+def _credit(memory: Memory, node: np.uint32, reward: float) -> None:
+    visits = np.uint32(memory.visits[node] + 1)
+    value = memory.value[node] + reward
+    memory.visits[node] = visits
+    memory.value[node] = value
+    memory.mean[node] = _ONE * value / visits
+    memory.doubt[node] = memory.doubt_after[visits]
 
 
 @large_kernel
 def search(game: Record, root: Record, player: Record, memory: Memory, generator: Record) -> None:
     """Score each move by its visits."""
-    visits, path, board, used = memory.visits, memory.path, memory.boards[0], 1
+    visits = memory.visits
+    board = memory.boards[0]
+    used = 1
     visits[0] = 0
     for _ in range(player.iterations):
-        rewind_blindly(board, root)
-        node, depth = 0, 0
+        _tabulate(memory, visits[0] + 1)
+        rewind_blindly(game, board, root)
+        node = np.uint64(0)
+        depth = 0
         while visits[node] and board.result == UNFINISHED:
-            count = board.empty_count
+            count = board.legal_count
             if visits[node] == 1:
                 memory.first_child[node] = used
-                for slot in range(count):
-                    memory.slot[np.uint64(used + slot)] = slot
+                for start in range(0, count, GROUP):  # a fixed count needs no loop of its own
+                    for place in range(GROUP):
+                        memory.slot[np.uint64(used + start + place)] = start + place
                 used += count
             if visits[node] <= count:
                 node = _try_new_child(memory, node, count, generator)
             else:
                 node = _most_promising(memory, node, count, generator)
             play_blindly(game, board, memory.slot[node])
-            path[depth], depth = node, depth + 1
+            memory.path[np.uint64(depth)] = node
+            depth += 1
         while board.result == UNFINISHED:
-            play_blindly(game, board, below(generator, board.empty_count))
+            play_blindly(game, board, below(generator, board.legal_count))
         player.positions += board.moves - root.moves
 
         visits[0] += 1
-        for step in range(depth):
-            mover = game.side_of_move[root.moves + step]
-            _credit(memory, path[step], (1 + board.result * (1 - 2 * mover)) / 2)
+        for step in range(np.uint64(depth)):
+            mover = game.side_of_move[np.uint64(root.moves + step)]
+            _credit(memory, memory.path[step], (1 + board.result * (1 - 2 * mover)) / 2)
 
-    for slot in range(root.empty_count):
+    for slot in range(root.legal_count):
         player.gamer.scores[slot] = 0
-    for child in range(1, min(visits[0], root.empty_count + 1)):
+    for child in range(1, min(visits[0], root.legal_count + 1)):
         player.gamer.scores[memory.slot[child]] = visits[child]

@@ -1,12 +1,13 @@
 from django.db import models
 
+from games.codes import MAX_CODE_LENGTH
 from modeling.agents.fitted import Weights
 
 
 class Pool(models.Model):
     """A stream of simulations. It knows nothing of studies, so they all share it."""
 
-    game = models.CharField(max_length=200)  # a canonical code
+    game = models.CharField(max_length=MAX_CODE_LENGTH)  # a canonical code
     moves = models.TextField(blank=True)  # the start position: cells in order, with commas
     agent = models.CharField(max_length=200)  # player 1, in canonical form
     agent_version = models.PositiveIntegerField()
@@ -55,12 +56,12 @@ class Distribution(models.Model):
     """An agent's view of one position. It knows nothing of studies, so they all share it."""
 
     key = models.CharField(max_length=64, unique=True)  # a hash: moves are too long for an index
-    game = models.CharField(max_length=200)
+    game = models.CharField(max_length=MAX_CODE_LENGTH)
     moves = models.TextField(blank=True)
     agent = models.CharField(max_length=200)
     agent_version = models.PositiveIntegerField()
     seed = models.BigIntegerField(default=0)  # each is another run of a search
-    values = models.JSONField()  # per cell, before any softmax; null where there is a piece
+    values = models.JSONField()  # per cell, before any softmax; null if it is not legal
     probabilities = models.JSONField()  # per cell
 
     def __str__(self) -> str:
@@ -70,7 +71,7 @@ class Distribution(models.Model):
 class Proof(models.Model):
     """The solver's best answer so far for one game."""
 
-    game = models.CharField(max_length=200)
+    game = models.CharField(max_length=MAX_CODE_LENGTH)
     solver_version = models.PositiveIntegerField()
     value = models.SmallIntegerField(null=True)  # player 1's; empty if nothing was proved
     method = models.CharField(max_length=200, blank=True)
@@ -90,10 +91,10 @@ class MoveProof(models.Model):
     """The solver's best answer so far for each move of one position. All studies share it."""
 
     key = models.CharField(max_length=64, unique=True)  # a hash: moves are too long for an index
-    game = models.CharField(max_length=200)
+    game = models.CharField(max_length=MAX_CODE_LENGTH)
     moves = models.TextField(blank=True)
     solver_version = models.PositiveIntegerField()
-    values = models.JSONField()  # the mover's, per cell; null for a piece, or if unproved
+    values = models.JSONField()  # the mover's, per cell; null if illegal or unproved
     seconds = models.FloatField()  # that the solver was allowed
 
     def __str__(self) -> str:

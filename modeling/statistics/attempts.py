@@ -1,6 +1,6 @@
 """A scratchpad's log as the games that somebody tried on it.
 
-A scratchpad enforces no rules, so an attempt is a game only as far as it keeps to them.
+Anybody can move at any time there, so an attempt is a game only as far as it keeps to the rules.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -76,7 +76,7 @@ def _replay(position: Position, pieces: Sequence[Piece]) -> Attempt:
             return Attempt(position.moves, len(pieces), PLAYED_ON)
         seat = 1 if colour == first_colour else 2
         # Two tabs can each put a piece on one cell.
-        if seat != position.seat or position.board[cell]:
+        if seat != position.seat or cell not in position.legal_moves:
             return Attempt(position.moves, len(pieces), OUT_OF_TURN)
         position = position.play(cell)
     return Attempt(position.moves, len(pieces), FINISHED if position.outcome else LEFT)

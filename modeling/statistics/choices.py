@@ -27,7 +27,7 @@ def as_parameters(points: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Choices:
-    """Each move has a run of options. An option stands for all empty cells with the same terms."""
+    """Each move has a run of options. An option stands for all legal cells with the same terms."""
 
     terms: np.ndarray  # centre, connect and block, by option
     cells: np.ndarray  # by option
@@ -91,7 +91,7 @@ class Choices:
         return 1 / self._sum_over_cells(np.ones(len(self.cells)))
 
     def _sum_over_cells(self, values: np.ndarray) -> np.ndarray:
-        """For each option, the sum over all empty cells of its move."""
+        """For each option, the sum over all legal cells of its move."""
         return self._spread(np.add.reduceat(values * self.cells, self.starts, axis=-1))
 
     def _spread(self, by_move: np.ndarray) -> np.ndarray:
@@ -106,8 +106,8 @@ def read_choices(matches: Iterable[Boards]) -> Choices:
 
 def _of_match(boards: Boards) -> tuple[np.ndarray, ...]:
     by_move = list(_terms_by_move(boards))
-    empty_cells = [terms.shape[1] for terms in by_move]
-    moves = np.arange(len(by_move)).repeat(empty_cells)
+    legal_counts = [terms.shape[1] for terms in by_move]
+    moves = np.arange(len(by_move)).repeat(legal_counts)
     terms = np.concatenate(by_move, axis=1)
     order = np.lexsort((*terms, moves))
     is_new = np.diff(np.vstack([moves, terms])[:, order], prepend=-1).any(0)
@@ -115,27 +115,26 @@ def _of_match(boards: Boards) -> tuple[np.ndarray, ...]:
     options[order] = np.cumsum(is_new) - 1
     firsts = order[is_new]
     sizes = np.bincount(moves[firsts])
-    played = options[np.cumsum(empty_cells) - empty_cells]
+    played = options[np.cumsum(legal_counts) - legal_counts]
     return terms[:, firsts], np.bincount(options), sizes, played - (np.cumsum(sizes) - sizes)
 
 
 def _terms_by_move(boards: Boards) -> Iterator[np.ndarray]:
-    """By term and empty cell, with the played cell first."""
+    """By term and legal cell, with the played cell first."""
     rules = parse_code(boards.game)
     scratch = Scratch(Position.start(rules))
     for pieces, cell in enumerate(boards.cells):
         if pieces in boards.pieces:
             terms = terms_in(scratch, rules)
-            slot = scratch.empty_cells.index(cell)
+            slot = scratch.legal_moves.index(cell)
             yield np.concatenate([terms[:, slot:], terms[:, :slot]], axis=1)
         scratch.play(cell)
 
 
 def terms_in(scratch: Scratch, rules: Rules) -> np.ndarray:
     """By term and slot. These are `IntuitiveGamer.terms`, which takes many times as long."""
-    board = scratch.board
-    squares = board["empty"][: board["empty_count"]]
-    live_runs = board["live_run"].take(squares, axis=1)
+    squares = scratch.legal_squares
+    live_runs = scratch.live_runs
     mover = scratch.seat - 1
     connect, block = _scores_by_run(rules)
     return np.array(

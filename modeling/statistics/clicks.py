@@ -56,9 +56,9 @@ def click_fit(boards: Sequence[Watched], agents: Sequence[str]) -> Findings:
 
 def _gains(watched: Watched, agent: int) -> np.ndarray:
     """By watcher, a click's mean log-likelihood less that of a guess."""
-    empty_cells = np.array(len(watched.cells))
-    scores = log_likelihoods(watched.chances[:, agent], empty_cells).mean(0)
-    return np.asarray(watched.shares @ scores + np.log(empty_cells))
+    legal_moves = np.array(len(watched.cells))
+    scores = log_likelihoods(watched.chances[:, agent], legal_moves).mean(0)
+    return np.asarray(watched.shares @ scores + np.log(legal_moves))
 
 
 def _guesses(watched: Watched) -> np.ndarray:
@@ -120,14 +120,14 @@ def _add_played_moves(found: Findings, boards: Sequence[Watched], agents: Sequen
     rows = [watched.board for watched in boards]
     about = [(board.stimulus, board.game, board.stage) for board in rows]
     table = pd.DataFrame(about, columns=["cluster", "item", "stage"])
-    empty_cells = np.array([len(watched.cells) for watched in boards])
+    legal_moves = np.array([len(watched.cells) for watched in boards])
     chances = []
     for watched in boards:
         played = list(watched.cells).index(watched.board.played_cell)
         chances.append([watched.shares[:, played].mean(), *watched.chances[played]])
-    table["worst"] = log_likelihoods(np.zeros(len(boards)), empty_cells).mean(0)
+    table["worst"] = log_likelihoods(np.zeros(len(boards)), legal_moves).mean(0)
     for agent, of_agent in zip([PEOPLE, *agents], np.transpose(chances), strict=True):
-        scores = table.assign(value=log_likelihoods(of_agent, empty_cells).mean(0))
+        scores = table.assign(value=log_likelihoods(of_agent, legal_moves).mean(0))
         for stage, measure in zip(STAGES, PLAYED, strict=True):
             if (table.stage == stage).any():
                 found.add_interval(agent, measure, *_mean_score(scores[table.stage == stage]))

@@ -109,7 +109,7 @@ def _habits(agent: HeldOutGamer, played: pd.DataFrame, matches: pd.DataFrame) ->
 def _habits_by_move(
     moves: pd.DataFrame, choices: Choices, chances: np.ndarray
 ) -> Iterator[pd.DataFrame]:
-    """For each kind of cell, the moves at which some empty cells were of it and some were not."""
+    """For each kind of cell, the moves at which some legal cells were of it and some were not."""
     starts = choices.starts
     for feature, habit in HABITS.items():
         marked = choices.features[:, list(FEATURES).index(feature)].astype(float)

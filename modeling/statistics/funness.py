@@ -8,6 +8,7 @@ import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
 from games import Directions, Rules, parse_code
+from games.modifiers import BEYOND_THE_PAPER, modifiers_in
 from modeling import Agent, FunnessFeatures, RandomGamer
 from modeling.funness import FEWEST_GAMES, GAMES_AGAINST_RANDOM
 from modeling.statistics.contest import Contest, can_regress
@@ -47,9 +48,11 @@ def traits_of(rules: Rules) -> dict[str, bool]:
         "not_three": first.k != 3,
         "not_square": rules.rows != rules.cols,
         "asymmetric_win": (first.k, first.directions) != (second.k, second.directions),
-        "asymmetric_play": first.opens_with_two or second.opens_with_two,
+        "asymmetric_play": len({first.first_turn, second.first_turn, first.turn, second.turn}) > 1,
         "constrained_win": {first.directions, second.directions} != {Directions.ALL},
         "misere": rules.misere,
+        # Beyond the paper's seven. A regression leaves out any that its games all share.
+        **{name: name in modifiers_in(rules) for name in BEYOND_THE_PAPER},
     }
 
 

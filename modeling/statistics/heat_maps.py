@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from games import Position, parse_code
 from modeling import Agent
 from modeling.statistics.findings import PEOPLE
 from modeling.statistics.predictions import Boards, Predictions
@@ -36,7 +37,7 @@ def watched_boards(boards: Sequence[Watched], agent: str) -> pd.DataFrame:
     rows: list[dict[str, object]] = []
     for watched in most_watched[:_BOARDS]:
         board = watched.board
-        cell_count = board.empty_cells + board.move - 1
+        cell_count = parse_code(board.game).cells
         maps = {source: np.zeros(cell_count) for source in (PEOPLE, agent, "played")}
         maps[PEOPLE][watched.cells] = watched.shares.mean(0)
         maps[agent][watched.cells] = watched.chances[:, 0]
@@ -55,13 +56,19 @@ def _cells(
 ) -> Iterator[dict[str, object]]:
     (position,) = board.positions
     for source, shares in maps.items():
-        for cell, piece in enumerate(position.board):
-            row, column = divmod(cell, position.rules.cols)
-            yield {
-                "board": title,
-                "source": source,
-                "row": row,
-                "column": column,
-                "piece": piece,
-                "share": shares[cell],
-            }
+        for row in cell_rows(position, shares):
+            yield {"board": title, "source": source, **row}
+
+
+def cell_rows(position: Position, shares: np.ndarray) -> Iterator[dict[str, object]]:
+    """What a figure needs to draw each cell."""
+    for cell, piece in enumerate(position.board):
+        row, column = divmod(cell, position.rules.cols)
+        is_blocked = cell in position.rules.blocked
+        yield {
+            "row": row,
+            "column": column,
+            "piece": piece,
+            "share": shares[cell],
+            "blocked": is_blocked,
+        }

@@ -126,9 +126,9 @@ def _play(data: Data, agent: Agent, predictions: Predictions) -> Observed:
         yield compared.WINS, matches.assign(participant=person, value=own_payoff == 1)
 
 
-def _over_chance(chances: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
+def _over_chance(chances: np.ndarray, legal_moves: np.ndarray) -> np.ndarray:
     """Chance differs between boards and stages, and arms may reach different ones."""
-    return np.asarray(log_likelihoods(chances, empty_cells).mean(0) + np.log(empty_cells))
+    return np.asarray(log_likelihoods(chances, legal_moves).mean(0) + np.log(legal_moves))
 
 
 def _clicks(data: Data, agent: Agent, predictions: Predictions) -> Observed:

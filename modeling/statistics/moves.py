@@ -72,10 +72,10 @@ def _score(views: Sequence[View], cells: np.ndarray) -> np.ndarray:
     return np.column_stack([*chances, better, tied, entr(probabilities).sum(1) / np.log(2)])
 
 
-def log_likelihoods(chance: np.ndarray, empty_cells: np.ndarray) -> np.ndarray:
+def log_likelihoods(chance: np.ndarray, legal_moves: np.ndarray) -> np.ndarray:
     """By alpha and move."""
     alpha = ALPHAS[:, None]
-    return np.asarray(np.log(alpha * np.asarray(chance) + (1 - alpha) / np.asarray(empty_cells)))
+    return np.asarray(np.log(alpha * np.asarray(chance) + (1 - alpha) / np.asarray(legal_moves)))
 
 
 def move_fit(scored: dict[str, pd.DataFrame], seed: int) -> Findings:
@@ -157,7 +157,7 @@ def _add_papers_scores(found: Findings, scored: dict[str, pd.DataFrame], seed: i
 
 
 def gains_in(moves: pd.DataFrame) -> np.ndarray:
-    """Each scored move's log-likelihood, less that of a guess among its empty cells."""
+    """Each scored move's log-likelihood, less that of a guess among its legal moves."""
     scores = log_likelihoods(moves.p_at_1, moves.empty_cells).mean(0)
     return np.asarray(scores + np.log(moves.empty_cells.to_numpy()))
 

@@ -13,6 +13,7 @@ from modeling import Agent
 from modeling.statistics import clustered
 from modeling.statistics.clustered import Estimate
 from modeling.statistics.findings import ALL, PEOPLE, CannotEstimate, Findings
+from modeling.statistics.heat_maps import cell_rows
 from modeling.statistics.moves import GAIN, log_likelihoods
 from modeling.statistics.parts import POOLED, AnalysisPart, arms_in
 from modeling.statistics.predictions import Predictions, cells_in
@@ -218,18 +219,14 @@ def _in_range(measure: str, estimate: Estimate) -> Estimate:
 
 def _board(puzzle: Puzzle, source: str, shares: np.ndarray) -> Iterator[Row]:
     position = puzzle.position
-    for cell, piece in enumerate(position.board):
-        row, column = divmod(cell, position.rules.cols)
+    for cell, row in enumerate(cell_rows(position, shares)):
         yield {
             "position": puzzle.number,
             "game": puzzle.boards.game,
             "mover": position.seat,
             "source": source,
-            "row": row,
-            "column": column,
-            "piece": piece,
+            **row,
             "best": cell in puzzle.best,
-            "share": shares[cell],
         }
 
 

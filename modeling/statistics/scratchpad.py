@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from games import format_code, parse_code
+from games.position import count_legal_moves
 from modeling import Agent, RandomGamer
 from modeling.reasoning import DEFAULT_K
 from modeling.statistics.attempts import FATES, Attempt, Event, as_shown, attempts_in
@@ -162,8 +163,9 @@ def _as_matches(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         for attempt in _tried_in(trial):
             match = len(matches)
             matches.append((match, " ".join(map(str, attempt.moves)), len(attempt.moves)))
+            counts = count_legal_moves(rules, attempt.moves)
             for index, cell in enumerate(attempt.moves):
-                moves.append((match, code, trial.participant, index + 1, cell, rules.cells - index))
+                moves.append((match, code, trial.participant, index + 1, cell, counts[index]))
     columns = ["match", "game", "participant", "move", "cell", "empty_cells"]
     return (
         pd.DataFrame(moves, columns=columns),

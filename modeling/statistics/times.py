@@ -56,7 +56,7 @@ def times_fit(
     _add_stages(found, used)
     bands = []
     for agent, chances in scored.items():
-        if agent != "random":  # its uncertainty is the number of empty cells, which is held fixed
+        if agent != "random":  # its uncertainty is the number of legal moves, which is held fixed
             with_entropy = used.assign(entropy=chances.entropy)
             _add_uncertainty(found, agent, with_entropy)
             bands += [{"agent": agent, **band} for band in _bands(with_entropy)]
@@ -76,11 +76,10 @@ def _ends_the_match(moves: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
 
 
 def _is_in_first_turn(moves: pd.DataFrame) -> pd.Series:
-    """That turn includes taking in the rules, and in some games it has two pieces."""
+    """That turn includes taking in the rules, and in some games it has several pieces."""
     all_rules = {game: parse_code(game) for game in moves.game.unique()}
     first_round = {
-        game: 2 + rules.first.opens_with_two + rules.second.opens_with_two
-        for game, rules in all_rules.items()
+        game: rules.first.first_turn + rules.second.first_turn for game, rules in all_rules.items()
     }
     return moves.move <= moves.game.map(first_round)
 

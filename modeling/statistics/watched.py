@@ -14,7 +14,7 @@ from modeling.statistics.predictions import Boards, Predictions, cells_in
 
 @dataclass(frozen=True)
 class Watched:
-    """One board. Arrays run over its empty cells."""
+    """One board. Arrays run over its legal moves."""
 
     board: Any  # its row of stimuli.csv
     cells: np.ndarray

@@ -127,7 +127,7 @@ def _add_means(found: Findings, agent: str, distances: pd.DataFrame, seed: int) 
 
 
 class _Clicks(NamedTuple):
-    """On one board, by one watcher or by all. Arrays run over its empty cells."""
+    """On one board, by one watcher or by all. Arrays run over its legal moves."""
 
     shares: np.ndarray
     counts: np.ndarray

@@ -1,7 +1,12 @@
 import { h } from "../lib/dom.js";
 import { arrowTarget } from "./keys.js";
+import { movesByCell } from "./legal.js";
 
-/** @typedef {"blue" | "red"} Colour */
+/**
+ * @typedef {"blue" | "red"} Colour
+ * @typedef {Colour | "blocked"} Filling
+ * @typedef {(row: number, column: number, filling?: Filling) => string} Describe
+ */
 
 /**
  * @typedef {object} Marks
@@ -10,6 +15,8 @@ import { arrowTarget } from "./keys.js";
  * @property {number} [last] the cell of the last move
  * @property {number[]} [line]
  * @property {number[]} [pending] cells whose pieces are still on their way to the server
+ * @property {{has: (cell: number) => boolean}} [fixed] the pieces in the way of a move, if not all
+ * @property {{has: (cell: number) => boolean}} [among] the only moves on offer
  */
 
 /**
@@ -28,39 +35,27 @@ export function piecesOf({ cells, seats }, count = cells.length) {
  */
 export const colourOf = (seat) => (seat === 1 ? "blue" : "red");
 
-/** @param {HTMLElement} button */
-const isOpen = (button) => button.getAttribute("aria-disabled") === "false";
-
-/** A grid of buttons that knows no rules: it draws what it is told, and reports what is chosen. */
+/** A grid of buttons. It knows where a piece can go, but not whose turn it is or who has won. */
 export class Board {
+  /** @type {(number | null)[]} by the cell that is pressed */
+  #moves = [];
+  /** @type {number | null} the cell under the mouse, or the one that the keyboard has moved to */
+  #pointedAt = null;
+
   /**
-   * @param {object} options
-   * @param {number} options.rows
-   * @param {number} options.cols
-   * @param {boolean} [options.infinite]
-   * @param {string} options.name
-   * @param {(row: number, column: number, piece?: Colour) => string} options.describe
-   * @param {(cell: number) => void} [options.onChoose] called for an open cell
+   * `onChoose` is called with the cell in which the piece would go.
+   * @param {import("./legal.js").Shape & {name: string, describe: Describe, onChoose?: (cell: number) => void}} options
    */
-  constructor({ rows, cols, infinite, name, describe, onChoose }) {
-    this.cols = cols;
+  constructor({ rows, cols, infinite, gravity, blocked, name, describe, onChoose }) {
+    this.shape = { rows, cols, gravity, blocked };
     this.describe = describe;
-    this.cells = Array.from({ length: rows * cols }, (_, cell) => {
-      const button = h("button", { type: "button", class: "cell", tabindex: cell ? -1 : 0 });
-      button.addEventListener("focus", () => this.#takeTabStop(button));
-      button.addEventListener("click", () => isOpen(button) && onChoose?.(cell));
-      button.addEventListener("keydown", (event) => {
-        const target = arrowTarget(event.key, cell, rows, cols);
-        if (target === null) return;
-        event.preventDefault();
-        this.cells[target].focus();
-      });
-      return button;
-    });
-    const look = infinite ? "board infinite" : "board";
-    this.element = h("div", { class: look, role: "group", "aria-label": name }, ...this.cells);
+    this.cells = Array.from({ length: rows * cols }, (_, cell) => this.#newCell(cell, onChoose));
+    this.element = h("div", { class: "board", role: "group", "aria-label": name }, ...this.cells);
+    this.element.classList.toggle("infinite", Boolean(infinite));
+    this.element.classList.toggle("gravity", Boolean(gravity));
     this.element.style.setProperty("--rows", String(rows));
     this.element.style.setProperty("--cols", String(cols));
+    for (const away of ["pointerleave", "focusout"]) this.element.addEventListener(away, () => this.#pointAt(null));
     // Text is sized by the cell. Container query units would do, but Safari 15 has none.
     new ResizeObserver(([{ contentRect }]) => {
       this.element.style.setProperty("--cell", `${contentRect.width / cols}px`);
@@ -68,32 +63,73 @@ export class Board {
   }
 
   /**
-   * @param {Map<number, Colour>} pieces
+   * @param {Map<number, Filling>} pieces
    * @param {Colour | "mark" | ""} next what hovering previews; with nothing, no cell is open
    * @param {Marks} [marks]
    */
-  draw(pieces, next, { texts, heat, last, line, pending } = {}) {
+  draw(pieces, next, { texts, heat, last, line, pending, fixed = pieces, among } = {}) {
+    const blocked = new Set(this.shape.blocked);
+    const isOnOffer = (/** @type {number | null} */ move) => next && move !== null && (among?.has(move) ?? true);
+    this.#moves = movesByCell(this.shape, fixed).map((move) => (isOnOffer(move) ? move : null));
     this.element.dataset.next = next;
     this.cells.forEach((button, cell) => {
-      const [piece, text] = [pieces.get(cell), texts?.get(cell)];
-      button.dataset.piece = piece ?? "";
+      const filling = blocked.has(cell) ? "blocked" : pieces.get(cell);
+      const text = texts?.get(cell);
+      button.dataset.piece = filling ?? "";
       button.dataset.text = text ?? "";
       button.classList.toggle("last", cell === last);
       button.classList.toggle("line", Boolean(line?.includes(cell)));
       button.classList.toggle("pending", Boolean(pending?.includes(cell)));
       button.style.setProperty("--letters", String(text?.length ?? 0));
       button.style.setProperty("--heat", String(heat?.[cell] ?? 0));
-      button.setAttribute("aria-disabled", String(Boolean(piece) || !next));
-      button.setAttribute("aria-label", this.labelOf(cell, piece) + (text ? ` (${text})` : ""));
+      button.setAttribute("aria-disabled", String(this.#moves[cell] === null));
+      button.setAttribute("aria-label", this.labelOf(cell, filling) + (text ? ` (${text})` : ""));
     });
+    this.#pointAt(this.#pointedAt);
   }
 
   /**
    * @param {number} cell
-   * @param {Colour} [piece]
+   * @param {Filling} [filling]
    */
-  labelOf(cell, piece) {
-    return this.describe(Math.floor(cell / this.cols) + 1, (cell % this.cols) + 1, piece);
+  labelOf(cell, filling) {
+    const { cols } = this.shape;
+    return this.describe(Math.floor(cell / cols) + 1, (cell % cols) + 1, filling);
+  }
+
+  /**
+   * @param {number} cell
+   * @param {(cell: number) => void} [onChoose]
+   */
+  #newCell(cell, onChoose) {
+    const { rows, cols, gravity } = this.shape;
+    const button = h("button", { type: "button", class: "cell", tabindex: cell ? -1 : 0 });
+    if (gravity && cell < cols) button.append(h("span", { class: "arrow" }));
+    button.addEventListener("focus", () => this.#takeTabStop(button));
+    button.addEventListener("keyup", () => this.#pointAt(cell));
+    button.addEventListener("pointerenter", ({ pointerType }) => this.#pointAt(pointerType === "touch" ? null : cell));
+    button.addEventListener("click", () => {
+      const move = this.#moves[cell] ?? null;
+      if (move !== null) onChoose?.(move);
+    });
+    button.addEventListener("keydown", (event) => {
+      const target = arrowTarget(event.key, cell, rows, cols);
+      if (target === null) return;
+      event.preventDefault();
+      this.cells[target].focus();
+    });
+    return button;
+  }
+
+  /**
+   * Show where the piece would go.
+   * @param {number | null} cell
+   */
+  #pointAt(cell) {
+    this.#pointedAt = cell;
+    this.element.querySelector(".aimed")?.classList.remove("aimed");
+    const move = cell === null ? null : (this.#moves[cell] ?? null);
+    if (move !== null) this.cells[move].classList.add("aimed");
   }
 
   /**

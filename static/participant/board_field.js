@@ -9,7 +9,7 @@ import { labelledBoard } from "./parts.js";
  * than `most` takes back the oldest. The value is the list of cells, in the order chosen.
  * @param {object} options
  * @param {string} options.key
- * @param {{rows: number, cols: number, infinite?: boolean}} options.size
+ * @param {import("../board/legal.js").Shape} options.size
  * @param {string} options.name for screen readers
  * @param {number} [options.least] with fewer cells, it counts as unanswered
  * @param {number} [options.most]
@@ -37,11 +37,7 @@ export function boardField({ key, size, name, least = 1, most = Infinity, positi
     const pieces = new Map(fixed);
     cells.forEach((cell) => pieces.set(cell, colour));
     // Among other pieces, a new one needs a mark to be found again.
-    board.draw(pieces, colour, { texts: among, heat, last: position && cells.at(-1) });
-    board.cells.forEach((button, cell) => {
-      const isOpen = among ? among.has(cell) : !fixed.has(cell);
-      button.setAttribute("aria-disabled", String(!isOpen));
-    });
+    board.draw(pieces, colour, { texts: among, heat, last: position && cells.at(-1), fixed, among });
   }
 
   choose([]);

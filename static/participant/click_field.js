@@ -9,7 +9,7 @@ import { labelledBoard } from "./parts.js";
  * The value has a cell for each click, in order.
  * @param {object} options
  * @param {string} options.key
- * @param {{rows: number, cols: number, cells: number[], seats: number[]}} options.position
+ * @param {import("../board/legal.js").Shape & {cells: number[], seats: number[]}} options.position
  * @param {string} options.name for screen readers
  * @param {number} options.count
  * @param {() => import("../board/board.js").Marks} [options.marks] those of the position itself

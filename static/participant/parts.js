@@ -5,8 +5,11 @@ import { replay } from "../board/replay.js";
 import { button, h, withHtml } from "../lib/dom.js";
 import { label } from "./page.js";
 
-/** @param {import("../board/board.js").Colour} [piece] */
+/** @param {import("../board/board.js").Filling} [piece] */
 export const pieceName = (piece) => label(`board.${piece ?? "empty"}`);
+
+/** @type {import("../board/board.js").Describe} */
+export const describeCell = (row, column, piece) => label("board.cell", { row, column, piece: pieceName(piece) });
 
 /** @param {{rules: string}} step */
 export const rulesCard = (step) => withHtml(h("div", { class: "rules" }), step.rules);
@@ -19,19 +22,12 @@ export const foldedRules = (step) =>
 export const swatch = (seat) => h("span", { class: "swatch", "data-piece": colourOf(seat) });
 
 /**
- * @param {{rows: number, cols: number, infinite?: boolean}} size
+ * @param {import("../board/legal.js").Shape} shape
  * @param {string} name
  * @param {(cell: number) => void} [onChoose]
  */
-export function labelledBoard({ rows, cols, infinite }, name, onChoose) {
-  return new Board({
-    rows,
-    cols,
-    infinite,
-    name,
-    describe: (row, column, piece) => label("board.cell", { row, column, piece: pieceName(piece) }),
-    onChoose,
-  });
+export function labelledBoard(shape, name, onChoose) {
+  return new Board({ ...shape, name, describe: describeCell, onChoose });
 }
 
 /** @param {{trial: number, trials: number}} step */
@@ -39,7 +35,7 @@ export const matchTitle = (step) => label("match.title", { number: step.trial, c
 
 /**
  * With numbered moves and controls to step through them.
- * @param {{rows: number, cols: number}} size
+ * @param {import("../board/legal.js").Shape} size
  * @param {{cells: number[], seats: number[], line: number[]}} match
  */
 export const finishedMatch = (size, match) =>

@@ -2,13 +2,14 @@
 
 import { Board, colourOf, piecesOf } from "../board/board.js";
 import { byId, h } from "../lib/dom.js";
+import { describeCell } from "./wording.js";
 
 /** @type {Record<string, string>} */
 const TITLES = { chance: "Chance, %", value: "Value", centre: "Centre", connect: "Connect", block: "Block" };
 const LISTED = 6;
 /** @type {Board} */
 let board;
-let shape = "";
+let shownShape = "";
 
 /**
  * @param {any} position
@@ -16,24 +17,22 @@ let shape = "";
  * @param {(cell: number) => void} onChoose
  */
 export function drawPosition(position, show, onChoose) {
-  const { rows, cols, infinite, cells, seats, result, numbers } = position;
-  if (shape !== `${rows} ${cols} ${infinite}`) {
-    shape = `${rows} ${cols} ${infinite}`;
-    const describe = (/** @type {number} */ row, /** @type {number} */ column, piece = "empty") =>
-      `Row ${row}, column ${column}: ${piece}`;
-    board = new Board({ rows, cols, infinite, name: "The board", describe, onChoose });
+  const { shape, legal, cells, seats, result, numbers } = position;
+  if (shownShape !== JSON.stringify(shape)) {
+    shownShape = JSON.stringify(shape);
+    board = new Board({ ...shape, name: "The board", describe: describeCell, onChoose });
     byId("board").replaceChildren(board.element);
   }
   const [name, pieces, seat] = [show || "chance", piecesOf(position), seats[cells.length]];
-  const empty = board.cells.map((_, cell) => cell).filter((cell) => !pieces.has(cell));
-  const marks = numbers[name] ? heatOf(name, numbers[name], empty) : {};
+  const empty = board.cells.map((_, cell) => cell).filter((cell) => !pieces.has(cell) && !shape.blocked.includes(cell));
+  const marks = numbers[name] ? heatOf(name, numbers[name], legal) : {};
   if (name === "number") Object.assign(marks, { texts: new Map(empty.map((cell) => [cell, String(cell)])) });
   board.draw(pieces, result ? "" : colourOf(seat), { ...marks, last: cells.at(-1), line: result?.line });
 
   const lacking = !result && name in TITLES && !numbers[name];
   byId("status").textContent =
     statusOf(result, seat) + (lacking ? " Only the Intuitive Gamer's value has this part." : "");
-  byId("cells").replaceChildren(...(result || show === "nothing" ? [] : tableOf(position, empty)));
+  byId("cells").replaceChildren(...(result || show === "nothing" ? [] : tableOf(position)));
 }
 
 /**
@@ -50,15 +49,16 @@ function statusOf(result, seat) {
  * The highest number is the darkest.
  * @param {string} name
  * @param {number[]} numbers
- * @param {number[]} empty
+ * @param {number[]} legal
  */
-function heatOf(name, numbers, empty) {
-  const own = empty.map((cell) => numbers[cell]);
-  const [least, most] = [Math.min(0, ...own), Math.max(...own)];
+function heatOf(name, numbers, legal) {
+  const shown = legal.map((cell) => numbers[cell]);
+  const least = Math.min(0, ...shown);
+  const most = Math.max(...shown);
   const heat = numbers.map(() => 0);
   /** @type {Map<number, string>} */
   const texts = new Map();
-  for (const cell of empty) {
+  for (const cell of legal) {
     heat[cell] = (numbers[cell] - least) / (most - least || 1);
     if (name !== "chance") texts.set(cell, short(numbers[cell]));
     else if (numbers[cell] >= 0.005) texts.set(cell, (100 * numbers[cell]).toFixed(0));
@@ -72,13 +72,10 @@ function short(number) {
   return size >= 10_000 ? number.toExponential(0) : number.toFixed(size >= 100 || !number ? 0 : 1);
 }
 
-/**
- * @param {any} position
- * @param {number[]} empty
- */
-function tableOf({ cols, misere, numbers }, empty) {
+/** @param {any} position */
+function tableOf({ shape: { cols }, legal, misere, numbers }) {
   const names = Object.keys(numbers);
-  const likeliest = [...empty].sort((a, b) => numbers.chance[b] - numbers.chance[a]).slice(0, LISTED);
+  const likeliest = [...legal].sort((a, b) => numbers.chance[b] - numbers.chance[a]).slice(0, LISTED);
   const row = (/** @type {number} */ cell) =>
     h(
       "tr",

@@ -31,8 +31,8 @@ function inWords({ action, colour, elapsed_ms }) {
   return elapsed_ms === null ? what : `${what}, at ${(elapsed_ms / 1000).toFixed(1)} s`;
 }
 
-/** @param {Action[]} actions */
-function replayOf(actions) {
+/** @param {{shape: object, actions: Action[]}} scratchpad */
+function replayOf({ shape, actions }) {
   const holder = h("div");
   const position = h("p", { class: "position", role: "status" });
   let shown = 0;
@@ -44,7 +44,7 @@ function replayOf(actions) {
     const { rows, cols } = last ?? actions[0];
     const pieces = piecesAfter(actions.slice(0, shown));
     const texts = new Map([...pieces.keys()].map((cell, index) => [cell, String(index + 1)]));
-    const board = new Board({ rows, cols, name: "The scratchpad", describe: describeCell });
+    const board = new Board({ ...shape, rows, cols, name: "The scratchpad", describe: describeCell });
     board.draw(pieces, "", { texts });
     holder.replaceChildren(board.element);
     position.textContent = last ? `Action ${shown} of ${actions.length}: ${inWords(last)}.` : "Before the first action.";

@@ -1,4 +1,4 @@
-/** A match as it is played. It draws the server's snapshots, and knows no rules. */
+/** A match as it is played. It draws the server's snapshots, and is no referee. */
 
 import { colourOf, piecesOf } from "../board/board.js";
 import { callAttention } from "../live/attention.js";
@@ -42,10 +42,15 @@ export function resultText({ seat, targets, misere }, { result, cells, seats }) 
 function stateText(step, match) {
   if (match.result) return resultText(step, match);
   if (!match.started) return label("match.waiting");
-  const [before, now, next] = [-1, 0, 1].map((by) => match.seats[match.cells.length + by]);
-  const turn = label(now === step.seat ? "match.your_turn" : "match.their_turn");
-  if (now === before) return label("match.second_of_two", { turn });
-  return now === next ? label("match.first_of_two", { turn }) : turn;
+  const { seats, cells } = match;
+  const mover = seats[cells.length];
+  const turn = label(mover === step.seat ? "match.your_turn" : "match.their_turn");
+  const start = seats.lastIndexOf(3 - mover, cells.length) + 1;
+  const count = seats.indexOf(3 - mover, cells.length) - start;
+  const number = cells.length - start + 1;
+  if (count > 2) return label("match.piece_of_turn", { turn, number, count });
+  if (count === 2) return label(number === 1 ? "match.first_of_two" : "match.second_of_two", { turn });
+  return turn;
 }
 
 /**

@@ -5,7 +5,8 @@ import { labelledBoard, pieceName } from "../participant/parts.js";
 
 /**
  * @typedef {import("../board/board.js").Colour} Colour
- * @typedef {{rows: number, cols: number, infinite: boolean}} Size
+ * @typedef {import("../board/legal.js").Shape} Size
+ * @typedef {{first: number, later: number}[]} Turns for each seat, the pieces in a turn
  * @typedef {{action: string, rows: number, cols: number, cell?: number, colour?: Colour}} Entry
  */
 
@@ -30,7 +31,7 @@ export function sizeIn(text) {
   return fits ? { rows, cols, infinite: false } : null;
 }
 
-/** A board with no rules. Its state is a replay of its log, which the server keeps. */
+/** A board on which nobody wins. Its state is a replay of its log, which the server keeps. */
 export class Scratchpad {
   /** @type {Map<number, Colour>} in the order placed */
   pieces = new Map();
@@ -42,17 +43,18 @@ export class Scratchpad {
   #edgeless = h("p", { class: "hint" }, label("scratchpad.infinite"));
 
   /**
-   * @param {Size & {log: Entry[]}} start
+   * @param {Size & {turns?: Turns, log: Entry[]}} start without `turns`, the colours alternate
    * @param {import("../participant/form.js").Context} context
    * @param {{cells: number[], seats: number[]}} [position] its pieces cannot be undone or cleared
    */
-  constructor({ rows, cols, infinite, log: entries }, { log, signal, onRefresh }, position) {
+  constructor({ turns, log: entries, ...size }, { log, signal, onRefresh }, position) {
     this.log = log;
     this.fixed = position ? piecesOf(position) : new Map();
     /** @type {Colour} */
     this.first = position ? colourOf(position.seats[position.cells.length]) : "blue";
     this.next = this.first;
-    this.size = { rows, cols, infinite };
+    this.size = size;
+    this.turns = turns;
     entries.forEach((entry) => this.#apply(entry));
     this.board = this.#newBoard();
     this.element = h(
@@ -156,7 +158,20 @@ export class Scratchpad {
     if (action === "place") this.pieces.set(cell, colour);
     if (action === "undo") this.pieces.delete(cell);
     if (action === "clear" || action === "resize") this.pieces.clear();
-    this.next = action === "place" ? other(colour) : colour || this.first;
+    this.next = action === "place" ? this.#colourAfter(colour) : colour || this.first;
+  }
+
+  /**
+   * Whichever colour began is the first player.
+   * @param {Colour} colour of the last piece
+   */
+  #colourAfter(colour) {
+    if (!this.turns) return other(colour);
+    const colours = [...this.fixed.values(), ...this.pieces.values()];
+    const turnStart = colours.lastIndexOf(other(colour)) + 1;
+    const { first, later } = this.turns[colour === colours[0] ? 0 : 1];
+    const pieces = colours.indexOf(colour) === turnStart ? first : later;
+    return colours.length - turnStart < pieces ? colour : other(colour);
   }
 
   #newBoard() {

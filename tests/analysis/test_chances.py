@@ -47,8 +47,14 @@ def plain_chances(positions):
         start = end
 
 
-@settings(max_examples=150, derandomize=True)
-@given(whole_games(any_rules(max_side=4, max_k=3).filter(lambda rules: rules.cells <= 12)))
+@settings(max_examples=400, derandomize=True)
+@given(
+    whole_games(
+        any_rules(max_side=4, max_k=3).filter(
+            lambda rules: rules.cells <= (12 if rules.gravity else 9)
+        )
+    )
+)
 def test_chances_agree_with_the_plain_rules(positions):
     end = positions[-1]
     found = chances_in(end.rules, end.moves, range(len(end.moves)))
@@ -68,6 +74,13 @@ def test_chances_agree_with_the_plain_rules(positions):
 )
 def test_known_chances(code, cells, expected):
     assert list(chances_in(parse_code(code), cells, range(len(cells)))) == expected
+
+
+def test_long_turns_on_a_large_board_need_no_list_of_every_move():
+    rules = parse_code("19x19, 6 T4 (P1 1p)")
+    cells = [0, 180, 181, 20, 340, 5, 50, 100, 300, 182, 183, 184, 185]
+    found = list(chances_in(rules, cells, range(len(cells))))
+    assert found == [(1, BLOCK, True), (2, WIN, False)]
 
 
 def test_a_piece_that_nobody_chose_is_no_chance():

@@ -9,7 +9,7 @@ from games import parse_code
 from games.models import GameSet
 from modeling import IntuitiveGamer, funness_features, parse_agent, simulate
 from modeling.funness import balance
-from modeling.rule_space import MODIFIERS, boards_in, sample_games
+from modeling.rule_space import PAPERS_VARIANTS, boards_in, sample_games
 from tests.support.ratings import fun_of, rated_study
 
 SMALL = ["--rows", "3-5", "--columns", "3-6", "--k", "3-4"]
@@ -26,7 +26,7 @@ def test_the_space_has_each_playable_game_once():
     square = [f"3x3, 3{more}" for more in ("", " D", " HV", " L", " L D", " L HV")]
     assert sorted(games) == ["2x3, 3", "2x3, 3 L", *square]
     wide = boards_in(range(1, 26), range(1, 26), range(2, 26))
-    assert len(set(sample_games(wide, MODIFIERS, at_once=2, count=2000, seed=0))) == 2000
+    assert len(set(sample_games(wide, PAPERS_VARIANTS, at_once=2, count=2000, seed=0))) == 2000
 
 
 def test_finalists_are_ranked_by_fresh_games_alone(prepared):

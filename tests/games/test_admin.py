@@ -17,7 +17,11 @@ def signed_in(client, researcher):
     [
         ({"code": "6 × 7 4 l"}, "6x7, 4 L"),
         ({"rows": 6, "cols": 7, "k1": 4, "k2": 3, "directions1": "D"}, "6x7, 4 (P1 D) (P2 K3)"),
-        ({"infinite": "on", "k1": 4, "two2": "on"}, "infxinf, 4 (P2 2p)"),
+        ({"infinite": "on", "k1": 4, "opening2": 2}, "infxinf, 4 (P2 2p)"),
+        (
+            {"rows": 6, "cols": 7, "k1": 4, "gravity": "on", "turn2": 2, "blocked": "9, 3"},
+            "6x7, 4 G (P2 T2) (B 3 9)",
+        ),
     ],
 )
 def test_add_by_code_or_by_form(client, form, code):
@@ -32,6 +36,8 @@ def test_add_by_code_or_by_form(client, form, code):
         ({"code": "30x3, 3"}, "from 1 to 25"),
         ({"rows": 30, "cols": 3, "k1": 3}, "less than or equal to 25"),
         ({"rows": 3}, "Give a code"),
+        ({"rows": 3, "cols": 3, "k1": 3, "blocked": "9"}, "off the board"),
+        ({"rows": 3, "cols": 3, "k1": 3, "blocked": "a1"}, "whole number"),
     ],
 )
 def test_refusals(client, form, named):

@@ -3,8 +3,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from hypothesis import given
 
 from games import IllegalMove, Outcome, Position, parse_code
+from games.position import count_legal_moves
+from tests.support.games import whole_games
 
 
 def after(code, *moves):
@@ -36,6 +39,34 @@ def test_a_two_piece_opening_happens_once(modifiers, seats):
 
 
 @pytest.mark.parametrize(
+    ("modifiers", "seats"),
+    [
+        ("T2", "1122112211"),
+        ("T2 (P1 1p)", "1221122112"),
+        ("(P2 T3)", "1222122212"),
+        ("(P1 4p) (P2 T2) (P2 1p)", "1111212212"),
+    ],
+)
+def test_longer_turns(modifiers, seats):
+    assert "".join(map(str, after(f"1x10, 10 {modifiers}", *range(10)).board)) == seats
+
+
+def test_pieces_rest_on_the_floor_on_pieces_and_on_blocked_cells():
+    assert after("3x3, 3 G").legal_moves == (6, 7, 8)
+    assert after("3x3, 3 G (B 4)", 6, 7).legal_moves == (1, 3, 8)
+    with pytest.raises(IllegalMove, match="cell 5 has an empty cell below it"):
+        after("3x3, 3 G", 5)
+    with pytest.raises(IllegalMove, match="cell 4 is blocked"):
+        after("3x3, 3 (B 4)", 4)
+
+
+@given(whole_games())
+def test_legal_moves_are_counted_as_they_are_listed(positions):
+    counts = count_legal_moves(positions[0].rules, positions[-1].moves)
+    assert counts == [len(position.legal_moves) for position in positions[:-1]]
+
+
+@pytest.mark.parametrize(
     ("code", "moves", "outcome"),
     [
         ("3x3, 3", [0, 1, 4, 2, 8], Outcome(1, (0, 4, 8))),
@@ -48,6 +79,11 @@ def test_a_two_piece_opening_happens_once(modifiers, seats):
         ("2x5, 4", [0, 5, 1, 6, 3, 8, 4, 9, 2], Outcome(1, (0, 1, 2, 3, 4))),  # longer than K
         ("3x3, 3", [1, 6, 2, 7, 3], None),  # a row does not wrap round
         ("1x1, 2", [0], Outcome(None)),
+        ("2x6, 4 E", [0, 6, 1, 7, 3, 9, 4, 11, 2], None),
+        # Too long in its row, and exact in its column.
+        ("3x4, 2 HV E (P1 4p)", [4, 6, 1, 5], Outcome(1, (1, 5))),
+        ("1x5, 3 T4 (B 2)", [0, 1, 3, 4], Outcome(None)),
+        ("3x3, 2 T3", [0, 1], Outcome(1, (0, 1))),  # in the middle of a turn
     ],
 )
 def test_results(code, moves, outcome):

@@ -13,14 +13,16 @@ def live_run(position, seat, cell):
             row = row + down
             col = col + across
             on_board = 0 <= row < rules.rows and 0 <= col < rules.cols
-            if not on_board or position.board[row * rules.cols + col] not in accepted:
+            reached = row * rules.cols + col
+            if not on_board or reached in rules.blocked or position.board[reached] not in accepted:
                 return steps
 
     def through(down, across, *accepted):
         return count(down, across, accepted) + 1 + count(-down, -across, accepted)
 
     live = [step for step in player.directions.steps if through(*step, seat, 0) >= player.k]
-    return max((through(*step, seat) for step in live), default=1)
+    runs = [through(*step, seat) for step in live]
+    return max((run for run in runs if run <= player.k or not rules.exact), default=1)
 
 
 def value(position, cell, agent):
@@ -49,6 +51,22 @@ def probabilities(position, agent):
     best = max(scores.values())
     odds = {cell: math.exp((v - best) / agent.temperature) for cell, v in scores.items()}
     return {cell: odd / sum(odds.values()) for cell, odd in odds.items()}
+
+
+def uniforms(stream, index):
+    """SplitMix64, as the kernels seed it for one simulation."""
+    gamma = 0x9E3779B97F4A7C15
+
+    def mix(bits):
+        bits %= 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        return bits ^ bits >> 31
+
+    state = mix(stream + index * gamma)
+    while True:
+        state += gamma
+        yield (mix(state) >> 11) / 2**53
 
 
 class _Node:

@@ -1,11 +1,16 @@
 import json
+from bisect import bisect
+from dataclasses import dataclass
+from itertools import accumulate
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import InputError, Position, parse_code
-from modeling import BadAgent, IntuitiveGamer, RandomGamer, parse_agent
+from modeling import Agent, BadAgent, Evaluation, IntuitiveGamer, RandomGamer, parse_agent, simulate
+from modeling.agents.base import stream_of
+from modeling.kernels.scratch import Scratch
 from tests.modeling import oracle
 from tests.support.games import REFERENCE, any_rules, whole_games
 
@@ -21,9 +26,10 @@ def by_cell(position, mapping, occupied):
     return [mapping.get(cell, occupied) for cell in range(position.rules.cells)]
 
 
-def test_values_match_the_authors_program():
-    lines = (REFERENCE / "intuitive-values.jsonl").read_text().splitlines()
-    assert len(lines) == 242
+@pytest.mark.parametrize(("name", "count"), [("intuitive", 242), ("new-rules", 100)])
+def test_values_match_the_reference(name, count):
+    lines = (REFERENCE / f"{name}-values.jsonl").read_text().splitlines()
+    assert len(lines) == count
     for case in map(json.loads, lines):
         values = IntuitiveGamer().evaluate(after(case["game"], *case["moves"])).values
         assert list(values) == pytest.approx(case["values"], abs=1e-9), case
@@ -60,6 +66,46 @@ def test_the_softmax_survives_the_largest_values(first, step):
     evaluation = IntuitiveGamer().evaluate(position)
     assert evaluation.values[line[24]] > 2**26
     assert evaluation.probabilities[line[24]] == 1
+
+
+@settings(max_examples=60)
+@given(any_rules(max_side=8, max_k=8), gamers, gamers)
+def test_self_play_draws_the_moves_that_the_values_give(rules, agent, opponent):
+    """It looks up odds in tables. This draws from `evaluate`, by the same random numbers."""
+    start = Position.start(rules)
+    games = simulate(start, agent, opponent=opponent, n=3, seed=5)
+    for index in range(3):
+        uniforms = oracle.uniforms(stream_of(start, agent, opponent, 5), index)
+        position = start
+        while not position.outcome:
+            chances = (agent, opponent)[position.seat - 1].evaluate(position).probabilities
+            by_slot = Scratch(position).legal_moves
+            running = list(accumulate(chances[cell] for cell in by_slot))
+            position = position.play(by_slot[bisect(running, next(uniforms) * running[-1])])
+        played = games.outcomes[index], games.lengths[index]
+        assert played == (position.outcome.payoff, len(position.moves))
+
+
+@dataclass(frozen=True)
+class OfTheRelease(Agent):
+    kind = "older"
+
+    def think(self, position, rng):
+        empty = [cell for cell, seat in enumerate(position.board) if not seat]
+        return Evaluation.softmax(position, dict.fromkeys(empty, 0))
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [("G", "gravity"), ("E", "exact"), ("T2", "turn"), ("(P2 3p)", "turn"), ("(B 1)", "blocked")],
+)
+def test_an_agent_refuses_a_rule_that_it_does_not_know(words, rule):
+    assert len(simulate(parse_code("3x3, 3 L (P1 2p) (P2 D) (P2 K2)"), OfTheRelease(), n=2)) == 2
+    start = after(f"3x3, 3 {words}")
+    with pytest.raises(BadAgent, match=f"older cannot play .*'{rule}'"):
+        OfTheRelease().evaluate(start)
+    with pytest.raises(BadAgent, match="older cannot play"):
+        simulate(start, RandomGamer(), opponent=OfTheRelease())
 
 
 def test_temperature_zero_shares_the_best_cells():

@@ -31,7 +31,7 @@ every_agent = pytest.mark.parametrize("agent", AGENTS, ids=str)
 @every_agent
 @settings(max_examples=20)
 @given(positions=whole_games(any_rules(max_side=5)))
-def test_an_evaluation_is_a_repeatable_distribution_over_the_empty_cells(agent, positions):
+def test_an_evaluation_is_a_repeatable_distribution_over_the_legal_moves(agent, positions):
     for position in positions[-2::-3]:
         view = agent.evaluate(position, seed=3)
         legal = list(position.legal_moves)
@@ -46,7 +46,15 @@ def test_an_evaluation_is_a_repeatable_distribution_over_the_empty_cells(agent, 
 
 
 @every_agent
-@pytest.mark.parametrize("code", ["1x1, 2", "3x4, 3 (P2 2p)", "4x4, 3 L (P1 2p) (P2 D) (P2 K2)"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "1x1, 2",
+        "3x4, 3 (P2 2p)",
+        "4x4, 3 L (P1 2p) (P2 D) (P2 K2)",
+        "4x5, 3 E G T2 (P1 1p) (B 7 11)",
+    ],
+)
 def test_the_forward_model_check(agent, code):
     assert check_model(parse_code(code), agent, games=2) >= 2
 

@@ -23,7 +23,8 @@ def side_features(position, cell, seat):
     def at(step, distance):
         r = row + distance * step[0]
         c = col + distance * step[1]
-        return r * rules.cols + c if 0 <= r < rules.rows and 0 <= c < rules.cols else None
+        is_open = 0 <= r < rules.rows and 0 <= c < rules.cols
+        return r * rules.cols + c if is_open and r * rules.cols + c not in rules.blocked else None
 
     def mine(spot):
         return spot is not None and board[spot] == seat
@@ -31,15 +32,21 @@ def side_features(position, cell, seat):
     windows = []
     runs = [1]
     for step in player.directions.steps:
-        lines = ([at(step, start + i) for i in range(player.k)] for start in range(1 - player.k, 1))
+        lines = (
+            [at(step, start + i) for i in range(-1, player.k + 1)]
+            for start in range(1 - player.k, 1)
+        )
         free = [
-            line for line in lines if None not in line and 3 - seat not in [board[c] for c in line]
+            (line, mine(before) or mine(after))
+            for before, *line, after in lines
+            if None not in line and 3 - seat not in [board[c] for c in line]
         ]
-        windows += free
+        windows += [line for line, is_flanked in free if not (rules.exact and is_flanked)]
         reach = (
             next(n for n in range(30) if not mine(at(step, sign * (n + 1)))) for sign in (1, -1)
         )
-        runs += [1 + sum(reach)] if free else []
+        length = 1 + sum(reach)
+        runs += [length] if free and (length <= player.k or not rules.exact) else []
     run = max(runs)
     last = next((spot for spot in position.moves[::-1] if mine(spot)), None)
     lacking = [[spot for spot in line if not board[spot] and spot != cell] for line in windows]
@@ -49,7 +56,7 @@ def side_features(position, cell, seat):
         "run": goes_on * (run - 1),
         "connects": run > 1,
         "directions": sum(run > 1 for run in runs),
-        "gaps": goes_on * (max((sum(map(mine, line)) for line in windows), default=0) - run + 1),
+        "gaps": goes_on * max([0, *(sum(map(mine, line)) - run + 1 for line in windows)]),
         "threat": goes_on and completions > 0,
         "double_threat": goes_on and completions > 1,
         "line": not goes_on,

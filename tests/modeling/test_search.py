@@ -31,6 +31,18 @@ def test_the_experts_runs_differ_and_count_their_positions():
     assert views[0].positions == pytest.approx(62_000, rel=0.02)
 
 
+@settings(max_examples=60)
+@given(whole_games(any_rules(max_side=4, max_k=4)))
+def test_an_expert_who_sees_everything_knows_each_moves_value(positions):
+    explorer = ExpertGamer(iterations=3000, exploration=1)
+    for position in positions[:-1]:
+        if position.rules.open_cells - len(position.moves) <= 4:
+            found = explorer.evaluate(position).values
+            for cell in position.legal_moves:
+                value = oracle.minimax(position.play(cell)) * (3 - 2 * position.seat)
+                assert found[cell] == 1000 * value
+
+
 def follow_ups(position, seat):
     """The mover's best V after each of the opponent's equally good lines of reply."""
     if position.outcome:
@@ -60,11 +72,14 @@ blindly = numba.njit(lambda game, board, slot: play_blindly(game, board, slot))
 def test_rollouts_follow_the_plain_rules(positions):
     scratch = Scratch(positions[len(positions) // 3])
     for position in positions[len(positions) // 3 + 1 :]:
-        blindly(scratch.game, scratch.board, scratch.empty_cells.index(position.moves[-1]))
+        blindly(scratch.game, scratch.board, scratch.legal_moves.index(position.moves[-1]))
         assert scratch.payoff == (position.outcome.payoff if position.outcome else None)
 
 
-@pytest.mark.parametrize(("code", "moves"), [("3x3, 3", [4, 1]), ("2x4, 3 L (P2 2p)", [1])])
+@pytest.mark.parametrize(
+    ("code", "moves"),
+    [("3x3, 3", [4, 1]), ("2x4, 3 L (P2 2p)", [1]), ("3x4, 3 E G (P2 T2) (B 5)", [8])],
+)
 def test_mcts_spends_its_visits_as_a_plain_one_does(code, moves):
     position = after(code, *moves)
     rng = np.random.default_rng(0)
@@ -89,5 +104,5 @@ def test_the_largest_board_fits(agent):
     [({0: 1}, {0: 1}), ({0: 1, 2: np.nan}, {0: 1}), ({0: 1, 2: 1}, {1: 1}), ({0: 1, 2: 1}, {0: 0})],
 )
 def test_an_agent_that_breaks_the_interface_is_told(values, odds):
-    with pytest.raises(BadAgent, match="empty cell"):
+    with pytest.raises(BadAgent, match="legal move"):
         Evaluation.of(after("1x3, 3", 1), values, odds)

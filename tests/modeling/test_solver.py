@@ -1,10 +1,11 @@
 import io
+import json
 import re
 from random import Random
 
 import pandas as pd
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from games import CATALOGUE, Directions, Player, Position, Rules, format_code, parse_code
 from games.catalogue import papers_values
@@ -84,6 +85,32 @@ def test_the_command_stores_its_answers_and_tries_again_only_with_more_time(db):
     assert (more[:4].equals(rows[:4]), float(more.seconds[4]) > float(rows.seconds[4])) == (
         True,
     ) * 2
+
+
+def test_a_file_of_positions_gets_a_line_each(db, tmp_path):
+    file = tmp_path / "positions.jsonl"
+    file.write_text(
+        '{"game": "3x3, 3", "moves": [4, 1], "note": "x"}\r\n\n{"game": "4 x 6 4 g"}\n'
+        '{"game": "1x3, 2 L", "moves": [0, 2, 1]}\n{"game": "10x10, 5"}'
+    )
+    out = io.StringIO()
+    call_command("solve", file=str(file), seconds=0.5, stdout=out)
+    lines = [json.loads(line) for line in out.getvalue().splitlines()]
+    assert [line["value"] for line in lines] == [1, -1, -1, None]
+    assert (lines[0]["moves"], lines[1]["game"]) == ([4, 1], "4x6, 4 G")
+    file.write_text('{"game": "3x3, 3"}\n{"game": "3x3, 3 G", "moves": [0]}')
+    with pytest.raises(CommandError, match="line 2: Move 1: cell 0 has an empty cell below it"):
+        call_command("solve", file=str(file), stdout=out)
+    assert len(out.getvalue().splitlines()) == 4
+    with pytest.raises(CommandError, match="takes only --seconds"):
+        call_command("solve", "3x3, 3", file=str(file))
+
+
+def test_an_older_solvers_values_stay_and_what_it_left_open_is_tried_again(db):
+    Proof.objects.create(game="4x4, 4", solver_version=1, value=0, method="of old", seconds=1)
+    Proof.objects.create(game="3x3, 3", solver_version=1, seconds=600)
+    rows = table("4x4, 4", "3x3, 3", "--seconds", "1")
+    assert (list(rows.value), rows.method[0]) == (["0", "0"], "of old")
 
 
 def test_the_papers_rule_is_labelled_and_never_stored_as_a_proof(db):

@@ -32,18 +32,37 @@ def reference_rows(name):
         return list(csv.DictReader(file))
 
 
-def any_rules(max_side=7, max_k=5):
-    sides = st.integers(1, max_side)
-    players = st.builds(Player, st.integers(2, max_k), st.sampled_from(Directions), st.booleans())
-    return st.builds(Rules, sides, sides, players, players, st.booleans())
+@st.composite
+def any_rules(draw, max_side=7, max_k=5):
+    """With every modifier, in any mix."""
+    rows = draw(st.integers(1, max_side))
+    cols = draw(st.integers(1, max_side))
+    turns = st.sampled_from([1, 2, 3, 4] if draw(st.booleans()) else [1])
+    players = st.builds(
+        Player,
+        st.integers(2, max_k),
+        st.sampled_from(Directions),
+        opening=st.none() | st.integers(1, 4),
+        turn=turns,
+    )
+    blocked = st.sets(st.integers(0, rows * cols - 1), max_size=rows * cols // 3)
+    return Rules(
+        rows,
+        cols,
+        draw(players),
+        draw(players),
+        misere=draw(st.booleans()),
+        exact=draw(st.booleans()),
+        gravity=draw(st.booleans()),
+        blocked=draw(st.just(()) | blocked),
+    )
 
 
 @st.composite
 def whole_games(draw, rules=None):
     """Every position of one game, from the empty board to the end."""
     positions = [Position.start(draw(any_rules() if rules is None else rules))]
-    cells = list(positions[0].legal_moves)
-    draw(st.randoms(use_true_random=True)).shuffle(cells)
+    rng = draw(st.randoms(use_true_random=True))
     while not positions[-1].outcome:
-        positions.append(positions[-1].play(cells.pop()))
+        positions.append(positions[-1].play(rng.choice(positions[-1].legal_moves)))
     return positions

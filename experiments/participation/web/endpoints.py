@@ -34,15 +34,14 @@ class FinishStep(Endpoint):
         return Response(flow.finish_step(token, number, request.data))
 
 
-def batch_endpoint(record: Callable[[str, Any], None]) -> Callable[..., Any]:
-    """The view for one kind of small event."""
+def token_endpoint(action: Callable[[str, Any], Json | None]) -> Callable[..., Any]:
+    """The view for something that a browser sends during a step, such as a batch of events."""
 
-    class Batch(Endpoint):
+    class Act(Endpoint):
         def post(self, request: Request, token: str) -> Response:
-            record(token, request.data)
-            return Response({})
+            return Response(action(token, request.data) or {})
 
-    return Batch.as_view()
+    return Act.as_view()
 
 
 class Withdraw(Endpoint):

@@ -14,6 +14,6 @@ urlpatterns = [
     path("api/s/<slug:slug>/turned-away/", api.entry_endpoint(entry.note_turnaway)),
     path("api/p/<slug:token>/", api.State.as_view(), name="state"),
     path("api/p/<slug:token>/steps/<int:number>/", api.FinishStep.as_view()),
-    path("api/p/<slug:token>/events/", api.batch_endpoint(record_events)),
+    path("api/p/<slug:token>/events/", api.token_endpoint(record_events)),
     path("api/p/<slug:token>/withdraw/", api.Withdraw.as_view()),
 ]

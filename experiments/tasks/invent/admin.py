@@ -16,7 +16,10 @@ class CreatedGameAdmin(ReadOnlyAdmin):
     study_path = "participant__study"
     tab_title = "Inventions"
     block_path = "block"
-    list_display = fields = ("participant", "in_block", "board_size", "rules", "win", "draw", "fun")
+    list_display = fields = (
+        *("participant", "in_block", "board_size", "rules", "code"),
+        *("win", "draw", "fun"),
+    )
     list_filter = [BlockFilter, "participant__kind"]
     list_select_related = ["participant", "block"]
 
@@ -36,13 +39,13 @@ class CreatedGameAdmin(ReadOnlyAdmin):
 
 def _inventions(participant: Participant, block: Block) -> Iterable[Cells]:
     games = participant.created_games.filter(block=block)
-    return games.values_list("board_size", "rules", "win", "draw", "fun")
+    return games.values_list("board_size", "rules", "code", "win", "draw", "fun")
 
 
 RECORDS.append(
     Record(
         "Invented game",
-        ("Board size", "Rules", "Win", "Draw", "Fun"),
+        ("Board size", "Rules", "Code", "Win", "Draw", "Fun"),
         _inventions,
         permission="rating.view_createdgame",
         prose_columns=(1,),

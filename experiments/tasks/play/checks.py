@@ -1,5 +1,6 @@
 """Whether a play block's rounds, pairs and clock can run, and fit its texts."""
 
+from experiments.blocks.checks import agent_problems
 from experiments.blocks.factors import combinations, factors_varying
 from experiments.blocks.games import origin_of
 from experiments.blocks.registry import task_of
@@ -53,6 +54,14 @@ def round_problems(block: Block) -> list[str]:
     if matches <= MAX_MATCHES:
         return []
     return [f"A person would play {matches:,} matches, with practice. The most is {MAX_MATCHES}."]
+
+
+def opponent_problems(block: Block) -> list[str]:
+    settings = settings_of(block)
+    if settings.opponents == Opponents.PEOPLE:
+        return []
+    agents = [agent for spec in settings.ladder for agent in parse_mixture(spec).weights]
+    return agent_problems(dict.fromkeys(agents), block)
 
 
 def clock_problems(block: Block) -> list[str]:

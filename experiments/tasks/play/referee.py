@@ -187,6 +187,8 @@ def _position_after(match: Match, cell: int) -> Position:
     except IllegalMove:  # its own words are for researchers, and always English
         if cell in match.cells:
             raise IllegalMove(gettext("That cell is already taken.")) from None
+        if 0 <= cell < match.game.rules.cells:
+            raise IllegalMove(gettext("No piece can go in that cell.")) from None
         raise IllegalMove(gettext("That cell is off the board.")) from None
 
 

@@ -14,6 +14,7 @@ from experiments.tasks.play.rounds import show_round
 from experiments.tasks.play.settings import settings_of
 from experiments.tasks.play.snapshots import match_snapshot
 from experiments.tasks.play.steps import match_at
+from games.drawing import shape_of
 from groundwork.errors import Refused
 
 
@@ -55,9 +56,9 @@ def _show_match(step: Step) -> Json:
 
 def _show_seated(step: Step, match: Match, seat: int) -> Json:
     rules = match.game.rules
-    return show_trial(step) | {
-        "rows": rules.rows,
-        "cols": rules.cols,
+    return {
+        **show_trial(step),
+        **shape_of(rules),
         "misere": rules.misere,
         "targets": [rules.first.k, rules.second.k],
         "seat": seat,

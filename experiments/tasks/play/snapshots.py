@@ -10,6 +10,7 @@ from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.move_clock import time_left
 from experiments.tasks.play.presence import reachable_since
 from experiments.tasks.play.settings import settings_of
+from games.rules import MAX_TURN
 from groundwork.queries import prepared
 
 
@@ -23,8 +24,8 @@ def match_snapshot(match: Match) -> Json:
         "version": match.version,
         "started": bool(match.started_at or match.cells),  # erasure removes the time
         "cells": match.cells,
-        # Who placed each piece, and who is to place the next two.
-        "seats": [rules.seat_of_move(index) for index in range(count + 2)],
+        # Who placed each piece, and enough of what follows to count out the next two turns.
+        "seats": [rules.seat_of_move(index) for index in range(count + 2 * MAX_TURN + 1)],
         "offer": offer and {"number": offer.number, "seat": offer.seat, "fate": offer.fate},
         "result": None,
         "clock": _clock(match) if match.move_limit_seconds else None,

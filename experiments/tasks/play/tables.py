@@ -22,6 +22,7 @@ from experiments.models import Block, Study
 from experiments.tasks.play.models import DrawOffer, Match, Move
 from experiments.tasks.play.models.pair import played_by
 from experiments.tasks.play.predictions import GAMES_FROM_AN_OFFER
+from games.position import count_legal_moves
 from modeling.pools import stored_simulations
 
 _RELATED = ("game", "pair__block", "pair__game_set", "first__participant", "second__participant")
@@ -86,6 +87,7 @@ def _moves(study: Study) -> Iterator[Row]:
     ):
         while match.pk != row["match"]:  # both are in the order of the matches
             match = next(matches)
+            legal_counts = count_legal_moves(match.game.rules, match.cells)
         rules = match.game.rules
         cell = row["cell"]
         probabilities = row["probabilities"]
@@ -95,7 +97,7 @@ def _moves(study: Study) -> Iterator[Row]:
             "participant": _name_at(match, seat),
             "row": cell // rules.cols,
             "column": cell % rules.cols,
-            "empty_cells": rules.cells - row["move"] + 1,
+            "empty_cells": legal_counts[row["move"] - 1],
             "model_probability": probabilities[cell] if probabilities else None,
         }
         yield row | _about(match) | derived
@@ -227,7 +229,11 @@ MOVES = Table(
         Column("cell", "integer", "row * columns + column."),
         Column("row", "integer", "From 0, at the top."),
         Column("column", "integer", "From 0, at the left."),
-        Column("empty_cells", "integer", "Before the move: chance is 1 / empty_cells."),
+        Column(
+            "empty_cells",
+            "integer",
+            "Those in which the piece could go: the legal moves. Chance is 1 / empty_cells.",
+        ),
         Column(
             "seconds",
             "number",

@@ -9,7 +9,7 @@ from experiments.blocks.games import games_each, inherited_games, set_problems
 from experiments.blocks.registry import comes_first
 from experiments.blocks.tables import Row
 from experiments.blocks.task import Games, Json, Tab
-from experiments.blocks.texts import page_html, texts_of
+from experiments.blocks.texts import instructions_page, page_html, texts_of
 from experiments.judging.task import JudgingTask
 from experiments.models import ExitReason, Participant, Step, Study
 from experiments.models.choices import CUT_SHORT
@@ -88,7 +88,7 @@ class Play(JudgingTask):
         if not self.settings.instructions:
             return ""
         key = "instructions" if self.conditions else "instructions.nothing"
-        return page_html(self.block, key) + notice_html(self.block, participant)
+        return instructions_page(self.block, key) + notice_html(self.block, participant)
 
     def follow(self, participant: Participant) -> None:
         following.follow(self.block, participant)
@@ -123,7 +123,7 @@ class Play(JudgingTask):
         found += checks.round_problems(self.block) + checks.clock_problems(self.block)
         if self.settings.lobby_seconds > 60 * self.study.idle_minutes:
             found.append("The time in the lobby must not be longer than the idle minutes.")
-        return found + checks.pairing_problems(self.block)
+        return found + checks.pairing_problems(self.block) + checks.opponent_problems(self.block)
 
     def warnings(self) -> list[str]:
         found = self._unfair_exits() if self.settings.if_cut_short == TO_THE_EXIT else []

@@ -87,6 +87,7 @@ LABELS = {
     "match.their_turn": "Your opponent's turn",
     "match.first_of_two": "{turn}: first of two pieces",
     "match.second_of_two": "{turn}: second of two pieces",
+    "match.piece_of_turn": "{turn}: piece {number} of {count}",
     "match.not_sent": "That could not be sent: {reason}",
     "clock.left": "Time left: {seconds} s",
     "clock.limit": "Limit: {seconds} s",

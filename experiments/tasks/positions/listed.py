@@ -41,7 +41,7 @@ def _read_choices(position: Position, text: str) -> tuple[int, ...]:
         raise InputError("The choices must be two different cells.")
     for cell in cells:
         if cell not in position.legal_moves:
-            raise InputError(f"The choice {str(cell)[:20]} is not an empty cell of this board.")
+            raise InputError(f"The choice {str(cell)[:20]} is not a legal move in this position.")
     return tuple(cells)
 
 

@@ -109,7 +109,7 @@ ANSWERS = trial_table(
 )
 MOVES = block_table(
     "position_moves",
-    "One row per position and empty cell, with what the model and the solver say of that move.",
+    "One row per position and legal move, with what the model and the solver say of that move.",
     _moves,
     _POSITION,
     Column("game", "string", "The game's canonical code."),

@@ -6,7 +6,8 @@ PAGES = {
     "instructions": """\
 You will see positions from board games. In each game, two players take turns to put a piece on \
 any empty cell of a grid, and what matters is getting pieces **in a row**: in an unbroken straight \
-line. A longer line counts too. If the board fills up without such a line, the game is a **draw**.
+line. A longer line counts too. If the board fills up without such a line, the game is a **draw**. \
+A game's own rules may make exceptions to this.
 
 The first player has the **blue circles**, and the second the **red diamonds**. The board and the \
 rules can change from one position to the next, so please read them closely.""",

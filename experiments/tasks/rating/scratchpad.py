@@ -11,7 +11,9 @@ from experiments.blocks.task import Json, Task, block_of
 from experiments.models import Step
 from experiments.participation.events import record_batch
 from experiments.tasks.rating.models import ScratchpadEvent
-from games.rules import MAX_SIDE
+from games.drawing import shape_of
+from games.modifiers import modifiers_in
+from games.rules import MAX_SIDE, Rules
 from groundwork.errors import InputError
 from groundwork.queries import prepared
 
@@ -53,12 +55,17 @@ def show_scratchpad(step: Step) -> Json | None:
     if not _task_with_scratchpad(step):
         return None
     rows, cols = first_size(step)
-    return {
-        "rows": rows,
-        "cols": cols,
-        "infinite": bool(step.trial and step.trial.game.rules.infinite),
-        "log": _log(step.pk),
-    }
+    of_the_game = _rules_on_a_scratchpad(step.trial.game.rules) if step.trial else {}
+    return {"infinite": False, **of_the_game, "rows": rows, "cols": cols, "log": _log(step.pk)}
+
+
+def _rules_on_a_scratchpad(rules: Rules) -> Json:
+    """In the paper's games the colours alternate, as they did there, even in an opening of two."""
+    if "turn" not in modifiers_in(rules):
+        return shape_of(rules)
+    players = rules.first, rules.second
+    turns = [{"first": player.first_turn, "later": player.turn} for player in players]
+    return shape_of(rules) | {"turns": turns}
 
 
 @prepared
@@ -84,4 +91,6 @@ def _build(step: Step, sent: Json) -> ScratchpadEvent:
     if event.cell is not None and event.cell >= event.rows * event.cols:
         message = gettext("The cell is off the %(rows)sx%(cols)s board.")
         raise InputError(message % {"rows": event.rows, "cols": event.cols})
+    if step.trial and event.cell in step.trial.game.rules.blocked:
+        raise InputError(gettext("No piece can go in that cell."))
     return event

@@ -34,12 +34,10 @@ def position_at(step: Step) -> Position:
     return place_of(step).stop.position if step.trial_id else _PRACTICE
 
 
-def require_empty(position: Position, cells: Iterable[int | None]) -> None:
+def require_legal(position: Position, cells: Iterable[int | None]) -> None:
     for cell in cells:
         if cell not in position.legal_moves:
-            raise InputError(
-                gettext("%(cell)s is not an empty cell of this board.") % {"cell": quoted(cell)}
-            )
+            raise InputError(gettext("No piece can go in cell %(cell)s.") % {"cell": quoted(cell)})
 
 
 def show_clicks(step: Step) -> Json:
@@ -64,7 +62,7 @@ def _build(position_of: Callable[[Step], Position], step: Step, sent: Json) -> C
     event = ClickEvent(step=step, **_EVENT.read(sent))
     position = position_of(step)
     if event.action == ClickEvent.Action.CLICK:
-        require_empty(position, [event.cell])
+        require_legal(position, [event.cell])
     elif event.cell is not None:
         raise InputError(gettext("A reset has no cell."))
     return event

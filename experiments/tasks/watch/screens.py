@@ -4,12 +4,13 @@ from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read, read_sliders, show_sliders
+from experiments.blocks.positions import show_position
 from experiments.blocks.registry import task_of
 from experiments.blocks.task import Json, Screen, Verdict, block_of
 from experiments.blocks.texts import page_html, rule_text_in, texts_of
 from experiments.judging.screens import ask_judgement, read_judgement, show_trial
 from experiments.models import Judgement, Participant, Step
-from experiments.tasks.watch.clicks import position_at, require_empty, show_clicks
+from experiments.tasks.watch.clicks import position_at, require_legal, show_clicks
 from experiments.tasks.watch.models import Stimulus, Suggestion
 from experiments.tasks.watch.settings import settings_of
 from experiments.tasks.watch.steps import place_of, stretches
@@ -18,18 +19,11 @@ from games import Position
 _SKILLS = ("p1_skill", "p2_skill")
 
 
-def _show_board(position: Position) -> Json:
-    rules = position.rules
-    count = len(position.moves)
-    seats = [rules.seat_of_move(index) for index in range(count + 1)]  # with the next one's
-    return {"rows": rules.rows, "cols": rules.cols, "cells": position.moves, "seats": seats}
-
-
 def _show_instructions(step: Step) -> Json:
     practice = position_at(step)
     html = task_of(block_of(step)).instructions_html(step.participant)
     return (
-        _show_board(practice)
+        show_position(practice)
         | show_clicks(step)
         | {"html": html, "practice_rules": rule_text_in(step.participant.study, practice.rules)}
     )
@@ -37,7 +31,7 @@ def _show_instructions(step: Step) -> Json:
 
 def _show_match(step: Step, stimulus: Stimulus, pieces: int) -> Json:
     position = Position.start(stimulus.game.rules, stimulus.cells[:pieces])
-    return show_trial(step) | _show_board(position) | {"by_people": stimulus.by_people}
+    return show_trial(step) | show_position(position) | {"by_people": stimulus.by_people}
 
 
 def _show_watch(step: Step) -> Json:
@@ -70,7 +64,7 @@ def _save_suggestion(step: Step, answer: Json) -> Verdict:
         error_messages={**wrong_count},
     )
     cells = read(answer, {"cells": field})["cells"]
-    require_empty(position, cells)
+    require_legal(position, cells)
     Suggestion.objects.create(step=step, stop=stop, cells=cells)
     return Verdict.NEXT
 

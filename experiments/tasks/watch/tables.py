@@ -49,7 +49,7 @@ def _about(stop: Stop) -> Row:
         "stage": stop.stage,
         "played_by": stimulus.played_by,
         "block": stimulus.block.key,
-        "empty_cells": stimulus.game.rules.cells - stop.move + 1,
+        "empty_cells": len(stop.position.legal_moves),
         "model_agent": stop.distribution.agent if stop.distribution else None,
     }
 
@@ -89,7 +89,7 @@ class _Board:
             self._unclicked[cell] = (cell, row, column, 0, "", played, _chance(stop, cell))
 
     def rows(self, clicked: list[int]) -> list[tuple[Any, ...]]:
-        """One for each empty cell."""
+        """One for each legal move."""
         orders = defaultdict(list)
         for number, cell in enumerate(clicked, 1):
             orders[cell].append(str(number))
@@ -169,7 +169,7 @@ _ABOUT = (
     GAME,
     PLAYED_BY,
     Column("stage", "string", "early, middle or late."),
-    Column("empty_cells", "integer", "On this board."),
+    Column("empty_cells", "integer", "Those in which the piece can go: the legal moves."),
 )
 _MODEL_AGENT = Column("model_agent", "string", "The agent that gives it.")
 _SKILL = "rank among 100 newcomers, 0 to 100."
@@ -197,7 +197,7 @@ STIMULI = Table(
 )
 SUGGESTIONS = Table(
     "suggestions",
-    "One row per participant, board and empty cell: their clicks, beside the model's probability.",
+    "One row per participant, board and legal move: their clicks, beside the model's probability.",
     lambda study: Runs(_Board.COLUMNS, _suggestions(study)),
     (
         *PERSON,

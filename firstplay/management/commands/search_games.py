@@ -13,7 +13,7 @@ from firstplay.management.options import find_study
 from games.models import GameSet
 from groundwork.errors import InputError
 from modeling.ranking import CRITERIA
-from modeling.rule_space import MODIFIERS
+from modeling.rule_space import PAPERS_VARIANTS, VARIANTS
 
 _HELP = {
     "agent": "who plays",
@@ -41,8 +41,9 @@ class Command(FirstplayCommand):
             )
         parser.add_argument(
             "--modifiers",
-            default=",".join(MODIFIERS),
-            help="with commas, or none (default: %(default)s)",
+            default=",".join(PAPERS_VARIANTS),
+            help=f"none, or some of {', '.join(VARIANTS)}, with commas (default: the paper's, "
+            f"which are the first {len(PAPERS_VARIANTS)})",
         )
         parser.add_argument("--study", help="whose ratings predict funness (default: the fullest)")
         parser.add_argument("--save", metavar="NAME", help="save the top games as a set")

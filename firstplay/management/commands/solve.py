@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -6,24 +7,38 @@ from rich.table import Column, Table
 
 from firstplay.management.base import FirstplayCommand
 from firstplay.management.options import add_game_arguments, chosen_games
+from firstplay.management.position_files import add_file_option, read_positions
 from games import Position, Rules, format_code
+from groundwork.errors import InputError
 from groundwork.jobs.queue import queue_job
-from modeling import MonteCarloGamer, pools, proofs
-from modeling.solver import DEFAULT_SECONDS, ESTIMATE_GAMES, Solution, estimate_value
+from modeling import MonteCarloGamer, pools, proofs, solve
+from modeling.solver import (
+    DEFAULT_SECONDS,
+    ESTIMATE_GAMES,
+    Solution,
+    estimate_value,
+    require_seconds,
+)
 
 _WORDS = {1: "player 1 wins", 0: "draw", -1: "player 2 wins", None: "unknown"}
 
 
+def _answer(position: Position, seconds: float) -> dict[str, Any]:
+    found = solve(position, seconds=seconds)
+    return {"value": found.value, "method": found.method, "seconds": round(found.seconds, 3)}
+
+
 class Command(FirstplayCommand):
-    help = "Prove who wins with perfect play. Answers are stored, and not worked out again."
+    help = "Prove who wins with perfect play. A game's answer is stored, and not worked out again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_game_arguments(parser)
+        add_file_option(parser)
         parser.add_argument(
             "--seconds",
             type=float,
             default=DEFAULT_SECONDS,
-            help="CPU time for each game (default: %(default)s)",
+            help="CPU time for each game or position (default: %(default)s)",
         )
         parser.add_argument(
             "--estimate",
@@ -33,6 +48,11 @@ class Command(FirstplayCommand):
         parser.add_argument("--csv", action="store_true", help="print CSV, not a table")
 
     def handle(self, *args: Any, seconds: float, estimate: bool, **options: Any) -> None:
+        if options["file"]:
+            if options["codes"] or options["all"] or options["csv"] or estimate:
+                raise InputError("--file prints JSON lines, and takes only --seconds.")
+            self.solve_file(options["file"], seconds)
+            return
         games = chosen_games(options)
         found = self.estimate(games) if estimate else self.prove(games, seconds)
         rows = [
@@ -52,6 +72,13 @@ class Command(FirstplayCommand):
             )
         known = sum(solution.value is not None for solution in found)
         self.print_table(f"{'Estimated' if estimate else 'Proved'}: {known} of {len(found)}", table)
+
+    def solve_file(self, file: str, seconds: float) -> None:
+        """Each line is printed once it is known, but only after the whole file has been read."""
+        require_seconds(seconds)
+        for asked in read_positions(file):
+            self.stdout.write(asked.answered(partial(_answer, seconds=seconds)))
+            self.stdout.flush()
 
     def prove(self, games: list[Rules], seconds: float) -> list[Solution]:
         codes = [format_code(rules) for rules in games]

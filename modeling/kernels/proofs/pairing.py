@@ -17,13 +17,15 @@ from modeling.kernels.proofs.windows import EMPTY, MAX_WINDOWS, NO_WINDOW
 
 PAIRING = np.dtype(
     [
+        ("leaves_a_cell", np.bool_),  # whether `_leave_a_cell` is used, which is only for misère
         # A window is *open* while it is live and has no pair. This is then its free cells.
         ("spare", np.uint8, MAX_WINDOWS + 1),
         ("free", np.uint8, MAX_CELLS),  # empty, and in no pair yet
         # By place in one window: what a cell adds to the merit of a pair.
         ("as_first", np.float64, MAX_K),
         ("as_second", np.float64, MAX_K),
-    ]
+    ],
+    align=True,
 )
 _NOISE = 0.5  # so that another try finds other pairs
 _CLOSED = 255  # in place of `spare`; losing cells still leaves it above `MAX_K`
@@ -95,6 +97,26 @@ def _pair_in(grid: Record, state: Record, side: int, window: Any, generator: Rec
     _take_pair(grid, state, side, window, *pair)
 
 
+@helper
+def _leave_a_cell(grid: Record, state: Record, side: int) -> int:
+    """A side that does not fill the last cell can shun one of its choice. Return the windows saved.
+
+    If the opponent takes that cell, the side takes one of a pair, and shuns its partner instead.
+    """
+    shunned = 0
+    for cell in range(grid.cells):
+        is_better = not state.free[shunned] or grid.weight[side, cell] > grid.weight[side, shunned]
+        if state.free[cell] and is_better:
+            shunned = cell
+    state.free[shunned] = False
+    saved = 0
+    for at in range(grid.degree[side, shunned]):
+        window = grid.through[side, shunned, at]
+        saved += state.spare[window] <= MAX_K
+        state.spare[window] = _CLOSED
+    return saved
+
+
 @large_kernel
 def find_pairing(grid: Record, state: Record, side: int, generator: Record) -> bool:
     """One greedy try, which serves the window with the fewest free cells first."""
@@ -102,7 +124,7 @@ def find_pairing(grid: Record, state: Record, side: int, generator: Record) -> b
     live = usable = 0
     state.spare[NO_WINDOW] = _CLOSED
     for window in range(windows):
-        is_live = grid.enemies[side, window] == 0
+        is_live = grid.spoilers[side, window] == 0
         needs = np.uint8(grid.needs[side, window])
         state.spare[window] = needs if is_live else np.uint8(_CLOSED)
         live += is_live
@@ -110,6 +132,8 @@ def find_pairing(grid: Record, state: Record, side: int, generator: Record) -> b
         is_empty = grid.piece[cell] == EMPTY
         state.free[cell] = is_empty
         usable += is_empty
+    if state.leaves_a_cell and grid.side_of_move[grid.moves + usable - 1] != side:
+        live -= _leave_a_cell(grid, state, side)
     if live > usable // 2 * (grid.k[side] - 1):  # a pair lies in K - 1 windows at most
         return False
     while True:

@@ -17,8 +17,6 @@ from modeling.kernels.proofs.windows import hash_after, place, take_back
 
 PROOF, DISPROOF = range(2)
 _NEVER = 2**30
-_A_RANK = 4  # what an unseen move costs for each that looks better
-_STAY = 1.25  # a child is searched until it is this much worse than the next, which saves returns
 
 _FRAME = np.dtype(
     [
@@ -37,6 +35,9 @@ _FRAME = np.dtype(
 SEARCH = np.dtype(
     [
         ("attacker", np.int64),
+        ("attackers_moves", np.int64),  # the most that are tried in one position
+        ("cost_of_a_rank", np.int64, 2),  # of an unseen move, for each that looks better
+        ("stay", np.float64),  # with a child until it is this much worse than the next
         ("positions", np.int64),
         ("generator", GENERATOR),
         ("survey", SURVEY),
@@ -44,6 +45,15 @@ SEARCH = np.dtype(
     ],
     align=True,
 )
+
+
+def make_search(attacker: int) -> Record:
+    search = np.zeros(1, SEARCH)[0]
+    search["attacker"] = attacker
+    search["attackers_moves"] = MAX_CELLS
+    search["cost_of_a_rank"] = 4
+    search["stay"] = 1.25  # which saves returns
+    return search
 
 
 @helper
@@ -55,7 +65,10 @@ def _goal(grid: Record, search: Record) -> int:
 def _enter(grid: Record, search: Record, table: np.ndarray, frame: Record) -> None:
     survey, goal = search.survey, _goal(grid, search)
     verdict = judge(grid, survey, search.attacker, search.generator)
-    frame.entered_at, frame.count = search.positions, survey.count
+    if goal == PROOF:
+        survey.count = min(survey.count, search.attackers_moves)
+    frame.entered_at = search.positions
+    frame.count = survey.count
     search.positions += 1
     if verdict != OPEN:
         frame.numbers[PROOF], frame.numbers[DISPROOF] = (
@@ -70,12 +83,13 @@ def _enter(grid: Record, search: Record, table: np.ndarray, frame: Record) -> No
         key = frame.child_key[rank, 0], frame.child_key[rank, 1]
         entry = entry_for(table, key)
         known = entry.check == key[1]
-        frame.child[rank, goal] = entry.numbers[goal] if known else 1 + _A_RANK * rank
+        guess = 1 + search.cost_of_a_rank[goal] * rank
+        frame.child[rank, goal] = entry.numbers[goal] if known else guess
         frame.child[rank, 1 - goal] = entry.numbers[1 - goal] if known else 1
 
 
 @helper
-def _steer(frame: Record, goal: int, below: Record) -> None:
+def _steer(frame: Record, goal: int, stay: float, below: Record) -> None:
     """Update the frame's numbers, pick its best child, and set that child's limits."""
     least = second = _NEVER
     most = unsettled = 0
@@ -88,7 +102,7 @@ def _steer(frame: Record, goal: int, below: Record) -> None:
         unsettled += frame.child[rank, 1 - goal] > 0
     others = max(0, unsettled - 1)
     frame.numbers[goal], frame.numbers[1 - goal] = least, min(_NEVER, most + others)
-    below.limits[goal] = min(frame.limits[goal], int(_STAY * second) + 1)
+    below.limits[goal] = min(frame.limits[goal], int(stay * second) + 1)
     below.limits[1 - goal] = frame.limits[1 - goal] - others
 
 
@@ -111,7 +125,7 @@ def advance(grid: Record, search: Record, table: np.ndarray, positions: int) -> 
     while True:
         frame, below = frames[depth], frames[depth + 1]
         if frame.count:
-            _steer(frame, _goal(grid, search), below)
+            _steer(frame, _goal(grid, search), search.stay, below)
         within = frame.numbers[0] < frame.limits[0] and frame.numbers[1] < frame.limits[1]
         if within and search.positions < stop_at:
             cell = frame.move[frame.current]

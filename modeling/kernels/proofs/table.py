@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from modeling.kernels.compiler import Record, helper, prefetch
+from modeling.kernels.compiler import Record, helper
+from modeling.kernels.intrinsics import prefetch
 
 _BUCKET = 4
 ENTRY = np.dtype([("check", np.uint64), ("numbers", np.uint32, 2), ("work", np.uint32)], align=True)

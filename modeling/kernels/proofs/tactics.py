@@ -1,7 +1,7 @@
 """What can be told of a position without search, and which moves are worth searching.
 
-Nothing here assumes that the players have the same rules. What assumes that an extra piece never
-hurts is kept out of misère, and what assumes alternation waits for the openings to end.
+Nothing here assumes that the players have the same rules. Each shortcut asks the grid whether it
+may be used, and one that assumes alternation waits for it.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from modeling.kernels.board import MAX_CELLS
 from modeling.kernels.compiler import Record, helper, large_kernel, pasted
 from modeling.kernels.proofs.pairing import PAIRING, find_pairing
-from modeling.kernels.proofs.windows import EMPTY, mirrors_an_earlier
+from modeling.kernels.proofs.windows import EMPTY, NO_WINDOW, is_legal, mirrors_an_earlier
 
 # Verdicts. All but the first two are reasons why the attacker cannot win.
 OPEN, WON, NO_LINE, THREATS, ERDOS_SELFRIDGE, PAIRED = range(6)
@@ -17,7 +17,7 @@ _UNPLACED = MAX_CELLS
 
 SURVEY = np.dtype(
     [
-        ("completes", np.uint8, (2, MAX_CELLS)),  # a piece here makes a line
+        ("completes", np.uint8, (2, MAX_CELLS)),  # a legal move that makes a line
         ("completions", np.int64, 2),
         # The cells that would make a line after a piece here: with two, it is a fork. Up to 3.
         ("follow_ups", np.uint8, (2, MAX_CELLS)),
@@ -54,13 +54,13 @@ def _survey_side(grid: Record, survey: Record, side: int) -> None:
         survey.completes[side, cell] = False
     for window in range(grid.windows[side]):
         needs = grid.needs[side, window]
-        if (needs > 2) | (grid.enemies[side, window] > 0):  # one branch, which is seldom missed
+        if (needs > 2) | (grid.spoilers[side, window] > 0):  # one branch, which is seldom missed
             continue
         last = before = np.uint16(0)
         for cell in grid.window[side, window, : grid.k[side]]:
             if grid.piece[cell] == EMPTY:
                 last, before = cell, last
-        if needs == 1:
+        if needs == 1 and is_legal(grid, last):
             survey.completions[side] += not survey.completes[side, last]
             survey.completes[side, last] = True
         elif needs == 2:
@@ -84,8 +84,12 @@ def _count_forks(grid: Record, survey: Record, side: int) -> int:
 
 @helper
 def _offer(grid: Record, survey: Record, cell: int, promise: float) -> None:
-    if mirrors_an_earlier(grid, cell):
-        return
+    if not mirrors_an_earlier(grid, cell):
+        _list_move(survey, cell, promise)
+
+
+@helper
+def _list_move(survey: Record, cell: int, promise: float) -> None:
     survey.offered[survey.count] = cell
     survey.promise[survey.count] = promise
     survey.count += 1
@@ -107,52 +111,86 @@ def _order_moves(survey: Record) -> None:
         survey.move[rank] = survey.offered[at]
 
 
+@helper
+def _window_within(grid: Record, side: int, pieces: int) -> int:
+    """The live window that needs the fewest pieces, if it needs no more than these."""
+    nearest = NO_WINDOW
+    for window in range(grid.windows[side]):
+        if grid.needs[side, window] <= pieces and not grid.spoilers[side, window]:
+            nearest = window
+            pieces = grid.needs[side, window] - 1
+    return nearest
+
+
+@helper
+def _list_blocks(grid: Record, survey: Record, side: int, window: int) -> None:
+    """A turn's pieces can go in any order, so the one that must block this window can go first."""
+    for cell in grid.window[side, window, : grid.k[side]]:
+        if grid.piece[cell] == EMPTY:
+            _list_move(survey, cell + 0, grid.weight[0, cell] + grid.weight[1, cell])
+
+
 @pasted
 def _judge_normal(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
-    mover, alternating = grid.side_of_move[grid.moves] + 0, grid.moves >= grid.alternates_from
-    other, mover_wins = 1 - mover, WON if mover == attacker else THREATS
+    mover = grid.side_of_move[grid.moves] + 0
+    other = 1 - mover
+    mover_wins = WON if mover == attacker else THREATS
     other_wins = THREATS if mover == attacker else WON
+    may_use = grid.may_use
+    alternating = grid.moves >= grid.alternates_from
     if not grid.potential[attacker]:
         return NO_LINE
     if survey.completions[mover]:
         return mover_wins
-    must_block, forks = alternating and survey.completions[other] > 0, 0
+    if may_use.whole_turns and not alternating:
+        left = grid.left_in_turn[grid.moves] + 0
+        if _window_within(grid, mover, left) != NO_WINDOW:
+            return mover_wins
+        danger = _window_within(grid, other, grid.left_in_turn[grid.moves + left] + 0)
+        if danger != NO_WINDOW:
+            _list_blocks(grid, survey, other, danger)
+            return OPEN
+    must_block = may_use.forced_blocks and alternating and survey.completions[other] > 0
     if must_block and survey.completions[other] > 1:
         return other_wins
+    forks = 0
     if alternating and not must_block:
-        if _count_forks(grid, survey, mover):
+        if may_use.forks and _count_forks(grid, survey, mover):
             return mover_wins
-        if grid.potential[attacker] < (0.5 if mover == attacker else 1):
+        if may_use.erdos_selfridge and grid.potential[attacker] < (0.5 if mover == attacker else 1):
             return ERDOS_SELFRIDGE
-        if mover == attacker and find_pairing(grid, survey.pairing, attacker, generator):
+        may_pair = may_use.pairing and mover == attacker
+        if may_pair and find_pairing(grid, survey.pairing, attacker, generator):
             return PAIRED
-        forks = _count_forks(grid, survey, other)
+        forks = _count_forks(grid, survey, other) if may_use.forks else 0
 
     for cell in range(grid.cells):
+        weight = grid.weight[0, cell] + grid.weight[1, cell]
         # A cell in no live window is a pass, and passing never helps.
-        weight = (grid.weight[0, cell] + grid.weight[1, cell]) * (grid.piece[cell] == EMPTY)
+        may_help = is_legal(grid, cell) and (weight > 0 or not may_use.dead_cells)
         # Against a fork, a move must stop it or else make a threat of its own.
         in_time = not forks or survey.forks_stopped[cell] == forks or survey.follow_ups[mover, cell]
-        if survey.completes[other, cell] if must_block else weight and in_time:
+        if survey.completes[other, cell] if must_block else may_help and in_time:
             _offer(grid, survey, cell, weight + grid.weight[attacker, cell])
     return OPEN if survey.count else other_wins
 
 
 @pasted
 def _judge_misere(grid: Record, survey: Record, attacker: int, generator: Record) -> int:
-    mover, defender, passed = grid.side_of_move[grid.moves] + 0, 1 - attacker, False
+    mover = grid.side_of_move[grid.moves] + 0
+    defender = 1 - attacker
     if not grid.potential[defender]:
         return NO_LINE
-    if grid.moves >= grid.alternates_from and find_pairing(
-        grid, survey.pairing, defender, generator
-    ):
+    may_pair = grid.may_use.pairing and grid.moves >= grid.alternates_from
+    if may_pair and find_pairing(grid, survey.pairing, defender, generator):
         return PAIRED
+    has_passed = False
     for cell in range(grid.cells):
-        if grid.piece[cell] == EMPTY and not survey.completes[mover, cell]:
+        if is_legal(grid, cell) and not survey.completes[mover, cell]:
             weight = grid.weight[0, cell] + grid.weight[1, cell]
-            if weight or not passed:  # cells in no live window are all alike
+            if weight or not has_passed:  # cells in no live window are all alike
                 _offer(grid, survey, cell, -weight)
-            passed |= not weight
+            has_passed |= grid.may_use.dead_cells and not weight
     if survey.count:
         return OPEN
     return THREATS if mover == attacker else WON

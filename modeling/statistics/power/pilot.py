@@ -129,9 +129,9 @@ class PilotAnswers:
             raise CannotEstimate("it has no clicks")
         rows = []
         for watched in gather_boards(data.stimuli, data.suggestions, self.agents, self.predictions):
-            empty_cells = np.array(len(watched.cells))
+            legal_moves = np.array(len(watched.cells))
             gains = [
-                watched.shares @ log_likelihoods(chances, empty_cells).mean(0) + np.log(empty_cells)
+                watched.shares @ log_likelihoods(chances, legal_moves).mean(0) + np.log(legal_moves)
                 for chances in watched.chances.T
             ]
             for watcher, gain, rivals_gain in zip(watched.watchers, *gains, strict=True):

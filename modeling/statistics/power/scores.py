@@ -65,6 +65,6 @@ class Scorer:
         if isinstance(agent, RandomGamer):
             return np.zeros(position.rules.cells)
         view = true_view if agent == self.truth else agent.evaluate(position, seed=self.seed)
-        empty_cells = np.array(position.rules.cells - len(position.moves))
-        scores = log_likelihoods(np.array(view.probabilities), empty_cells).mean(0)
-        return np.asarray(scores + np.log(empty_cells))
+        legal_moves = np.array(len(position.legal_moves))
+        scores = log_likelihoods(np.array(view.probabilities), legal_moves).mean(0)
+        return np.asarray(scores + np.log(legal_moves))
