@@ -1,4 +1,4 @@
-"""MCTS and the Expert Gamer against OpenSpiel's C++ MCTS, on the first move of four games."""
+"""MCTS and the Expert Gamer against OpenSpiel's C++ MCTS, on the first move of five games."""
 
 import statistics
 import sys
@@ -11,6 +11,7 @@ from games import Position, parse_code
 from modeling import ExpertGamer, MonteCarloGamer
 
 GAMES = ("3x3, 3", "4x9, 4", "7x7, 4", "10x10, 5")
+CONNECT_FOUR = "6x7, 4 G"  # outside the mean, since OpenSpiel has a quicker game for it
 ITERATIONS = 10_000
 ROUNDS = 5
 TARGET = 100
@@ -19,7 +20,10 @@ EXPERT_LIMIT = 10
 
 def open_spiel_seconds(position: Position, seed: int) -> float:
     rules = position.rules
-    game = pyspiel.load_game("mnk", {"m": rules.cols, "n": rules.rows, "k": rules.first.k})
+    if rules.gravity:
+        game = pyspiel.load_game("connect_four")
+    else:
+        game = pyspiel.load_game("mnk", {"m": rules.cols, "n": rules.rows, "k": rules.first.k})
     bot = pyspiel.MCTSBot(
         game,
         pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
@@ -49,7 +53,7 @@ def main() -> None:
     print(", ".join(f"{name} {version(name)}" for name in ("numba", "open_spiel")))
     mcts = MonteCarloGamer(ITERATIONS)
     ratios = []
-    for code in GAMES:
+    for code in (CONNECT_FOUR, *GAMES):
         position = Position.start(parse_code(code))
         mcts.evaluate(position)  # compiles
         rounds = [
@@ -61,8 +65,8 @@ def main() -> None:
         ratios.append(theirs / ours)
         costs = f"{1e6 * ours:.2f} µs an iteration, OpenSpiel {1e6 * theirs:.1f}"
         print(f"{code}: {costs}, ratio {ratios[-1]:.0f}")
-    mean = statistics.geometric_mean(ratios)
-    print(f"Geometric mean: {mean:.0f}")
+    mean = statistics.geometric_mean(ratios[1:])
+    print(f"Geometric mean, without Connect Four: {mean:.0f}")
 
     expert = statistics.median(our_seconds(ExpertGamer(), position, seed) for seed in range(ROUNDS))
     print(

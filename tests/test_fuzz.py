@@ -87,6 +87,7 @@ def count_taken(read, sample, count):
     ("parse", "write", "sample"),
     [
         (parse_code, format_code, "6x7, 4 L (P1 2p) (P2 HV) (P2 K3)"),
+        (parse_code, format_code, "6x7, 4 E G T2 (P1 3p) (B 6 12 18)"),
         (parse_mixture, str, "expert:iterations=40,temperature=0.5"),
         (parse_mixture, str, "0.7*no-block:w_centre=2 + 0.3*mcts:iterations=9"),
     ],
@@ -102,9 +103,9 @@ def test_the_parsers(parse, write, sample):
 @pytest.mark.parametrize(("save", "count"), [(as_csv, 3000), (as_xlsx, 300)])
 def test_game_lists(save, count):
     rows = [
-        ["code", "rows", "cols", "k", "misere"],
-        ["4x9, 4", "", "", "", ""],
-        ["", "3", "3", "3", "no"],
+        ["code", "rows", "cols", "k", "misere", "turn", "blocked"],
+        ["4x9, 4", "", "", "", "", "", ""],
+        ["", "3", "3", "3", "no", "2", "0 4"],
     ]
     assert count_taken(lambda data: read_game_list(io.BytesIO(data), "list"), save(rows), count)
 

@@ -14,6 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, ScalarFormatter
 from analysis.report.figures import WIDTH, panels
 from analysis.report.judgement_words import WEIGHTS
 from analysis.report.legend import Legend
+from games.codes import abridged
 from games.drawing import GRID, INK
 from modeling.statistics.findings import PEOPLE
 
@@ -102,7 +103,7 @@ def _add_key(figure: Figure, marked: pd.DataFrame) -> dict[str, int]:
     columns = round(_KEY_COLUMNS * figure.get_figwidth() / WIDTH - 0.1)
     figure.legend(
         [Line2D([], [], linestyle="")] * len(games),
-        [f"{number}: {game}" for game, number in numbers.items()],
+        [f"{number}: {abridged(game)}" for game, number in numbers.items()],
         loc="outside lower center",
         ncols=columns,
         fontsize=6.5,

@@ -25,7 +25,9 @@ class CellReader:
     """`read` each row in both ways, and then see which `origins` fit the whole file."""
 
     def __init__(self, table: Table, options: dict[str, str]) -> None:
-        if not {"row", "column"} <= table.columns:
+        # Under gravity, a piece's column is enough.
+        self.by_column = table.columns & CELL_NAMES.keys() == {"column"}
+        if not self.by_column and not {"row", "column"} <= table.columns:
             if "cell" not in table.columns:
                 raise table.lacking("cell, or row and column")
             table.ignore("row", "column")
@@ -36,7 +38,12 @@ class CellReader:
         self._first_misfit: dict[int, tuple[int, str]] = {}  # by origin: its row and the cause
 
     def read(self, row: int, cells: Cells, rules: Rules) -> list[int]:
-        """Firstplay's number of the cell, for each origin."""
+        """Firstplay's number of the cell, for each origin; `by_column`, that of the column."""
+        if self.by_column and (rules.blocked or not rules.gravity):
+            raise InputError(
+                "a column alone is a move only under gravity, with no blocked cell. "
+                "Give cell, or row and column."
+            )
         written = {column: whole_number(cells, column) for column in self._columns}
         readings = [_cell(written, origin, rules) for origin in _ORIGINS]
         misfitting = [origin for origin in self._allowed if readings[origin] == _MISFIT]
@@ -62,6 +69,8 @@ class CellReader:
     def note(self, origin: int) -> str:
         if "row" in self._columns:
             reading = f"Rows and columns count from {origin}, from the top left"
+        elif self.by_column:
+            reading = f"Columns count from {origin}, from the left"
         else:
             reading = f"Cells count from {origin}, row by row from the top left"
         if 1 - origin not in self._first_misfit:
@@ -71,6 +80,9 @@ class CellReader:
 
 
 def _cell(written: dict[str, int], origin: int, rules: Rules) -> int:
+    if written.keys() == {"column"}:
+        column = written["column"] - origin
+        return column if 0 <= column < rules.cols else _MISFIT
     if "row" not in written:
         cell = written["cell"] - origin
         return cell if 0 <= cell < rules.cells else _MISFIT
@@ -90,7 +102,8 @@ def _fault(written: dict[str, int], origins: list[int], rules: Rules) -> str:
     board = f"{rules.rows}x{rules.cols} board"
     counting = "counted from " + " or from ".join(map(str, origins))
     if "row" not in written:
-        return f"cell {written['cell']} is off the {board}, {counting}."
+        ((name, number),) = written.items()
+        return f"{name} {number} is off the {board}, {counting}."
     place = f"row {written['row']}, column {written['column']}"
     if any(_is_on_the_board(written, origin, rules) for origin in origins):
         return f"cell {written['cell']} is not {place} of the {board}, {counting}."

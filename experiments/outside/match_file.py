@@ -249,6 +249,12 @@ class MatchFile:
             if position.outcome:
                 fault = f"comes after the end: the game was over with move {move.number - 1}."
                 raise self._refusal(match, move, fault)
+            if self._cells.by_column:
+                cols = position.rules.cols
+                landing = [legal for legal in position.legal_moves if legal % cols == cell]
+                if not landing:
+                    raise self._refusal(match, move, "is illegal: its column is full.")
+                (cell,) = landing
             if position.board[cell]:
                 earlier = moves[position.moves.index(cell)]
                 fault = f"is illegal: move {earlier.number}, in row {earlier.row}, took that cell."

@@ -3,10 +3,17 @@ from collections.abc import Sequence
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from games.codes import abridged
 from games.drawing import Marks, draw_svg
 from games.rules import Rules
 
 register = template.Library()
+
+
+@register.filter(name="abridged")
+def abridge(game: object) -> str:
+    """For a heading or a table, beside a picture or a link that has the whole game."""
+    return abridged(str(game))
 
 
 @register.simple_tag

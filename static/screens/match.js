@@ -131,6 +131,8 @@ export class LiveMatch {
       });
       above.push(this.#clock.element);
     }
+    const { seats } = step.match;
+    this.#state.classList.toggle("counts-pieces", seats.some((/** @type {number} */ seat, /** @type {number} */ at) => seat === seats[at + 1]));
     this.element = h("section", { class: "match" }, ...above, this.board.element, ...below);
     this.#draw();
     this.#follow();
