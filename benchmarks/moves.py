@@ -52,9 +52,8 @@ def main() -> None:
     now = measure(Path(sys.executable), Path.cwd())
     then = measure(release / ".venv/bin/python", release)
     for name, (seconds, _) in now.items():
-        print(
-            f"{name}: {1e9 * seconds:,.0f} ns a move, {seconds / then[name][0]:.2f} of the release"
-        )
+        share = seconds / then[name][0]
+        print(f"{name}: {1e9 * seconds:,.0f} ns a move, {share:.2f} of the release")
     ratios = {}
     for code in GAMES:
         usual = f"intuitive {code}"

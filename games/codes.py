@@ -22,9 +22,13 @@ _OF_THE_GAME = [modifier for modifier in MODIFIERS if modifier.scope is not Scop
 _OF_A_PLAYER = [modifier for modifier in MODIFIERS if modifier.scope is not Scope.GAME]
 
 
-@lru_cache(maxsize=4096)
 def format_code(rules: Rules) -> str:
     """The one canonical code of a game."""
+    return _format(rules)
+
+
+@lru_cache(maxsize=4096)
+def _format(rules: Rules) -> str:
     size = "infxinf" if rules.infinite else f"{rules.rows}x{rules.cols}"
     words: list[str] = []
     seated: dict[int, list[str]] = {1: [], 2: []}

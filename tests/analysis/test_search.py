@@ -70,7 +70,7 @@ def test_bad_settings_are_named_before_any_work(prepared):
     for arguments, cause in [
         (["--rows", "9-3"], "rows: Give a number or a range within 1-25"),
         (["--rows", "2", "--columns", "2", "--k", "3"], "room for a line"),
-        (["--modifiers", "gravity"], "gravity is not one of"),
+        (["--modifiers", "magnets"], "magnets is not one of"),
         (["--games", "20001"], "games: .*20000"),
         (["--rival", "Intuitive"], "two different agents"),
         (["--agent", "mcts", "--n", "4000"], "could take over 30 minutes"),

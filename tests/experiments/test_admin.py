@@ -168,7 +168,7 @@ def test_no_form_has_a_number_box_that_would_drop_a_comma(client, study, make_pl
 
 
 def test_matches_and_inventions_have_a_tab_in_their_study(client, study, make_play):
-    inventions = "/admin/rating/createdgame/?study=pilot"
+    inventions = "/admin/studies/pilot/inventions/"
     matches = "/admin/play/match/?study=live"
     assert f'href="{inventions}"' in client.get(PAGES).text
     assert f'href="{matches}"' in client.get(make_play().get_absolute_url()).text

@@ -161,10 +161,6 @@ def test_another_labs_connect_four_is_read_by_its_columns(researcher, exported):
         header = [name.replace("cell", "column") for name in MOVES_HEADER]
         return read_moves([header, *moves_of("a", columns, game)])
 
-    study = stored(by_column(4, 4, 5, 5, 6, 6, 7), researcher)
-    moves = exported(study, "moves")
-    assert list(moves.cell) == [38, 31, 39, 32, 40, 33, 41]
-    assert list(moves.empty_cells) == [7] * 7
     with pytest.raises(InputError, match="its column is full"):
         by_column(*[7] * 7)
     with pytest.raises(InputError, match="column 8 is off the 6x7 board"):
@@ -173,3 +169,7 @@ def test_another_labs_connect_four_is_read_by_its_columns(researcher, exported):
         by_column(1, game=HOLES)
     with pytest.raises(InputError, match="illegal: its cell has an empty cell below it"):
         read_moves([MOVES_HEADER, *moves_of("a", (38, 3), CONNECT_FOUR)], count_from="0")
+    study = stored(by_column(4, 4, 5, 5, 6, 6, 7), researcher)
+    moves = exported(study, "moves")
+    assert list(moves.cell) == [38, 31, 39, 32, 40, 33, 41]
+    assert list(moves.empty_cells) == [7] * 7

@@ -70,7 +70,8 @@ def test_a_participants_page_has_all_that_they_gave(make_study, paymaster):
     assert "<p>2.50 USD</p>" in page.text
     assert ">250<" not in page.text
     (rating,) = [section for section in page.context["sections"] if section.block.key == "rating"]
-    ((_, [action]),) = {record.title: rows for record, rows in rating.records}["Scratchpads"]
+    ((_, scratchpad),) = {record.title: rows for record, rows in rating.records}["Scratchpads"]
+    (action,) = scratchpad["actions"]
     assert action.items() >= placed.items()
 
 

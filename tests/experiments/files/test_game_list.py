@@ -67,7 +67,7 @@ def test_typed_lists(text):
 
 
 def test_what_is_left_out_is_said():
-    assert read('code,gravity\n"3x3, 3",yes\n').notes == ["These columns are not used: gravity."]
+    assert read('code,colour\n"3x3, 3",yes\n').notes == ["These columns are not used: colour."]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -93,7 +93,7 @@ def test_a_design_waits_for_its_proofs_and_survives_export_and_cloning(researche
         ({"game": "infxinf, 5"}, "No screen can show all of an infinite board"),
         ({"game": ""}, "It names no game"),
         ({"choices": "2"}, "The choices must be two different cells"),
-        ({"choices": "2 4"}, "The choice 4 is not an empty cell"),
+        ({"choices": "2 4"}, "The choice 4 is not a legal move"),
         ({"move": "1"}, "The name 'move' is unknown. Did you mean 'moves'"),
     ],
 )

@@ -87,9 +87,9 @@ def test_a_suggestion_needs_five_clicks_on_empty_cells(make_watch):
     for cells, named in [
         ([free] * 4, "exactly 5"),
         ([free] * 6, "exactly 5"),
-        ([free] * 4 + [taken], f"{taken} is not an empty cell"),
-        ([free] * 4 + [-1], "-1 is not an empty cell"),
-        ([free] * 4 + [10**9], "not an empty cell"),
+        ([free] * 4 + [taken], f"No piece can go in cell {taken}"),
+        ([free] * 4 + [-1], "No piece can go in cell -1"),
+        ([free] * 4 + [10**9], "No piece can go in cell"),
         ([free] * 4 + [None], "null"),
         ("44444", "list"),
     ]:
