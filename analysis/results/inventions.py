@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from analysis.results.funness import NO_FIT, FunnessFit, best_fit
-from experiments.models import Decision, ExitReason, Study
+from experiments.models import Participant, Study
 from experiments.models.answers import payoff
 from experiments.predictions.stored import Predicted
 from experiments.researchers import history
@@ -98,8 +98,7 @@ def _code(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _for_a_set(inventions: QuerySet[CreatedGame]) -> QuerySet[CreatedGame]:
     """Not those of people who withdrew, or whom a researcher has excluded."""
-    coded = inventions.exclude(code="").exclude(participant__exit=ExitReason.WITHDREW)
-    return coded.exclude(participant__decision__verdict=Decision.Verdict.EXCLUDE).order_by()
+    return inventions.filter(participant__in=Participant.objects.usable()).exclude(code="")
 
 
 def _save_set(request: HttpRequest, study: Study, shown: QuerySet[CreatedGame]) -> HttpResponse:
