@@ -188,7 +188,6 @@ MODIFIERS: tuple[Modifier, ...] = (
         "exact",
         "Exact lines: longer ones do not count",
         word="E",
-        sentence="A line must have exactly the length that is needed: a longer one does not count.",
         variants={"exact": Variant("E", "Exact lines: longer ones do not count")},
     ),
     Switch(

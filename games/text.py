@@ -25,6 +25,7 @@ _TWO_TARGETS = {
     True: "The first player loses by getting {k} of their pieces in a row, "
     "but the second player loses by getting {second_k} in a row.",
 }
+_EXACT = "A line must have exactly that length: a longer one does not count."
 _LINES = {
     Directions.ALL: "Horizontal, vertical and diagonal lines all count.",
     Directions.HV: "Horizontal and vertical lines count, but diagonal lines do not.",
@@ -64,8 +65,11 @@ _OWN_OPENING = {
     1: f"On their first turn only, the first player places {_PIECES}.",
     2: f"On their first turn only, the second player places {_PIECES}.",
 }
-_AT_ONCE = "A line ends the game at once, even in the middle of a turn."
-_SPLIT = "A blocked cell splits its column: pieces land on it, and the part below is a column too."
+_AT_ONCE = "A complete line ends the game at once, even in the middle of a turn."
+_SPLIT = (
+    "A blocked cell splits its column in two: "
+    "a piece can be dropped into the part above it, or into the part below it."
+)
 _BLOCKED_IN_ROW = (
     "In row {row} from the top, {count, plural, one {the blocked cell is in column} "
     "other {the blocked cells are in columns}} {columns} from the left."
@@ -73,7 +77,7 @@ _BLOCKED_IN_ROW = (
 
 # All that a language's catalogue must have.
 SENTENCES = [
-    *(*_BOARD.values(), *_ONE_TARGET.values(), *_TWO_TARGETS.values()),
+    *(*_BOARD.values(), *_ONE_TARGET.values(), *_TWO_TARGETS.values(), _EXACT),
     *(*_LINES.values(), *_FIRST_PLAYERS_LINES.values(), *_SECOND_PLAYERS_LINES.values()),
     *(_START, *_TURNS.values()),
     *(_SAME_TURNS, *_OWN_TURNS.values(), *_OWN_OPENING.values(), _AT_ONCE),
@@ -101,6 +105,8 @@ def _goal(rules: Rules) -> Iterator[Sentence]:
     yield _BOARD[rules.infinite], {"rows": rules.rows, "columns": rules.cols}
     targets = _ONE_TARGET if first.k == second.k else _TWO_TARGETS
     yield targets[rules.misere], {"k": first.k, "second_k": second.k}
+    if rules.exact:
+        yield _EXACT, {}
     if first.directions == second.directions:
         yield _LINES[first.directions], {}
     else:

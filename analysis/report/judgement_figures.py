@@ -20,7 +20,8 @@ from modeling.statistics.findings import PEOPLE
 
 MOST_NUMBERED = 20  # with more games than this, only the largest misses get a number
 MISSES = 3
-_KEY_COLUMNS = 5
+_KEY_COLUMNS = 5  # at most
+_KEY_LETTER = 0.055  # inches
 _KEY_ROW = 0.13  # inches
 _PLAIN: dict[str, Any] = {"parse_math": False}  # for researchers' own names
 _FEATURES = {
@@ -100,10 +101,13 @@ def _add_key(figure: Figure, marked: pd.DataFrame) -> dict[str, int]:
     """Number these games from the highest mean down, and list them under the panels."""
     games = marked.sort_values(PEOPLE, ascending=False).game.unique()
     numbers = {game: number for number, game in enumerate(games, 1)}
-    columns = round(_KEY_COLUMNS * figure.get_figwidth() / WIDTH - 0.1)
+    labels = [f"{number}: {abridged(game)}" for game, number in numbers.items()]
+    widest = _KEY_LETTER * (max(map(len, labels)) + 4)
+    usual = round(_KEY_COLUMNS * figure.get_figwidth() / WIDTH - 0.1)
+    columns = max(1, min(usual, int(figure.get_figwidth() / widest)))
     figure.legend(
         [Line2D([], [], linestyle="")] * len(games),
-        [f"{number}: {abridged(game)}" for game, number in numbers.items()],
+        labels,
         loc="outside lower center",
         ncols=columns,
         fontsize=6.5,

@@ -19,6 +19,7 @@ from analysis.report.standings import (
     standings,
     verdicts,
 )
+from games.codes import abridged
 from games.drawing import GRID
 from modeling.solver import REPORT_POSITIONS
 from modeling.statistics.findings import PEOPLE, Findings
@@ -78,7 +79,7 @@ def scatter(figure: Figure, table: pd.DataFrame, legend: Legend, *, label: str) 
                 outwards = -1 if row.truth > 0 else 1
             offset = (7 * (rank - 1), 12 * outwards)  # apart, even if the dots coincide
             axis.annotate(letter, (row.predicted, row.truth), offset, **_POINTER)
-            key.append(f"{letter}: {row.game}")
+            key.append(f"{letter}: {abridged(row.game)}")
         axis.set(title=legend.name(agent), xlim=_LIMITS, ylim=_LIMITS, xlabel="Predicted payoff")
         axis.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
         axis.annotate("\n".join(key), (0, 0), (0, -30), **_KEY)

@@ -85,9 +85,11 @@ def page_html(owner: Study | Block, key: str) -> str:
     return to_html(texts_of(owner, [key])[key])
 
 
-def exceptions_in(block: Block) -> str:
+def exceptions_in(block: Block, games: Iterable[Rules] | None = None) -> str:
     """Markdown on the rules of its games that the usual instructions do not allow for."""
-    used = {name for game in block.all_games for name in modifiers_in(game.rules)}
+    if games is None:
+        games = (game.rules for game in block.all_games)
+    used = {name for rules in games for name in modifiers_in(rules)}
     keys = [f"exception.{modifier.name}" for modifier in MODIFIERS if modifier.name in used]
     return "\n\n".join(texts_of(block, [key for key in keys if key in wording.PAGES]).values())
 

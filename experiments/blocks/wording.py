@@ -70,6 +70,7 @@ LABELS = {
     "survey.optional": "(optional)",
     "debrief.title": "About this study",
     "debrief.finish": "Finish",
+    "board.piece_of_turn": "This is piece {number} of {count} in this turn.",
     "board.cell": "Row {row}, column {column}: {piece}",
     "board.empty": "empty",
     "board.blocked": "blocked",

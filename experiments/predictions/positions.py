@@ -9,6 +9,7 @@ from django.db import transaction
 from experiments.blocks.games import create_trials
 from experiments.blocks.registry import task_class, task_of
 from experiments.blocks.task import Json, Task
+from experiments.blocks.texts import exceptions_in, to_html
 from experiments.models import Participant, Study, Trial
 from experiments.predictions.queueing import queue_missing
 from experiments.researchers.making_way import remove_spoilt
@@ -48,6 +49,10 @@ class PositionsTask(Task):
     def positions(self) -> list[Position]:
         """Unfinished ones, on finite boards."""
         raise NotImplementedError
+
+    def exceptions_html(self) -> str:
+        """What instructions must add if pieces fall, cells are blocked, or lines are exact."""
+        return to_html(exceptions_in(self.block, {position.rules for position in self.positions()}))
 
     def proof_seconds(self) -> float:
         """The most CPU time that the solver spends on one position."""

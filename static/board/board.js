@@ -39,8 +39,10 @@ export const colourOf = (seat) => (seat === 1 ? "blue" : "red");
 export class Board {
   /** @type {(number | null)[]} by the cell that is pressed */
   #moves = [];
-  /** @type {number | null} the cell under the mouse, or the one that the keyboard has moved to */
-  #pointedAt = null;
+  /** @type {number | null} the cell under the mouse */
+  #hovered = null;
+  /** @type {number | null} the cell that the arrow keys have moved to, until the mouse moves on */
+  #keyedTo = null;
 
   /**
    * `onChoose` is called with the cell in which the piece would go.
@@ -55,7 +57,8 @@ export class Board {
     this.element.classList.toggle("gravity", Boolean(gravity));
     this.element.style.setProperty("--rows", String(rows));
     this.element.style.setProperty("--cols", String(cols));
-    for (const away of ["pointerleave", "focusout"]) this.element.addEventListener(away, () => this.#pointAt(null));
+    this.element.addEventListener("pointerleave", () => this.#aim(null, this.#keyedTo));
+    this.element.addEventListener("focusout", () => this.#aim(this.#hovered, null));
     // Text is sized by the cell. Container query units would do, but Safari 15 has none.
     new ResizeObserver(([{ contentRect }]) => {
       this.element.style.setProperty("--cell", `${contentRect.width / cols}px`);
@@ -85,7 +88,7 @@ export class Board {
       button.setAttribute("aria-disabled", String(this.#moves[cell] === null));
       button.setAttribute("aria-label", this.labelOf(cell, filling) + (text ? ` (${text})` : ""));
     });
-    this.#pointAt(this.#pointedAt);
+    this.#aim(this.#hovered, this.#keyedTo);
   }
 
   /**
@@ -102,31 +105,38 @@ export class Board {
    * @param {(cell: number) => void} [onChoose]
    */
   #newCell(cell, onChoose) {
-    const { rows, cols, gravity } = this.shape;
+    const { rows, cols, gravity, blocked = [] } = this.shape;
     const button = h("button", { type: "button", class: "cell", tabindex: cell ? -1 : 0 });
-    if (gravity && cell < cols) button.append(h("span", { class: "arrow" }));
+    const topsAColumn = gravity && !blocked.includes(cell) && (cell < cols || blocked.includes(cell - cols));
+    if (topsAColumn) button.append(h("span", { class: cell < cols ? "arrow" : "arrow inside" }));
     button.addEventListener("focus", () => this.#takeTabStop(button));
-    button.addEventListener("keyup", () => this.#pointAt(cell));
-    button.addEventListener("pointerenter", ({ pointerType }) => this.#pointAt(pointerType === "touch" ? null : cell));
+    button.addEventListener("keyup", ({ key }) => key === "Tab" && this.#aim(this.#hovered, cell));
+    button.addEventListener("pointerenter", ({ pointerType }) => this.#aim(pointerType === "touch" ? null : cell, null));
     button.addEventListener("click", () => {
       const move = this.#moves[cell] ?? null;
       if (move !== null) onChoose?.(move);
     });
     button.addEventListener("keydown", (event) => {
+      // Under gravity a cell stays open, so a key that is held would fill its column.
+      if (event.key === "Enter" && event.repeat) event.preventDefault();
       const target = arrowTarget(event.key, cell, rows, cols);
       if (target === null) return;
       event.preventDefault();
       this.cells[target].focus();
+      this.#aim(this.#hovered, target);
     });
     return button;
   }
 
   /**
    * Show where the piece would go.
-   * @param {number | null} cell
+   * @param {number | null} hovered
+   * @param {number | null} keyedTo
    */
-  #pointAt(cell) {
-    this.#pointedAt = cell;
+  #aim(hovered, keyedTo) {
+    this.#hovered = hovered;
+    this.#keyedTo = keyedTo;
+    const cell = keyedTo ?? hovered;
     this.element.querySelector(".aimed")?.classList.remove("aimed");
     const move = cell === null ? null : (this.#moves[cell] ?? null);
     if (move !== null) this.cells[move].classList.add("aimed");

@@ -30,6 +30,9 @@ export function labelledBoard(shape, name, onChoose) {
   return new Board({ ...shape, name, describe: describeCell, onChoose });
 }
 
+/** @param {{piece_of_turn?: {number: number, count: number}}} position */
+export const pieceOfTurn = ({ piece_of_turn: piece }) => (piece && piece.count > 1 ? label("board.piece_of_turn", piece) : "");
+
 /** @param {{trial: number, trials: number}} step */
 export const matchTitle = (step) => label("match.title", { number: step.trial, count: step.trials });
 

@@ -47,8 +47,9 @@ export class Builder {
       "div",
       { class: "field builder" },
       h("div", { class: "choices" }, ...size.map((choice) => select(choice))),
-      ...this.players,
+      this.players[0],
       tick("differs"),
+      this.players[1],
       ...switches.map(tick),
       this.blocking,
     );

@@ -4,7 +4,7 @@ import { numbered } from "../board/replay.js";
 import { h } from "../lib/dom.js";
 import { clickField as boardOfClicks } from "../participant/click_field.js";
 import { label } from "../participant/page.js";
-import { swatch } from "../participant/parts.js";
+import { pieceOfTurn, swatch } from "../participant/parts.js";
 
 /**
  * @param {any} step
@@ -13,7 +13,7 @@ import { swatch } from "../participant/parts.js";
  */
 export function clickField(step, { log }) {
   const seat = step.seats[step.cells.length];
-  const question = label(`suggest.seat${seat}`);
+  const question = `${label(`suggest.seat${seat}`)} ${pieceOfTurn(step)}`.trim();
   const { restore, ...field } = boardOfClicks({
     key: "cells",
     position: step,

@@ -8,6 +8,8 @@ import { stopwatch } from "../lib/stopwatch.js";
 import { announce, label } from "../participant/page.js";
 import { confirming, labelledBoard, pieceName, swatch } from "../participant/parts.js";
 
+const DOUBLE_CLICK_MS = 300;
+
 /** @param {{seat: number}} step */
 export function seatLine({ seat }) {
   const words = label(`match.seat${seat}`, { piece: pieceName(colourOf(seat)) });
@@ -46,7 +48,8 @@ function stateText(step, match) {
   const mover = seats[cells.length];
   const turn = label(mover === step.seat ? "match.your_turn" : "match.their_turn");
   const start = seats.lastIndexOf(3 - mover, cells.length) + 1;
-  const count = seats.indexOf(3 - mover, cells.length) - start;
+  const openCells = step.rows * step.cols - step.blocked.length;
+  const count = Math.min(seats.indexOf(3 - mover, cells.length), openCells) - start;
   const number = cells.length - start + 1;
   if (count > 2) return label("match.piece_of_turn", { turn, number, count });
   if (count === 2) return label(number === 1 ? "match.first_of_two" : "match.second_of_two", { turn });
@@ -105,6 +108,7 @@ export class LiveMatch {
   /** @type {MoveClock | null} */
   #clock = null;
   #matchAt = performance.now();
+  #lastDrop = { column: -1, at: 0 };
 
   /**
    * @param {any} step
@@ -247,8 +251,21 @@ export class LiveMatch {
     this.#stopwatches.set(number, stopwatch(this.drafts, `move:${number}`));
   }
 
+  /**
+   * Under gravity, its second half would be a move too.
+   * @param {number} cell
+   */
+  #isDoubleClick(cell) {
+    const before = this.#lastDrop;
+    const drop = { column: cell % this.step.cols, at: performance.now() };
+    if (drop.column === before.column && drop.at - before.at < DOUBLE_CLICK_MS) return true;
+    this.#lastDrop = drop;
+    return false;
+  }
+
   /** @param {number} cell */
   #move(cell) {
+    if (this.step.gravity && this.#isDoubleClick(cell)) return;
     const number = this.#expected.cells.length + 1;
     const ms = this.#stopwatches.get(number)?.() ?? undefined;
     this.#act({ type: "move", number, cell, response_ms: ms });

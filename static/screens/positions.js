@@ -6,6 +6,7 @@ import {
   h,
   label,
   labelledBoard,
+  pieceOfTurn,
   piecesOf,
   prose,
   rulesCard,
@@ -24,7 +25,7 @@ const moverOf = (step) => step.seats[step.cells.length];
 function whoseTurn(step) {
   const seat = moverOf(step);
   const words = label(step.response === "ahead" ? `position.turn${seat}` : `position.you${seat}`);
-  return h("p", { class: "mover" }, swatch(seat), words);
+  return h("p", { class: "mover" }, swatch(seat), `${words} ${pieceOfTurn(step)}`.trim());
 }
 
 /**
@@ -69,7 +70,7 @@ function boardAndSlider(step) {
 function partsOf(step) {
   if (step.response === "ahead") return boardAndSlider(step);
   if (step.response === "choice") return [choiceField(step)];
-  if (step.response === "move") return [moveField(step, label("move.help"))];
+  if (step.response === "move") return [moveField(step, label(step.gravity ? "move.column_help" : "move.help"))];
   const name = label("position.board");
   return [clickField({ key: "cells", position: step, name, count: step.clicks })];
 }

@@ -60,11 +60,13 @@ export class TryOut {
   /** @param {any} reply */
   #take(reply) {
     this.#problem.textContent = reply.problem ?? "";
+    this.element.classList.toggle("no-game", Boolean(reply.problem) && !this.#known);
     if (reply.problem) return;
     if (!this.#known) {
       this.board = labelledBoard(reply.shape, label("build.try"), (cell) => this.#play([...this.#cells, cell]));
       this.#holder.replaceChildren(this.board.element);
       this.#rules.replaceChildren(...reply.sentences.map((/** @type {string} */ sentence) => h("p", {}, sentence)));
+      if (!reply.has_lines) this.#rules.append(h("p", { class: "note" }, label("build.no_line")));
     }
     this.#known = reply;
     this.#cells = this.#cells.slice(0, reply.pieces); // any more were placed after the end

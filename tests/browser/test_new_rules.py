@@ -127,6 +127,21 @@ def test_two_play_connect_four_and_connect6_and_a_third_watches(
     assert set(zip(clicked.game, clicked.cell, strict=True)) == {(CONNECT_FOUR, 36), (CONNECT6, 1)}
 
 
+def test_a_double_click_and_a_held_key_drop_one_piece_each(new_page, make_play):
+    pages = [new_page(), new_page()]
+    meet(make_play(sets=[["6x7, 5 G T4"]], anchored=False), *pages)
+    _, first, _ = begin(pages, 1, 1)
+    state(first, "Your turn: piece 1 of 4")
+    cell(first, 3).dblclick()
+    first.keyboard.press("ArrowRight")
+    for _ in range(3):
+        first.keyboard.down("Enter")
+        first.wait_for_timeout(350)
+    assert pieces(first) == {38: "blue", 39: "blue"}
+    cell(first, 0).click()
+    expect(first.locator(".aimed")).to_have_accessible_name("Row 5, column 1: empty")
+
+
 def test_the_browser_and_the_rules_agree_on_where_a_piece_can_go(new_page):
     rng = Random(0)
     cases = []
@@ -175,8 +190,14 @@ def test_the_scratchpad_drops_pieces_and_follows_the_turns(new_page, make_blocks
 
 
 def test_a_position_takes_a_column_and_gives_it_back(new_page, make_blocks, exported):
-    study = make_blocks(positions({"game": HOLES, "moves": "20 24"}))
-    page = resume(new_page(), arrive_at("position", study))
+    puzzle = {"game": f"{HOLES} (P1 T3) (P1 1p)", "moves": "20 24"}
+    study = make_blocks(positions(puzzle, instructions=True))
+    page = resume(new_page(), arrive_at("instructions", study))
+    expect(page.locator("main")).to_contain_text("In some games, pieces fall")
+    button(page, "Continue").click()
+    expect(page.locator(".mover")).to_contain_text("This is piece 1 of 3 in this turn.")
+    expect(page.locator(".match .hint")).to_contain_text("Choose a column.")
+    inspect(page, "position-with-holes")
     fixed = BLOCKED | {20: "blue", 24: "red"}
     for pressed, chosen in ((0, {15: "blue"}), (5, {}), (4, {19: "blue"}), (2, {7: "blue"})):
         cell(page, pressed).click()
@@ -221,6 +242,8 @@ def test_a_game_is_built_and_tried_on_a_phone_with_a_bad_network(new_page, make_
     page = new_page(**PHONE)
     BadNetwork(page, 0)
     resume(page, person)
+    page.get_by_label("Pieces in a row").first.select_option("6")
+    expect(page.locator(".rules")).to_contain_text("No such line fits on this board")
     page.get_by_label("Columns").select_option("4")
     page.get_by_label("Pieces in a row").first.select_option("3")
     page.get_by_label("The second player has other rules").tap()

@@ -13,6 +13,7 @@ from experiments.blocks.checks import problems_of
 from experiments.design.files import write_design
 from experiments.design.launch import notes_for_launch
 from experiments.outside.prompts import prompts_of
+from firstplay.tasks import show_position
 from games import InputError, Position, parse_code
 from modeling.agents.compiled import CompiledAgent
 from tests.support import designs
@@ -173,3 +174,16 @@ def test_another_labs_connect_four_is_read_by_its_columns(researcher, exported):
     moves = exported(study, "moves")
     assert list(moves.cell) == [38, 31, 39, 32, 40, 33, 41]
     assert list(moves.empty_cells) == [7] * 7
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "piece"),
+    [
+        ("6x7, 5 G T3", [38, 31, 39, 40], {"number": 2, "count": 3}),
+        ("6x7, 5 G T3", [38, 31, 39, 40, 41], {"number": 3, "count": 3}),
+        ("2x3, 3 D T4", [0, 1, 2, 3], {"number": 1, "count": 2}),
+        ("5x5, 4 (P1 2p)", [0], None),
+    ],
+)
+def test_a_position_says_which_piece_of_a_longer_turn_is_next(game, moves, piece):
+    assert show_position(Position.start(parse_code(game), moves)).get("piece_of_turn") == piece

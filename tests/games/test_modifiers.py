@@ -43,7 +43,7 @@ def test_a_search_can_try_each_and_no_two_games_read_alike():
 def test_the_words_for_connect6_and_for_a_board_with_holes():
     assert rule_text(parse_code("19x19, 6 T2 (P1 1p)")).endswith(
         "A turn is 2 pieces. On their first turn only, the first player places 1 piece. "
-        "A line ends the game at once, even in the middle of a turn."
+        "A complete line ends the game at once, even in the middle of a turn."
     )
     assert rule_text(parse_code("4x5, 3 (B 1 10 14)")).endswith(
         "In row 1 from the top, the blocked cell is in column 2 from the left. "

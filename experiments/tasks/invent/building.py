@@ -13,6 +13,7 @@ from games import Position, Rules
 from games.codes import MAX_CODE_LENGTH
 from games.drawing import shape_of
 from games.forms import CONTROLS, RulesForm, controls_of
+from games.lines import lines_of
 from games.modifiers import Count, Lines, Modifier, Switch
 from games.rules import MAX_SIDE
 from groundwork.errors import InputError, Refused
@@ -74,6 +75,7 @@ def try_game(token: str, data: Any) -> Json:
     return {
         "shape": shape_of(rules),
         "sentences": rule_sentences_in(participant.study, rules),
+        "has_lines": bool(lines_of(rules, 1) or lines_of(rules, 2)),
         "seats": [rules.seat_of_move(index) for index in range(rules.open_cells + 1)],
         "pieces": len(position.moves),
         "result": outcome and {"winner": outcome.winner, "line": outcome.line},

@@ -39,6 +39,7 @@ LABELS = {
     "build.blocked": "Block some cells",
     "build.blocked_help": "Choose a cell to block it, and again to free it.",
     "build.your_rules": "Your rules",
+    "build.no_line": "No such line fits on this board, so every match is a draw.",
     "build.try": "Try it: play both sides",
     "build.won1": "Blue won.",
     "build.won2": "Red won.",

@@ -30,13 +30,15 @@ def task_and_answer(step: Step) -> tuple[PositionsBlock, PositionAnswer]:
 
 def _show_instructions(step: Step) -> Json:
     assert step.block
-    settings = PositionsBlock(step.block).settings
-    pages = ["instructions", f"instructions.{settings.response}"]
+    task = PositionsBlock(step.block)
+    settings = task.settings
+    pages = [f"instructions.{settings.response}"]
     if settings.think_limit_seconds:
         pages.append("instructions.limit")
     if settings.bonus:
         pages += [f"right.{settings.response}", "instructions.bonus"]
-    return {"html": "".join(page_html(step.block, key) for key in pages)}
+    on_the_games = page_html(step.block, "instructions") + task.exceptions_html()
+    return {"html": on_the_games + "".join(page_html(step.block, key) for key in pages)}
 
 
 def _show_board(step: Step, task: PositionsBlock, answer: PositionAnswer) -> Json:

@@ -42,6 +42,7 @@ LABELS = {
     "position.turn2": "It is the turn of red, the second player.",
     "position.confirm": "Confirm",
     "move.help": "Choose an empty cell. With a keyboard, use the arrow keys and Enter.",
+    "move.column_help": "Choose a column. With a keyboard, use the arrow keys and Enter.",
     "move.missing": "Please choose a cell.",
     "choice.first": "A",
     "choice.second": "B",
