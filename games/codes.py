@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from binascii import crc_hqx
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -52,8 +53,13 @@ def _format(rules: Rules) -> str:
 
 
 def abridged(caption: str) -> str:
-    """In any code that it has, a long list of blocked cells is only counted."""
-    return _MANY_BLOCKED.sub(lambda found: f"({len(found[1].split())} cells blocked)", caption)
+    """In any code that it has, a long list of blocked cells becomes a count and a checksum."""
+    return _MANY_BLOCKED.sub(_counted, caption)
+
+
+def _counted(blocked: re.Match[str]) -> str:
+    checksum = crc_hqx(blocked[1].encode(), 0)  # it tells layouts of the same count apart
+    return f"({len(blocked[1].split())} blocked #{checksum:04x})"
 
 
 def parse_code(code: str) -> Rules:

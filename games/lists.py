@@ -65,6 +65,7 @@ _WAYS = {
 }
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "ja", "wahr", "oui", "vrai")
 _NO = ("no", "n", "false", "f", "0", "0.0", "nein", "falsch", "non", "faux")
+_NO_CELLS = [word for word in _NO if word.isalpha()]  # 0 is a cell
 _EMPTY = ("", "-", "na", "n/a", "nan", "none", "null")
 _LIKE_A_CODE = re.compile(r"\W*(\d+|inf\w*|∞)\s*[x×*]", re.I)
 
@@ -214,7 +215,7 @@ def _value(cells: Row, name: str) -> Any:
                 raise BadRules(f"{name} must be {limits}, not {number}.")
             return int(number)
         case Cells():
-            return modifier.read_numbers(text)
+            return modifier.default if text.lower() in _NO_CELLS else modifier.read_numbers(text)
     if normalised(text) not in _WAYS:
         raise BadRules(f"{name} must be all, HV or D, not {quoted(text)}.")
     return _WAYS[normalised(text)]

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import models, transaction
 
-from games.codes import MAX_CODE_LENGTH, format_code, parse_code
+from games.codes import MAX_CODE_LENGTH, abridged, format_code, parse_code
 from games.errors import BadRules
 from games.rules import Rules
 from games.text import rule_text
@@ -22,7 +22,7 @@ class Game(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.code
+        return abridged(self.code)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.code = format_code(parse_code(self.code))

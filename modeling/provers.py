@@ -27,7 +27,10 @@ class Prover(ABC):
 
     @abstractmethod
     def advance(self, positions: int) -> bool | None:
-        """Work as long as proof-number search takes for so many. None means not known yet."""
+        """Search for about the time that so many positions cost the main search.
+
+        Return None while the answer is still open.
+        """
 
 
 def _empty_cells(position: Position) -> int:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ def profile_of(rules: Rules) -> Profile:
 
 
 def _key(rules: Rules) -> str:
-    return f"profile:{format_code(rules).replace(' ', '')}"
+    return f"profile:{sha256(format_code(rules).encode()).hexdigest()}"  # keys take no spaces
 
 
 def self_play(rules: Rules, agent: Agent) -> Simulations | None:

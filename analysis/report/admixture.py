@@ -12,6 +12,7 @@ from analysis.report.figures import panels
 from analysis.report.legend import Legend
 from analysis.report.section import Drawing, Papers, Section
 from analysis.report.standings import by_game, each_in_words, rows_of, standings
+from games.codes import abridged
 from games.drawing import INK
 from modeling.statistics.admixture import WEIGHT
 from modeling.statistics.findings import Findings
@@ -28,11 +29,12 @@ def stacks(figure: Figure, table: pd.DataFrame, legend: Legend) -> None:
     for agent in agents:
         style = {"color": legend.colour(agent), "label": legend.name(agent)}
         if unit == "game":
-            axis.barh(wide.index, wide[agent], left=start, **style)
+            axis.barh(range(len(wide)), wide[agent], left=start, **style)
         else:
             axis.stairs(start + wide[agent], baseline=start, fill=True, **style)
         start = start + wide[agent].to_numpy()
     if unit == "game":
+        axis.set_yticks(range(len(wide)), [abridged(game) for game in wide.index])
         axis.set(xlabel="Weight in the mixture", xlim=(0, 1), ylim=(-0.7, len(wide) - 0.3))
     else:
         axis.set(

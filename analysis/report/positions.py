@@ -97,7 +97,7 @@ def _overall_cells(rows: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, st
 def _position_cells(rows: pd.DataFrame, legend: Legend) -> Iterator[tuple[str, str, Cell]]:
     for row in rows.itertuples():
         title, unit = _MEASURES[row.measure]
-        position = f"{row.position}. {row.game}".replace(" ", "\N{NO-BREAK SPACE}")
+        position = f"{row.position}. {abridged(row.game)}".replace(" ", "\N{NO-BREAK SPACE}")
         yield position, title if row.agent == ALL else legend.name(row.agent), cell(row, unit)
 
 

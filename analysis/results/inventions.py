@@ -49,7 +49,7 @@ def inventions(request: HttpRequest, study: Study) -> HttpResponse:
     problem = ""
     try:
         if "save_set" in request.POST:
-            return _save_set(request, study, shown)
+            return _save_set(request, study, shown, kind)
         if request.method == "POST":
             return _code(request, study)
     except InputError as error:
@@ -93,6 +93,7 @@ def _code(request: HttpRequest, study: Study) -> HttpResponse:
     code = sent.get("code", "") if sent["action"] == "code" else ""
     coding = _CODINGS[str(sent["action"])]
     set_coding(request.user, invention, coding, code, shown=sent.get("shown", ""))
+    queue_inventions(study)  # which also drops the simulations of a code that is gone
     return redirect(f"{request.get_full_path()}#invention-{invention.pk}")
 
 
@@ -101,10 +102,15 @@ def _for_a_set(inventions: QuerySet[CreatedGame]) -> QuerySet[CreatedGame]:
     return inventions.filter(participant__in=Participant.objects.usable()).exclude(code="")
 
 
-def _save_set(request: HttpRequest, study: Study, shown: QuerySet[CreatedGame]) -> HttpResponse:
+def _save_set(
+    request: HttpRequest, study: Study, shown: QuerySet[CreatedGame], kind: str
+) -> HttpResponse:
     if not request.user.has_perm("games.add_gameset"):
         raise PermissionDenied
-    game_set = save_as_set(request.POST.get("name", ""), _for_a_set(shown).order_by("pk"))
+    name = request.POST.get("name", "").strip()
+    if name and kind != Participant.Kind.HUMAN:
+        name += f" ({kind})"
+    game_set = save_as_set(name, _for_a_set(shown).order_by("pk"))
     news = f"Saved the inventions as the set {game_set}."
     history.record(request.user, study, news)
     messages.success(request, news)

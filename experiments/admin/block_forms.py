@@ -151,7 +151,7 @@ class SetForm(forms.ModelForm):
         games.takes_new_games = user.has_perm("games.add_game")
 
     def summary(self) -> str:
-        return f"{self.instance}: {'; '.join(game.code for game in self.initial['games'])}"
+        return f"{self.instance}: {'; '.join(map(str, self.initial['games']))}"
 
 
 class ItemForm(forms.ModelForm):

@@ -33,16 +33,17 @@ def add_file_option(parser: ArgumentParser) -> None:
 
 
 def read_positions(file: str) -> list[Asked]:
+    name = "standard input" if file == "-" else file
     if file == "-":
-        text = decode(read_bytes(sys.stdin.buffer, "standard input"), "standard input")
+        text = decode(read_bytes(sys.stdin.buffer, name), name)
     else:
         text = read_text(Path(file))
     if not text.strip():
-        raise InputError(f"{file} is empty.")
+        raise InputError(f"{name} is empty.")
     asked = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.strip():
-            place = f"{file}, line {number}"
+            place = f"{name}, line {number}"
             with _naming(place):
                 asked.append(Asked(place, _position_in(line)))
     return asked

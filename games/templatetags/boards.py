@@ -11,9 +11,9 @@ register = template.Library()
 
 
 @register.filter(name="abridged")
-def abridge(game: object) -> str:
+def abridge(code: object) -> str:
     """For a heading or a table, beside a picture or a link that has the whole game."""
-    return abridged(str(game))
+    return abridged(str(code))
 
 
 @register.simple_tag

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from analysis.explorer.facts import percent_of
+from analysis.explorer.facts import percent_of, profile_of
 from experiments.models import Judgement
 from games import Position, parse_code
 from modeling import IntuitiveGamer, funness_features, parse_agent, simulate
@@ -98,3 +98,9 @@ def test_an_error_names_its_field(paymaster, asked, field, words):
     reply = paymaster.get(f"{EXPLORER}about/", {"rows": 3, "cols": 3, "k1": 3} | asked).json()
     assert reply["field"] == field
     assert reply["problem"].startswith(words)
+
+
+def test_codes_that_differ_only_in_a_space_are_different_games():
+    for code in ("5x5, 4 (B 1 2)", "5x5, 4 (B 12)"):
+        rules = parse_code(code)
+        assert profile_of(rules).games.payoff == simulate(rules, IntuitiveGamer(), n=400).payoff

@@ -3,7 +3,7 @@
 import pytest
 from django.contrib.auth.models import Permission
 
-from experiments.models import Decision
+from experiments.models import Decision, Participant
 from experiments.tasks.invent.models import CreatedGame
 from games import parse_code
 from games.forms import CONTROLS
@@ -56,6 +56,21 @@ def test_a_coded_invention_is_predicted_beside_its_authors_rating(
     assert not Game.objects.filter(code="6x7, 4 G").exists(), "Other researchers would see it"
     decide(client, first, "undo", shown="6x7, 4 G")
     assert (first.code, first.coding) == ("", "")
+
+
+def test_undoing_a_code_stops_its_simulations(described, client):
+    decide(client, described[0], "code", "25x25, 8")
+    jobs = described[0].participant.study.jobs.filter(kind="play_inventions", status="active")
+    assert jobs.exists()
+    decide(client, described[0], "undo", shown="25x25, 8")
+    assert not jobs.exists()
+
+
+def test_a_set_says_if_no_people_invented_it(described, client):
+    decide(client, described[0], "code", "6x7, 4 G")
+    Participant.objects.update(kind="simulated")
+    client.post(PAGE, {"save_set": "", "name": "New"})
+    assert GameSet.objects.filter(name="New (simulated)").exists()
 
 
 def test_a_bad_code_and_a_stale_page_lose_nothing(described, client):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -93,7 +94,8 @@ def test_any_board_can_be_written_and_a_caption_only_counts_its_blocked_cells():
     typed = f"25x25, 25 L E G (P1 HV T3 4p) (P2 D K24 T4 3p) (B {blocked})"
     code = format_code(parse_code(typed))
     assert parse_code(code).open_cells == 1
-    assert abridged(f"{code}, by people").endswith("(P2 3p) (624 cells blocked), by people")
+    assert re.search(r"3p\) \(624 blocked #\w{4}\), by people$", abridged(f"{code}, by people"))
+    assert abridged("5x5, 4 (B 1 2 3 4 5)") != abridged("5x5, 4 (B 1 2 3 4 6)")
     assert abridged("5x5, 4 (B 6 12 18)") == "5x5, 4 (B 6 12 18)"
 
 

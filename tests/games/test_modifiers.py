@@ -56,6 +56,7 @@ def listed(text):
 
 
 def test_an_uploaded_list_has_a_column_for_each():
+    assert listed("size,k,blocked\n4x4,3,no\n5x5,4,0") == ["4x4, 3", "5x5, 4 (B 0)"]
     assert listed(
         "Rows;Columns;K;Gravity;Exact;Pieces a turn;P2 turn;P1 opening;Blocked cells\n"
         "6;7;4;yes;;;;;\n19;19;6;no;no;2;;1;\n5;5;4;;x;1;2.0;;6, 12 18\n5;5;4;;;;;;7.0\n"

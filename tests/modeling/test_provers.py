@@ -113,12 +113,25 @@ def test_mirroring_is_claimed_only_where_it_holds():
     for (rows, cols), k in product([(1, 7), (1, 8), (2, 4), (2, 5), (3, 3), (1, 9)], (2, 3, 4)):
         for words in ("", "E", "HV", "(P2 HV)", f"(B {rows * cols // 2})", "(P1 2p)", "T2"):
             start = Position.start(parse_code(f"{rows}x{cols}, {k} L {words}"))
-            for position in (start, start.play(rng.choice(start.legal_moves))):
+            positions = (start, start.play(rng.choice(start.legal_moves)))
+            for position in filter(provers.Mirror.applies_to, positions):
                 for side in range(2):
                     if provers.Mirror(position, side).advance(1) is False:
                         assert minimax(position) != 1 - 2 * side, (position, side)
                         claims += 1
     assert claims > 50
+
+
+@pytest.mark.parametrize("game", ["1x7, 2", "1x9, 2", "1x9, 3", "3x3, 3", "3x3, 2 HV"])
+@pytest.mark.parametrize("words", ["", "E", "(P2 3p)", "E (P2 3p)", "(P1 2p)"])
+def test_mirroring_is_sound_in_every_position_of_up_to_five_pieces(game, words):
+    reached = [Position.start(parse_code(f"{game} L {words}"))]
+    for _ in range(5):
+        after = (position.play(cell) for position in reached for cell in position.legal_moves)
+        reached = list({tuple(each.board): each for each in after if not each.outcome}.values())
+        for position, side in product(filter(provers.Mirror.applies_to, reached), range(2)):
+            if provers.Mirror(position, side).advance(1) is False:
+                assert minimax(position) != 1 - 2 * side, (position, side)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,11 @@ def _prediction(predicted: Predicted | None) -> Row:
 
 _PREDICTION = (
     Column("model_agent", "string", "The study's agent. Empty unless it has played the code."),
-    Column("model_win", "number", "Its self-play's wins for player 1, in % of the decided games."),
+    Column(
+        "model_win",
+        "number",
+        "Its self-play's wins for player 1, in % of the decided games; 50 if all are draws.",
+    ),
     Column("model_draw", "number", "Its self-play's draws, in %."),
     Column("model_payoff", "number", "Its self-play's mean outcome for player 1, from -1 to 1."),
 )

@@ -25,7 +25,6 @@ from experiments.tasks.play.pairs import stop_pair
 from experiments.tasks.play.settings import TO_THE_EXIT, settings_of
 from experiments.tasks.play.snapshots import match_snapshot
 from games import rule_text
-from games.codes import abridged
 from games.drawing import Marks, shape_of
 from groundwork.jobs.models import Job
 from modeling.models import Distribution
@@ -148,7 +147,7 @@ def _is_predicting(study: Study) -> bool:
 
 
 def _caption(match: Match) -> str:
-    return f"{abridged(match.game.code)}, {match.pair.played_by}"
+    return f"{match.game}, {match.pair.played_by}"
 
 
 @study_page

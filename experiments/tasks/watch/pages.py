@@ -21,7 +21,6 @@ from experiments.tasks.watch import sampling
 from experiments.tasks.watch.models import Stimulus, Stop
 from experiments.tasks.watch.panels import panels_of
 from experiments.tasks.watch.settings import settings_of
-from games.codes import abridged
 from games.drawing import Marks
 from groundwork.errors import InputError
 
@@ -145,7 +144,7 @@ def animation(request: HttpRequest, study: Study, stimulus: int) -> HttpResponse
 
 
 def _caption(stimulus: Stimulus) -> str:
-    return f"{abridged(stimulus.game.code)}, {stimulus.players}"
+    return f"{stimulus.game}, {stimulus.players}"
 
 
 app_name = "watch"

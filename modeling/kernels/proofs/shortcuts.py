@@ -18,7 +18,7 @@ HOLDS_UNDER = {
     "dead_cells": _PLAIN | {"misere"},
     "columns": _PLAIN | {"gravity"},
     "threats": _PLAIN,
-    "mirror": _PLAIN | {"misere", "exact"},
+    "mirror": _PLAIN | {"misere"},
 }
 
 
