@@ -111,7 +111,7 @@ def test_mirroring_is_claimed_only_where_it_holds():
     rng = Random(0)
     claims = 0
     for (rows, cols), k in product([(1, 7), (1, 8), (2, 4), (2, 5), (3, 3), (1, 9)], (2, 3, 4)):
-        for words in ("", "E", "HV", "(P2 HV)", f"(B {rows * cols // 2})", "(P1 2p)", "T2"):
+        for words in ("", "D", "HV", "(P2 HV)", f"(B {rows * cols // 2})", "(P1 2p)", "T2"):
             start = Position.start(parse_code(f"{rows}x{cols}, {k} L {words}"))
             positions = (start, start.play(rng.choice(start.legal_moves)))
             for position in filter(provers.Mirror.applies_to, positions):
