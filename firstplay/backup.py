@@ -31,7 +31,14 @@ from groundwork.snapshot import one_snapshot
 FORMAT = 1
 _MANIFEST = "backup.json"
 # Logins and finished exports are not worth keeping. Failed logins hold addresses, and uploads ids.
-_LEFT_OUT = ("django_session", "analysis_export", "axes_", "experiments_upload")
+# A backup has the secret key, which would decrypt the tokens for Prolific.
+_LEFT_OUT = (
+    "django_session",
+    "analysis_export",
+    "axes_",
+    "experiments_upload",
+    "experiments_prolifictoken",
+)
 _IN_USE = ("auth_user", "experiments_study")
 _LIVE_FILES = ("firstplay.sqlite3", "firstplay.sqlite3-wal", "firstplay.sqlite3-shm", "secret-key")
 _CHUNK = 200

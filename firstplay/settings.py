@@ -76,6 +76,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # For ask_model. Django's debug pages hide a setting whose name has KEY in it.
 CHAT_URL = env.str("FIRSTPLAY_CHAT_URL", "").strip()
 CHAT_KEY = env.str("FIRSTPLAY_CHAT_KEY", "").strip()
+PROLIFIC_URL = (env.str("FIRSTPLAY_PROLIFIC_URL", "") or "https://api.prolific.com/api/v1").rstrip(
+    "/"
+)
 
 JOB_LEASE_SECONDS = env.float("FIRSTPLAY_JOB_LEASE_SECONDS", 30)
 CELERY_BROKER_URL = REDIS_URL

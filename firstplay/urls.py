@@ -7,6 +7,7 @@ from django.views.generic import TemplateView
 
 from experiments.admin import design_files, imports, presets, uploads
 from experiments.participation.web import pages
+from experiments.prolific.pages.token import prolific_token
 from firstplay.api.tokens import tokens
 from firstplay.health import health
 
@@ -40,6 +41,7 @@ urlpatterns = [
     path("admin/import-judgements/", imports.judgements, name="import_judgements"),
     path("admin/upload-games/", uploads.game_list, name="upload_games"),
     path("admin/tokens/", admin.site.admin_view(tokens), name="tokens"),
+    path("admin/prolific-token/", admin.site.admin_view(prolific_token), name="prolific_token"),
     path("admin/", admin.site.urls),
     path("", include("experiments.participation.web.urls")),
     *_of_tasks("", "urls"),

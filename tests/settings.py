@@ -22,6 +22,7 @@ for name in (
     "FIRSTPLAY_CHAT_KEY",
 ):
     os.environ.pop(name, None)
+os.environ["FIRSTPLAY_PROLIFIC_URL"] = "http://127.0.0.1:0"  # no server can have that port
 os.environ["FIRSTPLAY_HOME"] = tempfile.mkdtemp(prefix="firstplay-test-")
 atexit.register(shutil.rmtree, os.environ["FIRSTPLAY_HOME"], ignore_errors=True)
 # Compiled kernels are kept from run to run. Their folder is named after their source.

@@ -29,6 +29,8 @@ from experiments.participation.places import is_full
 from experiments.participation.simulated import queue_participants
 from experiments.predictions.self_play import queue_predictions
 from experiments.predictions.stored import stored_predictions
+from experiments.prolific.pages import urls as prolific
+from experiments.prolific.pages.intake import on_prolific_too
 from experiments.recruiting.links import preview_path
 from experiments.recruiting.recruiters import link_to_paste
 from experiments.researchers import history
@@ -93,6 +95,7 @@ def _overview(request: HttpRequest, study: Study, **refused: forms.Form) -> Http
 
 @study_page
 @require_POST
+@on_prolific_too
 @saves_in_turn
 def open_(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> HttpResponse:
     _require_status_as_shown(request, study)
@@ -102,6 +105,7 @@ def open_(request: HttpRequest, study: Study, begin_saving: BeginSaving) -> Http
 
 @study_page
 @require_POST
+@on_prolific_too
 @transaction.atomic
 def pause(request: HttpRequest, study: Study) -> HttpResponse:
     study.lock()
@@ -112,6 +116,7 @@ def pause(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_page
 @require_POST
+@on_prolific_too
 @transaction.atomic
 def close(request: HttpRequest, study: Study) -> HttpResponse:
     study.lock()
@@ -177,6 +182,7 @@ urlpatterns = [
     *factors.urlpatterns,
     *plan.urlpatterns,
     *recruiting.urlpatterns,
+    *prolific.urlpatterns,
     *paying.urlpatterns,
     path("design.yaml", design_files.download, name="design_file"),
     path("demographics/", uploads.demographics, name="demographics"),

@@ -1,6 +1,5 @@
 """The Pay tab: what is owed, the batches, and corrections."""
 
-from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -15,8 +14,9 @@ from django.views.decorators.http import require_POST
 from experiments.models import LedgerEntry, Participant, Study
 from experiments.models.money import REWARD, money
 from experiments.models.participant import new_token
+from experiments.prolific.drafts import listing_of
 from experiments.recruiting import ledger, payments
-from experiments.recruiting.recruiters import PROLIFIC, recruiter_of
+from experiments.recruiting.recruiters import PROLIFIC, PROLIFIC_APPROVES_AFTER, recruiter_of
 from experiments.researchers.access import require_ids
 from experiments.researchers.amounts import QueriesAmounts
 from experiments.researchers.downloads import attachment
@@ -27,7 +27,6 @@ from groundwork.errors import InputError
 
 MOST_SHOWN = 200
 _LARGEST = Decimal(1000)
-_PROLIFIC_APPROVES_AFTER = timedelta(days=21)
 
 
 class AdjustmentForm(QueriesAmounts, forms.Form):
@@ -65,6 +64,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "pay",
         form=form,
+        listing=listing_of(study),
         recruiter=recruiter_of(study),
         rewards=rewards.aggregate(people=Count("pk"), total=Sum("amount", default=0)),
         unrewarded=_unrewarded(study) if recruiter_of(study) == PROLIFIC else None,
@@ -100,7 +100,7 @@ def _unrewarded(study: Study) -> dict[str, Any]:
     without = left.exclude(ledger__reason=REWARD)
     without = without.exclude(exit__in=study.exits.filter(earns_reward=True).values("reason"))
     found = without.aggregate(people=Count("pk"), first=Min("exited_at"))
-    approved_at = found["first"] + _PROLIFIC_APPROVES_AFTER if found["first"] else None
+    approved_at = found["first"] + PROLIFIC_APPROVES_AFTER if found["first"] else None
     return found | {"approved_at": approved_at}
 
 

@@ -12,6 +12,8 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from experiments.models import Study
+from experiments.prolific.demographics import fetch_demographics
+from experiments.prolific.drafts import listing_of
 from experiments.recruiting.demographics import (
     Matched,
     clear_people,
@@ -106,8 +108,14 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
     require_ids(request.user)
     if "remove" in request.POST:
         return _remove_column(request, study, request.POST["remove"].replace("\0", ""))
-    form = upload_form(request)
-    matched = form.read(lambda file, name: match_demographics(study, file, name))
+    listing = listing_of(study)
+    matched: Matched | None
+    if listing and "fetch" in request.POST:
+        form = UploadForm()
+        matched = fetch_demographics(request.user, listing)
+    else:
+        form = upload_form(request)
+        matched = form.read(lambda file, name: match_demographics(study, file, name))
     confirmed = _unseal(request)
     if confirmed:
         confirmed["values"] = {int(pk): cells for pk, cells in confirmed["values"].items()}
@@ -121,6 +129,7 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "demographics",
         form=form,
+        listing=listing,
         matched=matched,
         none_ticked=bool(confirmed),
         sealed=_seal(request, matched),

@@ -13,7 +13,7 @@ from experiments.design import stock
 from experiments.design.contrasts import problems_of_the_plan
 from experiments.design.plans import unknown_in_the_plan
 from experiments.design.translating import some_of, warnings_about_language
-from experiments.models import Exit, RuleText, Study
+from experiments.models import Exit, Listing, RuleText, Study
 from experiments.participation.places import fills_by_arm, places_in
 from experiments.predictions.stored import stored_predictions
 from experiments.recruiting.recruiters import OPEN, PROLIFIC, recruiter_of
@@ -158,7 +158,7 @@ def _against_prolifics_rules(study: Study) -> Iterator[str]:
             f"The reward comes to {hourly:.2f} {study.currency} an hour, "
             f"and Prolific asks for at least {least}."
         )
-    if study.bars.exists():
+    if study.bars.exists() and not Listing.objects.filter(study=study).exists():
         yield (
             "Put the barred studies on Prolific's blocklist too. It asks that earlier "
             "participants are kept out there, and not turned away after they have accepted."

@@ -13,6 +13,7 @@ from experiments.models.participant import (
     Passage,
     Turnaway,
 )
+from experiments.models.prolific import Listing, ProlificToken, Submission
 from experiments.models.steps import Event, Step, StepEvent, Trial
 from experiments.models.study import Study
 from experiments.models.uploads import Upload
@@ -34,18 +35,21 @@ __all__ = [
     "LedgerEntry",
     "Level",
     "LinkValue",
+    "Listing",
     "Outage",
     "Participant",
     "Passage",
     "Payment",
     "PaymentBatch",
     "Prediction",
+    "ProlificToken",
     "RuleText",
     "Sliders",
     "Step",
     "StepEvent",
     "Study",
     "StudySet",
+    "Submission",
     "Trial",
     "Turnaway",
     "Upload",

@@ -8,6 +8,7 @@ from experiments.models.participant import Participant
 from experiments.models.study import Study
 
 REWARD = "reward"  # the one reason that the recruiter pays, and no batch
+REWARD_BY_BATCH = "reward:by_batch"  # what that reason becomes if the recruiter will not pay
 
 
 def major_units(amount: int) -> str:
@@ -40,7 +41,7 @@ class LedgerEntry(models.Model):
 
 
 class PaymentBatch(models.Model):
-    """One list to pay. Once made, all that can happen to it is being marked as paid or void."""
+    """One list to pay. Once made, it can only be sent to Prolific, marked as paid, or voided."""
 
     study = models.ForeignKey(Study, models.PROTECT, related_name="batches")
     number = models.PositiveIntegerField()  # from 1
@@ -48,6 +49,9 @@ class PaymentBatch(models.Model):
     paid_at = models.DateTimeField(null=True)
     voided_at = models.DateTimeField(null=True)
     by_hand = models.BooleanField(default=False)  # one payment that was made without a list
+    # When Prolific was asked to pay it. Until it is marked as paid, the outcome is unknown.
+    sent_at = models.DateTimeField(null=True)
+    times_sent = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["number"]

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
 from experiments.models import Exit, LedgerEntry, Participant, Study
-from experiments.models.money import REWARD
+from experiments.models.money import REWARD, REWARD_BY_BATCH
 from groundwork.errors import Refused
 from groundwork.portions import portions_to_write
 
@@ -43,8 +43,13 @@ def owe_for_exit(participant: Participant) -> None:
     study = participant.study
     way_out = study.exits.get(reason=participant.paid_as)
     owe(participant, f"exit:{way_out.reason}", way_out.amount)
-    if way_out.earns_reward:
+    if way_out.earns_reward and not participant.ledger.filter(reason=REWARD_BY_BATCH).exists():
         owe(participant, REWARD, study.reward)
+
+
+def owe_the_reward_by_batch(participant: Participant) -> bool:
+    """In place of the recruiter. Return whether that is news."""
+    return bool(participant.ledger.filter(reason=REWARD).update(reason=REWARD_BY_BATCH))
 
 
 def besides_the_reward(participant: Participant) -> int:

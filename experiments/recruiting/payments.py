@@ -161,7 +161,7 @@ def _add_batch(
 
 def mark_paid(batch: PaymentBatch) -> bool:
     """Return whether it was unpaid."""
-    changed = _if_open(batch).update(paid_at=timezone.now())
+    changed = if_open(batch).update(paid_at=timezone.now())
     batch.refresh_from_db()
     if batch.voided_at:
         raise Refused(
@@ -173,14 +173,20 @@ def mark_paid(batch: PaymentBatch) -> bool:
 
 def void_batch(batch: PaymentBatch) -> bool:
     """Its amounts are owed again. Return whether it was not yet void."""
-    changed = _if_open(batch).update(voided_at=timezone.now())
+    changed = if_open(batch).filter(sent_at=None).update(voided_at=timezone.now())
     batch.refresh_from_db()
+    _require_not_sent(batch)
     if batch.paid_at:
         raise Refused(f"{batch} is marked as paid, so it cannot be voided.")
     return bool(changed)
 
 
-def _if_open(batch: PaymentBatch) -> QuerySet[PaymentBatch]:
+def _require_not_sent(batch: PaymentBatch) -> None:
+    if batch.sent_at and not batch.paid_at:
+        raise Refused(f"{batch} was sent to Prolific, which may have paid it. Settle that first.")
+
+
+def if_open(batch: PaymentBatch) -> QuerySet[PaymentBatch]:
     return PaymentBatch.objects.filter(pk=batch.pk, paid_at=None, voided_at=None)
 
 
@@ -190,6 +196,7 @@ def bonus_list(batch: PaymentBatch) -> str:
         raise Refused(f"{batch} is marked as paid. Paying its list again would pay twice.")
     if batch.voided_at:
         raise Refused(f"{batch} is void. Its amounts belong to a later batch.")
+    _require_not_sent(batch)
     recruiter = recruiter_of(batch.study)
     named = batch.payments.filter(participant__erased_at=None).order_by("pk")
     return "".join(

@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import transaction
 
-from experiments.models import Exit, Study
+from experiments.models import Exit, Listing, Study
 from experiments.models.choices import CUT_SHORT
+from groundwork.errors import Refused
 
+PROLIFIC_APPROVES_AFTER = timedelta(days=21)
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # without look-alikes
 
 
@@ -94,6 +97,8 @@ def link_to_paste(study: Study, site: str) -> str:
 def use_recruiter(study: Study, recruiter: Recruiter) -> None:
     study.lock()  # the first participant may be arriving right now
     study.require_unfrozen()
+    if Listing.objects.filter(study=study).exists():
+        raise Refused("The study is linked to one on Prolific. Unlink that draft, or make a clone.")
     if recruiter.gives_credit != recruiter_of(study).gives_credit:
         # Credit comes only by the recruiter's reward; money can come by batch.
         study.exits.filter(reason__in=CUT_SHORT).update(

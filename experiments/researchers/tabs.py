@@ -7,6 +7,7 @@ from django.urls import reverse
 from experiments.blocks.registry import installed_tasks
 from experiments.blocks.task import Tab
 from experiments.models import Study
+from experiments.researchers.access import SEE_IDS
 
 Link = tuple[str, str]  # a title and an address
 
@@ -31,6 +32,8 @@ def tabs_of(study: Study, user: Any) -> list[tuple[str, list[Link]]]:
             page("analysis", name) for name in ("Results", "Exclusions", "Reports", "Data")
         ],
     }
+    if study.recruiter == Study.Recruiter.PROLIFIC and user.has_perm(SEE_IDS):
+        groups["recruit"].insert(-1, page("study", "Prolific"))
     if study.citation:  # nobody takes part in an imported study
         groups["recruit"] = []
         groups["run"] = []

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from experiments.researchers.access import SEE_IDS
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -43,6 +45,7 @@ _TOOLS = {
     ],
     "Access": [
         Tool("API tokens", "For your scripts in Python or R", "tokens"),
+        Tool("Prolific token", "To recruit and pay from here", "prolific_token", SEE_IDS),
         _list("Users", "Researchers' accounts", "auth", "user"),
         _list("Groups", "What accounts may do", "auth", "group"),
         _list("Everybody's tokens", "To end one that has leaked", "knox", "authtoken"),

@@ -18,6 +18,8 @@ RUNNERS: dict[str, Callable[..., None]] = {}
 CHILDREN: dict[str, Callable[[Job], Iterable[Job]]] = {}
 # For a kind of job that some processes must leave to others, whether this one can run it.
 CAN_RUN_HERE: dict[str, Callable[[], bool]] = {}
+# For a kind of job that recurs, the function that queues those that are due. Servers call it.
+RECURRING: dict[str, Callable[[], None]] = {}
 COMPUTING: set[str] = set()  # the kinds that run in kernels, and so gain from more threads
 DRAFT = "draft"  # the status of a job that no worker takes and no researcher sees
 _DRAFTS_ARE_ABANDONED_AFTER = timedelta(hours=1)

@@ -12,6 +12,7 @@ from django.conf import settings
 
 from groundwork.jobs import child
 from groundwork.jobs.chunks import claimable
+from groundwork.jobs.queue import RECURRING
 from groundwork.jobs.worker import advance, repeating, settle_finished
 
 logger = logging.getLogger(__name__)
@@ -25,9 +26,15 @@ _working = threading.Event()
 def supervising_jobs() -> Iterator[None]:
     """While a chunk is waiting, wake the broker's workers, or else see that a child is running."""
     worker = _Worker()
+
+    def supervise() -> bool:
+        for queue_due_jobs in RECURRING.values():
+            queue_due_jobs()
+        return advance() if settings.REDIS_URL else worker.look_after()
+
     _working.set()
     try:
-        with repeating(advance if settings.REDIS_URL else worker.look_after, threads=1):
+        with repeating(supervise, threads=1):
             yield
     finally:
         _working.clear()

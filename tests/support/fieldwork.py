@@ -3,7 +3,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.export.archives import queue_export
-from experiments.models import Decision, Study, StudySet
+from experiments.models import Decision, Listing, ProlificToken, Study, StudySet
 from experiments.recruiting.payments import make_batches
 from experiments.recruiting.recruiters import RECRUITERS, use_recruiter
 from experiments.tasks.play.predictions import queue_new_matches
@@ -77,6 +77,16 @@ class Fieldwork:
         client.post("/admin/studies/pilot/pay/", adjustment)
         for study in (self.rating, self.play):
             make_batches(study)
+        self._list_on_prolific()
         for study in Study.objects.all():
             queue_export(study, excel=True)
         run_jobs()
+
+    def _list_on_prolific(self):
+        owner = self.rating.owner
+        ProlificToken.objects.create(user=owner, encrypted="", account=f"Secret {TEXT}")
+        listed = {"status": TEXT, "link": TEXT, "problem": TEXT, "counts": {TEXT: 1}}
+        listing = Listing.objects.create(study=self.rating, places=3, reward=500, **listed)
+        listing.submissions.create(
+            prolific_id="sub1", participant=self.rater.row, status=TEXT, code=TEXT
+        )

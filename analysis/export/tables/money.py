@@ -34,7 +34,8 @@ _AMOUNT = (
     Column("currency", "string", "An ISO 4217 code."),
 )
 _REASONS = (
-    "reward, exit:NAME, exit:NAME:N for a later raise to N, bonus:N for match N (bonus:N:BLOCK "
+    "reward, reward:by_batch for one that Prolific would not pay, exit:NAME, "
+    "exit:NAME:N for a later raise to N, bonus:N for match N (bonus:N:BLOCK "
     "after the first play block), lobby:N for step N, answer:N for the answer at step N, or "
     "adjustment:KEY."
 )

@@ -1,0 +1,215 @@
+import json
+from random import Random
+
+import pytest
+
+from experiments.models import Study, Submission
+from experiments.prolific import checks
+from experiments.recruiting.erasure import erase
+from groundwork.jobs.models import Job
+from tests.support.fieldwork import TEXT, ids
+from tests.support.lab import said
+from tests.support.people import Person
+from tests.support.prolific import A_WEB_PAGE, THROTTLED, answers, hangs_up
+
+LIST = "GET submissions/"
+
+
+def findings(lab):
+    return {
+        case.submission.prolific_id if case.submission else case.person.pseudonym: finding
+        for finding, cases in lab.groups().items()
+        for case in cases
+    }
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "finding"),
+    [
+        ("completed", "AWAITING REVIEW", "to_approve"),
+        ("completed", "APPROVED", "agreed"),
+        ("completed", "ACTIVE", "not_submitted"),
+        ("completed", "TIMED-OUT", "unpaid"),
+        ("completed", "RETURNED", "unpaid"),
+        ("withdrew", "AWAITING REVIEW", "to_return"),
+        ("withdrew", "APPROVED", "unearned"),
+        ("withdrew", "RETURNED", "agreed"),
+        ("started", "ACTIVE", "agreed"),
+        ("started", "AWAITING REVIEW", "still_here"),
+        ("started", "A NEW STATUS", "agreed"),
+        ("nothing", "AWAITING REVIEW", "to_return"),
+        ("nothing", "APPROVED", "unearned"),
+        ("nothing", "RETURNED", None),
+        ("nothing", "ACTIVE", None),
+    ],
+)
+def test_each_disagreement_is_found(running, here, there, finding):
+    link = running.prolific.accept()
+    if here != "nothing":
+        person = Person(running.study, **link).join()
+    if here == "completed":
+        person.finish()
+    if here == "withdrew":
+        person.post("withdraw/")
+    running.prolific.set_status(link, there)
+    assert findings(running) == ({link["SESSION_ID"]: finding} if finding else {})
+    assert running.listing.counts == {there: 1}
+
+
+def test_a_preview_and_a_second_submission_are_told_apart(running):
+    preview = Person(running.study, **ids(1)).join()
+    person = running.complete()
+    second = running.prolific.accept(person.ids["PROLIFIC_PID"])
+    running.submit(second, "completed")
+    assert findings(running) == {
+        preview.row.pseudonym: "not_there",
+        person.ids["SESSION_ID"]: "to_approve",
+        second["SESSION_ID"]: "to_return",
+    }
+
+
+@pytest.mark.parametrize("status", ["RETURNED", "TIMED-OUT"])
+def test_a_returned_place_is_given_out_again_at_once(running, status):
+    finisher = running.complete()
+    leaver, stayer = running.arrive(), running.arrive()
+    newcomer = Person(running.study, **running.prolific.accept())
+    assert newcomer.greeting()["exit"]["reason"] == "full"
+    for person in (leaver, finisher):
+        running.prolific.set_status(person.ids, status)
+    running.check()
+    newcomer.join()
+    assert Person(running.study, **running.prolific.accept()).greeting()["exit"]["reason"] == "full"
+    assert stayer.step
+
+
+def test_approving_and_asking_for_returns(running, clock):
+    finisher = running.complete()
+    guesser, decliner = running.prolific.accept(), running.prolific.accept()
+    running.prolific.submit(guesser, TEXT + "\0")
+    running.submit(decliner, "no_consent")  # whose code has asked already
+    clock.advance(19.5 * 86400)
+    running.client.force_login(running.study.owner)
+    assert [case.days_left for case in running.groups()["to_return"]] == [1, 1]
+    page = running.get("prolific/").text
+    assert "&lt;img src=x" in page
+    assert "<img src=x" not in page
+    ticked = [case.submission.pk for case in running.groups()["to_return"]]
+    form = {"finding": "to_return", "remedy": "return", "submissions": ticked}
+    assert "Asked for returns: 1." in said(running.post("prolific/submissions/", **form))
+    assert "Nothing was done" in said(running.post("prolific/submissions/", **form))
+    assert sorted(running.prolific.messages) == sorted(
+        [
+            (guesser["SESSION_ID"], "The study was not completed."),
+            (decliner["SESSION_ID"], "By code"),
+        ]
+    )
+    stale = {"finding": "to_approve", "remedy": "approve", "submissions": ticked}
+    assert "Nothing was done" in said(running.post("prolific/submissions/", **stale))
+    running.remedy("to_approve", "approve")
+    assert [running.prolific.status_of(each) for each in (finisher.ids, guesser, decliner)] == [
+        *("APPROVED", "AWAITING REVIEW", "AWAITING REVIEW")
+    ]
+    assert ("first", f"Chose to approve {finisher.row}.") in running.history
+    assert set(running.groups()) == {"agreed", "return_asked"}
+
+
+def test_a_refused_request_for_a_return_can_be_made_again(running):
+    running.prolific.submit(running.prolific.accept(), "NOCODE")
+    running.prolific.fail("POST submissions/*/request-return/", answers(400, {"detail": "No."}))
+    assert "Prolific refuses" in said(running.remedy("to_return", "return"))
+    running.remedy("to_return", "return")
+    assert len(running.prolific.messages) == 1
+
+
+def test_a_reward_that_prolific_will_not_pay_is_owed_by_batch_once(running):
+    person = running.complete()
+    running.prolific.set_status(person.ids, "TIMED-OUT")
+    Study.objects.update(reward=9)
+    running.remedy("unpaid", "owe")
+    assert set(running.groups()) == {"agreed"}
+    assert running.get("pay/").context["due"] == {"people": 1, "total": 300}
+    running.prolific.set_status(person.ids, "APPROVED")
+    assert set(running.groups()) == {"paid_twice"}
+
+
+def test_erasure_leaves_no_submission_and_no_check_brings_it_back(running):
+    person = running.complete()
+    running.check()
+    erase(person.row)
+    assert not Submission.objects.exists()
+    assert running.groups() == {}
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [
+        [THROTTLED] * 4,
+        [answers(503, A_WEB_PAGE)],
+        [answers(200, A_WEB_PAGE)],
+        [answers(200, {"results": [{"id": "../../studies"}]})],
+        [hangs_up],
+    ],
+)
+def test_a_failed_check_is_shown_harms_nobody_and_comes_round_again(running, clock, faults):
+    running.prolific.fail(LIST, *faults)
+    running.check()
+    assert "The last check failed" in running.get("prolific/").text
+    requests = len(running.prolific.requests)
+    running.complete()
+    checks.queue_due_checks()
+    running.run_jobs()
+    assert len(running.prolific.requests) == requests
+    clock.advance(checks.AFTER_A_FAILURE.seconds)
+    checks.queue_due_checks()
+    running.run_jobs()
+    assert (running.listing.problem, running.listing.counts) == ("", {"AWAITING REVIEW": 1})
+    assert Job.objects.filter(kind=checks.JOB_KIND).count() == 1
+
+
+def test_the_checks_page_through_a_throttled_list_and_end_with_the_study(running, clock):
+    for _ in range(5):
+        running.prolific.set_status(running.prolific.accept(), "RETURNED")
+    running.prolific.fail(LIST, THROTTLED, THROTTLED)
+    running.check()
+    assert running.listing.counts == {"RETURNED": 5}
+    assert running.listing.next_check_at == clock.now() + checks.WHILE_RUNNING
+    running.prolific.study["status"] = "COMPLETED"
+    running.check()
+    assert running.listing.next_check_at is None
+
+
+def spoilt(value, rng):
+    """With one part replaced."""
+    if isinstance(value, dict | list) and value and rng.random() < 0.9:
+        key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        value[key] = spoilt(value[key], rng)
+        return value
+    odd = [None, "", "\0", "x" * 300, -1, 1e300, float("nan"), [], {}, [[]], True, "\ud800", TEXT]
+    return rng.choice([*odd, "9999-12-31T23:59:59Z", "0001-01-01T00:00:00+05:00"])
+
+
+def test_no_odd_answer_breaks_a_check_or_the_tab(running):
+    running.complete()
+    rng = Random(0)
+
+    def spoil(act):
+        status, body = act()
+        return status, spoilt(json.loads(json.dumps(body)), rng)
+
+    failures = 0
+    for route in [LIST, LIST, "GET studies/*/"] * 30:
+        running.prolific.fail(route, spoil)
+        checks.check(running.listing.pk)
+        failures += bool(running.listing.problem)
+        assert "<img src=x" not in running.get("prolific/").text
+    assert 0 < failures < 90
+
+
+def test_demographics_are_fetched_into_the_preview(running):
+    person = running.complete()
+    page = running.post("demographics/", fetch="yes")
+    assert not person.row.demographics.exists()
+    running.post("demographics/", previewed=page.context["sealed"], columns=["0"])
+    assert list(person.row.demographics.values_list("name", "value")) == [("Age", "31")]
+    running.prolific.fail("POST studies/*/demographic-export/", answers(200, A_WEB_PAGE))
+    assert "A web page came back" in said(running.post("demographics/", fetch="yes"))
