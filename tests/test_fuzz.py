@@ -7,18 +7,27 @@ from random import Random
 
 import pytest
 import yaml
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from analysis.raters.importing import PredictionImporter
+from experiments.blocks.rows import Typed
+from experiments.blocks.settings import settings_in
 from experiments.design.files import import_design, write_design
 from experiments.participation.web.parsers import parse_json
 from experiments.recruiting.demographics import match_demographics, store_demographics
 from experiments.tasks.play.actions import MAX_MESSAGE_BYTES, perform
+from experiments.tasks.positions.settings import PositionsSettings
+from firstplay.management.position_files import read_positions
 from games import InputError, format_code, parse_code
 from games.lists import read_game_list
+from groundwork.languages.files import read_language_file
 from modeling.mixtures import parse_mixture
 from tests.support.fieldwork import ids, on_prolific
+from tests.support.installation import ROOT
 from tests.support.outside import MOVES_HEADER, RATINGS_HEADER, moves_of, read_moves, read_ratings
 from tests.support.people import Person
 from tests.support.players import begin, pair_up
@@ -118,6 +127,56 @@ def test_outside_data(prepared):
     assert count_taken(lambda data: read_ratings(data).preview(), ratings, 500)
 
 
+@pytest.mark.once
+def test_predictions(prepared):
+    rows = [["model", "game", "win", "draw", "fun"], ["a", "3x3, 3", 60, 80, ""]]
+    sample = as_csv([*rows, ["b", "6x7, 4 G", "", "", 35]])
+    assert count_taken(
+        lambda data: PredictionImporter(io.BytesIO(data), "file", {}).preview(), sample, 500
+    )
+
+
+@pytest.mark.parametrize(("save", "count"), [(as_csv, 1000), (as_xlsx, 200)])
+def test_sheets_of_positions(save, count):
+    (field,) = (
+        each.form_field for each in settings_in(PositionsSettings) if each.name == "positions"
+    )
+
+    def read(data):
+        typed = Typed("")
+        typed.sheet = SimpleUploadedFile("positions", data)
+        try:
+            field.pictures(field.clean(typed))
+        except ValidationError as error:
+            raise InputError(error) from None
+
+    rows = [["game", "moves", "choices"], ["4x4, 3", "5 6", "0 1"], ["4x4, 3 G (B 5)", "12", ""]]
+    assert count_taken(read, save(rows), count)
+
+
+def test_files_of_positions(tmp_path):
+    def read(data):
+        (tmp_path / "positions").write_bytes(data)
+        read_positions(str(tmp_path / "positions"))
+
+    sample = b'{"game": "4x4, 3", "moves": [5, 6]}\n{"game": "4x4, 3 G T2", "moves": [12]}\n'
+    assert count_taken(read, sample, 1500)
+
+
+def test_language_files(tmp_path):
+    def read(data):
+        (tmp_path / "fr.po").write_bytes(data)
+        read_language_file(tmp_path / "fr.po", "fr")
+
+    sample = (
+        'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
+        '#, fuzzy\nmsgid "Game {number} of {count}"\nmsgstr "Jeu {number} sur {count}"\n\n'
+        'msgid "%(count)d cell"\nmsgid_plural "%(count)d cells"\n'
+        'msgstr[0] "%(count)d case"\nmsgstr[1] "%(count)d cases"\n'
+    )
+    assert count_taken(read, sample.encode(), 1500)
+
+
 def test_demographics(study):
     Person(on_prolific(study), **ids(1)).join()
 
@@ -132,6 +191,12 @@ def test_demographics(study):
     assert count_taken(read, as_csv(rows), 300)
 
 
+def try_design(data):
+    with transaction.atomic():
+        import_design(io.BytesIO(data), "design", owner=None)
+        transaction.set_rollback(True)
+
+
 def test_designs(make_watch):
     study = make_watch(sets=[["3x3, 3"]], matches_per_game=1)
     study.blocks.get(key="quiz").quiz_items.exclude(order=1).delete()
@@ -141,14 +206,14 @@ def test_designs(make_watch):
     design["texts"] = {"consent": "Ours."}
     for block in design["blocks"]:  # or most changes would fall into prose
         del block["texts"]
-    short = yaml.safe_dump(design, sort_keys=False)
+    assert count_taken(try_design, yaml.safe_dump(design, sort_keys=False).encode(), 300)
 
-    def read(data):
-        with transaction.atomic():
-            import_design(io.BytesIO(data), "design", owner=None)
-            transaction.set_rollback(True)
 
-    assert count_taken(read, short.encode(), 300)
+@pytest.mark.once
+@pytest.mark.parametrize("name", ["learning", "puzzles", "think-play-watch", "time-pressure"])
+def test_designs_with_factors_plans_rounds_and_positions(prepared, name):
+    example = yaml.safe_load((ROOT / f"experiments/design/examples/{name}.yaml").read_text())
+    assert count_taken(try_design, yaml.safe_dump(example, sort_keys=False).encode(), 120)
 
 
 def test_socket_messages(make_play):

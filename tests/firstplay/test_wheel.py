@@ -1,4 +1,5 @@
 import hashlib
+import os
 import re
 import shutil
 import stat
@@ -48,23 +49,69 @@ def lend_compiled_kernels(home, packages):
             shutil.copytree(compiled, copy, ignore=shutil.ignore_patterns("*.tmp.*"))
 
 
-@pytest.mark.slow
-def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
-    def run(*command):
-        return subprocess.check_output([*map(str, command)], cwd=tmp_path, text=True).strip()
+def run(*command):
+    """Outside the checkout, and with no path to it."""
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    return subprocess.check_output([*map(str, command)], cwd="/", env=env, text=True).strip()
 
-    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
-    pip = sys.executable, "-m", "pip", "--python", python
-    run(*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))
+
+def build_a_wheel(folder):
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def commit_to_a_repository(folder):
+    """A new one, so that it has the files as they are now."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    run("git", "init", "--quiet", folder / "repository")
+    git = ["git", "--git-dir", folder / "repository/.git", "--work-tree", ROOT]
+    git += ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    run(*git, "add", "--all")
+    run(*git, "commit", "--quiet", "--no-gpg-sign", "--message", "All")
+    return f"git+{(folder / 'repository').as_uri()}"
+
+
+def install(source, folder):
+    """Return the new environment's folders of programs and of packages."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    python = folder / "venv/bin/python"
     # Borrow the dependencies. Their folder's .pth files, which lead to the checkout, are unread.
     packages = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
+    run(python, "-m", "pip", "install", *offline, source)
     assert run(python, "-c", "import games; print(games.__file__)").startswith(str(packages))
+    return python.parent, packages
+
+
+def check_the_german_example_runs(installation, packages):
+    installation.run(
+        "import_design", packages / "experiments/design/examples/german.yaml", "--open"
+    )
+    installation.run("simulate_participants", "german", "--n", 1)
+    installation.run("export", "german", "--out", "german")
+    assert list(pd.read_csv(installation.home / "german/participants.csv").status) == ["completed"]
+    assert "Spieler" in pd.read_csv(installation.home / "german/judgements.csv").rule_text[0]
+    page = urlopen(f"{installation.serve()}/s/german/?survey_code=1234").read().decode()
+    assert '<html lang="de"' in page
+    assert "Teilnehmen" in page
+
+
+@pytest.mark.slow
+def test_installed_from_a_git_url_it_runs_the_german_example(tmp_path):
+    programs, packages = install(commit_to_a_repository(tmp_path), tmp_path)
+    with Installation(tmp_path / "home", programs=programs, PYTHONPATH="") as installation:
+        lend_compiled_kernels(installation.home, packages)
+        check_the_german_example_runs(installation, packages)
+
+
+@pytest.mark.slow
+def test_the_wheel_serves_the_demo_and_the_german_example(tmp_path):
+    programs, packages = install(build_a_wheel(tmp_path), tmp_path)
     installed = set(packages.rglob("*"))
 
-    with Installation(tmp_path / "home", programs=python.parent) as installation:
+    with Installation(tmp_path / "home", programs=programs, PYTHONPATH="") as installation:
         lend_compiled_kernels(installation.home, packages)
         first = installation.run("demo", "--no-serve").stdout
         check_the_demo_is_safe_and_running_it_again_loses_nothing(installation, first)
@@ -80,5 +127,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         ours = [f"/{path.relative_to(ROOT)}" for path in (ROOT / "static").rglob("*.*")]
         for path in {*ours, *re.findall(r'"(/static/[^"]+)"', login)}:
             assert urlopen(url + path).status == 200
+        installation.kill_all()
+        check_the_german_example_runs(installation, packages)
     assert (packages / "experiments/published/checksums_of_ratings.json").exists()
     assert set(packages.rglob("*")) == installed
