@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from experiments.models import LedgerEntry, Participant, Study
+from experiments.models import LedgerEntry, Listing, Participant, Study
 from experiments.models.money import REWARD, money
 from experiments.models.participant import new_token
 from experiments.prolific.drafts import listing_of
@@ -58,13 +58,14 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
     due = [balance for balance in balances if balance.due]
     held = [balance for balance in balances if balance.held_back]
     due_in_full = [balance for balance in due if not balance.held_back]
+    listing = listing_of(study)
     rewards = LedgerEntry.objects.filter(participant__study=study, reason=REWARD)
     return render_page(
         request,
         study,
         "pay",
         form=form,
-        listing=listing_of(study),
+        listing=listing,
         recruiter=recruiter_of(study),
         rewards=rewards.aggregate(people=Count("pk"), total=Sum("amount", default=0)),
         unrewarded=_unrewarded(study) if recruiter_of(study) == PROLIFIC else None,
@@ -74,7 +75,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         held=len(held),
         rows=(held + due_in_full)[:MOST_SHOWN],
         most=MOST_SHOWN,
-        batches=_batches(study),
+        batches=_batches(study, listing),
     )
 
 
@@ -111,7 +112,7 @@ def _unclaimed(study: Study) -> QuerySet[Participant]:
     return people.with_status().filter(status__in=rewarded).order_by("pk")
 
 
-def _batches(study: Study) -> list[Any]:
+def _batches(study: Study, listing: Listing | None) -> list[Any]:
     """A batch's total is that of its bonus list, which omits people erased before payment."""
     erased = Q(payments__in=payments.erased_first())
     batches: list[Any] = list(
@@ -127,6 +128,7 @@ def _batches(study: Study) -> list[Any]:
         batch.people = batch.everybody - batch.erased
         batch.total = batch.in_all - batch.erased_total
         batch.recruiter_studies = sorted(recruiter_studies.get(batch.number, set()) - {""})
+        batch.is_for_the_listing = listing and set(batch.recruiter_studies) <= {listing.prolific_id}
     return batches
 
 

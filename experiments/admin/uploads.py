@@ -112,7 +112,11 @@ def demographics(request: HttpRequest, study: Study) -> HttpResponse:
     matched: Matched | None
     if listing and "fetch" in request.POST:
         form = UploadForm()
-        matched = fetch_demographics(request.user, listing)
+        try:
+            matched = fetch_demographics(request.user, listing)
+        except InputError as error:
+            messages.error(request, f"{error} You can download the file there, and upload it here.")
+            return redirect(request.path)
     else:
         form = upload_form(request)
         matched = form.read(lambda file, name: match_demographics(study, file, name))

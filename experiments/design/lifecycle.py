@@ -10,7 +10,7 @@ from experiments.blocks.checks import require_runnable
 from experiments.design.contrasts import require_a_possible_plan
 from experiments.design.files import create_study, describe
 from experiments.design.unfinished import dismantle
-from experiments.models import Listing, Participant, Study
+from experiments.models import Listing, Participant, Study, Submission
 from experiments.models.participant import new_token
 from experiments.models.study import UNFINISHED
 from experiments.predictions.self_play import follow_with_predictions
@@ -83,6 +83,8 @@ def obstacles_to_deleting(study: Study) -> list[str]:
         return ["People have taken part in this study, so it is kept. You can close it instead."]
     if any(listing.may_send_people for listing in Listing.objects.filter(study=study)):
         return ["This study is published on Prolific, so it is kept. Close it first."]
+    if Submission.objects.filter(listing__study=study, status=Submission.Status.AWAITING_REVIEW):
+        return ["Submissions await review on Prolific, so the study is kept. Settle them first."]
     if study.borrowers.exists():
         return ["Another study shows data of this one, so it is kept."]
     return []

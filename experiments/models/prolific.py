@@ -83,6 +83,7 @@ class Submission(models.Model):
 
     UNDER_WAY = (Status.RESERVED, Status.ACTIVE)
     PAID = (Status.APPROVED, Status.PARTIALLY_APPROVED)
+    COSTING = (Status.AWAITING_REVIEW, *PAID)  # the reward is paid, or will be
     GIVEN_UP = (Status.RETURNED, Status.TIMED_OUT, Status.REJECTED, Status.SCREENED_OUT)
 
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="submissions")
@@ -93,7 +94,8 @@ class Submission(models.Model):
     code = models.CharField(max_length=100, blank=True)  # as they entered it
     started_at = models.DateTimeField(null=True)
     approval_asked_at = models.DateTimeField(null=True)
-    return_asked_at = models.DateTimeField(null=True)
+    is_return_requested = models.BooleanField(default=False)
+    return_asked_at = models.DateTimeField(null=True)  # by us, whatever came of it
 
     class Meta:
         unique_together = [("listing", "prolific_id")]

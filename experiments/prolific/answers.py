@@ -34,9 +34,10 @@ class Page(Serializer):
     _links = Links(**_OPTIONAL)
 
 
-def has_next(page: dict[str, Any]) -> bool:
-    following = page["_links"] and page["_links"]["next"]
-    return bool(following and following["href"])
+def is_the_last(page: dict[str, Any]) -> bool:
+    """A page without links does not say."""
+    links = page["_links"]
+    return links is not None and not (links["next"] and links["next"]["href"])
 
 
 class Account(Serializer):
@@ -76,6 +77,8 @@ class Study(Serializer):
     reward = fields.FloatField(min_value=0, max_value=_MOST)
     external_study_url = fields.CharField()
     completion_codes = Code(many=True)
+    name = _text()
+    estimated_completion_time = fields.FloatField(**_OPTIONAL)
     description = _text()
     device_compatibility = fields.ListField(child=fields.CharField(), **_OPTIONAL)
     filters = fields.ListField(child=fields.DictField(), **_OPTIONAL)
@@ -86,6 +89,7 @@ class SubmissionRow(Serializer):
     participant_id = _text()
     status = fields.CharField(max_length=64)
     started_at = fields.DateTimeField(**_OPTIONAL)
+    return_requested = fields.JSONField(**_OPTIONAL)
     # Participants type it, so no character of it may spoil the whole list.
     study_code = fields.JSONField(**_OPTIONAL)
 

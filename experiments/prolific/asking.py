@@ -11,7 +11,10 @@ from experiments.researchers import history
 
 @contextmanager
 def asking(user: Any, study: Study, action: str) -> Iterator[None]:
-    """It is recorded first, so that a crash leaves a trace. Prolific's words may hold ids."""
+    """The request is recorded before it is made, so that a crash leaves a trace.
+
+    Prolific's error is not recorded, since it may hold recruiter ids and the history is exported.
+    """
     history.record(user, study, f"Asked Prolific to {action}.")
     try:
         yield
@@ -19,5 +22,6 @@ def asking(user: Any, study: Study, action: str) -> Iterator[None]:
         history.record(user, study, f"Prolific did not {action}.")
         raise
     except Unknown as error:
-        history.record(user, study, f"It is unknown whether Prolific did {action}.")
-        raise Unknown(f"{error} It is unknown whether Prolific did {action}.") from None
+        unknown = f"The outcome of the request to {action} is unknown."
+        history.record(user, study, unknown)
+        raise Unknown(f"{error} {unknown}") from None

@@ -14,17 +14,18 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
-from experiments.models import Listing, PaymentBatch
-from experiments.models.money import money
+from experiments.models import Listing, PaymentBatch, Submission
+from experiments.models.money import REWARD_BY_BATCH, money
 from experiments.prolific import answers, drafts
 from experiments.prolific.asking import asking
-from experiments.prolific.client import NotDone
+from experiments.prolific.client import IN_FLIGHT, NotDone, Prolific
+from experiments.prolific.submissions import fetch_submission
 from experiments.prolific.tokens import prolific_for
 from experiments.recruiting import payments
+from experiments.recruiting.ledger import leave_the_reward_to_the_recruiter
 from groundwork.errors import Refused
 
 OFFER_LASTS = timedelta(minutes=30)
-IN_FLIGHT = timedelta(minutes=1)  # longer than a request can take
 SHOWS_WITHIN = timedelta(minutes=15)  # Prolific says that the money moves within minutes
 
 
@@ -58,6 +59,8 @@ def get_offer(user: Any, listing: Listing, batch: PaymentBatch) -> Offer:
     ours = listed.aggregate(total=Sum("amount", default=0))["total"]
     if not ours:
         raise Refused(f"Everybody in {batch} has been erased, so nobody can be paid.")
+    _take_back_approved_rewards(prolific, listing, batch)
+    _require_still_owed(batch)
     balance = drafts.balance_in(prolific, listing.workspace_id, listing.study)
     body = {"study_id": listing.prolific_id, "csv_bonuses": lines.strip()}
     try:
@@ -72,6 +75,29 @@ def get_offer(user: Any, listing: Listing, batch: PaymentBatch) -> Offer:
         )
     total = round(bonus["total_amount"])
     return Offer(bonus["id"], ours, total, balance, _digest(lines), batch.times_sent)
+
+
+def _take_back_approved_rewards(prolific: Prolific, listing: Listing, batch: PaymentBatch) -> None:
+    """The checks end with the study, and somebody may approve a submission after that."""
+    of_the_batch = listing.submissions.filter(participant__payments__batch=batch)
+    for submission in of_the_batch.filter(participant__ledger__reason=REWARD_BY_BATCH):
+        assert submission.participant
+        if fetch_submission(prolific, submission)["status"] in Submission.COSTING:
+            leave_the_reward_to_the_recruiter(submission.participant)
+
+
+def _require_still_owed(batch: PaymentBatch) -> None:
+    people = set(batch.payments.values_list("participant", flat=True))
+    overpaid = [
+        balance.pseudonym
+        for balance in payments.balances_of(batch.study)
+        if balance.participant_id in people and balance.unsettled < 0
+    ]
+    if overpaid:
+        raise Refused(
+            f"Nothing was paid. {batch} holds more than is now owed to {', '.join(overpaid)}, as "
+            "after an adjustment or a late approval on Prolific. Void it, and make a new one."
+        )
 
 
 def _about_strangers(listing: Listing, batch: PaymentBatch) -> str:
@@ -90,12 +116,17 @@ def _digest(lines: str) -> str:
     return sha256(lines.encode()).hexdigest()
 
 
-def pay(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
+def unseal(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
     try:
-        offer = Offer(**signing.loads(sealed_offer, salt=_salt(user, batch), max_age=OFFER_LASTS))
+        return Offer(**signing.loads(sealed_offer, salt=_salt(user, batch), max_age=OFFER_LASTS))
     except signing.BadSignature:
         raise Refused("Nothing was paid, since that page is too old. Please start again.") from None
+
+
+def pay(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
+    offer = unseal(user, batch, sealed_offer)
     prolific = prolific_for(user)
+    _require_still_owed(batch)
     _store_as_sent(batch, offer)
     study = batch.study
     cost = money(offer.total, study.currency)
@@ -103,9 +134,9 @@ def pay(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
     try:
         with asking(user, study, action):
             prolific.send_once("POST", f"bulk-bonus-payments/{offer.prolific_id}/pay/")
-    except NotDone:
+    except NotDone as refusal:
         PaymentBatch.objects.filter(pk=batch.pk).update(sent_at=None)
-        raise
+        raise NotDone(f"Nothing was paid. {refusal}") from None
     payments.mark_paid(batch)
     return offer
 
@@ -114,13 +145,13 @@ def pay(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
 def _store_as_sent(batch: PaymentBatch, offer: Offer) -> None:
     batch.study.lock()  # somebody in the list may be being erased
     batch.refresh_from_db()
-    again = "Nothing was paid, since the batch has changed after that page was loaded."
+    again = "Nothing was paid: that page was used already, or is out of date. Please start again."
     if _digest(payments.bonus_list(batch)) != offer.list_digest:
         raise Refused(again)
     now = timezone.now()
     if PaymentBatch.objects.filter(paid_at=None, sent_at__gt=now - IN_FLIGHT).exists():
         raise Refused("Prolific takes one payment at a time. Please try again in a minute.")
-    # The count spends the offer, so that its page cannot pay even if the batch is opened again.
+    # Each sending raises the count, so an older page cannot pay even after a refusal.
     untouched = payments.if_open(batch).filter(sent_at=None, times_sent=offer.times_sent)
     if not untouched.update(sent_at=now, times_sent=offer.times_sent + 1):
         raise Refused(again)
@@ -156,8 +187,7 @@ def evidence_on(user: Any, listing: Listing, some: list[Any]) -> list[Evidence]:
         submission = listing.submissions.filter(participant=person).first()
         on_prolific = None
         if submission:
-            path = f"submissions/{submission.prolific_id}/"
-            bonuses = prolific.get(path, answers.SubmissionDetail)["bonus_payments"] or []
+            bonuses = fetch_submission(prolific, submission)["bonus_payments"] or []
             on_prolific = [round(bonus) for bonus in bonuses]
         in_paid_batches = sum(each.amount for each in paid)
         found.append(Evidence(person.pseudonym, payment.amount, in_paid_batches, on_prolific))

@@ -4,25 +4,23 @@ from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiments.models import Identity, Listing, Participant, Submission
-from experiments.models.recruiter_ids import hashed, simplified
+from experiments.models import Listing, Participant, Submission
+from experiments.models.money import REWARD_BY_BATCH
 from experiments.prolific import answers, drafts
-from experiments.prolific.client import Json, NotDone, Prolific, ProlificError
-from experiments.prolific.tokens import prolific_for
-from experiments.researchers.access import readable_studies
+from experiments.prolific.client import Json, Prolific, ProlificError
+from experiments.prolific.submissions import store_submissions
+from experiments.prolific.tokens import prolific_of
+from experiments.recruiting.ledger import leave_the_reward_to_the_recruiter
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import queue_job
-from groundwork.portions import portions, portions_to_write
 
 JOB_KIND = "check_prolific"
 WHILE_RUNNING = timedelta(seconds=10)
 AFTER_A_FAILURE = timedelta(minutes=1)
 OTHERWISE = timedelta(minutes=5)
 _WORTH_WAITING_FOR = timedelta(seconds=30)
-_AT_ONCE = 200
 
 
 def queue_due_checks() -> None:
@@ -54,33 +52,26 @@ def check(listing_id: int) -> None:
     # A researcher may meanwhile have changed something there, and asked for another check.
     undisturbed = Listing.objects.filter(pk=listing_id, next_check_at=listing.next_check_at)
     try:
-        prolific = _prolific_of(listing)
+        prolific = prolific_of(listing)
         drafts.fetch(prolific, listing)
         rows = _fetch_submissions(prolific, listing)
     except ProlificError as error:
         Listing.objects.filter(pk=listing_id).update(problem=str(error))
         undisturbed.update(next_check_at=timezone.now() + AFTER_A_FAILURE)
         return
-    _take_in(listing, rows)
+    store_submissions(listing, rows)
+    _free_places(listing)
+    _take_back_rewards(listing)
     counts = Counter(row["status"] for row in rows)
     Listing.objects.filter(pk=listing_id).update(counts=counts, checked_at=began, problem="")
     pause = _pause_after(listing, counts)
     undisturbed.update(next_check_at=timezone.now() + pause if pause else None)
 
 
-def _prolific_of(listing: Listing) -> Prolific:
-    user = listing.user
-    if not (user and user.is_active and readable_studies(user).filter(pk=listing.study_id)):
-        raise NotDone("The researcher whose token was used no longer has this study.")
-    return prolific_for(user)
-
-
 def _fetch_submissions(prolific: Prolific, listing: Listing) -> list[Json]:
-    """A newcomer can push a row on to the next page, where it then comes again."""
     if listing.is_draft:
         return []
-    rows = prolific.each("submissions/", answers.SubmissionRow, study=listing.prolific_id)
-    return list({row["id"]: row for row in rows}.values())
+    return list(prolific.each("submissions/", answers.SubmissionRow, study=listing.prolific_id))
 
 
 def _pause_after(listing: Listing, counts: Counter[str]) -> timedelta | None:
@@ -93,89 +84,23 @@ def _pause_after(listing: Listing, counts: Counter[str]) -> timedelta | None:
     return None if listing.status == Listing.Status.COMPLETED and not in_review else OTHERWISE
 
 
-def _take_in(listing: Listing, rows: list[Json]) -> None:
-    stored = {each.prolific_id: each for each in listing.submissions.all()}
-    changed = []
-    unwanted = []
-    for submission, is_wanted in _matched(listing, rows):
-        before = stored.get(submission.prolific_id)
-        if is_wanted and not (before and _state_of(before) == _state_of(submission)):
-            changed.append(submission)
-        elif before and not is_wanted:
-            unwanted.append(before.pk)
-    for some in portions_to_write(changed, _AT_ONCE):
-        # Not under the study's lock, since erasure takes a participant's lock before that.
-        _free_places(some)
-        _store(listing, some)
-    for keys in portions(unwanted):
-        Submission.objects.filter(pk__in=keys).delete()
+def _free_places(listing: Listing) -> None:
+    """Those who have given up on Prolific count as dropouts, so they may still come back.
 
-
-def _state_of(submission: Submission) -> tuple[object, ...]:
-    return submission.status, submission.code, submission.participant_id, submission.started_at
-
-
-def _matched(listing: Listing, rows: list[Json]) -> list[tuple[Submission, bool]]:
-    """Each row with its participant, and whether to keep it.
-
-    Nothing is kept of somebody who was erased. Of somebody who never consented, a submission is
-    kept only if it costs money, or will unless it is returned.
+    A hold that is longer than the idle minutes is a live pair's, which sees to absence itself.
     """
-    identities = {each.person_key: each for each in Identity.objects.filter(study=listing.study_id)}
-    own_rows = _own_rows(rows, identities)
-    matched = []
-    for row in rows:
-        key = _person_in(row)
-        is_their_own = own_rows.get(key) is row
-        submission = Submission(
-            listing=listing,
-            prolific_id=row["id"],
-            participant_id=identities[key].participant_id if is_their_own else None,
-            status=row["status"],
-            code="".join(filter(str.isprintable, str(row["study_code"] or "")))[:100],
-            started_at=row["started_at"],
-        )
-        costs_money = row["status"] in (Submission.Status.AWAITING_REVIEW, *Submission.PAID)
-        is_wanted = is_their_own or (costs_money and hashed(key) not in identities)
-        matched.append((submission, is_wanted))
-    return matched
-
-
-def _person_in(row: Json) -> str:
-    return simplified(row["participant_id"] or "")
-
-
-def _own_rows(rows: list[Json], identities: dict[str, Identity]) -> dict[str, Json]:
-    """By person. Whoever has several submissions took part under the one that their link named."""
-    own_rows: dict[str, Json] = {}
-    for row in rows:
-        key = _person_in(row)
-        if key not in identities:
-            continue
-        if key not in own_rows or simplified(identities[key].submission_id) == row["id"]:
-            own_rows[key] = row
-    return own_rows
-
-
-def _free_places(changed: list[Submission]) -> None:
-    """They count as dropouts from now on. So if they do come back, they may still go on."""
     now = timezone.now()
-    gone = _people_of([each for each in changed if each.status in Submission.GIVEN_UP])
-    gone.filter(exit="", earned_exit="", held_until__gt=now).update(held_until=now)
-
-
-def _people_of(submissions: list[Submission]) -> QuerySet[Participant]:
-    keys = [each.participant_id for each in submissions if each.participant_id]
-    return Participant.objects.filter(pk__in=keys)
-
-
-@transaction.atomic
-def _store(listing: Listing, submissions: list[Submission]) -> None:
-    listing.study.lock()  # one of them may be being erased
-    erased = set(_people_of(submissions).exclude(erased_at=None).values_list("pk", flat=True))
-    Submission.objects.bulk_create(
-        [each for each in submissions if each.participant_id not in erased],
-        update_conflicts=True,
-        unique_fields=["listing", "prolific_id"],
-        update_fields=["participant", "status", "code", "started_at"],
+    given_up = listing.submissions.filter(status__in=Submission.GIVEN_UP).values("participant")
+    usual_hold = (now, now + timedelta(minutes=listing.study.idle_minutes))
+    holding = Participant.objects.filter(
+        pk__in=given_up, exit="", earned_exit="", held_until__range=usual_hold
     )
+    for key in list(holding.values_list("pk", flat=True)):
+        holding.filter(pk=key).update(held_until=now)
+
+
+def _take_back_rewards(listing: Listing) -> None:
+    """No batch owes a reward that Prolific pays after all."""
+    costing = listing.submissions.filter(status__in=Submission.COSTING).values("participant")
+    for person in Participant.objects.filter(pk__in=costing, ledger__reason=REWARD_BY_BATCH):
+        leave_the_reward_to_the_recruiter(person)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import cache
 from ssl import SSLContext
 from typing import Any
@@ -11,13 +12,14 @@ from django.conf import settings
 from rest_framework.serializers import Serializer
 
 from experiments.prolific import answers
-from groundwork.errors import InputError, quoted
+from groundwork.errors import InputError
 
 Json = dict[str, Any]
 
 TIME_OUT_SECONDS = 20
+IN_FLIGHT = timedelta(minutes=1)  # longer than a request can take
 PAUSES_WHEN_THROTTLED = (1, 2, 4)  # seconds
-_REFUSALS = (400, 401, 403, 404, 405, 422, 429)
+_REFUSALS = (400, 401, 403, 405, 422, 429)
 _A_PAGE = 100
 _MOST_PAGES = 1000
 
@@ -28,6 +30,10 @@ class ProlificError(InputError):
 
 class NotDone(ProlificError):
     """Prolific has refused the request, or never got it."""
+
+
+class NotFound(NotDone):
+    """There is no such thing, or the token's account may not see it."""
 
 
 class Unknown(ProlificError):
@@ -51,16 +57,24 @@ class Prolific:
 
     def each(self, path: str, shape: type[Serializer], **query: Any) -> Iterator[Json]:
         """We count the pages ourselves, so that the token follows no address in an answer."""
-        seen = 0
+        seen: set[str] = set()
         for number in range(1, _MOST_PAGES + 1):
             if path == "submissions/":
                 place = {"page": number, "page_size": _A_PAGE}
             else:
-                place = {"offset": seen, "limit": _A_PAGE}
-            page = self.get(path, answers.Page, **query, **place)
-            yield from (_checked(row, shape) for row in page["results"])
-            seen += len(page["results"])
-            if not page["results"] or not answers.has_next(page):
+                place = {"offset": len(seen), "limit": _A_PAGE}
+            try:
+                page = self.get(path, answers.Page, **query, **place)
+            except NotFound:
+                if seen:  # a page too far
+                    return
+                raise
+            # A newcomer can push a row on to the next page, where it then comes again.
+            rows = [_checked(row, shape) for row in page["results"]]
+            new_rows = [row for row in rows if row["id"] not in seen]
+            yield from new_rows
+            seen.update(row["id"] for row in new_rows)
+            if not new_rows or answers.is_the_last(page):
                 return
         raise Unknown(f"Prolific's list goes on for more than {_MOST_PAGES:,} pages.")
 
@@ -94,6 +108,8 @@ class Prolific:
 
     def _if_successful(self, response: httpx.Response) -> httpx.Response:
         status = response.status_code
+        if status == httpx.codes.NOT_FOUND:
+            raise NotFound("Prolific has no such study or workspace for this token's account.")
         if status in _REFUSALS:
             raise NotDone(f"Prolific refuses (status {status}): {self._reason_in(response)}")
         if not response.is_success:
@@ -105,14 +121,21 @@ class Prolific:
     def _reason_in(self, response: httpx.Response) -> str:
         if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
             return "it has had too many requests. Try again in a minute."
-        if response.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.NOT_FOUND):
-            return "the token is no longer valid, or its account has no such study or workspace."
+        if response.status_code == httpx.codes.UNAUTHORIZED:
+            return "the token is not valid, or its account has no access."
         try:
             body = response.json()
             detail = body.get("error", body)["detail"]
         except (ValueError, AttributeError, LookupError, TypeError):
             return "it gives no reason."
-        return f"{quoted(str(detail).replace(self._token, '[token]'), 400)}."
+        reason = _in_words(detail).replace(self._token, "[token]")
+        return f"“{''.join(filter(str.isprintable, reason))[:400]}”"
+
+
+def _in_words(detail: Any) -> str:
+    if isinstance(detail, dict):
+        return " ".join(f"{name}: {_in_words(fault)}" for name, fault in detail.items())
+    return " ".join(map(_in_words, detail)) if isinstance(detail, list) else str(detail)
 
 
 @cache  # loading them takes longer than a request

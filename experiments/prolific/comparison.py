@@ -5,11 +5,14 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from experiments.models import LedgerEntry, Listing, Participant, Submission
+from experiments.models import LedgerEntry, Listing, Participant, Study, Submission
 from experiments.models.money import REWARD, REWARD_BY_BATCH
 from experiments.models.participant import IN_PROGRESS
+from experiments.models.recruiter_ids import simplified
+from experiments.recruiting.payments import balances_of
 from experiments.recruiting.recruiters import PROLIFIC_APPROVES_AFTER
 
 
@@ -20,8 +23,9 @@ class Finding(StrEnum):
     TO_APPROVE = "to_approve"
     UNPAID = "unpaid"
     RETURN_ASKED = "return_asked"
-    PAID_TWICE = "paid_twice"
+    OVERPAID = "overpaid"
     UNEARNED = "unearned"
+    ELSEWHERE = "elsewhere"
     NOT_THERE = "not_there"
     STILL_HERE = "still_here"
     NOT_SUBMITTED = "not_submitted"
@@ -30,32 +34,29 @@ class Finding(StrEnum):
 
 @dataclass(frozen=True)
 class Case:
-    person: Any  # a participant with their status; None if they never consented
+    person: Any  # as `_people_in` gives them; None if they never consented
     submission: Submission | None
-    reward: str | None  # its reason in their ledger, if they have earned it
+    is_of_another_study: bool = False  # on Prolific, going by their link
+    is_overpaid: bool = False  # batches hold more than the ledger owes them
 
     @property
     def finding(self) -> Finding:
         if not self.submission:
-            return Finding.NOT_THERE
+            return Finding.ELSEWHERE if self.is_of_another_study else Finding.NOT_THERE
         status = self.submission.status
-        has_earned = self.reward is not None
-        is_owed_by_batch = self.reward == REWARD_BY_BATCH
-        is_or_will_be_paid = status in (Submission.Status.AWAITING_REVIEW, *Submission.PAID)
-        if is_owed_by_batch and is_or_will_be_paid:
-            return Finding.PAID_TWICE
+        reward = self.person and self.person.reward_reason
         if status == Submission.Status.AWAITING_REVIEW:
-            return Finding.TO_APPROVE if has_earned else self._if_awaiting_unearned(self.submission)
-        if status in Submission.PAID:
-            return Finding.AGREED if has_earned else Finding.UNEARNED
-        if not has_earned or is_owed_by_batch:
-            return Finding.AGREED
+            return Finding.TO_APPROVE if reward else self._if_awaiting_unearned(self.submission)
+        if status in Submission.PAID and not reward:
+            return Finding.UNEARNED
+        if status in Submission.PAID or reward != REWARD:
+            return Finding.OVERPAID if self.is_overpaid else Finding.AGREED
         return Finding.UNPAID if status in Submission.GIVEN_UP else Finding.NOT_SUBMITTED
 
     def _if_awaiting_unearned(self, submission: Submission) -> Finding:
         if self.person and self.person.status == IN_PROGRESS:
             return Finding.STILL_HERE
-        return Finding.RETURN_ASKED if submission.return_asked_at else Finding.TO_RETURN
+        return Finding.RETURN_ASKED if submission.is_return_requested else Finding.TO_RETURN
 
     @property
     def days_left(self) -> int | None:
@@ -71,24 +72,30 @@ class Case:
     @property
     def name(self) -> str:
         """For the history, which holds no recruiter id."""
-        return str(self.person or "somebody who did not consent")
+        return str(self.person or "a submission without a participant")
 
 
 def cases_of(listing: Listing) -> list[Case]:
-    humans = listing.study.participants.filter(kind=Participant.Kind.HUMAN, erased_at=None)
-    people = {person.pk: person for person in humans.with_status().order_by("pk")}
-    entries = LedgerEntry.objects.filter(
-        participant__study=listing.study, reason__in=[REWARD, REWARD_BY_BATCH]
-    )
-    rewards: dict[int | None, str] = dict(entries.values_list("participant", "reason"))
-    submissions = list(listing.submissions.order_by("started_at", "pk"))
-    cases = [
-        Case(people.get(each.participant_id), each, rewards.get(each.participant_id))
-        for each in submissions
-    ]
-    submitted = {each.participant_id for each in submissions}
-    for key, person in people.items():
-        came_before_the_check = listing.checked_at and person.started_at < listing.checked_at
-        if key not in submitted and came_before_the_check:
-            cases.append(Case(person, None, rewards.get(key)))
+    people = {person.pk: person for person in _people_in(listing.study)}
+    overpaid = {each.participant_id for each in balances_of(listing.study) if each.unsettled < 0}
+    cases = []
+    for submission in listing.submissions.order_by("started_at", "pk"):
+        key = submission.participant_id
+        cases.append(Case(people.pop(key, None), submission, is_overpaid=key in overpaid))
+    for person in people.values():
+        if listing.checked_at and person.started_at < listing.checked_at:
+            is_elsewhere = simplified(person.recruiter_study or "") != listing.prolific_id
+            cases.append(Case(person, None, is_of_another_study=is_elsewhere))
     return cases
+
+
+def _people_in(study: Study) -> QuerySet[Any]:
+    entries = LedgerEntry.objects.filter(participant=OuterRef("pk"))
+    reward = entries.filter(reason__in=[REWARD, REWARD_BY_BATCH]).values("reason")[:1]
+    humans = study.participants.filter(kind=Participant.Kind.HUMAN, erased_at=None)
+    people: QuerySet[Any] = humans.with_status().annotate(
+        reward_reason=Subquery(reward),
+        is_adjusted=Exists(entries.filter(reason__startswith="adjustment:")),
+        recruiter_study=F("identity__recruiter_study_id"),
+    )
+    return people.order_by("pk")

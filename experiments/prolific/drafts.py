@@ -10,10 +10,11 @@ from experiments.models import Exit, ExitReason, Identity, Listing, Study
 from experiments.models.money import money
 from experiments.prolific import answers
 from experiments.prolific.asking import asking
-from experiments.prolific.client import Json, Prolific, ProlificError
-from experiments.prolific.tokens import prolific_for
+from experiments.prolific.client import Json, NotFound, Prolific, ProlificError
+from experiments.prolific.tokens import prolific_for, prolific_of
 from experiments.recruiting.ledger import minor_units
 from experiments.recruiting.recruiters import PROLIFIC
+from experiments.researchers import history
 from groundwork.errors import Refused
 
 _BLOCKLIST = "previous_studies_blocklist"
@@ -86,6 +87,8 @@ def _describe(
     devices: list[str],
     approves_by_itself: bool,
 ) -> Json:
+    if not study.reward:
+        raise Refused("The reward is 0. Enter it under Settings.")
     exits = list(study.exits.all())
     codes = {way_out.code for way_out in exits} - {""}
     if len(codes) < len(exits):
@@ -130,14 +133,14 @@ def barred_on_prolific(study: Study) -> list[str]:
     return sorted({*listed.values_list("prolific_id", flat=True), *well_formed})
 
 
-def blocked_in(filters: list[Json]) -> set[str]:
+def _blocked_in(filters: list[Json]) -> set[str]:
     blocklists = [each for each in filters if each.get("filter_id") == _BLOCKLIST]
     return {str(value) for each in blocklists for value in each.get("selected_values") or []}
 
 
 def _with_the_blocklist(study: Study, filters: list[Json]) -> list[Json]:
     others = [each for each in filters if each.get("filter_id") != _BLOCKLIST]
-    blocked = sorted({*barred_on_prolific(study), *blocked_in(filters)})
+    blocked = sorted({*barred_on_prolific(study), *_blocked_in(filters)})
     return [*others, {"filter_id": _BLOCKLIST, "selected_values": blocked}] if blocked else others
 
 
@@ -174,6 +177,17 @@ def _columns_of(found: Json) -> Json:
     }
 
 
+def unlink(user: Any, listing: Listing) -> None:
+    """Only a draft, or one that Prolific has deleted. It may just have been published there."""
+    with suppress(NotFound):
+        fetch(prolific_of(listing), listing)
+    if not listing.is_draft:
+        check_soon(listing.study)
+        raise Refused("The study is published, so it stays linked.")
+    listing.delete()
+    history.record(user, listing.study, "Unlinked the draft on Prolific.")
+
+
 def check_soon(study: Study) -> None:
     Listing.objects.filter(study=study).update(next_check_at=timezone.now())
 
@@ -196,3 +210,15 @@ def differences(listing: Listing, link: str) -> list[str]:
         elif listing.asks_for_return[way_out.code] == way_out.earns_reward:
             found.append(f"The exit “{way_out}” earns the reward on only one side.")
     return found
+
+
+def differences_in_the_advert(found: Json, study: Study) -> list[str]:
+    """Between a draft and the study. After publishing, these harm nobody who is taking part."""
+    differences = []
+    if found["name"] != study.title:
+        differences.append("The title differs on Prolific.")
+    if found["estimated_completion_time"] != study.expected_minutes:
+        differences.append("The minutes differ on Prolific.")
+    if not _blocked_in(found["filters"] or []).issuperset(barred_on_prolific(study)):
+        differences.append("A barred study is missing from Prolific's blocklist.")
+    return differences

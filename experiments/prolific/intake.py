@@ -1,17 +1,18 @@
 """Publishing, pausing, stopping and adding places."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 from experiments.blocks.factors import arms_of
 from experiments.models import Listing, Study
 from experiments.models.money import money
-from experiments.participation.places import places_in
+from experiments.participation.places import placed_people, places_in
 from experiments.prolific import answers, drafts
 from experiments.prolific.asking import asking
-from experiments.prolific.client import Prolific
-from experiments.prolific.tokens import prolific_for
+from experiments.prolific.client import NotDone, Prolific
+from experiments.prolific.tokens import prolific_for, prolific_of
 from experiments.researchers import history
 from groundwork.errors import Refused
 
@@ -41,20 +42,20 @@ class Quote:
 
 def quote_publishing(user: Any, listing: Listing, link: str) -> Quote:
     prolific = prolific_for(user)
-    filters = drafts.fetch(prolific, listing)["filters"] or []
+    found = drafts.fetch(prolific, listing)
     study = listing.study
     if not listing.is_draft:
         raise Refused("The study is published already.")
     differences = drafts.differences(listing, link)
-    if not drafts.blocked_in(filters).issuperset(drafts.barred_on_prolific(study)):
-        differences.append("A barred study is missing from Prolific's blocklist.")
+    differences += drafts.differences_in_the_advert(found, study)
     if differences:
         raise Refused(f"{' '.join(differences)} Update the draft first.")
     if study.status != Study.Status.OPEN:
         raise Refused("Open the study on Overview first, or Prolific's people are turned away.")
-    if 0 < places_in(study) < listing.places:
+    room = room_for(listing)
+    if room is not None and room < listing.places:
         raise Refused(
-            f"The draft has {listing.places} places, but this study takes {places_in(study)}. "
+            f"The draft has {listing.places} places, but this study has room for {room}. "
             "Update the draft, or take more people under Settings."
         )
     return _quote(prolific, listing, listing.places)
@@ -82,11 +83,27 @@ def quote_places(user: Any, listing: Listing, total: int) -> Quote:
     return _quote(prolific, listing, total - listing.places)
 
 
-def people_needed(study: Study, total: int) -> int | None:
-    """The study's `people` that make room for so many in all; None if it has the room."""
-    if not 0 < places_in(study) < total:
+def room_for(listing: Listing) -> int | None:
+    """The study's places, less those of people who came another way. None if it has no limit."""
+    places = places_in(listing.study)
+    return max(0, places - _others_in(listing)) if places else None
+
+
+def _others_in(listing: Listing) -> int:
+    placed = placed_people(listing.study)
+    if listing.is_draft:
+        return placed.count()
+    return placed.exclude(identity__recruiter_study_id__iexact=listing.prolific_id).count()
+
+
+def with_room_for(listing: Listing, total: int) -> Study | None:
+    """An unsaved copy of the study that takes so many from Prolific; None if it has the room."""
+    room = room_for(listing)
+    if room is None or total <= room:
         return None
-    return math.ceil(total / max(1, len(arms_of(study))))
+    larger = copy(listing.study)
+    larger.people = math.ceil((total + _others_in(listing)) / max(1, len(arms_of(larger))))
+    return larger
 
 
 def raise_places(user: Any, listing: Listing, total: int, *, terms: str) -> None:
@@ -95,16 +112,26 @@ def raise_places(user: Any, listing: Listing, total: int, *, terms: str) -> None
     if quote.terms != terms:
         raise Refused(_CHANGED)
     study = listing.study
-    people = people_needed(study, total)
-    if people:
-        Study.objects.filter(pk=study.pk).update(people=people)
-        history.record(user, study, f"Raised the people in each arm to {people}.")
+    larger = with_room_for(listing, total)
+    if larger:
+        _set_people(user, study, larger.people)
     action = f"raise the places to {total} (cost: {money(quote.cost, study.currency)})"
-    drafts.check_soon(study)
-    with asking(user, study, action):
-        body = {"total_available_places": total}
-        changed = prolific_for(user).patch(drafts.path_of(listing), answers.Study, body)
-    drafts.store(listing, changed)
+    body = {"total_available_places": total}
+    try:
+        with asking(user, study, action):
+            changed = prolific_for(user).patch(drafts.path_of(listing), answers.Study, body)
+        drafts.store(listing, changed)
+    except NotDone:
+        if larger:
+            _set_people(user, study, study.people)
+        raise
+    finally:
+        drafts.check_soon(study)
+
+
+def _set_people(user: Any, study: Study, people: int | None) -> None:
+    Study.objects.filter(pk=study.pk).update(people=people)
+    history.record(user, study, f"Set the people in each arm to {people or 'none'}.")
 
 
 def _quote(prolific: Prolific, listing: Listing, places: int) -> Quote:
@@ -121,10 +148,15 @@ def transition_due(listing: Listing) -> str | None:
 
 def follow_our_status(user: Any, listing: Listing) -> str | None:
     """Return what Prolific was asked to do, if anything."""
-    # Stopping spends nothing, so a colleague who has no token may do it with the study's.
-    is_stopping = listing.study.status != Study.Status.OPEN
-    prolific = prolific_for(listing.user if is_stopping and listing.user else user)
-    drafts.fetch(prolific, listing)
+    try:
+        prolific = prolific_for(user)
+        drafts.fetch(prolific, listing)
+    except NotDone:
+        if listing.study.status == Study.Status.OPEN or listing.user == user:
+            raise
+        # Stopping spends nothing, so a colleague without a working token may use the study's.
+        prolific = prolific_of(listing)
+        drafts.fetch(prolific, listing)
     transition = transition_due(listing)
     if transition:
         _transition(user, prolific, listing, transition, f"{transition.lower()} the study")

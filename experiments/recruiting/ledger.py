@@ -52,6 +52,14 @@ def owe_the_reward_by_batch(participant: Participant) -> bool:
     return bool(participant.ledger.filter(reason=REWARD).update(reason=REWARD_BY_BATCH))
 
 
+@transaction.atomic
+def leave_the_reward_to_the_recruiter(participant: Participant) -> None:
+    study = participant.study
+    study.lock()  # a batch may be taking it
+    participant.ledger.filter(reason=REWARD_BY_BATCH).update(reason=REWARD)
+    study.revise()
+
+
 def besides_the_reward(participant: Participant) -> int:
     entries = participant.ledger.exclude(reason=REWARD)
     return sum(entries.values_list("amount", flat=True))

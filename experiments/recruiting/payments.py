@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from experiments.models import LedgerEntry, Participant, Payment, PaymentBatch, Study
-from experiments.models.money import REWARD, major_units
+from experiments.models.money import REWARD, REWARD_BY_BATCH, major_units
 from experiments.models.recruiter_ids import simplified
 from experiments.recruiting.ledger import minor_units
 from experiments.recruiting.links import without_junk
@@ -66,25 +67,26 @@ def _owed_to(participant: Participant) -> int:
 
 def balances_of(study: Study) -> list[Balance]:
     batched = dict(payments_in(study).values_list("participant").annotate(Sum("amount")))
-    people = _ours_to_pay(study).values_list(
-        "participant",
-        "participant__pseudonym",
-        "participant__identity__person_id",
-        "participant__identity__recruiter_study_id",
+    owed = dict(_ours_to_pay(study).values_list("participant").annotate(Sum("amount")))
+    people = study.participants.order_by("pk").values_list(
+        "pk", "pseudonym", "identity__person_id", "identity__recruiter_study_id"
     )
-    totals = people.annotate(Sum("amount")).order_by("participant")
+    # The cap guards against a wrong bonus, so it leaves room for a reward.
+    by_batch = _ours_to_pay(study).filter(reason=REWARD_BY_BATCH)
+    rewards = dict(by_batch.values_list("participant", "amount"))
     recruiter = recruiter_of(study)
     return [
         Balance(
             participant_id=pk,
             pseudonym=pseudonym,
             recruiter_study=_recruiter_study(study_id or ""),
-            owed=owed,
+            owed=owed.get(pk, 0),
             batched=batched.get(pk, 0),
-            cap=minor_units(study.bonus_cap),
+            cap=minor_units(study.bonus_cap) + rewards.get(pk, 0),
             listable=_is_listable(person_id or "", recruiter),
         )
-        for pk, pseudonym, person_id, study_id, owed in totals
+        for pk, pseudonym, person_id, study_id in people
+        if pk in owed or pk in batched
     ]
 
 
@@ -216,11 +218,10 @@ def recruiter_studies_of_open_batches(study: Study) -> dict[int, set[str]]:
 
 
 def erased_first() -> QuerySet[Payment]:
-    """Whoever is erased before their batch is marked as paid may be missing from its list."""
-    paid_later = Q(batch__paid_at=None) | Q(batch__paid_at__gt=F("participant__erased_at"))
-    return Payment.objects.filter(
-        paid_later, participant__erased_at__isnull=False, batch__by_hand=False
-    )
+    """Whoever is erased before their batch is sent or marked as paid may be missing from it."""
+    dated = Payment.objects.alias(paid_at=Coalesce("batch__sent_at", "batch__paid_at"))
+    paid_later = Q(paid_at=None) | Q(paid_at__gt=F("participant__erased_at"))
+    return dated.filter(paid_later, participant__erased_at__isnull=False, batch__by_hand=False)
 
 
 def _recruiter_study(study_id: str) -> str:

@@ -115,7 +115,8 @@ def slide(page, key, value, by="click"):
 
 
 def pieces(page):
-    cells = page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.dataset.piece)")
+    on_the_board = page.locator(".cell:not(.block-picker .cell)")
+    cells = on_the_board.evaluate_all("cells => cells.map(cell => cell.dataset.piece)")
     return {cell: piece for cell, piece in enumerate(cells) if piece}
 
 

@@ -42,11 +42,13 @@ def publish(page, study):
     page.get_by_label("Description").fill("Rate some new games.")
     inspect_both(page, "prolific-draft")
     button(page, "Save the draft").dblclick()
-    button(page, "See the cost, and publish").click()
+    link(page, "See the cost, and publish").click()
     expect(page.locator("#content")).to_contain_text("3 places at 3.00 USD cost 12.00 USD")
     inspect_both(page, "prolific-cost")
     button(page, "Publish").dblclick()
     expect(page.locator("#content")).to_contain_text("On Prolific: active")
+    page.go_back()
+    says(page, "published already")
 
 
 def take_part(new_page, study, prolific):
@@ -95,15 +97,19 @@ def test_from_the_draft_to_everybody_approved_returned_or_paid(
     button(page, "Check now").click()
     expect(button(page, "Owe the reward by batch")).to_be_visible()
     inspect_both(page, "prolific-submissions")
+    page.locator("#to_return").get_by_role("checkbox").first.check()
     button(page, "Ask for returns").dblclick()
     expect(page.locator("#return_asked")).to_contain_text("Asked to return: 2")
     assert len(prolific.messages) == 2
     for ids in (withdrawer, decliner):
         prolific.set_status(ids, "RETURNED")
+    page.locator("#to_approve").get_by_label("All of these").check()
     button(page, "Approve").click()
+    says(page, "Prolific is approving submissions: 2.")
+    page.locator("#unpaid").get_by_label("All of these").check()
     button(page, "Owe the reward by batch").click()
     button(page, "Close the study").click()
-    says(page, "On Prolific it is now awaiting review")
+    says(page, "On Prolific it is now completed")
     expect(page.locator("#prolific-submissions h2")).to_have_text(["In agreement: 5"])
     expect(page.locator("#content")).to_contain_text("Rewards approved: 6.00 USD")
 

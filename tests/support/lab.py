@@ -38,7 +38,7 @@ class Lab:
         return self.post("prolific/draft/", **DRAFT | {"project": "w3 p-w3"} | changes)
 
     def publish(self):
-        terms = self.post("prolific/publish/").context["quote"].terms
+        terms = self.get("prolific/publish/").context["quote"].terms
         return self.post("prolific/publish/", terms=terms)
 
     def check(self):

@@ -20,8 +20,8 @@ _TRANSITIONS = {
     ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
     ("ACTIVE", "PAUSE"): "PAUSED",
     ("PAUSED", "START"): "ACTIVE",
-    ("ACTIVE", "STOP"): "AWAITING REVIEW",
-    ("PAUSED", "STOP"): "AWAITING REVIEW",
+    ("ACTIVE", "STOP"): "COMPLETED",
+    ("PAUSED", "STOP"): "COMPLETED",
 }
 
 
@@ -155,8 +155,8 @@ class Account:
 
     def list_submissions(self, query):
         rows = [row for row in self.submissions.values() if row["study_id"] == query["study"]]
-        names = ("id", "participant_id", "status", "study_code", "started_at")
-        return page_of([{name: row[name] for name in names} for row in rows], query)
+        names = ("id", "participant_id", "status", "study_code", "started_at", "return_requested")
+        return page_of([{name: row.get(name) for name in names} for row in rows], query)
 
     def get_submission(self, key, _):
         row = self.submissions[key]

@@ -3,12 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiments.models import Listing, Study
 from experiments.participation.places import places_in
 from experiments.prolific import answers, drafts
+from experiments.prolific.client import Unknown
 from experiments.prolific.pages.base import TAB, link_of, prolific_page, tell
 from experiments.prolific.tokens import prolific_for
 from experiments.researchers.pages import render_page
@@ -39,11 +41,14 @@ class DraftForm(forms.Form):
 def draft(request: HttpRequest, study: Study) -> HttpResponse:
     listing = drafts.listing_of(study)
     if listing and (not listing.is_draft or "project" in request.POST):  # as on a second press
+        messages.info(request, "The study is on Prolific already, so no other draft was made.")
         return redirect(TAB, study.slug)
     form = DraftForm(request.POST or None)
     problem = ""
+    is_prepared = False
     try:
         _prepare(form, request.user, study, listing)
+        is_prepared = True
         if form.is_valid():
             link = link_of(request, study)
             if listing:
@@ -51,6 +56,10 @@ def draft(request: HttpRequest, study: Study) -> HttpResponse:
             else:
                 drafts.make_draft(request.user, study, link, **form.cleaned_data)
             return tell(request, study, "Saved the draft on Prolific. It is not published yet.")
+    except Unknown as error:
+        problem = str(error)
+        if is_prepared and not listing:
+            problem += " Look on Prolific, and delete any such draft before you save again."
     except InputError as error:
         problem = str(error)
     return render_page(
@@ -58,7 +67,7 @@ def draft(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "prolific_draft",
         tab="prolific",
-        form=form,
+        form=form if is_prepared or form.is_bound else None,
         listing=listing,
         problem=problem,
         blocked=len(drafts.barred_on_prolific(study)),

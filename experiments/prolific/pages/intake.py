@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 
 from experiments.design.launch import missing_for_launch
 from experiments.models import Listing, Study
+from experiments.participation.places import places_in
 from experiments.prolific import intake
 from experiments.prolific.client import ProlificError
 from experiments.prolific.drafts import listing_of
@@ -24,7 +25,7 @@ class PlacesForm(forms.Form):
     total = WholeNumberField(min_value=1, max_value=MOST_PLACES, label="Places in all")
 
 
-@listing_page(TAB)
+@listing_page(TAB, posts_only=False)
 def publish(request: HttpRequest, listing: Listing) -> HttpResponse:
     study = listing.study
     link = link_of(request, study)
@@ -35,9 +36,9 @@ def publish(request: HttpRequest, listing: Listing) -> HttpResponse:
     return _confirm(request, listing, quote=quote, missing=missing_for_launch(study))
 
 
-@listing_page(TAB)
+@listing_page(TAB, posts_only=False)
 def places(request: HttpRequest, listing: Listing) -> HttpResponse:
-    form = PlacesForm(request.POST)
+    form = PlacesForm(request.POST or request.GET)
     if not form.is_valid():
         raise InputError(f"Places in all: {form.errors['total'][0]}")
     total = form.cleaned_data["total"]
@@ -46,8 +47,9 @@ def places(request: HttpRequest, listing: Listing) -> HttpResponse:
         intake.raise_places(request.user, listing, total, terms=request.POST["terms"])
         return tell(request, study, f"Raised the places to {total}.")
     quote = intake.quote_places(request.user, listing, total)
-    people = intake.people_needed(study, total)
-    return _confirm(request, listing, quote=quote, total=total, people=people)
+    larger = intake.with_room_for(listing, total)
+    takes = places_in(larger) if larger else None
+    return _confirm(request, listing, quote=quote, total=total, larger=larger, takes=takes)
 
 
 def _confirm(request: HttpRequest, listing: Listing, **context: Any) -> HttpResponse:
@@ -87,8 +89,8 @@ def _follow(request: HttpRequest, listing: Listing) -> None:
     except ProlificError as error:
         messages.error(
             request,
-            f"The study is {listing.study.status} here, but perhaps not on Prolific. {error} "
-            "Try again on the Prolific tab, or change it on Prolific's own site.",
+            f"The study is {listing.study.status} here, but Prolific has not confirmed the same. "
+            f"{error} Try again on the Prolific tab, or change it on Prolific's own site.",
         )
         return
     if transition:

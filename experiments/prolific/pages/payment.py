@@ -1,5 +1,7 @@
 """Paying a batch through Prolific, and settling one whose outcome is unknown."""
 
+from urllib.parse import urlencode
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -16,7 +18,7 @@ _PAY = "study:pay"
 _PEOPLE_A_PAGE = 20  # each takes a request
 
 
-@listing_page(_PAY)
+@listing_page(_PAY, posts_only=False)
 def pay(request: HttpRequest, listing: Listing, number: int) -> HttpResponse:
     study = listing.study
     batch = get_object_or_404(study.batches, number=number)
@@ -24,7 +26,12 @@ def pay(request: HttpRequest, listing: Listing, number: int) -> HttpResponse:
         paid = bonuses.pay(request.user, batch, request.POST["offer"])
         amount = money(paid.amount, study.currency)
         return done(request, study, f"Prolific is paying batch {number}: {amount}.", _PAY)
-    offer = bonuses.get_offer(request.user, listing, batch)
+    if request.method == "POST":
+        offer = bonuses.get_offer(request.user, listing, batch)
+        return redirect(f"{request.path}?{urlencode({'offer': offer.sealed(request.user, batch)})}")
+    if batch.paid_at or batch.sent_at or "offer" not in request.GET:  # as after Back
+        return redirect(_PAY, study.slug)
+    sealed = request.GET["offer"]
     return render_page(
         request,
         study,
@@ -32,8 +39,8 @@ def pay(request: HttpRequest, listing: Listing, number: int) -> HttpResponse:
         tab="pay",
         batch=batch,
         people=batch.payments.filter(participant__erased_at=None).count(),
-        offer=offer,
-        sealed=offer.sealed(request.user, batch),
+        offer=bonuses.unseal(request.user, batch, sealed),
+        sealed=sealed,
     )
 
 

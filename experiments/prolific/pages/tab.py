@@ -7,18 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiments.models import Listing, Study, Submission
-from experiments.participation.places import places_in
 from experiments.prolific import drafts
 from experiments.prolific.checks import is_checking
 from experiments.prolific.comparison import Finding, cases_of
-from experiments.prolific.intake import transition_due
+from experiments.prolific.intake import room_for, transition_due
 from experiments.prolific.pages.base import TAB, link_of, listing_page, prolific_page, tell
 from experiments.prolific.pages.intake import PlacesForm
 from experiments.prolific.remedies import MOST_AT_ONCE, REMEDIES, apply_remedy
 from experiments.prolific.tokens import prolific_for, token_of
 from experiments.researchers import history
 from experiments.researchers.pages import render_page
-from groundwork.errors import Refused
 
 # For each finding, a heading and what to do.
 _WORDS = {
@@ -34,26 +32,33 @@ _WORDS = {
     Finding.UNPAID: (
         "Earned the reward, but Prolific will not pay it",
         "Their submissions were returned, timed out or refused. A batch can pay the reward as a "
-        "bonus. Prolific sends somebody else for each, who may be turned away here.",
+        "bonus, unless an adjustment has already. Prolific sends somebody else for each, who may "
+        "be turned away here.",
     ),
     Finding.RETURN_ASKED: (
         "Asked to return",
         "Only they can return it. If they do not, Prolific pays the reward when the days run out, "
         "unless you settle it on Prolific's own site.",
     ),
-    Finding.PAID_TWICE: (
-        "Owed the reward by batch, and by Prolific too",
-        "If no batch has paid it yet, take it back by an adjustment under Pay.",
+    Finding.OVERPAID: (
+        "Batches hold more than they are owed",
+        "Prolific approved a reward that was in a batch, or an amount was taken back. If that "
+        "batch is not paid yet, void it under Pay and make a new one.",
     ),
     Finding.UNEARNED: (
         "Approved, without having earned the reward",
         "That cannot be undone. If their exit has an amount that no batch has paid yet, you can "
         "take it back by an adjustment under Pay.",
     ),
+    Finding.ELSEWHERE: (
+        "Came by another study's link",
+        "If you ran that study on Prolific by hand, approve and pay them there. They get batches "
+        "of their own. Otherwise they came from Prolific's preview, or changed their link.",
+    ),
     Finding.NOT_THERE: (
         "Took part here, but unknown to Prolific",
-        "They came from Prolific's preview or from another study, or changed their link. Prolific "
-        "cannot pay them. Consider excluding them, and settle their pay before you make a batch.",
+        "They may have come from Prolific's preview, or changed their link. Look for them on "
+        "Prolific. A batch that holds somebody whom Prolific does not know cannot be paid there.",
     ),
     Finding.STILL_HERE: (
         "Awaiting review, but still taking part here",
@@ -83,7 +88,7 @@ def _show(request: HttpRequest, listing: Listing) -> dict[str, Any]:
         "is_checking": is_checking(listing),
         "differences": drafts.differences(listing, link_of(request, study)),
         "transition": transition_due(listing),
-        "places_here": places_in(study),
+        "room": room_for(listing),
         "places_form": PlacesForm(),
         "counts": sorted(listing.counts.items()),
         "rewards_approved": approved * listing.reward,
@@ -104,6 +109,7 @@ def _groups(listing: Listing) -> list[dict[str, Any]]:
         for case in cases[:MOST_AT_ONCE]:
             code = case.submission.code if case.submission else ""
             rows.append((case, exit_names.get(code, code)))
+        deadlines = [case.days_left for case in cases if case.days_left is not None]
         groups.append(
             {
                 "finding": finding,
@@ -111,6 +117,7 @@ def _groups(listing: Listing) -> list[dict[str, Any]]:
                 "advice": advice,
                 "count": len(cases),
                 "rows": rows,
+                "days_left": min(deadlines, default=None),
                 "remedies": REMEDIES.get(finding, {}),
             }
         )
@@ -132,7 +139,7 @@ def check_now(request: HttpRequest, listing: Listing) -> HttpResponse:
 @listing_page(TAB)
 def remedy(request: HttpRequest, listing: Listing) -> HttpResponse:
     sent = request.POST
-    ticked = sent.getlist("submissions")
+    ticked = " ".join(sent.getlist("submissions")).split()  # one box stands for all
     finding = sent.get("finding", "")
     news = apply_remedy(request.user, listing, finding, sent.get("remedy", ""), ticked)
     return tell(request, listing.study, news)
@@ -140,9 +147,5 @@ def remedy(request: HttpRequest, listing: Listing) -> HttpResponse:
 
 @listing_page(TAB)
 def unlink(request: HttpRequest, listing: Listing) -> HttpResponse:
-    """For a draft that was deleted on Prolific, or made in the wrong project."""
-    if not listing.is_draft:
-        raise Refused("The study is published, so it stays linked.")
-    listing.delete()
-    history.record(request.user, listing.study, "Unlinked the draft on Prolific.")
+    drafts.unlink(request.user, listing)
     return tell(request, listing.study, "Unlinked the draft. Delete it on Prolific too.")

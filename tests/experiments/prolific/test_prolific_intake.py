@@ -1,8 +1,13 @@
+from decimal import Decimal
+from unittest import mock
+
 import pytest
 
 from experiments.models import Listing, Study
 from experiments.participation.places import places_in
 from experiments.prolific import drafts
+from experiments.prolific.client import Prolific
+from experiments.recruiting.ledger import owe
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.lab import DRAFT, said
 from tests.support.people import Person
@@ -78,6 +83,8 @@ def test_only_a_confirmation_publishes(lab):
         (lambda study: study.exits.filter(reason="full").update(code="X"), "lacks the code"),
         (lambda study: study.exits.update(earns_reward=True), "on only one side"),
         (lambda study: Study.objects.update(person_param="pid"), "but the link here"),
+        (lambda study: Study.objects.update(expected_minutes=55), "The minutes differ"),
+        (lambda study: Study.objects.update(title="New"), "The title differs"),
     ],
 )
 def test_a_draft_that_differs_is_updated_first_and_keeps_its_prescreeners(lab, change, cause):
@@ -95,13 +102,44 @@ def test_a_draft_that_differs_is_updated_first_and_keeps_its_prescreeners(lab, c
 
 def test_nobody_is_recruited_whom_the_study_would_turn_away(lab):
     lab.make_draft(places=4)
-    assert "this study takes 3" in said(lab.post("prolific/publish/"))
+    assert "has room for 3" in said(lab.post("prolific/publish/"))
     lab.post("pause/")
     assert "Open the study" in said(lab.post("prolific/publish/"))
 
 
+def test_people_who_came_by_hand_keep_their_places_and_are_paid_by_hand(lab):
+    owe(Person(lab.study, **ids(1)).join().row, "bonus:1", Decimal(1))
+    lab.make_draft()
+    assert "has room for 2" in said(lab.get("prolific/publish/"))
+    lab.post("prolific/draft/", **DRAFT | {"places": 2})
+    lab.publish()
+    assert set(lab.groups()) == {"elsewhere"}
+    assert "and pay</button>" not in lab.post("pay/batches/").text
+    assert lab.get("prolific/places/?total=3").context["takes"] == 4
+
+
+def test_refused_places_are_not_added_here_either(running):
+    running.prolific.balance = 0
+    assert "Insufficient funds" in said(running.post("prolific/places/", total=9, terms="6 2400"))
+    assert Study.objects.get().people == 3
+
+
+def test_a_check_just_before_more_places_does_not_end_the_checks(running):
+    running.prolific.study["status"] = "COMPLETED"
+
+    def check_first(self, *arguments):
+        running.check()
+        return patch(self, *arguments)
+
+    patch = Prolific.patch
+    with mock.patch.object(Prolific, "patch", check_first):
+        running.post("prolific/places/", total=4, terms="1 400")
+    assert running.listing.status == "ACTIVE"
+    assert running.listing.next_check_at
+
+
 def test_pause_resume_close_and_more_places_act_on_both_sides(running):
-    for page, status in [("pause/", "PAUSED"), ("open/", "ACTIVE"), ("close/", "AWAITING REVIEW")]:
+    for page, status in [("pause/", "PAUSED"), ("open/", "ACTIVE"), ("close/", "COMPLETED")]:
         running.post(page)
         assert running.prolific.study["status"] == running.listing.status == status
     assert "Open the study" in said(running.post("prolific/places/", total=5))
@@ -120,8 +158,8 @@ def test_pause_resume_close_and_more_places_act_on_both_sides(running):
 )
 def test_a_pause_stands_here_when_prolific_fails_and_the_tab_offers_it_again(running, fault):
     running.prolific.fail(TRANSITION, fault)
-    assert "paused here, but perhaps not on Prolific" in said(running.post("pause/"))
-    assert running.history[-1][1] == "It is unknown whether Prolific did pause the study."
+    assert "paused here, but Prolific has not confirmed" in said(running.post("pause/"))
+    assert running.history[-1][1] == "The outcome of the request to pause the study is unknown."
     assert "Pause it on Prolific" in running.get("prolific/").text
     running.post("prolific/follow/")
     assert running.prolific.study["status"] == "PAUSED"
@@ -130,7 +168,8 @@ def test_a_pause_stands_here_when_prolific_fails_and_the_tab_offers_it_again(run
 def test_a_publication_whose_answer_is_lost_is_found_by_the_next_check(lab):
     lab.make_draft()
     lab.prolific.fail(TRANSITION, THROTTLED, after_acting(hangs_up))
-    assert "It is unknown whether" in said(lab.publish())
+    assert "is unknown" in said(lab.publish())
+    assert "stays linked" in said(lab.post("prolific/draft/unlink/"))
     lab.check()
     assert lab.listing.status == "ACTIVE"
 

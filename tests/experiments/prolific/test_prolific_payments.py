@@ -82,6 +82,7 @@ def test_a_list_with_a_stranger_names_them(running):
         lambda lab, people: lab.post(f"{BATCH}void/"),
         lambda lab, people: lab.post(f"{BATCH}paid/"),
         lambda lab, people: erase(people[0].row),
+        lambda lab, people: owe(people[0].row, "adjustment:a", Decimal("-0.10")),
     ],
 )
 def test_an_offer_is_good_only_for_the_batch_as_it_was(running, people, meanwhile):
@@ -138,6 +139,14 @@ def test_an_unknown_outcome_waits_for_the_researcher(
         confirm(running, offer(running))
     assert running.prolific.bonuses == once(people)
     assert PaymentBatch.objects.get().paid_at
+
+
+def test_somebody_erased_after_the_sending_was_in_the_list(running, people):
+    running.prolific.fail(PAY, after_acting(hangs_up))
+    confirm(running, offer(running))
+    erase(people[1].row)
+    running.post(f"{BATCH}paid/")
+    assert running.get("pay/").context["batches"][0].total == 1257
 
 
 def test_payments_do_not_overlap(running, people, clock):

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from experiments.design.lifecycle import obstacles_to_deleting
 from experiments.models import Study, Submission
 from experiments.prolific import checks
 from experiments.recruiting.erasure import erase
@@ -10,7 +11,7 @@ from groundwork.jobs.models import Job
 from tests.support.fieldwork import TEXT, ids
 from tests.support.lab import said
 from tests.support.people import Person
-from tests.support.prolific import A_WEB_PAGE, THROTTLED, answers, hangs_up
+from tests.support.prolific import A_WEB_PAGE, THROTTLED, after_acting, answers, hangs_up
 
 LIST = "GET submissions/"
 
@@ -57,7 +58,7 @@ def test_each_disagreement_is_found(running, here, there, finding):
 
 
 def test_a_preview_and_a_second_submission_are_told_apart(running):
-    preview = Person(running.study, **ids(1)).join()
+    preview = Person(running.study, **ids(1) | {"STUDY_ID": running.listing.prolific_id}).join()
     person = running.complete()
     second = running.prolific.accept(person.ids["PROLIFIC_PID"])
     running.submit(second, "completed")
@@ -66,6 +67,9 @@ def test_a_preview_and_a_second_submission_are_told_apart(running):
         person.ids["SESSION_ID"]: "to_approve",
         second["SESSION_ID"]: "to_return",
     }
+    running.prolific.set_status(person.ids, "TIMED-OUT")
+    running.prolific.set_status(second, "APPROVED")
+    assert findings(running) == {preview.row.pseudonym: "not_there", second["SESSION_ID"]: "agreed"}
 
 
 @pytest.mark.parametrize("status", ["RETURNED", "TIMED-OUT"])
@@ -76,6 +80,8 @@ def test_a_returned_place_is_given_out_again_at_once(running, status):
     assert newcomer.greeting()["exit"]["reason"] == "full"
     for person in (leaver, finisher):
         running.prolific.set_status(person.ids, status)
+    running.check()
+    assert leaver.step  # a reload, which holds their place again
     running.check()
     newcomer.join()
     assert Person(running.study, **running.prolific.accept()).greeting()["exit"]["reason"] == "full"
@@ -89,7 +95,7 @@ def test_approving_and_asking_for_returns(running, clock):
     running.submit(decliner, "no_consent")  # whose code has asked already
     clock.advance(19.5 * 86400)
     running.client.force_login(running.study.owner)
-    assert [case.days_left for case in running.groups()["to_return"]] == [1, 1]
+    assert [case.days_left for case in running.groups()["to_return"]] == [1]
     page = running.get("prolific/").text
     assert "&lt;img src=x" in page
     assert "<img src=x" not in page
@@ -113,23 +119,65 @@ def test_approving_and_asking_for_returns(running, clock):
     assert set(running.groups()) == {"agreed", "return_asked"}
 
 
-def test_a_refused_request_for_a_return_can_be_made_again(running):
+@pytest.mark.parametrize("fault", [answers(400, {}), answers(503, {}), after_acting(hangs_up)])
+def test_after_a_failed_request_for_a_return_one_message_is_sent_in_the_end(running, fault):
     running.prolific.submit(running.prolific.accept(), "NOCODE")
-    running.prolific.fail("POST submissions/*/request-return/", answers(400, {"detail": "No."}))
-    assert "Prolific refuses" in said(running.remedy("to_return", "return"))
-    running.remedy("to_return", "return")
+    running.prolific.fail("POST submissions/*/request-return/", fault)
+    assert "Asked for returns: 0. Then it stopped" in said(running.remedy("to_return", "return"))
+    ticked = Submission.objects.get().pk
+    running.post("prolific/submissions/", finding="to_return", remedy="return", submissions=ticked)
     assert len(running.prolific.messages) == 1
+    assert set(running.groups()) == {"return_asked"}
 
 
-def test_a_reward_that_prolific_will_not_pay_is_owed_by_batch_once(running):
+@pytest.fixture
+def timed_out(running):
+    """Somebody who finished too late."""
     person = running.complete()
     running.prolific.set_status(person.ids, "TIMED-OUT")
-    Study.objects.update(reward=9)
+    return person
+
+
+def test_a_reward_that_prolific_will_not_pay_is_owed_by_batch_until_it_does(running, timed_out):
+    Study.objects.update(reward=9, bonus_cap=1)
     running.remedy("unpaid", "owe")
     assert set(running.groups()) == {"agreed"}
     assert running.get("pay/").context["due"] == {"people": 1, "total": 300}
-    running.prolific.set_status(person.ids, "APPROVED")
-    assert set(running.groups()) == {"paid_twice"}
+    running.prolific.set_status(timed_out.ids, "APPROVED")
+    assert set(running.groups()) == {"agreed"}
+    assert running.get("pay/").context["due"]["total"] == 0
+
+
+def test_a_reward_that_was_approved_since_the_last_check_is_not_owed(running, timed_out):
+    ticked = running.groups()["unpaid"][0].submission.pk
+    running.prolific.set_status(timed_out.ids, "APPROVED")
+    running.post("prolific/submissions/", finding="unpaid", remedy="owe", submissions=ticked)
+    assert running.get("pay/").context["due"]["total"] == 0
+
+
+def test_a_batch_with_a_reward_that_was_approved_after_all_is_not_sent(running, timed_out):
+    running.remedy("unpaid", "owe")
+    running.post("pay/batches/")
+    running.prolific.set_status(timed_out.ids, "APPROVED")
+    assert "holds more than is now owed" in said(running.post("pay/batches/1/prolific/"))
+    assert set(running.groups()) == {"overpaid"}
+    running.post("pay/batches/1/void/")
+    assert set(running.groups()) == {"agreed"}
+
+
+def test_a_study_is_kept_while_a_submission_awaits_review(running):
+    running.prolific.submit(running.prolific.accept(), "NOCODE")
+    running.post("close/")
+    running.check()
+    assert "await review" in obstacles_to_deleting(running.study)[0]
+
+
+def test_a_list_whose_pages_have_no_links_is_read_to_its_end(running):
+    for _ in range(5):
+        running.prolific.accept()
+    running.prolific.fail(LIST, *[lambda act: (200, {"results": act()[1]["results"]})] * 3)
+    running.check()
+    assert (running.listing.counts, running.listing.problem) == ({"ACTIVE": 5}, "")
 
 
 def test_erasure_leaves_no_submission_and_no_check_brings_it_back(running):

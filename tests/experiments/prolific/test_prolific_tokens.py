@@ -24,7 +24,7 @@ def test_a_token_is_checked_stored_and_removed(prolific, paymaster):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("wrong-token", "no longer valid"), ("Token abc", "Paste only"), ("tökén", "Paste only")],
+    [("wrong-token", "not valid"), ("Token abc", "Paste only"), ("tökén", "Paste only")],
 )
 def test_a_bad_token_is_neither_stored_nor_shown(prolific, paymaster, typed, cause):
     page = paymaster.post(PAGE, {"token": typed})
@@ -60,11 +60,20 @@ def test_another_secret_key_asks_for_the_token_again(running, settings, research
 def test_a_colleague_can_stop_the_study_but_spends_only_with_their_own_token(running, colleague):
     running.study.members.add(colleague)
     running.client.force_login(colleague)
-    assert "second has no Prolific token" in said(running.post("prolific/places/", total=9))
+    assert "“second” has no Prolific token" in said(running.post("prolific/places/", total=9))
     running.post("pause/")
     assert running.prolific.study["status"] == "PAUSED"
     assert running.history[-1] == ("second", "Asked Prolific to pause the study.")
-    assert "perhaps not on Prolific" in said(running.post("open/"))
+    assert "Prolific has not confirmed" in said(running.post("open/"))
+    assert running.prolific.study["status"] == "PAUSED"
+
+
+def test_a_colleague_pauses_with_their_own_token_if_the_studys_is_revoked(running, colleague):
+    running.study.members.add(colleague)
+    running.prolific.tokens = {"another"}
+    running.client.force_login(colleague)
+    running.client.post(PAGE, {"token": "another"})
+    running.post("pause/")
     assert running.prolific.study["status"] == "PAUSED"
 
 
