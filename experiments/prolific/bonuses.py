@@ -60,7 +60,7 @@ def get_offer(user: Any, listing: Listing, batch: PaymentBatch) -> Offer:
     if not ours:
         raise Refused(f"Everybody in {batch} has been erased, so nobody can be paid.")
     _take_back_approved_rewards(prolific, listing, batch)
-    _require_still_owed(batch)
+    require_still_owed(batch)
     balance = drafts.balance_in(prolific, listing.workspace_id, listing.study)
     body = {"study_id": listing.prolific_id, "csv_bonuses": lines.strip()}
     try:
@@ -86,7 +86,7 @@ def _take_back_approved_rewards(prolific: Prolific, listing: Listing, batch: Pay
             leave_the_reward_to_the_recruiter(submission.participant)
 
 
-def _require_still_owed(batch: PaymentBatch) -> None:
+def require_still_owed(batch: PaymentBatch) -> None:
     people = set(batch.payments.values_list("participant", flat=True))
     overpaid = [
         balance.pseudonym
@@ -95,7 +95,7 @@ def _require_still_owed(batch: PaymentBatch) -> None:
     ]
     if overpaid:
         raise Refused(
-            f"Nothing was paid. {batch} holds more than is now owed to {', '.join(overpaid)}, as "
+            f"{batch} cannot be paid: it holds more than is now owed to {', '.join(overpaid)}, as "
             "after an adjustment or a late approval on Prolific. Void it, and make a new one."
         )
 
@@ -126,7 +126,7 @@ def unseal(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
 def pay(user: Any, batch: PaymentBatch, sealed_offer: str) -> Offer:
     offer = unseal(user, batch, sealed_offer)
     prolific = prolific_for(user)
-    _require_still_owed(batch)
+    _take_back_approved_rewards(prolific, batch.study.listing, batch)
     _store_as_sent(batch, offer)
     study = batch.study
     cost = money(offer.total, study.currency)
@@ -148,6 +148,7 @@ def _store_as_sent(batch: PaymentBatch, offer: Offer) -> None:
     again = "Nothing was paid: that page was used already, or is out of date. Please start again."
     if _digest(payments.bonus_list(batch)) != offer.list_digest:
         raise Refused(again)
+    require_still_owed(batch)
     now = timezone.now()
     if PaymentBatch.objects.filter(paid_at=None, sent_at__gt=now - IN_FLIGHT).exists():
         raise Refused("Prolific takes one payment at a time. Please try again in a minute.")

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from experiments.blocks.registry import task_of
 from experiments.models import Listing, Participant, Submission
 from experiments.models.money import REWARD_BY_BATCH
 from experiments.prolific import answers, drafts
@@ -59,8 +60,8 @@ def check(listing_id: int) -> None:
         Listing.objects.filter(pk=listing_id).update(problem=str(error))
         undisturbed.update(next_check_at=timezone.now() + AFTER_A_FAILURE)
         return
-    store_submissions(listing, rows)
-    _free_places(listing)
+    changed = store_submissions(listing, rows)
+    _free_places(listing, changed)
     _take_back_rewards(listing)
     counts = Counter(row["status"] for row in rows)
     Listing.objects.filter(pk=listing_id).update(counts=counts, checked_at=began, problem="")
@@ -84,19 +85,28 @@ def _pause_after(listing: Listing, counts: Counter[str]) -> timedelta | None:
     return None if listing.status == Listing.Status.COMPLETED and not in_review else OTHERWISE
 
 
-def _free_places(listing: Listing) -> None:
-    """Those who have given up on Prolific count as dropouts, so they may still come back.
+def _free_places(listing: Listing, changed: list[Submission]) -> None:
+    """They count as dropouts from now on, and may still come back while there is room.
 
-    A hold that is longer than the idle minutes is a live pair's, which sees to absence itself.
+    Somebody who has timed out may be working still, so their place is freed only once.
     """
+    just_changed = {submission.prolific_id for submission in changed}
     now = timezone.now()
-    given_up = listing.submissions.filter(status__in=Submission.GIVEN_UP).values("participant")
-    usual_hold = (now, now + timedelta(minutes=listing.study.idle_minutes))
-    holding = Participant.objects.filter(
-        pk__in=given_up, exit="", earned_exit="", held_until__range=usual_hold
-    )
-    for key in list(holding.values_list("pk", flat=True)):
-        holding.filter(pk=key).update(held_until=now)
+    holding = Participant.objects.filter(exit="", earned_exit="", held_until__gt=now)
+    given_up = listing.submissions.filter(status__in=Submission.GIVEN_UP, participant__in=holding)
+    for submission in given_up.select_related("participant"):
+        assert submission.participant
+        is_timed_out = submission.status == Submission.Status.TIMED_OUT
+        if is_timed_out and submission.prolific_id not in just_changed:
+            continue
+        if not _is_with_others(submission.participant):
+            holding.filter(pk=submission.participant.pk).update(held_until=now)
+
+
+def _is_with_others(participant: Participant) -> bool:
+    """Live play sees to absence itself, and must not lose a partner who is still playing."""
+    passage = participant.current_passage
+    return bool(passage and task_of(passage.block).party_size > 1)
 
 
 def _take_back_rewards(listing: Listing) -> None:

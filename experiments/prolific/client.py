@@ -58,6 +58,7 @@ class Prolific:
     def each(self, path: str, shape: type[Serializer], **query: Any) -> Iterator[Json]:
         """We count the pages ourselves, so that the token follows no address in an answer."""
         seen: set[str] = set()
+        may_have_ended = False
         for number in range(1, _MOST_PAGES + 1):
             if path == "submissions/":
                 place = {"page": number, "page_size": _A_PAGE}
@@ -66,7 +67,7 @@ class Prolific:
             try:
                 page = self.get(path, answers.Page, **query, **place)
             except NotFound:
-                if seen:  # a page too far
+                if may_have_ended:  # a page too far
                     return
                 raise
             # A newcomer can push a row on to the next page, where it then comes again.
@@ -76,6 +77,7 @@ class Prolific:
             seen.update(row["id"] for row in new_rows)
             if not new_rows or answers.is_the_last(page):
                 return
+            may_have_ended = page["_links"] is None
         raise Unknown(f"Prolific's list goes on for more than {_MOST_PAGES:,} pages.")
 
     def send(self, method: str, path: str, **options: Any) -> httpx.Response:

@@ -46,7 +46,9 @@ class Case:
         status = self.submission.status
         reward = self.person and self.person.reward_reason
         if status == Submission.Status.AWAITING_REVIEW:
-            return Finding.TO_APPROVE if reward else self._if_awaiting_unearned(self.submission)
+            if not reward:
+                return self._if_awaiting_unearned(self.submission)
+            return Finding.OVERPAID if self.is_overpaid else Finding.TO_APPROVE
         if status in Submission.PAID and not reward:
             return Finding.UNEARNED
         if status in Submission.PAID or reward != REWARD:
@@ -77,7 +79,8 @@ class Case:
 
 def cases_of(listing: Listing) -> list[Case]:
     people = {person.pk: person for person in _people_in(listing.study)}
-    overpaid = {each.participant_id for each in balances_of(listing.study) if each.unsettled < 0}
+    batched = [balance for balance in balances_of(listing.study) if balance.batched]
+    overpaid = {balance.participant_id for balance in batched if balance.unsettled < 0}
     cases = []
     for submission in listing.submissions.order_by("started_at", "pk"):
         key = submission.participant_id

@@ -10,7 +10,7 @@ from experiments.models import Exit, ExitReason, Identity, Listing, Study
 from experiments.models.money import money
 from experiments.prolific import answers
 from experiments.prolific.asking import asking
-from experiments.prolific.client import Json, NotFound, Prolific, ProlificError
+from experiments.prolific.client import Json, NotDone, NotFound, Prolific, ProlificError
 from experiments.prolific.tokens import prolific_for, prolific_of
 from experiments.recruiting.ledger import minor_units
 from experiments.recruiting.recruiters import PROLIFIC
@@ -179,8 +179,12 @@ def _columns_of(found: Json) -> Json:
 
 def unlink(user: Any, listing: Listing) -> None:
     """Only a draft, or one that Prolific has deleted. It may just have been published there."""
+    try:
+        prolific = prolific_of(listing)
+    except NotDone:
+        prolific = prolific_for(user)
     with suppress(NotFound):
-        fetch(prolific_of(listing), listing)
+        fetch(prolific, listing)
     if not listing.is_draft:
         check_soon(listing.study)
         raise Refused("The study is published, so it stays linked.")

@@ -1,6 +1,7 @@
 """Publishing, pausing, stopping and adding places."""
 
 import math
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from experiments.models.money import money
 from experiments.participation.places import placed_people, places_in
 from experiments.prolific import answers, drafts
 from experiments.prolific.asking import asking
-from experiments.prolific.client import NotDone, Prolific
+from experiments.prolific.client import NotDone, Prolific, ProlificError
 from experiments.prolific.tokens import prolific_for, prolific_of
 from experiments.researchers import history
 from groundwork.errors import Refused
@@ -114,7 +115,8 @@ def raise_places(user: Any, listing: Listing, total: int, *, terms: str) -> None
     study = listing.study
     larger = with_room_for(listing, total)
     if larger:
-        _set_people(user, study, larger.people)
+        Study.objects.filter(pk=study.pk).update(people=larger.people)
+        history.record(user, study, f"Raised the people in each arm to {larger.people}.")
     action = f"raise the places to {total} (cost: {money(quote.cost, study.currency)})"
     body = {"total_available_places": total}
     try:
@@ -123,15 +125,20 @@ def raise_places(user: Any, listing: Listing, total: int, *, terms: str) -> None
         drafts.store(listing, changed)
     except NotDone:
         if larger:
-            _set_people(user, study, study.people)
+            _undo_the_rise(user, listing, total, larger)
         raise
     finally:
         drafts.check_soon(study)
 
 
-def _set_people(user: Any, study: Study, people: int | None) -> None:
-    Study.objects.filter(pk=study.pk).update(people=people)
-    history.record(user, study, f"Set the people in each arm to {people or 'none'}.")
+def _undo_the_rise(user: Any, listing: Listing, total: int, larger: Study) -> None:
+    """Unless a second press has succeeded, or a colleague has changed the number since."""
+    study = listing.study
+    with suppress(ProlificError):
+        drafts.fetch(prolific_for(user), listing)
+    unchanged = Study.objects.filter(pk=study.pk, people=larger.people)
+    if listing.places < total and unchanged.update(people=study.people):
+        history.record(user, study, "Put the people in each arm back.")
 
 
 def _quote(prolific: Prolific, listing: Listing, places: int) -> Quote:

@@ -16,7 +16,8 @@ def fetch_submission(prolific: Prolific, submission: Submission) -> Json:
     return prolific.get(f"submissions/{submission.prolific_id}/", answers.SubmissionDetail)
 
 
-def store_submissions(listing: Listing, rows: list[Json]) -> None:
+def store_submissions(listing: Listing, rows: list[Json]) -> list[Submission]:
+    """Return those that are new or have changed."""
     stored = {each.prolific_id: each for each in listing.submissions.all()}
     changed = []
     unwanted = []
@@ -31,6 +32,7 @@ def store_submissions(listing: Listing, rows: list[Json]) -> None:
         _store(listing, some)
     for keys in portions(unwanted):
         Submission.objects.filter(pk__in=keys).delete()
+    return changed
 
 
 def _state_of(submission: Submission) -> list[object]:

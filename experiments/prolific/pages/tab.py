@@ -42,8 +42,9 @@ _WORDS = {
     ),
     Finding.OVERPAID: (
         "Batches hold more than they are owed",
-        "Prolific approved a reward that was in a batch, or an amount was taken back. If that "
-        "batch is not paid yet, void it under Pay and make a new one.",
+        "Prolific pays a reward that was in a batch, or an amount was taken back. If that batch "
+        "is not paid yet, void it under Pay and make a new one. If it is, and the submission "
+        "awaits review, settle that on Prolific's own site before the days run out.",
     ),
     Finding.UNEARNED: (
         "Approved, without having earned the reward",

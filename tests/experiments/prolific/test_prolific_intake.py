@@ -124,6 +124,12 @@ def test_refused_places_are_not_added_here_either(running):
     assert Study.objects.get().people == 3
 
 
+def test_a_refusal_undoes_no_rise_that_another_press_has_made(running):
+    running.prolific.fail("PATCH studies/*/", after_acting(answers(400, {})))
+    running.post("prolific/places/", total=6, terms="3 1200")
+    assert Study.objects.get().people == 6
+
+
 def test_a_check_just_before_more_places_does_not_end_the_checks(running):
     running.prolific.study["status"] = "COMPLETED"
 
@@ -188,6 +194,7 @@ def test_a_draft_that_was_deleted_on_prolific_can_be_made_again(lab):
     lab.prolific.studies.clear()
     lab.check()
     assert "no such study" in lab.get("prolific/").text
+    Listing.objects.update(user=None)  # its maker has left
     lab.post("prolific/draft/unlink/")
     lab.make_draft()
     assert lab.listing.prolific_id == lab.prolific.study["id"]

@@ -2,15 +2,17 @@ import json
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from experiments.design.lifecycle import obstacles_to_deleting
-from experiments.models import Study, Submission
+from experiments.models import Listing, Study, Submission
 from experiments.prolific import checks
 from experiments.recruiting.erasure import erase
 from groundwork.jobs.models import Job
-from tests.support.fieldwork import TEXT, ids
+from tests.support.fieldwork import TEXT, ids, on_prolific
 from tests.support.lab import said
 from tests.support.people import Person
+from tests.support.players import Rival, tick
 from tests.support.prolific import A_WEB_PAGE, THROTTLED, after_acting, answers, hangs_up
 
 LIST = "GET submissions/"
@@ -81,11 +83,34 @@ def test_a_returned_place_is_given_out_again_at_once(running, status):
     for person in (leaver, finisher):
         running.prolific.set_status(person.ids, status)
     running.check()
-    assert leaver.step  # a reload, which holds their place again
-    running.check()
+    if status == "RETURNED":
+        assert leaver.step  # a reload, which holds their place again
+        running.check()
     newcomer.join()
     assert Person(running.study, **running.prolific.accept()).greeting()["exit"]["reason"] == "full"
     assert stayer.step
+
+
+def test_somebody_who_works_on_after_timing_out_holds_their_place_again(running):
+    person = running.arrive()
+    running.prolific.set_status(person.ids, "TIMED-OUT")
+    running.check()
+    assert person.step
+    running.check()
+    assert person.row.held_until > timezone.now()
+
+
+def test_a_live_pair_keeps_its_places(running, make_play):
+    study = on_prolific(make_play(sets=[["3x3, 3"]]))
+    Listing.objects.update(study=study)
+    running.study = study
+    links = [running.prolific.accept() for _ in range(2)]
+    rivals = [Rival(study, **link).join().go_to("lobby") for link in links]
+    tick(*rivals)
+    running.prolific.set_status(links[0], "TIMED-OUT")
+    running.check()
+    assert running.listing.counts["TIMED-OUT"] == 1
+    assert rivals[0].row.held_until > timezone.now()
 
 
 def test_approving_and_asking_for_returns(running, clock):
@@ -160,9 +185,35 @@ def test_a_batch_with_a_reward_that_was_approved_after_all_is_not_sent(running, 
     running.post("pay/batches/")
     running.prolific.set_status(timed_out.ids, "APPROVED")
     assert "holds more than is now owed" in said(running.post("pay/batches/1/prolific/"))
+    assert "holds more than is now owed" in said(running.get("pay/batches/1/bonuses.txt"))
     assert set(running.groups()) == {"overpaid"}
     running.post("pay/batches/1/void/")
     assert set(running.groups()) == {"agreed"}
+
+
+def test_an_approval_just_before_the_confirmation_stops_the_payment(running, timed_out):
+    running.remedy("unpaid", "owe")
+    running.post("pay/batches/")
+    sealed = running.post("pay/batches/1/prolific/").context["sealed"]
+    running.prolific.set_status(timed_out.ids, "APPROVED")
+    assert "cannot be paid" in said(running.post("pay/batches/1/prolific/", offer=sealed))
+    assert running.prolific.bonuses == {}
+
+
+def test_a_reward_that_a_batch_has_paid_is_not_offered_for_approval(running, timed_out):
+    running.remedy("unpaid", "owe")
+    running.post("pay/batches/")
+    running.post("pay/batches/1/paid/")
+    running.prolific.set_status(timed_out.ids, "AWAITING REVIEW")
+    assert set(running.groups()) == {"overpaid"}
+
+
+def test_a_missing_page_in_the_middle_fails_the_check(running):
+    for _ in range(5):
+        running.prolific.accept()
+    running.prolific.fail(LIST, lambda act: act(), answers(404, {}))
+    running.check()
+    assert running.listing.problem
 
 
 def test_a_study_is_kept_while_a_submission_awaits_review(running):
