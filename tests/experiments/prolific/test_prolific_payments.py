@@ -217,7 +217,7 @@ def test_a_server_that_is_killed_as_prolific_pays_does_not_pay_again(
     form = {"offer": sealed, "csrfmiddlewaretoken": cookies["csrftoken"]}
     page = f"/admin/studies/pilot/{BATCH}prolific/"
     with Installation.on_the_test_database(FIRSTPLAY_PROLIFIC_URL=running.prolific.url) as server:
-        running.prolific.fail(PAY, after_acting(lambda act: server.kill_all()))
+        running.prolific.fail(PAY, after_acting(lambda act: server.kill(server.processes[0])))
         with pytest.raises(requests.ConnectionError):
             requests.post(server.serve() + page, form, cookies=cookies, timeout=60)
         again = requests.post(server.serve() + page, form, cookies=cookies, timeout=60)
