@@ -20,7 +20,8 @@ class Predicted:
 
 def pinned_predictions(study: Study) -> QuerySet[Prediction]:
     roles = ("self_play", "as_first", "as_second")
-    pinned = study.predictions.select_related("game", *roles)
+    # Joining the pools three times can take PostgreSQL minutes while its statistics are stale.
+    pinned = study.predictions.select_related("game").prefetch_related(*roles)
     return pinned.prefetch_related(*(f"{role}__batches" for role in roles))
 
 
