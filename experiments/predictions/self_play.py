@@ -77,7 +77,7 @@ def _queue_self_play(study: Study) -> None:
     state = _state_of(study)
     games = study.all_games
     _pin(study, games, state)
-    predictions = pinned_predictions(study).prefetch_related(None)
+    predictions = pinned_predictions(study)
     pinned = [pool for prediction in predictions for pool in prediction.pools]
     missing = {frozenset(batch.items()): batch for batch in pools.all_missing_batches(pinned)}
     for job in _active(study):

@@ -10,6 +10,8 @@ from games.models import Game
 from modeling import FunnessFeatures, Simulations, pools
 from modeling.models import Pool
 
+_ROLES = ("self_play", "as_first", "as_second")
+
 
 @dataclass(frozen=True)
 class Predicted:
@@ -19,16 +21,15 @@ class Predicted:
 
 
 def pinned_predictions(study: Study) -> QuerySet[Prediction]:
-    roles = ("self_play", "as_first", "as_second")
-    # Joining the pools three times can take PostgreSQL minutes while its statistics are stale.
-    pinned = study.predictions.select_related("game").prefetch_related(*roles)
-    return pinned.prefetch_related(*(f"{role}__batches" for role in roles))
+    # One query that joined the pools three times has taken PostgreSQL many minutes.
+    return study.predictions.select_related("game").prefetch_related(*_ROLES)
 
 
 def stored_predictions(study: Study) -> dict[Game, Predicted]:
     """The games whose simulations are all there."""
     predicted = {}
-    for prediction in pinned_predictions(study):
+    with_batches = [f"{role}__batches" for role in _ROLES]
+    for prediction in pinned_predictions(study).prefetch_related(*with_batches):
         found = predicted_from(prediction.pools)
         if found:
             predicted[prediction.game] = found

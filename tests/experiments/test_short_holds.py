@@ -6,6 +6,7 @@ import pytest
 import yaml
 from django.contrib.auth.models import User
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from analysis.fieldwork import exclusions
 from analysis.models import Export, Report
@@ -249,3 +250,14 @@ def test_a_new_password_is_hashed_outside_the_transaction(admin_client, monkeypa
     admin_client.post("/admin/auth/user/add/", {"username": "new", **passwords})
     assert depths == [outside]
     assert User.objects.filter(username="new").exists()
+
+
+def test_queueing_predictions_takes_no_query_for_each_game(make_study):
+    counts = []
+    for games in (4, 16):
+        codes = [f"{rows}x5, 4" for rows in range(4, 4 + games)]
+        study = make_study(slug=f"of-{games}", codes=codes, pool_size=10)
+        with CaptureQueriesContext(connection) as queries:
+            self_play.queue_predictions(study)
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
