@@ -50,10 +50,10 @@ def medians(rounds: Sequence[Figures]) -> Figures:
 
 def table_of(results: Results) -> Table:
     table = Table("", *results, "Target", box=box.SIMPLE_HEAD)
-    labelled = {label: figure for own in results.values() for label, figure in own.items()}
+    labelled = {label: figure for figures in results.values() for label, figure in figures.items()}
     for label, example in labelled.items():
         target = "" if example.most == math.inf else str(Figure(example.most, example.unit))
-        table.add_row(label, *(str(own.get(label, "")) for own in results.values()), target)
+        table.add_row(label, *(str(figures.get(label, "")) for figures in results.values()), target)
         for peer, most in example.shares.items():
             shares = [_share(results, platform, label, peer) for platform in results]
             if any(shares):

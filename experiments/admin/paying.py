@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST
 from experiments.models import LedgerEntry, Listing, Participant, Study
 from experiments.models.money import REWARD, money
 from experiments.models.participant import new_token
-from experiments.prolific.bonuses import require_still_owed
-from experiments.prolific.drafts import listing_of
+from experiments.prolific.listings import listing_of
 from experiments.recruiting import ledger, payments
 from experiments.recruiting.recruiters import PROLIFIC, PROLIFIC_APPROVES_AFTER, recruiter_of
 from experiments.researchers.access import require_ids
@@ -146,7 +145,7 @@ def bonuses(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     batch = get_object_or_404(study.batches, number=number)
     lines = payments.bonus_list(batch)
     if listing_of(study):
-        require_still_owed(batch)
+        payments.require_still_owed(batch)
     return attachment(lines, f"{study.slug}-batch-{number}.txt", "text/plain")
 
 

@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 
 from experiments.models import Study
 from experiments.prolific.demographics import fetch_demographics
-from experiments.prolific.drafts import listing_of
+from experiments.prolific.listings import listing_of
 from experiments.recruiting.demographics import (
     Matched,
     clear_people,

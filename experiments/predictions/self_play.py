@@ -14,7 +14,7 @@ from games.models import Game
 from groundwork.jobs.models import Chunk, Job
 from groundwork.jobs.queue import delete_job, draft_job, queue_job, settle, start_job
 from groundwork.portions import portions, portions_to_write
-from modeling import RandomGamer, parse_agent, pools
+from modeling import Agent, RandomGamer, parse_agent, pools
 from modeling.funness import GAMES_AGAINST_RANDOM
 from modeling.simulation import batch_size
 
@@ -142,10 +142,14 @@ def _pin(study: Study, games: list[Game], state: list[object]) -> None:
             Prediction.objects.bulk_create(predictions, ignore_conflicts=True)
 
 
-def _predictions_for(study: Study, games: list[Game]) -> list[Prediction]:
-    agent = parse_agent(study.agent)
+def pairings_of(agent: Agent) -> list[tuple[Agent, Agent]]:
+    """Who plays a prediction's pools, in the order of `Prediction.pools`."""
     random = RandomGamer()
-    pairings = [(agent, agent), (agent, random), (random, agent)]
+    return [(agent, agent), (agent, random), (random, agent)]
+
+
+def _predictions_for(study: Study, games: list[Game]) -> list[Prediction]:
+    pairings = pairings_of(parse_agent(study.agent))
     starts = [Position.start(game.rules) for game in games]
     wanted = [(start, first, second) for start in starts for first, second in pairings]
     pools_by_game = portions(pools.find_pools(wanted, seed=study.model_seed), len(pairings))

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from experiments.models import Listing, PaymentBatch, Submission
 from experiments.models.money import REWARD_BY_BATCH, money
-from experiments.prolific import answers, drafts
+from experiments.prolific import answers, listings
 from experiments.prolific.asking import asking
 from experiments.prolific.client import IN_FLIGHT, NotDone, Prolific
 from experiments.prolific.submissions import fetch_submission
@@ -55,13 +55,13 @@ def _salt(user: Any, batch: PaymentBatch) -> str:
 def get_offer(user: Any, listing: Listing, batch: PaymentBatch) -> Offer:
     prolific = prolific_for(user)
     lines = payments.bonus_list(batch)
-    listed = batch.payments.filter(participant__erased_at=None)
+    listed = payments.listed_in(batch)
     ours = listed.aggregate(total=Sum("amount", default=0))["total"]
     if not ours:
         raise Refused(f"Everybody in {batch} has been erased, so nobody can be paid.")
     _take_back_approved_rewards(prolific, listing, batch)
-    require_still_owed(batch)
-    balance = drafts.balance_in(prolific, listing.workspace_id, listing.study)
+    payments.require_still_owed(batch)
+    balance = listings.balance_in(prolific, listing.workspace_id, listing.study)
     body = {"study_id": listing.prolific_id, "csv_bonuses": lines.strip()}
     try:
         bonus = prolific.post("submissions/bonus-payments/", answers.BulkBonus, body)
@@ -86,23 +86,9 @@ def _take_back_approved_rewards(prolific: Prolific, listing: Listing, batch: Pay
             leave_the_reward_to_the_recruiter(submission.participant)
 
 
-def require_still_owed(batch: PaymentBatch) -> None:
-    people = set(batch.payments.values_list("participant", flat=True))
-    overpaid = [
-        balance.pseudonym
-        for balance in payments.balances_of(batch.study)
-        if balance.participant_id in people and balance.unsettled < 0
-    ]
-    if overpaid:
-        raise Refused(
-            f"{batch} cannot be paid: it holds more than is now owed to {', '.join(overpaid)}, as "
-            "after an adjustment or a late approval on Prolific. Void it, and make a new one."
-        )
-
-
 def _about_strangers(listing: Listing, batch: PaymentBatch) -> str:
     known = listing.submissions.exclude(participant=None).values("participant")
-    strangers = batch.payments.filter(participant__erased_at=None).exclude(participant__in=known)
+    strangers = payments.listed_in(batch).exclude(participant__in=known)
     names = ", ".join(strangers.values_list("participant__pseudonym", flat=True)[:10])
     if not names:
         return ""
@@ -148,7 +134,7 @@ def _store_as_sent(batch: PaymentBatch, offer: Offer) -> None:
     again = "Nothing was paid: that page was used already, or is out of date. Please start again."
     if _digest(payments.bonus_list(batch)) != offer.list_digest:
         raise Refused(again)
-    require_still_owed(batch)
+    payments.require_still_owed(batch)
     now = timezone.now()
     if PaymentBatch.objects.filter(paid_at=None, sent_at__gt=now - IN_FLIGHT).exists():
         raise Refused("Prolific takes one payment at a time. Please try again in a minute.")

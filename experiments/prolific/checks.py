@@ -7,10 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiments.blocks.registry import task_of
+from experiments.blocks.task import Json
 from experiments.models import Listing, Participant, Submission
 from experiments.models.money import REWARD_BY_BATCH
-from experiments.prolific import answers, drafts
-from experiments.prolific.client import Json, Prolific, ProlificError
+from experiments.prolific import answers, listings
+from experiments.prolific.client import Prolific, ProlificError
 from experiments.prolific.submissions import store_submissions
 from experiments.prolific.tokens import prolific_of
 from experiments.recruiting.ledger import leave_the_reward_to_the_recruiter
@@ -54,7 +55,7 @@ def check(listing_id: int) -> None:
     undisturbed = Listing.objects.filter(pk=listing_id, next_check_at=listing.next_check_at)
     try:
         prolific = prolific_of(listing)
-        drafts.fetch(prolific, listing)
+        listings.fetch(prolific, listing)
         rows = _fetch_submissions(prolific, listing)
     except ProlificError as error:
         Listing.objects.filter(pk=listing_id).update(problem=str(error))

@@ -11,10 +11,9 @@ import httpx
 from django.conf import settings
 from rest_framework.serializers import Serializer
 
+from experiments.blocks.task import Json
 from experiments.prolific import answers
 from groundwork.errors import InputError
-
-Json = dict[str, Any]
 
 TIME_OUT_SECONDS = 20
 IN_FLIGHT = timedelta(minutes=1)  # longer than a request can take

@@ -79,8 +79,8 @@ class Case:
 
 def cases_of(listing: Listing) -> list[Case]:
     people = {person.pk: person for person in _people_in(listing.study)}
-    batched = [balance for balance in balances_of(listing.study) if balance.batched]
-    overpaid = {balance.participant_id for balance in batched if balance.unsettled < 0}
+    balances = balances_of(listing.study)
+    overpaid = {balance.participant_id for balance in balances if balance.is_overpaid}
     cases = []
     for submission in listing.submissions.order_by("started_at", "pk"):
         key = submission.participant_id

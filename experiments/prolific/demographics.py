@@ -2,7 +2,7 @@ import io
 from typing import Any
 
 from experiments.models import Listing
-from experiments.prolific.drafts import path_of
+from experiments.prolific.listings import path_of
 from experiments.prolific.tokens import prolific_for
 from experiments.recruiting.demographics import Matched, match_demographics
 

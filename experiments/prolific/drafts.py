@@ -1,16 +1,14 @@
-"""Making a study's draft on Prolific, and reading it back."""
+"""Making, updating and unlinking a study's draft on Prolific."""
 
 import re
 from contextlib import suppress
 from typing import Any
 
-from django.utils import timezone
-
+from experiments.blocks.task import Json
 from experiments.models import Exit, ExitReason, Identity, Listing, Study
-from experiments.models.money import money
-from experiments.prolific import answers
+from experiments.prolific import answers, listings
 from experiments.prolific.asking import asking
-from experiments.prolific.client import Json, NotDone, NotFound, Prolific, ProlificError
+from experiments.prolific.client import NotDone, NotFound, Prolific, ProlificError
 from experiments.prolific.tokens import prolific_for, prolific_of
 from experiments.recruiting.ledger import minor_units
 from experiments.recruiting.recruiters import PROLIFIC
@@ -19,15 +17,10 @@ from groundwork.errors import Refused
 
 _BLOCKLIST = "previous_studies_blocklist"
 APPROVE = "AUTOMATICALLY_APPROVE"
-_RETURN = "REQUEST_RETURN"
 _CODE_TYPES: dict[str, str] = {
     ExitReason.COMPLETED: "COMPLETED",
     ExitReason.NO_CONSENT: "NO_CONSENT",
 }
-
-
-def listing_of(study: Study) -> Listing | None:
-    return Listing.objects.filter(study=study).first()
 
 
 def projects_of(prolific: Prolific) -> list[tuple[str, str]]:
@@ -39,42 +32,32 @@ def projects_of(prolific: Prolific) -> list[tuple[str, str]]:
     ]
 
 
-def balance_in(prolific: Prolific, workspace_id: str, study: Study) -> int | None:
-    """Prolific reads every amount in its workspace's currency, so that must be the study's."""
-    balance = prolific.get(f"workspaces/{workspace_id}/balance/", answers.Balance)
-    if balance["currency_code"] != study.currency:
-        raise Refused(
-            f"This study pays in {study.currency}, but the workspace on Prolific in "
-            f"{balance['currency_code'] or 'no currency yet'}."
-        )
-    available = balance["available_balance"]
-    return None if available is None else round(available)
-
-
 def make_draft(user: Any, study: Study, link: str, *, project: str, **chosen: Any) -> None:
     prolific = prolific_for(user)
     workspace_id, project_id = project.split()
-    balance_in(prolific, workspace_id, study)
+    listings.balance_in(prolific, workspace_id, study)
     body = _describe(study, link, [], **chosen) | {"project": project_id}
     with asking(user, study, "make a draft"):
         made = prolific.post("studies/", answers.Study, body)
     ours = {"prolific_id": made["id"], "workspace_id": workspace_id, "user": user}
-    _, is_new = Listing.objects.get_or_create(study=study, defaults=ours | _columns_of(made))
+    _, is_new = Listing.objects.get_or_create(
+        study=study, defaults=ours | listings.columns_of(made)
+    )
     if not is_new:  # a second press was quicker
         with suppress(ProlificError), asking(user, study, "delete a second draft"):
             prolific.send("DELETE", f"studies/{made['id']}/")
-    check_soon(study)
+    listings.check_soon(study)
 
 
 def update_draft(user: Any, listing: Listing, link: str, **chosen: Any) -> None:
     """Prescreeners that were added on Prolific stay."""
     prolific = prolific_for(user)
-    filters = fetch(prolific, listing)["filters"] or []
+    filters = listings.fetch(prolific, listing)["filters"] or []
     if not listing.is_draft:
         raise Refused("The study is published, so only its places can change.")
     body = _describe(listing.study, link, filters, **chosen)
     with asking(user, listing.study, "update the draft"):
-        store(listing, prolific.patch(path_of(listing), answers.Study, body))
+        listings.store(listing, prolific.patch(listings.path_of(listing), answers.Study, body))
 
 
 def _describe(
@@ -112,7 +95,7 @@ def _code_of(way_out: Exit, approves_by_itself: bool) -> Json:
     if way_out.earns_reward:
         action = {"action": APPROVE if approves_by_itself else "MANUALLY_REVIEW"}
     else:
-        action = {"action": _RETURN, "return_reason": return_reason(way_out)}
+        action = {"action": listings.REQUEST_RETURN, "return_reason": return_reason(way_out)}
     code_type = _CODE_TYPES.get(way_out.reason, "OTHER")
     return {"code": way_out.code, "code_type": code_type, "actions": [action]}
 
@@ -144,39 +127,6 @@ def _with_the_blocklist(study: Study, filters: list[Json]) -> list[Json]:
     return [*others, {"filter_id": _BLOCKLIST, "selected_values": blocked}] if blocked else others
 
 
-def path_of(listing: Listing) -> str:
-    return f"studies/{listing.prolific_id}/"
-
-
-def fetch(prolific: Prolific, listing: Listing) -> Json:
-    """Prolific's study, with which the listing is brought up to date."""
-    found = prolific.get(path_of(listing), answers.Study)
-    store(listing, found)
-    return found
-
-
-def store(listing: Listing, found: Json) -> None:
-    columns = _columns_of(found)
-    if any(getattr(listing, name) != value for name, value in columns.items()):
-        Listing.objects.filter(pk=listing.pk).update(**columns)
-        vars(listing).update(columns)
-
-
-def _columns_of(found: Json) -> Json:
-    asks_for_return = {
-        code["code"]: any(each["action"] == _RETURN for each in code["actions"])
-        for code in found["completion_codes"]
-        if code["code"]
-    }
-    return {
-        "status": found["status"],
-        "places": found["total_available_places"],
-        "reward": round(found["reward"]),
-        "link": found["external_study_url"],
-        "asks_for_return": asks_for_return,
-    }
-
-
 def unlink(user: Any, listing: Listing) -> None:
     """Only a draft, or one that Prolific has deleted. It may just have been published there."""
     try:
@@ -184,36 +134,12 @@ def unlink(user: Any, listing: Listing) -> None:
     except NotDone:
         prolific = prolific_for(user)
     with suppress(NotFound):
-        fetch(prolific, listing)
+        listings.fetch(prolific, listing)
     if not listing.is_draft:
-        check_soon(listing.study)
+        listings.check_soon(listing.study)
         raise Refused("The study is published, so it stays linked.")
     listing.delete()
     history.record(user, listing.study, "Unlinked the draft on Prolific.")
-
-
-def check_soon(study: Study) -> None:
-    Listing.objects.filter(study=study).update(next_check_at=timezone.now())
-
-
-def differences(listing: Listing, link: str) -> list[str]:
-    """Where Prolific would pay or send people otherwise than this study expects."""
-    study = listing.study
-    found = []
-    if listing.link != link:
-        found.append(f"Prolific sends people to {listing.link}, but the link here is {link}.")
-    reward = minor_units(study.reward)
-    if listing.reward != reward:
-        found.append(
-            f"The reward is {money(listing.reward, study.currency)} on Prolific, "
-            f"but {money(reward, study.currency)} here."
-        )
-    for way_out in study.exits.all():
-        if way_out.code not in listing.asks_for_return:
-            found.append(f"Prolific lacks the code of the exit “{way_out}”.")
-        elif listing.asks_for_return[way_out.code] == way_out.earns_reward:
-            found.append(f"The exit “{way_out}” earns the reward on only one side.")
-    return found
 
 
 def differences_in_the_advert(found: Json, study: Study) -> list[str]:

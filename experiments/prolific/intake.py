@@ -10,7 +10,7 @@ from experiments.blocks.factors import arms_of
 from experiments.models import Listing, Study
 from experiments.models.money import money
 from experiments.participation.places import placed_people, places_in
-from experiments.prolific import answers, drafts
+from experiments.prolific import answers, drafts, listings
 from experiments.prolific.asking import asking
 from experiments.prolific.client import NotDone, Prolific, ProlificError
 from experiments.prolific.tokens import prolific_for, prolific_of
@@ -43,11 +43,11 @@ class Quote:
 
 def quote_publishing(user: Any, listing: Listing, link: str) -> Quote:
     prolific = prolific_for(user)
-    found = drafts.fetch(prolific, listing)
+    found = listings.fetch(prolific, listing)
     study = listing.study
     if not listing.is_draft:
         raise Refused("The study is published already.")
-    differences = drafts.differences(listing, link)
+    differences = listings.differences(listing, link)
     differences += drafts.differences_in_the_advert(found, study)
     if differences:
         raise Refused(f"{' '.join(differences)} Update the draft first.")
@@ -74,7 +74,7 @@ def publish(user: Any, listing: Listing, link: str, *, terms: str) -> None:
 def quote_places(user: Any, listing: Listing, total: int) -> Quote:
     """For the places that it takes to reach this total."""
     prolific = prolific_for(user)
-    drafts.fetch(prolific, listing)
+    listings.fetch(prolific, listing)
     if listing.is_draft:
         raise Refused("The study is not published yet. Update the draft instead.")
     if total <= listing.places:
@@ -121,28 +121,28 @@ def raise_places(user: Any, listing: Listing, total: int, *, terms: str) -> None
     body = {"total_available_places": total}
     try:
         with asking(user, study, action):
-            changed = prolific_for(user).patch(drafts.path_of(listing), answers.Study, body)
-        drafts.store(listing, changed)
+            changed = prolific_for(user).patch(listings.path_of(listing), answers.Study, body)
+        listings.store(listing, changed)
     except NotDone:
         if larger:
             _undo_the_rise(user, listing, total, larger)
         raise
     finally:
-        drafts.check_soon(study)
+        listings.check_soon(study)
 
 
 def _undo_the_rise(user: Any, listing: Listing, total: int, larger: Study) -> None:
     """Unless a second press has succeeded, or a colleague has changed the number since."""
     study = listing.study
     with suppress(ProlificError):
-        drafts.fetch(prolific_for(user), listing)
+        listings.fetch(prolific_for(user), listing)
     unchanged = Study.objects.filter(pk=study.pk, people=larger.people)
     if listing.places < total and unchanged.update(people=study.people):
         history.record(user, study, "Put the people in each arm back.")
 
 
 def _quote(prolific: Prolific, listing: Listing, places: int) -> Quote:
-    balance = drafts.balance_in(prolific, listing.workspace_id, listing.study)
+    balance = listings.balance_in(prolific, listing.workspace_id, listing.study)
     asked = {"reward": listing.reward, "total_available_places": places}
     cost = prolific.post("study-cost-calculator/", answers.Cost, asked)["total_cost"]
     return Quote(places, round(cost), balance)
@@ -157,13 +157,13 @@ def follow_our_status(user: Any, listing: Listing) -> str | None:
     """Return what Prolific was asked to do, if anything."""
     try:
         prolific = prolific_for(user)
-        drafts.fetch(prolific, listing)
+        listings.fetch(prolific, listing)
     except NotDone:
         if listing.study.status == Study.Status.OPEN or listing.user == user:
             raise
         # Stopping spends nothing, so a colleague without a working token may use the study's.
         prolific = prolific_of(listing)
-        drafts.fetch(prolific, listing)
+        listings.fetch(prolific, listing)
     transition = transition_due(listing)
     if transition:
         _transition(user, prolific, listing, transition, f"{transition.lower()} the study")
@@ -173,9 +173,9 @@ def follow_our_status(user: Any, listing: Listing) -> str | None:
 def _transition(
     user: Any, prolific: Prolific, listing: Listing, transition: str, action: str
 ) -> None:
-    path = f"{drafts.path_of(listing)}transition/"
+    path = f"{listings.path_of(listing)}transition/"
     try:
         with asking(user, listing.study, action):
-            drafts.store(listing, prolific.post(path, answers.Study, {"action": transition}))
+            listings.store(listing, prolific.post(path, answers.Study, {"action": transition}))
     finally:
-        drafts.check_soon(listing.study)
+        listings.check_soon(listing.study)

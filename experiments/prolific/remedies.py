@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from experiments.models import Listing, Submission
-from experiments.prolific import drafts
+from experiments.prolific import drafts, listings
 from experiments.prolific.asking import asking
 from experiments.prolific.client import IN_FLIGHT, ProlificError
 from experiments.prolific.comparison import Case, Finding, cases_of
@@ -101,7 +101,7 @@ class Remedy(NamedTuple):
 _ASK_FOR_RETURNS = partial(_one_by_one, _ask_for_a_return, "Asked for returns")
 _OWE_BY_BATCH = partial(_one_by_one, _owe_by_batch, "Rewards entered for the next batch")
 _APPROVE_ANYWAY = Remedy("Approve all the same", _approve, "This pays them the whole reward.")
-REMEDIES = {
+REMEDIES: dict[str, dict[str, Remedy]] = {
     Finding.TO_APPROVE: {"approve": Remedy("Approve", _approve)},
     Finding.TO_RETURN: {
         "return": Remedy("Ask for returns", _ASK_FOR_RETURNS),
@@ -114,7 +114,7 @@ REMEDIES = {
 
 def apply_remedy(user: Any, listing: Listing, finding: str, remedy: str, ticked: list[str]) -> str:
     """To those of the ticked submissions for which the finding still holds. Return the news."""
-    offered = {str(key): value for key, value in REMEDIES.items()}.get(finding, {})
+    offered = REMEDIES.get(finding, {})
     if remedy not in offered:
         raise Refused("The form is incomplete. Please reload the page.")
     if not ticked:
@@ -129,4 +129,4 @@ def apply_remedy(user: Any, listing: Listing, finding: str, remedy: str, ticked:
     try:
         return offered[remedy].apply(user, listing, cases[:MOST_AT_ONCE])
     finally:
-        drafts.check_soon(listing.study)
+        listings.check_soon(listing.study)

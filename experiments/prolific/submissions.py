@@ -2,10 +2,11 @@
 
 from django.db import transaction
 
+from experiments.blocks.task import Json
 from experiments.models import Identity, Listing, Submission
 from experiments.models.recruiter_ids import hashed, simplified
 from experiments.prolific import answers
-from experiments.prolific.client import Json, Prolific
+from experiments.prolific.client import Prolific
 from groundwork.portions import portions, portions_to_write
 
 _AT_ONCE = 200

@@ -41,6 +41,10 @@ class Balance:
         return self.owed - self.batched
 
     @property
+    def is_overpaid(self) -> bool:
+        return self.batched > 0 and self.unsettled < 0
+
+    @property
     def due(self) -> int:
         return max(0, min(self.owed, self.cap) - self.batched) if self.listable else 0
 
@@ -192,6 +196,25 @@ def if_open(batch: PaymentBatch) -> QuerySet[PaymentBatch]:
     return PaymentBatch.objects.filter(pk=batch.pk, paid_at=None, voided_at=None)
 
 
+def listed_in(batch: PaymentBatch) -> QuerySet[Payment]:
+    """Somebody who was erased has no id to be paid by."""
+    return batch.payments.filter(participant__erased_at=None)
+
+
+def require_still_owed(batch: PaymentBatch) -> None:
+    people = set(batch.payments.values_list("participant", flat=True))
+    overpaid = [
+        balance.pseudonym
+        for balance in balances_of(batch.study)
+        if balance.participant_id in people and balance.is_overpaid
+    ]
+    if overpaid:
+        raise Refused(
+            f"{batch} cannot be paid: it holds more than is now owed to {', '.join(overpaid)}, as "
+            "after an adjustment or a late approval on Prolific. Void it, and make a new one."
+        )
+
+
 def bonus_list(batch: PaymentBatch) -> str:
     """Lines of `id,amount` in major units and with no header, as Prolific takes them."""
     if batch.paid_at:
@@ -200,7 +223,7 @@ def bonus_list(batch: PaymentBatch) -> str:
         raise Refused(f"{batch} is void. Its amounts belong to a later batch.")
     _require_not_sent(batch)
     recruiter = recruiter_of(batch.study)
-    named = batch.payments.filter(participant__erased_at=None).order_by("pk")
+    named = listed_in(batch).order_by("pk")
     return "".join(
         f"{_as_listed(person_id, recruiter)},{major_units(amount)}\n"
         for person_id, amount in named.values_list("participant__identity__person_id", "amount")

@@ -1,9 +1,10 @@
 """A chat API on loopback, which answers as a test tells it to."""
 
 import json
-import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.loopback import LoopbackServer
 
 ANSWER = '{"win": 75, "draw": 20, "fun": 40}'
 
@@ -62,25 +63,13 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class ChatServer(ThreadingHTTPServer):
+class ChatServer(LoopbackServer):
     """It goes through its `script`, and then answers as it `usually` does."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.requests = []
+        super().__init__(_Handler, "/v1")
         self.script = []
         self.usually = says(ANSWER)
-        self.closing = threading.Event()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *error):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
     @property
     def prompts(self):

@@ -2,7 +2,7 @@
 
 from experiments.models import Listing
 from experiments.prolific.checks import queue_due_checks
-from experiments.prolific.drafts import check_soon
+from experiments.prolific.listings import check_soon
 from experiments.researchers.history import history_of
 from tests.support.people import Person
 

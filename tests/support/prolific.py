@@ -8,8 +8,10 @@ from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.loopback import LoopbackServer
 
 TOKEN = "a-secret-token-for-the-stand-in"
 FEE = Decimal(4) / 3
@@ -266,24 +268,12 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class StandIn(ThreadingHTTPServer, Account):
+class StandIn(LoopbackServer, Account):
     def __init__(self):
-        ThreadingHTTPServer.__init__(self, ("127.0.0.1", 0), _Handler)
+        LoopbackServer.__init__(self, _Handler, "/api/v1")
         Account.__init__(self)
-        self.url = f"http://127.0.0.1:{self.server_port}/api/v1"
-        self.requests = []
-        self.closing = threading.Event()
         self._faults = []
         self._acting = threading.Lock()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *error):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
     def fail(self, route, *faults):
         """The next requests to this route meet these faults, one each."""

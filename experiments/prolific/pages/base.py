@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiments.models import Study
-from experiments.prolific.drafts import listing_of
+from experiments.prolific.listings import listing_of
 from experiments.recruiting.recruiters import PROLIFIC, link_to_paste, recruiter_of
 from experiments.researchers.access import require_ids
 from experiments.researchers.pages import View, site_of, study_page

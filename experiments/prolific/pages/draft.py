@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 
 from experiments.models import Listing, Study
 from experiments.participation.places import places_in
-from experiments.prolific import answers, drafts
+from experiments.prolific import answers, drafts, listings
 from experiments.prolific.client import Unknown
 from experiments.prolific.pages.base import TAB, link_of, prolific_page, tell
 from experiments.prolific.tokens import prolific_for
@@ -39,7 +39,7 @@ class DraftForm(forms.Form):
 
 @prolific_page
 def draft(request: HttpRequest, study: Study) -> HttpResponse:
-    listing = drafts.listing_of(study)
+    listing = listings.listing_of(study)
     if listing and (not listing.is_draft or "project" in request.POST):  # as on a second press
         messages.info(request, "The study is on Prolific already, so no other draft was made.")
         return redirect(TAB, study.slug)
@@ -81,7 +81,7 @@ def _prepare(form: Any, user: Any, study: Study, listing: Listing | None) -> Non
         return
     del form.fields["project"]
     if not form.is_bound:
-        found = prolific_for(user).get(drafts.path_of(listing), answers.Study)
+        found = prolific_for(user).get(listings.path_of(listing), answers.Study)
         actions = [each["action"] for code in found["completion_codes"] for each in code["actions"]]
         form.initial = {
             "description": found["description"],

@@ -13,7 +13,7 @@ from experiments.models import Listing, Study
 from experiments.participation.places import places_in
 from experiments.prolific import intake
 from experiments.prolific.client import ProlificError
-from experiments.prolific.drafts import listing_of
+from experiments.prolific.listings import listing_of
 from experiments.prolific.pages.base import TAB, link_of, listing_page, tell
 from experiments.prolific.pages.draft import MOST_PLACES
 from experiments.researchers.pages import View, render_page

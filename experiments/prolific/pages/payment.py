@@ -12,6 +12,7 @@ from experiments.models.money import money
 from experiments.prolific import bonuses
 from experiments.prolific.client import ProlificError
 from experiments.prolific.pages.base import listing_page
+from experiments.recruiting.payments import listed_in
 from experiments.researchers.pages import done, render_page
 
 _PAY = "study:pay"
@@ -38,7 +39,7 @@ def pay(request: HttpRequest, listing: Listing, number: int) -> HttpResponse:
         "prolific_pay",
         tab="pay",
         batch=batch,
-        people=batch.payments.filter(participant__erased_at=None).count(),
+        people=listed_in(batch).count(),
         offer=bonuses.unseal(request.user, batch, sealed),
         sealed=sealed,
     )
@@ -53,7 +54,7 @@ def outcome(request: HttpRequest, listing: Listing, number: int) -> HttpResponse
         return done(request, study, f"Declared that Prolific did not pay batch {number}.", _PAY)
     if batch.paid_at or not batch.sent_at:
         return redirect(_PAY, study.slug)
-    listed = batch.payments.filter(participant__erased_at=None).select_related("participant")
+    listed = listed_in(batch).select_related("participant")
     page = Paginator(listed.order_by("pk"), _PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     evidence = []
     problem = ""

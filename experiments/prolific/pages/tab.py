@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiments.models import Listing, Study, Submission
-from experiments.prolific import drafts
+from experiments.prolific import drafts, listings
 from experiments.prolific.checks import is_checking
 from experiments.prolific.comparison import Finding, cases_of
 from experiments.prolific.intake import room_for, transition_due
@@ -76,7 +76,7 @@ _WORDS = {
 
 @prolific_page
 def prolific(request: HttpRequest, study: Study) -> HttpResponse:
-    listing = drafts.listing_of(study)
+    listing = listings.listing_of(study)
     shown = _show(request, listing) if listing else {}
     return render_page(request, study, "prolific", token=token_of(request.user), **shown)
 
@@ -87,7 +87,7 @@ def _show(request: HttpRequest, listing: Listing) -> dict[str, Any]:
     return {
         "listing": listing,
         "is_checking": is_checking(listing),
-        "differences": drafts.differences(listing, link_of(request, study)),
+        "differences": listings.differences(listing, link_of(request, study)),
         "transition": transition_due(listing),
         "room": room_for(listing),
         "places_form": PlacesForm(),
@@ -130,10 +130,10 @@ def check_now(request: HttpRequest, listing: Listing) -> HttpResponse:
     """If the checks are failing, they go on with this researcher's token, if that works."""
     user: Any = request.user
     if listing.problem and listing.user != user:
-        drafts.fetch(prolific_for(user), listing)
+        listings.fetch(prolific_for(user), listing)
         Listing.objects.filter(pk=listing.pk).update(user=user)
         history.record(user, listing.study, "Took over the checks on Prolific.")
-    drafts.check_soon(listing.study)
+    listings.check_soon(listing.study)
     return redirect(TAB, listing.study.slug)
 
 

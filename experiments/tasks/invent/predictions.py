@@ -6,12 +6,13 @@ from django.db import transaction
 
 from experiments.models import Study
 from experiments.predictions.queueing import queue_missing
+from experiments.predictions.self_play import pairings_of
 from experiments.predictions.stored import Predicted, predicted_from
 from experiments.tasks.invent.models import CreatedGame
 from games import Position, parse_code
 from groundwork.jobs.models import Job
 from groundwork.portions import portions
-from modeling import RandomGamer, parse_agent, pools
+from modeling import parse_agent, pools
 from modeling.agents.base import unknown_to
 from modeling.funness import GAMES_AGAINST_RANDOM
 
@@ -24,11 +25,9 @@ def _wanted(study: Study, code: str) -> list[tuple[pools.Players, int]]:
     start = Position.start(parse_code(code))
     if unknown_to(agent, start.rules):
         return []
-    return [
-        ((start, agent, agent), study.pool_size),
-        ((start, agent, RandomGamer()), GAMES_AGAINST_RANDOM),
-        ((start, RandomGamer(), agent), GAMES_AGAINST_RANDOM),
-    ]
+    players = [(start, first, second) for first, second in pairings_of(agent)]
+    sizes = [study.pool_size, GAMES_AGAINST_RANDOM, GAMES_AGAINST_RANDOM]
+    return list(zip(players, sizes, strict=True))
 
 
 def _codes_in(study: Study) -> list[str]:
