@@ -264,6 +264,10 @@ class Task:
         """Those of a queryset of participants who are yet to be given a partner here."""
         return people.none()
 
+    def is_paired(self, participant: Participant) -> bool:
+        """Whether they are in a pair that has not ended, with a person or a model."""
+        return False
+
     def before_pairing(self, participant: Participant) -> object:
         """What somebody meets here alone. A factor that leaves it the same is drawn for a pair."""
         return self.block.settings, self.block.texts

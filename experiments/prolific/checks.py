@@ -100,14 +100,14 @@ def _free_places(listing: Listing, changed: list[Submission]) -> None:
         is_timed_out = submission.status == Submission.Status.TIMED_OUT
         if is_timed_out and submission.prolific_id not in just_changed:
             continue
-        if not _is_with_others(submission.participant):
+        if not _has_a_partner(submission.participant):
             holding.filter(pk=submission.participant.pk).update(held_until=now)
 
 
-def _is_with_others(participant: Participant) -> bool:
-    """Live play sees to absence itself, and must not lose a partner who is still playing."""
+def _has_a_partner(participant: Participant) -> bool:
+    """A pair has its own rules for absence, and must not lose somebody who is still playing."""
     passage = participant.current_passage
-    return bool(passage and task_of(passage.block).party_size > 1)
+    return bool(passage and task_of(passage.block).is_paired(participant))
 
 
 def _take_back_rewards(listing: Listing) -> None:

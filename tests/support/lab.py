@@ -46,9 +46,9 @@ class Lab:
         queue_due_checks()
         self.run_jobs()
 
-    def arrive(self):
+    def arrive(self, person_class=Person):
         ids = self.prolific.accept()
-        person = Person(self.study, **ids).join()
+        person = person_class(self.study, **ids).join()
         person.ids = ids
         return person
 

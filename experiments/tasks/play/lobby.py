@@ -126,6 +126,10 @@ def _may_meet_the_model(player: Player, now: datetime) -> bool:
 
 
 def _is_present(player: Player, now: datetime) -> bool:
+    """Somebody who gives up their place at the recruiter may leave the page open."""
+    held_until = player.participant.held_until
+    if held_until and held_until <= now:
+        return False
     return bool(player.connected and player.seen_at and player.seen_at > now - GONE_AFTER)
 
 

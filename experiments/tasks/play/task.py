@@ -201,6 +201,9 @@ class Play(JudgingTask):
     def unpaired(self, people: Any) -> Any:
         return assignment.unpaired(self.block, people)
 
+    def is_paired(self, participant: Participant) -> bool:
+        return self.block.players.filter(participant=participant, pair__ending="").exists()
+
     def before_pairing(self, participant: Participant) -> object:
         of_the_lobby = [getattr(self.settings, name) for name in _SETTINGS_OF_THE_LOBBY]
         lobby_texts = texts_of(self.block, [key for key in self.block.texts if "lobby" in key])

@@ -100,17 +100,39 @@ def test_somebody_who_works_on_after_timing_out_holds_their_place_again(running)
     assert person.row.held_until > timezone.now()
 
 
-def test_a_live_pair_keeps_its_places(running, make_play):
-    study = on_prolific(make_play(sets=[["3x3, 3"]]))
-    Listing.objects.update(study=study)
-    running.study = study
-    links = [running.prolific.accept() for _ in range(2)]
-    rivals = [Rival(study, **link).join().go_to("lobby") for link in links]
+@pytest.fixture
+def playing(running, make_play):
+    """The listing's study is one of live play, for two people."""
+    running.study = on_prolific(make_play(sets=[["3x3, 3"]], people=2))
+    Listing.objects.update(study=running.study)
+    return running
+
+
+def enter_lobby(lab):
+    return lab.arrive(Rival).go_to("lobby")
+
+
+def test_a_live_pair_keeps_its_places(playing):
+    rivals = [enter_lobby(playing), enter_lobby(playing)]
     tick(*rivals)
-    running.prolific.set_status(links[0], "TIMED-OUT")
-    running.check()
-    assert running.listing.counts["TIMED-OUT"] == 1
+    playing.prolific.set_status(rivals[0].ids, "TIMED-OUT")
+    playing.check()
+    assert playing.listing.counts["TIMED-OUT"] == 1
     assert rivals[0].row.held_until > timezone.now()
+
+
+def test_somebody_who_returns_from_the_lobby_is_replaced_and_not_paired(playing):
+    leaver, stayer = enter_lobby(playing), enter_lobby(playing)
+    playing.prolific.set_status(leaver.ids, "RETURNED")
+    playing.check()
+    assert leaver.row.held_until <= timezone.now()
+    tick(leaver, stayer)
+    assert stayer.player.pair is None
+    newcomer = enter_lobby(playing)
+    tick(leaver, stayer, newcomer)
+    assert leaver.player.pair is None
+    assert stayer.player.pair
+    assert stayer.player.pair == newcomer.player.pair
 
 
 def test_approving_and_asking_for_returns(running, clock):
