@@ -21,6 +21,8 @@ from groundwork.jobs.models import Job
 from groundwork.jobs.queue import cancel_job
 from groundwork.jobs.worker import advance, helping
 
+_MOST_NAMED = 5
+
 
 class FirstplayCommand(BaseCommand):
     """Bad input ends in one line on standard error. Data alone goes to standard output."""
@@ -63,7 +65,11 @@ class FirstplayCommand(BaseCommand):
         yield
         lost = [path for path, version in before.items() if _version_of(path) != version]
         if lost:
-            names = ", ".join(path.relative_to(folder).as_posix() for path in lost)
+            # The files at the top matter most, and a report has over a hundred figures.
+            lost.sort(key=lambda path: len(path.parts))
+            names = ", ".join(path.relative_to(folder).as_posix() for path in lost[:_MOST_NAMED])
+            if len(lost) > _MOST_NAMED:
+                names += f" and {len(lost) - _MOST_NAMED} more"
             self.note(f"Replaced what was in {folder} before: {names}.")
 
     def progress(self) -> Progress:

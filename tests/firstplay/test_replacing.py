@@ -16,8 +16,10 @@ def test_export_names_what_it_replaces_and_what_is_left_of_another(study, tmp_pa
 
 def test_analyze_names_what_it_replaces(study, tmp_path, capsys):
     (tmp_path / "figures").mkdir()
-    for name in ("report.html", "figures/payoff-games.svg", "notes.txt"):
+    figures = [f"figures/payoff-{letter}.svg" for letter in "abcdef"]
+    for name in ("report.html", *figures, "notes.txt"):
         (tmp_path / name).write_text("earlier")
     call_command("analyze", study.slug, "--agent=random", "--out", tmp_path)
-    replaced = f"Replaced what was in {tmp_path} before: figures/payoff-games.svg, report.html."
+    named = ", ".join(["report.html", *figures[:4]])
+    replaced = f"Replaced what was in {tmp_path} before: {named} and 2 more."
     assert capsys.readouterr().err.splitlines() == [replaced]
