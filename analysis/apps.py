@@ -10,7 +10,7 @@ class AnalysisConfig(AppConfig):
         from analysis.power import jobs as power
         from analysis.raters import asking
         from analysis.raters.stored import named
-        from analysis.report import making as reports
+        from analysis.report import jobs as reports
         from analysis.search import running
         from experiments.design.plans import RATER_FINDERS
         from groundwork.jobs.queue import CAN_RUN_HERE, CHILDREN, COMPUTING, RUNNERS

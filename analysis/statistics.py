@@ -5,11 +5,12 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from modeling import statistics
+from modeling.statistics.analyses import Analyses
 from modeling.statistics.data import Data, read_export
 from modeling.statistics.findings import CannotEstimate, Findings
 from modeling.statistics.predictions import Predictions
 from modeling.statistics.raters import Rater
-from modeling.statistics.suite import Analyses, analyse
+from modeling.statistics.suite import analyse
 
 __all__ = [
     "Analyses",

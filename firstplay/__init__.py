@@ -64,6 +64,7 @@ _MODULES = (
     "modeling.statistics.predictions",
     "modeling.statistics.raters",
     "modeling.statistics.data",
+    "modeling.statistics.analyses",
     "modeling.statistics.suite",
 )
 
@@ -105,11 +106,12 @@ if TYPE_CHECKING:
         simulate,
         solve,
     )
+    from modeling.statistics.analyses import Analyses
     from modeling.statistics.data import Data, read_export
     from modeling.statistics.findings import CannotEstimate, Findings
     from modeling.statistics.predictions import Predictions
     from modeling.statistics.raters import Rater
-    from modeling.statistics.suite import Analyses, analyse
+    from modeling.statistics.suite import analyse
 else:
 
     def __getattr__(name: str) -> object:

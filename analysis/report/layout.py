@@ -14,8 +14,8 @@ from analysis.report.names import measure_name, number
 from analysis.report.section import Section
 from analysis.report.sections import SECTIONS
 from analysis.report.tables import tables_of
+from modeling.statistics.analyses import base_name
 from modeling.statistics.findings import ALL, Findings
-from modeling.statistics.suite import base_name
 
 _LONGEST_UNBROKEN = 26  # letters in a cell
 

@@ -14,14 +14,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from analysis.access import reports_for
 from analysis.models import Report, StoredRater
+from analysis.report.jobs import JOB_KIND, jobs_beside, queue_report
 from analysis.report.making import (
-    JOB_KIND,
     Options,
     as_planned,
     check_pooling,
-    jobs_beside,
     planned_raters,
-    queue_report,
     rough_minutes,
 )
 from experiments.models import Study

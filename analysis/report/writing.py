@@ -14,11 +14,11 @@ from analysis.report.layout import lay_out
 from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
 from analysis.report.sections import LEADING, SECTIONS
+from modeling.statistics.analyses import Analyses, base_name
 from modeling.statistics.data import Data, Source
 from modeling.statistics.exclusions import OF_ALL_DATA, REASONS, trimmed_by
 from modeling.statistics.findings import Findings
 from modeling.statistics.sample import analysed_in
-from modeling.statistics.suite import Analyses, base_name
 
 _MOST_HEADLINES = 6
 _LIBRARIES = ("firstplay", "numpy", "numba", "scipy", "pandas", "statsmodels", "matplotlib")

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from analysis.export.archives import queue_export
 from analysis.models import Export, Report
-from analysis.report.making import Options, queue_report
+from analysis.report.jobs import queue_report
+from analysis.report.making import Options
 from experiments.design.lifecycle import open_study
 from experiments.design.presets import rating_study
 from experiments.participation.simulated import queue_participants

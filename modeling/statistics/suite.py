@@ -1,13 +1,10 @@
 """Runs every analysis that the data allow."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import pandas as pd
 
-from games.display import paragraph, table
 from modeling import Agent, HeldOutGamer, IntuitiveGamer
 from modeling.agents import FittedGamer, FlexibleGamer
 from modeling.agents.fitted import HELD_OUT
@@ -29,12 +26,12 @@ from modeling.statistics import (
     truth,
     watchers,
 )
+from modeling.statistics.analyses import Analyses, base_name
 from modeling.statistics.blocks import ZERO_SHOT
 from modeling.statistics.cost import cost_of_thinking
 from modeling.statistics.data import Data
-from modeling.statistics.departures import Adherence, Choices, adherence_of
-from modeling.statistics.display import folded
-from modeling.statistics.findings import ALL, COLUMNS, CannotEstimate, Findings
+from modeling.statistics.departures import Choices, adherence_of
+from modeling.statistics.findings import ALL, CannotEstimate, Findings
 from modeling.statistics.needs import (
     all_games,
     finite_games,
@@ -54,40 +51,6 @@ from modeling.statistics.sample_size import number_of_simulations
 _SUFFIXES = {"play": "_after_play", "watch": "_after_watching"}
 _NEVER_POOLED = ("sample", "contrasts", "learning", "learning_against_model", "positions", "cost")
 Listener = Callable[[str, Findings], object]
-
-
-@dataclass
-class Analyses:
-    findings: dict[str, Findings] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)  # with the reason
-    judged_in: dict[str, str] = field(default_factory=dict)  # its key in `Data.judgements`
-    notes: list[str] = field(default_factory=list)  # on the report as a whole
-    agents: list[str] = field(default_factory=list)
-    raters: list[str] = field(default_factory=list)
-    plans: list[Adherence] = field(default_factory=list)  # one for each study
-
-    @property
-    def results(self) -> pd.DataFrame:
-        rows = [(name, *row) for name, found in self.findings.items() for row in found.rows]
-        return pd.DataFrame(rows, columns=["analysis", *COLUMNS])
-
-    def __repr__(self) -> str:
-        return f"<Analyses: findings {list(self.findings)}, skipped {list(self.skipped)}>"
-
-    def _repr_html_(self) -> str:
-        parts = [paragraph(note) for note in self.notes]
-        for adherence in self.plans:
-            parts += map(paragraph, [adherence.sentence, *adherence.departures])
-        for name, found in self.findings.items():
-            parts.append(folded(name, found._repr_html_()))
-        if self.skipped:
-            parts.append(table(["skipped", "reason"], self.skipped.items()))
-        return "".join(parts)
-
-
-def base_name(analysis: str) -> str:
-    """Less the suffix that says whose judgements it is of: "payoff" for "payoff_after_play"."""
-    return re.split("_after_|_in_", analysis)[0]
 
 
 def analyse(
@@ -315,15 +278,14 @@ class _Suite:
         return funness.funness_fit(judgements, self.agents, self.predictions, self.raters)
 
     def move_fit(self) -> Findings:
-        found = moves.move_fit(self.scored, self.seed)
-        maps = heat_maps.openings(self.data.moves, self.agents[0], self.predictions)
-        if len(maps):
-            found.tables["heat_maps"] = maps
-        return found
+        return self.with_heat_maps(moves.move_fit(self.scored, self.seed), self.data.moves)
 
     def move_fit_against_model(self) -> Findings:
         found = moves.move_fit(self.scored_against_model, self.seed)
-        maps = heat_maps.openings(self.data.model_moves, self.agents[0], self.predictions)
+        return self.with_heat_maps(found, self.data.model_moves)
+
+    def with_heat_maps(self, found: Findings, played: pd.DataFrame) -> Findings:
+        maps = heat_maps.openings(played, self.agents[0], self.predictions)
         if len(maps):
             found.tables["heat_maps"] = maps
         return found

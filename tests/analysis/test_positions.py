@@ -13,10 +13,10 @@ from experiments.models import Step
 from experiments.tasks.positions.models import PositionAnswer
 from games import Position, parse_code
 from modeling import IntuitiveGamer, RandomGamer, simulate
+from modeling.statistics.analyses import Analyses
 from modeling.statistics.parts import by_block
 from modeling.statistics.positions import positions_fit
 from modeling.statistics.predictions import Predictions
-from modeling.statistics.suite import Analyses
 from tests.support.designs import GAME, rating
 from tests.support.people import Person
 from tests.support.positions import BLUE_WINS, DRAWN, EMPTY, RED_WINS, positions

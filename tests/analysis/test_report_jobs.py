@@ -2,7 +2,8 @@ import pytest
 from django.db.models import Q
 
 from analysis.export.archives import queue_export
-from analysis.report import making as reports
+from analysis.report import jobs as reports
+from analysis.report.making import Options
 from groundwork.jobs.chunks import run_next_chunk
 from groundwork.jobs.models import Job
 from groundwork.jobs.queue import cancel_job, end_job, retry_job
@@ -21,7 +22,7 @@ def rated(make_study):
 
 def start_report(study, seed=0):
     """Return its job, once that has queued simulations and proofs."""
-    job = reports.queue_report(study, [], reports.Options(seed=seed)).jobs.get()
+    job = reports.queue_report(study, [], Options(seed=seed)).jobs.get()
     run_next_chunk(Q(pk=job.pk))
     return job
 

@@ -6,7 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from analysis.report.making import Options, queue_report
+from analysis.report.jobs import queue_report
+from analysis.report.making import Options
 from tests.browser.pages import button, inspect_both, link, log_in, pieces
 from tests.support.people import Person
 from tests.support.players import begin, pair_up, play
