@@ -65,11 +65,11 @@ export class Outbox {
   }
 
   /** Resolves when nothing is left to send. */
-  flush() {
+  async flush() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#sending ??= this.#drain().finally(() => (this.#sending = null));
-    return this.#sending;
+    if (this.letters.length) this.#sending ??= this.#drain();
+    await this.#sending;
   }
 
   /** @param {Omit<Letter, "order">} unordered */
@@ -81,19 +81,24 @@ export class Outbox {
   }
 
   async #drain() {
-    while (this.letters.length) {
-      const [first] = this.letters;
-      const batch = first.batched ? this.#nextBatch() : [first];
-      const body = first.batched ? { events: batch.map((letter) => letter.body) } : first.body;
-      try {
-        const reply = await request(this.api + first.path, body);
-        first.resolve?.(reply);
-      } catch (refusal) {
-        // The letters stay, for the tab that has taken over to send.
-        if (refusal instanceof Refusal && refusal.status === 404) return this.onShutOut(refusal);
-        (first.reject ?? console.error)(refusal);
+    try {
+      while (this.letters.length) {
+        const [first] = this.letters;
+        const batch = first.batched ? this.#nextBatch() : [first];
+        const body = first.batched ? { events: batch.map((letter) => letter.body) } : first.body;
+        try {
+          const reply = await request(this.api + first.path, body);
+          first.resolve?.(reply);
+        } catch (refusal) {
+          // The letters stay, for the tab that has taken over to send.
+          if (refusal instanceof Refusal && refusal.status === 404) return this.onShutOut(refusal);
+          (first.reject ?? console.error)(refusal);
+        }
+        this.letters.splice(0, batch.length).forEach((letter) => this.store.remove(letter.key));
       }
-      this.letters.splice(0, batch.length).forEach((letter) => this.store.remove(letter.key));
+    } finally {
+      // Before the last reply's reader runs, or a letter that it adds would wait for the next flush.
+      this.#sending = null;
     }
   }
 

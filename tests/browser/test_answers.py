@@ -16,6 +16,7 @@ from tests.browser.pages import (
     slide,
 )
 from tests.browser.touch import Fingers
+from tests.support.services import wait_until
 
 HOUR_MS = 3_600_000
 
@@ -160,3 +161,24 @@ def test_a_browser_that_is_too_old_is_told_before_consent(new_page, study):
     inspect(page, "too-old")
     expect(page.get_by_role("checkbox")).to_have_count(0)
     assert not Participant.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["await send()", "outbox.flush()"],
+    ids=["on a reply", "after a flush of nothing"],
+)
+def test_the_outbox_sends_a_write_that_comes_just_as_it_runs_empty(new_page, study, before):
+    page = resume(new_page(), arrive_at("think", study))
+    page.evaluate(
+        """async () => {
+            const { Outbox } = await import("/static/participant/outbox.js");
+            const { page } = await import("/static/participant/page.js");
+            const outbox = new Outbox(page.api, "another", () => {});
+            const hidden = { kind: "hidden", step: 1 };
+            const send = (key = "first") => outbox.send("events/", { events: [{ ...hidden, key }] });
+            BEFORE;
+            send("last");
+        }""".replace("BEFORE", before)
+    )
+    wait_until(Event.objects.filter(key="last").exists, seconds=15)
