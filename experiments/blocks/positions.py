@@ -6,7 +6,7 @@ from itertools import takewhile
 from django.utils.safestring import SafeString, mark_safe
 
 from experiments.blocks.task import Json
-from games import Position
+from games import Position, Rules
 from games.drawing import Marks, draw_svg, shape_of
 from games.modifiers import modifiers_in
 
@@ -14,24 +14,29 @@ from games.modifiers import modifiers_in
 def show_position(position: Position) -> Json:
     """`seats` has who placed each piece, and then who is to move."""
     rules = position.rules
-    seats = [rules.seat_of_move(index) for index in range(len(position.moves) + 1)]
+    seats = seats_of_moves(rules, len(position.moves) + 1)
     shown = shape_of(rules) | {"cells": position.moves, "seats": seats}
-    return shown | _place_in_a_long_turn(position)
+    if "turn" in modifiers_in(rules):  # the screens of the paper's games do not count pieces
+        shown["piece_of_turn"] = _piece_of_turn(position)
+    return shown
 
 
-def _place_in_a_long_turn(position: Position) -> Json:
-    """Nothing for the paper's games, whose screens do not say it."""
+def seats_of_moves(rules: Rules, count: int) -> list[int]:
+    """Who makes each of a match's first `count` moves."""
+    return [rules.seat_of_move(index) for index in range(count)]
+
+
+def _piece_of_turn(position: Position) -> Json:
+    """Which piece of its turn is next. Live play counts this in static/screens/match.js."""
     rules = position.rules
-    if "turn" not in modifiers_in(rules):
-        return {}
     placed = len(position.moves)
 
     def is_the_movers(index: int) -> bool:
-        return rules.seat_of_move(index) == rules.seat_of_move(placed)
+        return rules.seat_of_move(index) == position.seat
 
     before = len(list(takewhile(is_the_movers, reversed(range(placed)))))
     left = len(list(takewhile(is_the_movers, range(placed, rules.open_cells))))
-    return {"piece_of_turn": {"number": before + 1, "count": before + left}}
+    return {"number": before + 1, "count": before + left}
 
 
 def draw_position(position: Position, highlighted: Sequence[int] = ()) -> SafeString:

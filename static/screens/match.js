@@ -37,6 +37,22 @@ export function resultText({ seat, targets, misere }, { result, cells, seats }) 
   return [verdict, line, ...(misere ? [label("result.misere")] : [])].join(" ");
 }
 
+/** @param {{seats: number[]}} match */
+const hasLongTurns = ({ seats }) => seats.some((seat, index) => seat === seats[index + 1]);
+
+/**
+ * Which piece of its turn is next. The server counts this for a fixed position, in
+ * experiments/blocks/positions.py, but it has not yet seen a live match's pending moves.
+ * @param {{rows: number, cols: number, blocked: number[]}} shape
+ * @param {{cells: number[], seats: number[]}} match
+ */
+function nextPieceOfTurn({ rows, cols, blocked }, { cells, seats }) {
+  const opponent = 3 - seats[cells.length];
+  const start = seats.lastIndexOf(opponent, cells.length) + 1;
+  const end = Math.min(seats.indexOf(opponent, cells.length), rows * cols - blocked.length);
+  return { number: cells.length - start + 1, count: end - start };
+}
+
 /**
  * @param {any} step
  * @param {any} match
@@ -44,20 +60,17 @@ export function resultText({ seat, targets, misere }, { result, cells, seats }) 
 function stateText(step, match) {
   if (match.result) return resultText(step, match);
   if (!match.started) return label("match.waiting");
-  const { seats, cells } = match;
-  const mover = seats[cells.length];
+  const mover = match.seats[match.cells.length];
   const turn = label(mover === step.seat ? "match.your_turn" : "match.their_turn");
-  const start = seats.lastIndexOf(3 - mover, cells.length) + 1;
-  const openCells = step.rows * step.cols - step.blocked.length;
-  const count = Math.min(seats.indexOf(3 - mover, cells.length), openCells) - start;
-  const number = cells.length - start + 1;
+  const { number, count } = nextPieceOfTurn(step, match);
   if (count > 2) return label("match.piece_of_turn", { turn, number, count });
   if (count === 2) return label(number === 1 ? "match.first_of_two" : "match.second_of_two", { turn });
   return turn;
 }
 
 /**
- * It is said until the player's next piece, since the opponent may reply before it is read.
+ * The notice that the clock has placed a piece.
+ * A player's own stays until their next piece, since the opponent may reply before it is read.
  * @param {any} step
  * @param {any} match
  */
@@ -135,8 +148,7 @@ export class LiveMatch {
       });
       above.push(this.#clock.element);
     }
-    const { seats } = step.match;
-    this.#state.classList.toggle("counts-pieces", seats.some((/** @type {number} */ seat, /** @type {number} */ at) => seat === seats[at + 1]));
+    this.#state.classList.toggle("counts-pieces", hasLongTurns(step.match));
     this.element = h("section", { class: "match" }, ...above, this.board.element, ...below);
     this.#draw();
     this.#follow();
@@ -252,7 +264,7 @@ export class LiveMatch {
   }
 
   /**
-   * Under gravity, its second half would be a move too.
+   * Under gravity a column stays open, so the second click of a double click would be a move too.
    * @param {number} cell
    */
   #isDoubleClick(cell) {

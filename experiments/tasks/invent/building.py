@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from experiments.blocks.answers import read
+from experiments.blocks.positions import seats_of_moves
 from experiments.blocks.task import Json
 from experiments.blocks.texts import rule_sentences_in
 from experiments.participation.flow import visit
@@ -76,7 +77,7 @@ def try_game(token: str, data: Any) -> Json:
         "shape": shape_of(rules),
         "sentences": rule_sentences_in(participant.study, rules),
         "has_lines": bool(lines_of(rules, 1) or lines_of(rules, 2)),
-        "seats": [rules.seat_of_move(index) for index in range(rules.open_cells + 1)],
+        "seats": seats_of_moves(rules, rules.open_cells + 1),
         "pieces": len(position.moves),
         "result": outcome and {"winner": outcome.winner, "line": outcome.line},
     }

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from experiments.blocks.positions import seats_of_moves
 from experiments.blocks.task import Json
 from experiments.tasks.play.models import Match, Pair, Player
 from experiments.tasks.play.move_clock import time_left
@@ -16,16 +17,14 @@ from groundwork.queries import prepared
 
 def match_snapshot(match: Match) -> Json:
     """The same for both seats."""
-    rules = match.game.rules
     offer = match.last_offer
-    count = len(match.cells)
     snapshot: Json = {
         "id": match.pk,
         "version": match.version,
         "started": bool(match.started_at or match.cells),  # erasure removes the time
         "cells": match.cells,
         # Who placed each piece, and enough of what follows to count out the next two turns.
-        "seats": [rules.seat_of_move(index) for index in range(count + 2 * MAX_TURN + 1)],
+        "seats": seats_of_moves(match.game.rules, len(match.cells) + 2 * MAX_TURN + 1),
         "offer": offer and {"number": offer.number, "seat": offer.seat, "fate": offer.fate},
         "result": None,
         "clock": _clock(match) if match.move_limit_seconds else None,
