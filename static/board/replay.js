@@ -16,6 +16,16 @@ export function numbered({ cells, line }, count) {
 }
 
 /**
+ * @param {(name: string) => string} nameOf first, back, forward or last
+ * @param {(by: number) => void} step by one, or by an infinite number to either end
+ */
+export function stepButtons(nameOf, step) {
+  const steps = { first: -Infinity, back: -1, forward: 1, last: Infinity };
+  const buttons = Object.entries(steps).map(([name, by]) => button(nameOf(name), () => step(by)));
+  return h("div", { class: "tools" }, ...buttons);
+}
+
+/**
  * A finished match with controls to step through it.
  * @param {import("./board.js").Board} board
  * @param {{cells: number[], seats: number[], line: number[]}} match
@@ -36,10 +46,6 @@ export function replay(board, match, { nameOf, caption, from = match.cells.lengt
     board.draw(piecesOf(match, shown), "", marks);
   };
   go(from);
-  const steps = { first: -Infinity, back: -1, forward: 1, last: Infinity };
-  const buttons = Object.entries(steps).map(([name, by]) =>
-    button(nameOf(name), () => go(shown + by)),
-  );
-  const tools = h("div", { class: "tools" }, ...buttons);
+  const tools = stepButtons(nameOf, (by) => go(shown + by));
   return h("div", { class: "replay" }, board.element, tools, position);
 }

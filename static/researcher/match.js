@@ -4,7 +4,7 @@ import { Board } from "../board/board.js";
 import { replay } from "../board/replay.js";
 import { byId } from "../lib/dom.js";
 import { replaceKeepingFocus } from "./focus.js";
-import { STEP_NAMES, describeCell } from "./wording.js";
+import { describeCell, nameOfStep } from "./wording.js";
 
 const readMatch = () => JSON.parse(byId("match-data").textContent ?? "");
 let match = readMatch();
@@ -39,7 +39,7 @@ const percent = (chance) => String(Math.round(100 * chance));
 
 function draw() {
   const stepper = byId("stepper");
-  replaceKeepingFocus(stepper, () => [replay(board, match, { nameOf: (name) => STEP_NAMES[name], caption, from: shown })]);
+  replaceKeepingFocus(stepper, () => [replay(board, match, { nameOf: nameOfStep, caption, from: shown })]);
 }
 
 byId("state").addEventListener("updated", () => {

@@ -1,8 +1,9 @@
 /** Replays what a participant did on each scratchpad, action by action. */
 
 import { Board } from "../board/board.js";
-import { button, h } from "../lib/dom.js";
-import { STEP_NAMES, describeCell } from "./wording.js";
+import { stepButtons } from "../board/replay.js";
+import { h } from "../lib/dom.js";
+import { describeCell, nameOfStep } from "./wording.js";
 
 /**
  * @typedef {object} Action
@@ -51,14 +52,7 @@ function replayOf({ shape, actions }) {
   }
 
   show(actions.length);
-  const tools = h(
-    "div",
-    { class: "tools" },
-    button(STEP_NAMES.first, () => show(0)),
-    button(STEP_NAMES.back, () => show(shown - 1)),
-    button(STEP_NAMES.forward, () => show(shown + 1)),
-    button(STEP_NAMES.last, () => show(actions.length)),
-  );
+  const tools = stepButtons(nameOfStep, (by) => show(shown + by));
   return h("div", { class: "replay" }, holder, tools, position);
 }
 

@@ -1,7 +1,10 @@
 /** The words of researchers' replays. Those that participants see come from their study. */
 
 /** @type {Record<string, string>} */
-export const STEP_NAMES = { first: "Start", back: "Back", forward: "Next", last: "End" };
+const STEP_NAMES = { first: "Start", back: "Back", forward: "Next", last: "End" };
+
+/** @param {string} name of a replay's button */
+export const nameOfStep = (name) => STEP_NAMES[name];
 
 /**
  * @param {number} row
