@@ -110,8 +110,8 @@ def act(match: Match, player: int | None, agent: Agent) -> None:
 
 
 def _offer_to(match: Match, seat: int) -> DrawOffer | None:
-    offer = match.last_offer
-    return offer if offer and offer.fate == DrawOffer.Fate.PENDING and offer.seat != seat else None
+    offer = match.pending_offer
+    return offer if offer and offer.seat != seat else None
 
 
 def _due_at(match: Match) -> datetime | None:

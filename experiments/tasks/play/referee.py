@@ -65,7 +65,7 @@ def surrender(player: int | None, *, match: int) -> None:
 def offer_draw(player: int | None, *, match: int, number: int) -> None:
     """Make the match's offer `number`, from 1."""
     with _acting(player, match) as (locked, seat):
-        pending = _pending(locked)
+        pending = locked.pending_offer
         if pending and pending.seat == seat:
             raise Refused(gettext("Your offer of a draw is still open."))
         if pending:
@@ -81,7 +81,7 @@ def offer_draw(player: int | None, *, match: int, number: int) -> None:
             )
         now = timezone.now()
         pieces = len(locked.cells)
-        seconds = _cooling_down(locked, seat, now)
+        seconds = _cooldown_left(locked, seat, now)
         if seconds > 0:
             raise Refused(
                 gettext("You can offer a draw again in %(seconds)s s.")
@@ -95,7 +95,7 @@ def offer_draw(player: int | None, *, match: int, number: int) -> None:
 
 def answer_offer(player: int | None, *, match: int, number: int, accept: bool) -> None:
     with _acting(player, match) as (locked, seat):
-        offer = _pending(locked)
+        offer = locked.pending_offer
         if not offer or offer.number != number:
             raise Refused(gettext("That offer of a draw is not open."))
         if offer.seat == seat:
@@ -167,7 +167,7 @@ def _place(
         timed_out=timed_out,
     )
     insert_move(move)
-    offer = _pending(match)
+    offer = match.pending_offer
     if offer and offer.seat != seat and not timed_out:  # a random piece is no answer to it
         _close(offer, DrawOffer.Fate.LAPSED)
         offer = None
@@ -210,7 +210,7 @@ def _publish(match: Match) -> None:
 
 
 def _end(match: Match, ending: str, *, winner: int | None = None) -> None:
-    offer = _pending(match)
+    offer = match.pending_offer
     if offer:
         _close(offer, DrawOffer.Fate.OVERTAKEN)
     match.ending = ending
@@ -224,18 +224,14 @@ def _end(match: Match, ending: str, *, winner: int | None = None) -> None:
     transaction.on_commit(lambda: pair.update(check_at=match.ended_at), robust=True)
 
 
-def _pending(match: Match) -> DrawOffer | None:
-    offer = match.last_offer
-    return offer if offer and offer.fate == DrawOffer.Fate.PENDING else None
-
-
 def _close(offer: DrawOffer, fate: str) -> None:
     offer.fate = fate
     offer.closed_at = timezone.now()
     offer.save()
 
 
-def _cooling_down(match: Match, seat: int, now: datetime) -> float:
+def _cooldown_left(match: Match, seat: int, now: datetime) -> float:
+    """The seconds until this seat may offer a draw again."""
     last = match.offers.filter(seat=seat).last()
     if not last or not last.closed_at:
         return 0

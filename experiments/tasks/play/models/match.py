@@ -132,6 +132,11 @@ class Match(models.Model):
     def last_offer(self) -> "DrawOffer | None":
         return self.offers.filter(number=self.offer_count).first() if self.offer_count else None
 
+    @property
+    def pending_offer(self) -> "DrawOffer | None":
+        offer = self.last_offer
+        return offer if offer and offer.fate == DrawOffer.Fate.PENDING else None
+
 
 class Seating(models.Model):
     """The match that a trial is about, and the participant's seat in it."""
