@@ -2,7 +2,7 @@
 
 Whether somebody counts who has left or dropped out can only change by a researcher's decision, by
 erasure, or by their coming back. All of these revise the study. So each process counts such people
-once, and remembers the sum.
+once, and remembers the sum. They are counted in batches, which have nothing to do with payments.
 """
 
 from collections import Counter
@@ -25,7 +25,10 @@ ARRIVALS_A_BATCH = 10
 
 
 def close_a_batch(newcomer: Participant) -> None:
-    """Of those who have left since the last one. The study's lock keeps batches in order."""
+    """At every tenth arrival, put those who have left since the last batch into a new one.
+
+    A batch is numbered by this newcomer's key. The study's lock keeps those numbers in order.
+    """
     if count_arrivals(newcomer.study, newcomer.kind) % ARRIVALS_A_BATCH:
         return
     has_left = ~Q(exit="") | Q(held_until__lt=timezone.now())
@@ -44,7 +47,7 @@ def take_out_of_their_batch(participant: Participant) -> None:
 
 
 def tally(study: Study, name: Hashable, count: Callable[[int, int], Counter[Any]]) -> Counter[Any]:
-    """Over everybody. `count` is over those after one batch and up to another.
+    """Count everybody. `count(after, up_to)` counts the people of the batches in that range.
 
     Each person must add to the count by themselves, and `name` must stand for this count alone.
     """

@@ -129,17 +129,17 @@ class Participant(models.Model):
 
     @property
     def current_step(self) -> "Step | None":
-        return None if self.exit else self._own(_first_unfinished_step(self.pk))
+        return None if self.exit else self._first_of(_first_unfinished_step(self.pk))
 
     @property
     def steps_ahead(self) -> "models.QuerySet[Step]":
         return self.steps.filter(finished_at=None).select_related("trial__game")
 
     def step_numbered(self, number: int) -> "Step | None":
-        return self._own(_step_numbered(self.pk, number))
+        return self._first_of(_step_numbered(self.pk, number))
 
-    def _own(self, rows: list[Row]) -> Row | None:
-        """The first, which can then reach this participant and their study without a query."""
+    def _first_of(self, rows: list[Row]) -> Row | None:
+        """The first row, which can then reach this participant and their study without a query."""
         if not rows:
             return None
         rows[0].participant = self
@@ -148,7 +148,7 @@ class Participant(models.Model):
     @property
     def current_passage(self) -> "Passage | None":
         """The block that they are in, or were in when they left. There is none at the debrief."""
-        return self._own(_current_passage(self.pk))
+        return self._first_of(_current_passage(self.pk))
 
     @property
     def all_passages(self) -> "list[Passage]":

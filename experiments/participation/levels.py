@@ -117,7 +117,7 @@ def _neediest(
     """The combinations of levels that have an equal claim to be given out next."""
     candidates = combinations(factors)
     if len(party) == 1:
-        candidates = _with_somebody_alone(party[0], candidates) or candidates
+        candidates = _needing_a_partner(party[0], candidates) or candidates
     if not by_count:
         return candidates
     study = party[0].study
@@ -139,10 +139,10 @@ def _neediest(
     return [candidates[index] for index, crowded in enumerate(crowdings) if crowded == least]
 
 
-def _with_somebody_alone(
+def _needing_a_partner(
     participant: Participant, candidates: list[dict[str, str]]
 ) -> list[dict[str, str]]:
-    """Those with which an odd number of people are on their way to a lobby."""
+    """The candidates whose lobby expects an odd number of people, so that one needs a partner."""
     study = participant.study
     for block, shared in shared_by_partners(study):
         if not shared & candidates[0].keys():

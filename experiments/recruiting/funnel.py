@@ -15,7 +15,9 @@ _AFTER_ALL_BLOCKS = MAX_BLOCKS + 1
 
 
 @dataclass(frozen=True)
-class Level:
+class StageCount:
+    """One row of the funnel."""
+
     block: Block | None  # in which people meet it; the debrief has none
     name: str
     reached: int
@@ -42,7 +44,7 @@ class _Arrivals(NamedTuple):
     block_order: int  # of the block in which it is met
 
 
-def funnel(study: Study, people: QuerySet[Participant]) -> list[Level]:
+def funnel(study: Study, people: QuerySet[Participant]) -> list[StageCount]:
     """In the order in which a participant meets the stages."""
     steps = Step.objects.filter(participant__in=people, started_at__isnull=False).order_by()
     arrivals = _arrivals_in_games(steps) | _arrivals_outside_games(steps)
@@ -50,14 +52,14 @@ def funnel(study: Study, people: QuerySet[Participant]) -> list[Level]:
     blocks = {block.order: block for block in study.blocks.all()}
     trial_names: dict[int | None, str] = {block.pk: _trial_name(block) for block in blocks.values()}
     return [
-        Level(
+        StageCount(
             block=blocks.get(arrivals[stage].block_order),
             name=stage.title(trial_names),
             reached=arrivals[stage].people,
             here=here[stage],
             stopped=stopped[stage],
         )
-        for stage in sorted(arrivals, key=lambda stage: _place(stage, arrivals))
+        for stage in sorted(arrivals, key=lambda stage: _order_of(stage, arrivals))
     ]
 
 
@@ -120,7 +122,7 @@ def _last_stages(people: QuerySet[Participant]) -> tuple[Counter[_Stage], Counte
     return here, stopped
 
 
-def _place(stage: _Stage, arrivals: dict[_Stage, _Arrivals]) -> tuple[int, int, bool, int]:
+def _order_of(stage: _Stage, arrivals: dict[_Stage, _Arrivals]) -> tuple[int, int, bool, int]:
     """A block's games stay together, although people who are cut short get past them early."""
     first_game = _Stage(stage.block_id, game_number=1)
     start = first_game if stage.game_number and first_game in arrivals else stage

@@ -1,6 +1,6 @@
 /** Times that are true or unknown. A device's own clock can be set at any moment, so none uses it. */
 
-const LONGEST_MS = 2 ** 31 - 1; // as in experiments/answers.py
+const LONGEST_MS = 2 ** 31 - 1; // as in experiments/blocks/answers.py
 const SLEEP_MS = 1000;
 
 const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (

@@ -11,7 +11,7 @@ import { slider } from "../participant/slider.js";
  * @typedef {import("../participant/fields.js").Field} Field
  */
 
-const DECLINED = { declined: true }; // as in screens.py
+const DECLINED = { declined: true }; // as in experiments/tasks/questionnaire/screens.py
 const NO_ANSWER = "";
 const MOST_POINTS_IN_A_ROW = 7; // unless their labels are short
 const SHORT_LABEL = 3;

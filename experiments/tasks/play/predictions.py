@@ -93,7 +93,8 @@ def predict_match(*, match_id: int, others: Sequence[int] = ()) -> None:
 def _play_on(offered_at: dict[DrawOffer, Position], agent: Agent, *, seed: int) -> None:
     """Give each offer a full pool of self-play from its position, unless the game was over."""
     offers = [offer for offer, position in offered_at.items() if not position.outcome]
-    found = list(pools.find_pools([(offered_at[one], agent, agent) for one in offers], seed=seed))
+    wanted = [(offered_at[offer], agent, agent) for offer in offers]
+    found = list(pools.find_pools(wanted, seed=seed))
     for offer, pool in zip(offers, found, strict=True):
         offer.pool = pool
     for batch in list(pools.all_missing_batches((pool, GAMES_FROM_AN_OFFER) for pool in found)):

@@ -19,7 +19,9 @@ class Asked:
     def parts(self) -> dict[str, Option | None]:
         """What is answered, by its name in the browser: each statement, or else the question."""
         key = self.question.key
-        return {f"{key}:{one.number}": one for one in self.statements} or {key: None}
+        if not self.statements:
+            return {key: None}
+        return {f"{key}:{statement.number}": statement for statement in self.statements}
 
     @property
     def order_shown(self) -> list[Option]:

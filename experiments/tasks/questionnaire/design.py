@@ -68,7 +68,8 @@ def describe_question(question: Question) -> Json:
     described = {name: getattr(question, name) for name in (*_ALWAYS_WRITTEN, *settings)}
     for name in _LISTS:
         if name in described:
-            described[name] = {one.key: one.words for one in options_in(described[name])}
+            options = options_in(described[name])
+            described[name] = {option.key: option.words for option in options}
     return described | {
         "required": question.needs_an_answer,
         "prefer_not_to_say": question.prefer_not_to_say,

@@ -29,7 +29,7 @@ def _show_question(asked: Asked) -> Json:
         "prompt": to_inline_html(question.prompt),
         "required": question.needs_an_answer,
         "may_decline": question.prefer_not_to_say,
-        "options": [{"number": one.number, "words": one.words} for one in asked.options],
+        "options": [{"number": option.number, "words": option.words} for option in asked.options],
         "statements": [
             {"key": name, "prompt": to_inline_html(statement.words)}
             for name, statement in asked.parts.items()
