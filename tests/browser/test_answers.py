@@ -175,8 +175,8 @@ def test_the_outbox_sends_a_write_that_comes_just_as_it_runs_empty(new_page, stu
             const { Outbox } = await import("/static/participant/outbox.js");
             const { page } = await import("/static/participant/page.js");
             const outbox = new Outbox(page.api, "another", () => {});
-            const hidden = { kind: "hidden", step: 1 };
-            const send = (key = "first") => outbox.send("events/", { events: [{ ...hidden, key }] });
+            const send = (key = "first") =>
+                outbox.send("events/", { events: [{ kind: "hidden", step: 1, key }] });
             BEFORE;
             send("last");
         }""".replace("BEFORE", before)
