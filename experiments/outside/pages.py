@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.html import format_html
 
 from experiments.models import Upload
 from experiments.outside import uploads
@@ -57,7 +58,8 @@ def _form(request: HttpRequest, importer: type[Importer], kept: Upload | None) -
         form = importer.options_form(request.POST, request.FILES)
     else:
         form = importer.options_form(initial=kept.options if kept else None)
-    hint = f"Leave this empty to read {kept.name} again." if kept else ""
+    # Django does not escape a help text.
+    hint = format_html("Leave this empty to read {} again.", kept.name) if kept else ""
     form.fields["file"] = forms.FileField(required=not kept, max_length=255, help_text=hint)
     form.order_fields(["file"])
     return form
