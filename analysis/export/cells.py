@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from experiments.blocks.runs import Runs
 from experiments.blocks.tables import CHUNK
+from groundwork.formulas import guarded
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _WRITTEN_AS_THEY_ARE = {int, float, NoneType}
 _ROWS_A_SHEET = 1_048_576  # Excel's limit
 _LINE_END = "\r\n"
@@ -70,8 +70,7 @@ def _cell(value: Any) -> Any:
     if type(value) in _WRITTEN_AS_THEY_ARE:
         return value
     if isinstance(value, str):
-        is_formula = value.lstrip().startswith(_FORMULA_STARTS)
-        return f"'{value}" if is_formula else value  # or a spreadsheet would run it
+        return guarded(value)
     if isinstance(value, bool):
         return str(value).upper()  # as Excel, R and pandas all read it
     if isinstance(value, datetime):

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from django.template.loader import render_to_string
 
 from analysis.report.easel import Rendered
@@ -14,6 +15,7 @@ from analysis.report.layout import lay_out
 from analysis.report.legend import Legend
 from analysis.report.rendering import Sketch, render
 from analysis.report.sections import LEADING, SECTIONS
+from groundwork.formulas import guarded
 from modeling.statistics.analyses import Analyses, base_name
 from modeling.statistics.data import Data, Source
 from modeling.statistics.exclusions import OF_ALL_DATA, REASONS, trimmed_by
@@ -65,7 +67,7 @@ def write_report(
     results["agent"] = results.agent.replace(
         r"(^| - )people$", rf"\1{legend.people.lower()}", regex=True
     )
-    results.to_csv(folder / "results.csv", index=False)
+    _write_csv(results, folder / "results.csv")
     (folder / "figures").mkdir()
     for name, files in rendered.items():
         for suffix, content in files.items():
@@ -125,7 +127,20 @@ def _title(key: str, data: Data, done: Analyses) -> str:
 def _write_tables(key: str, found: Findings, folder: Path, simulated: bool) -> None:
     for name, table in found.tables.items():
         marked = table.assign(participant_kind="simulated") if simulated else table
-        marked.to_csv(folder / f"{key}-{name}.csv", index=False)
+        _write_csv(marked, folder / f"{key}-{name}.csv")
+
+
+def _write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Traits, arms and blocks have names that somebody typed."""
+    harmless = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        cells = map(_harmless_cell, table[column])
+        harmless[column] = pd.Series(cells, table.index, dtype=object)  # so counts stay whole
+    harmless.rename(columns=_harmless_cell).to_csv(path, index=False)
+
+
+def _harmless_cell(value: object) -> object:
+    return guarded(value) if isinstance(value, str) else value
 
 
 def _describe(source: Source, data: Data) -> dict[str, Any]:

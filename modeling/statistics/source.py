@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from groundwork.errors import InputError
+from groundwork.formulas import unguarded
 from modeling.statistics.blocks import (
     TABLES,
     Block,
@@ -123,9 +124,18 @@ def _read_table(path: Path, settings: dict[str, Any]) -> pd.DataFrame:
         na_values=[""],
         low_memory=False,
     )
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = _as_typed(table[column])
     for column in table.columns.intersection(_IDS):  # ids are unique only in one installation
         table[column] = f"{settings['slug']}:" + table[column]
     return table
+
+
+def _as_typed(cells: pd.Series) -> pd.Series:
+    """Or a block or a level named "-5" would not be the one that study.json names."""
+    texts = [cell for cell in cells.unique() if isinstance(cell, str)]
+    changed = {text: unguarded(text) for text in texts if unguarded(text) != text}
+    return cells.replace(changed) if changed else cells
 
 
 def _as_rows(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
