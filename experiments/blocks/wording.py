@@ -72,6 +72,7 @@ LABELS = {
     "debrief.finish": "Finish",
     "board.piece_of_turn": "This is piece {number} of {count} in this turn.",
     "board.cell": "Row {row}, column {column}: {piece}",
+    "board.fall": "{cell}. The piece lands in row {row}.",
     "board.empty": "empty",
     "board.blocked": "blocked",
     "board.blue": "blue circle",

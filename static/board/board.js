@@ -6,6 +6,7 @@ import { movesByCell } from "./legal.js";
  * @typedef {"blue" | "red"} Colour
  * @typedef {Colour | "blocked"} Filling
  * @typedef {(row: number, column: number, filling?: Filling) => string} Describe
+ * @typedef {(cell: string, row: number) => string} DescribeFall adds the row in which a piece lands
  */
 
 /**
@@ -46,11 +47,12 @@ export class Board {
 
   /**
    * `onChoose` is called with the cell in which the piece would go.
-   * @param {import("./legal.js").Shape & {name: string, describe: Describe, onChoose?: (cell: number) => void}} options
+   * @param {import("./legal.js").Shape & {name: string, describe: Describe, describeFall?: DescribeFall, onChoose?: (cell: number) => void}} options
    */
-  constructor({ rows, cols, infinite, gravity, blocked, name, describe, onChoose }) {
+  constructor({ rows, cols, infinite, gravity, blocked, name, describe, describeFall, onChoose }) {
     this.shape = { rows, cols, gravity, blocked };
     this.describe = describe;
+    this.describeFall = describeFall;
     this.cells = Array.from({ length: rows * cols }, (_, cell) => this.#newCell(cell, onChoose));
     this.element = h("div", { class: "board", role: "group", "aria-label": name }, ...this.cells);
     this.element.classList.toggle("infinite", Boolean(infinite));
@@ -86,7 +88,7 @@ export class Board {
       button.style.setProperty("--letters", String(text?.length ?? 0));
       button.style.setProperty("--heat", String(heat?.[cell] ?? 0));
       button.setAttribute("aria-disabled", String(this.#moves[cell] === null));
-      button.setAttribute("aria-label", this.labelOf(cell, filling) + (text ? ` (${text})` : ""));
+      button.setAttribute("aria-label", this.#nameOf(cell, filling, text));
     });
     this.#aim(this.#hovered, this.#keyedTo);
   }
@@ -98,6 +100,19 @@ export class Board {
   labelOf(cell, filling) {
     const { cols } = this.shape;
     return this.describe(Math.floor(cell / cols) + 1, (cell % cols) + 1, filling);
+  }
+
+  /**
+   * For screen readers. Under gravity, pressing a cell may put the piece in another.
+   * @param {number} cell
+   * @param {Filling} [filling]
+   * @param {string} [text]
+   */
+  #nameOf(cell, filling, text) {
+    const name = this.labelOf(cell, filling) + (text ? ` (${text})` : "");
+    const move = this.#moves[cell] ?? cell;
+    if (move === cell || !this.describeFall) return name;
+    return this.describeFall(name, Math.floor(move / this.shape.cols) + 1);
   }
 
   /**

@@ -11,6 +11,9 @@ export const pieceName = (piece) => label(`board.${piece ?? "empty"}`);
 /** @type {import("../board/board.js").Describe} */
 export const describeCell = (row, column, piece) => label("board.cell", { row, column, piece: pieceName(piece) });
 
+/** @type {import("../board/board.js").DescribeFall} */
+const describeFall = (cell, row) => label("board.fall", { cell, row });
+
 /** @param {{rules: string}} step */
 export const rulesCard = (step) => withHtml(h("div", { class: "rules" }), step.rules);
 
@@ -27,7 +30,7 @@ export const swatch = (seat) => h("span", { class: "swatch", "data-piece": colou
  * @param {(cell: number) => void} [onChoose]
  */
 export function labelledBoard(shape, name, onChoose) {
-  return new Board({ ...shape, name, describe: describeCell, onChoose });
+  return new Board({ ...shape, name, describe: describeCell, describeFall, onChoose });
 }
 
 /** @param {{piece_of_turn?: {number: number, count: number}}} position */

@@ -2,7 +2,7 @@
 
 import { Board, colourOf, piecesOf } from "../board/board.js";
 import { byId, h } from "../lib/dom.js";
-import { describeCell } from "./wording.js";
+import { describeCell, describeFall } from "./wording.js";
 
 /** @type {Record<string, string>} */
 const TITLES = { chance: "Chance, %", value: "Value", centre: "Centre", connect: "Connect", block: "Block" };
@@ -20,7 +20,7 @@ export function drawPosition(position, show, onChoose) {
   const { shape, legal, cells, seats, result, numbers } = position;
   if (shownShape !== JSON.stringify(shape)) {
     shownShape = JSON.stringify(shape);
-    board = new Board({ ...shape, name: "The board", describe: describeCell, onChoose });
+    board = new Board({ ...shape, name: "The board", describe: describeCell, describeFall, onChoose });
     byId("board").replaceChildren(board.element);
   }
   const [name, pieces, seat] = [show || "chance", piecesOf(position), seats[cells.length]];

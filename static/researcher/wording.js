@@ -12,3 +12,6 @@ export const nameOfStep = (name) => STEP_NAMES[name];
  * @param {string} [piece]
  */
 export const describeCell = (row, column, piece) => `Row ${row}, column ${column}: ${piece ?? "empty"}`;
+
+/** @type {import("../board/board.js").DescribeFall} */
+export const describeFall = (cell, row) => `${cell}. The piece lands in row ${row}.`;

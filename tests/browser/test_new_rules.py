@@ -176,6 +176,12 @@ def test_the_scratchpad_drops_pieces_and_follows_the_turns(new_page, make_blocks
     placed = BLOCKED | {20: "blue", 15: "red", 7: "red", 22: "blue"}
     assert pieces(page) == placed
     expect(cell(page, 6)).to_have_accessible_name("Row 2, column 2: blocked")
+    for number, name in {
+        0: "Row 1, column 1: empty. The piece lands in row 3.",
+        10: "Row 3, column 1: empty",
+        20: "Row 5, column 1: blue circle. The piece lands in row 3.",
+    }.items():
+        expect(cell(page, number)).to_have_accessible_name(name)
     inspect(page, "scratchpad-with-holes")
     wait_until(lambda: len(person.step["scratchpad"]["log"]) == 4)
     page.reload()
