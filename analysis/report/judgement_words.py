@@ -33,7 +33,10 @@ TERMS = {
 WEIGHTS = {"w_centre": "the centre", "w_connect": "connecting", "w_block": "blocking"}
 _VERDICTS = ("fits better than", "fits worse than", "cannot be told apart from")
 _LEADS = "In a lead, an R² counts as negative where r is."
-_NO_INTERVAL = f"An interval needs {FEWEST_ITEMS} games, and a result that does not rest on one."
+_NO_INTERVAL = (
+    f"An interval needs {FEWEST_ITEMS} games, and an estimate that can still be made when any "
+    "one of them is left out."
+)
 
 
 def _name(agent: str, legend: Legend) -> str:

@@ -126,12 +126,15 @@ def _tabulate(found: Findings, legend: Legend) -> Iterator[dict[str, Any]]:
     rounds = found.tables["rounds"]
     trends = found.tables["trends"]
     for arm, means in rounds.groupby("arm", sort=False):
-        caption = f"{arm_title(arm, rounds)}Means by round. A share's trend is in points."
+        caption = (
+            f"{arm_title(arm, rounds)}Means by round. A share's trend is in points. Trends allow "
+            "for the seat, so they can differ from the change in the means."
+        )
         cells = [*_mean_cells(means, legend), *_trend_cells(trends[trends.arm == arm], legend)]
         yield grid(caption, cells)
     differences = found.tables.get("differences", pd.DataFrame(columns=["arm"]))
     if len(differences):
-        for arm, rows in differences.groupby("arm", sort=False):
+        for arm, rows in differences.dropna(subset="value").groupby("arm", sort=False):
             caption = f"The trends of {arm}, less those of {rows.reference.iloc[0]}."
             yield grid(caption, _trend_cells(rows, legend))
 

@@ -30,7 +30,8 @@ def notes_on_the_report(data: Data) -> Iterator[str]:
     if against_model:
         yield (
             f"Judgements after a match against a model: {against_model:,}. "
-            "They count in contrasts, and in no fit of payoff or fun."
+            "They count in no fit of payoff or fun. They count in contrasts, unless the model "
+            "stood in for a missing partner."
         )
 
 
@@ -38,7 +39,7 @@ def _pooled_factors(rows: pd.DataFrame, data: Data) -> str:
     factors = [factor for source in data.sources for factor in Design(source.settings).factors]
     columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
     pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
-    return " and ".join(pooled)
+    return " and ".join(f"“{factor}”" for factor in pooled)
 
 
 def notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:

@@ -94,9 +94,7 @@ class Contrast:
             verb = f"{size} times as great"
             link = "as"
         else:
-            bounds = (low, high) if estimate >= 0 else (-high, -low)
-            size, low_text, high_text = self._written(abs(estimate), *bounds)
-            verb = f"{size} {'higher' if estimate >= 0 else 'lower'}"
+            verb, low_text, high_text = map(_higher_or_lower, self._written(estimate, low, high))
             link = "than"
         last = self.comparison.terms[-1]
         return (
@@ -190,6 +188,11 @@ def _count(family: Sequence[Contrast], opening: str) -> str:
     if reported or not family:
         return sentence
     return f"{sentence} The intervals say how large one could still be."
+
+
+def _higher_or_lower(difference: str) -> str:
+    """In words, so that no end of an interval can be read with the wrong sign."""
+    return f"{difference[1:]} lower" if difference.startswith("-") else f"{difference} higher"
 
 
 def _side(term: Term, value: Any) -> str:

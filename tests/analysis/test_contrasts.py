@@ -1,5 +1,7 @@
 """Contrasts between arms and blocks, in made-up exports and in a whole study."""
 
+import re
+
 import pandas as pd
 import pytest
 from django.core.management import call_command
@@ -36,6 +38,7 @@ def test_crossed_factors_give_their_effects_and_their_interaction(tmp_path):
     assert not any("in warm_up" in measure for measure in found.results.measure)
     assert "Judged payoff in “main” is 0.4" in found.summary[1]
     assert "lower with board “none” than with board “pad”" in found.summary[1]
+    assert re.search(r"interval 0\.[45]\d* lower to 0\.[34]\d* lower;", found.summary[1])
     assert "40 participants, for these 3 games only" in found.summary[1]
 
 
