@@ -96,6 +96,8 @@ def read_source(
 
 
 def _read_files(folder: Path) -> tuple[dict[str, Any], Tables]:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Unzip the export, and give its folder.")
     try:
         settings = json.loads((folder / "study.json").read_text(encoding="utf-8"))
         names = {"participants"}

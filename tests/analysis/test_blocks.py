@@ -125,6 +125,8 @@ def test_a_study_with_nothing_to_judge_is_read_and_a_missing_table_is_named(expo
     (folder / "moves.csv").unlink()
     with pytest.raises(InputError, match=r"moves\.csv is unreadable"):
         read_export(folder)
+    with pytest.raises(InputError, match="Unzip the export"):
+        read_export(folder / "participants.csv")
 
 
 def test_an_outlier_is_found_and_left_out_within_its_block(export):
