@@ -143,12 +143,21 @@ class SetForm(forms.ModelForm):
         model = StudySet
         fields = ["name", "games"]
         labels = {"name": "Name of the set"}
+        help_texts = {"name": "If it is empty, the set is named after its games."}
         error_messages = {NON_FIELD_ERRORS: {"unique_together": _NAME_TAKEN}}
 
     def __init__(self, *, user: Any, **options: Any) -> None:
         super().__init__(**options)
         games: Any = self.fields["games"]
         games.takes_new_games = user.has_perm("games.add_game")
+        self.fields["name"].required = False
+
+    def clean(self) -> dict[str, Any] | None:
+        name: Any = self.fields["name"]
+        if self.cleaned_data.get("name") == "":
+            codes = "; ".join(game.code for game in self.cleaned_data.get("games", []))
+            self.cleaned_data["name"] = codes[: name.max_length].strip()
+        return super().clean()
 
     def summary(self) -> str:
         return f"{self.instance}: {'; '.join(map(str, self.initial['games']))}"

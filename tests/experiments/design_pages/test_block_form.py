@@ -11,7 +11,9 @@ from experiments.blocks import settings
 from experiments.blocks.registry import installed_tasks
 from experiments.blocks.task import Games, Task
 from experiments.researchers.history import history_of
+from games.codes import parse_code
 from games.models import Game, GameSet
+from games.modifiers import MODIFIERS, modifiers_in
 from tests.support.blocks import main_block, settings_of
 from tests.support.design_pages import DESIGN, add, change, keep_only_rights, press, shown
 from tests.support.designs import playing, rating
@@ -70,6 +72,24 @@ def test_a_stored_set_is_copied_once_and_a_typed_set_is_added(client, make_play)
     change(client, url, **typed, **{"sets-0-DELETE": "on"})
     sizes = {row.name: row.games.count() for row in main_block(study).sets.all()}
     assert sizes == {"Play set 1": 5, "Mine": 2}
+
+
+def test_a_set_without_a_name_is_named_after_its_games(client, make_play):
+    study = make_play(opened=False)
+    url = block_url(study)
+    typed = {"sets-TOTAL_FORMS": 2, "sets-1-name": "", "sets-1-games": "3 x 4 3 g; 4x4, 3"}
+    change(client, url, **typed)
+    assert main_block(study).sets.get(name="3x4, 3 G; 4x4, 3").games.count() == 2
+    again = {"sets-TOTAL_FORMS": 3, "sets-2-name": "", "sets-2-games": "3x4, 3 G; 4x4, 3"}
+    assert change(client, url, **again).status_code == 200
+    assert main_block(study).sets.count() == 2
+
+
+def test_every_word_in_the_legend_of_codes_makes_a_game(client, draft):
+    page = client.get(block_url(draft))
+    games = [parse_code(f"5x5, 4 {words}") for words, _ in page.context["examples"]]
+    assert set().union(*map(modifiers_in, games)) == {modifier.name for modifier in MODIFIERS}
+    assert "<code>G</code></th><td>Gravity" in page.text
 
 
 def test_two_blocks_cannot_share_a_name(client, draft):
