@@ -100,8 +100,10 @@ def _gaps(study: Study) -> Iterator[str]:
             "so dropouts could leave it short. Enter a number of people under Settings."
         )
     lacking = len(study.all_games) - len(stored_predictions(study))
-    if lacking:
+    if lacking and study.status == Study.Status.DRAFT:
         yield f"Games without a prediction: {lacking}. Opening the study queues them."
+    elif lacking:
+        yield f"Games whose prediction is not ready: {lacking}. Nobody has to wait for them."
 
 
 def _has_the_sample_consent(study: Study) -> bool:

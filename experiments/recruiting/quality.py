@@ -19,7 +19,7 @@ SIGNS = {
     "left_the_tab": "hid the tab three times or more, outside the lobby",
     "translated": "had their browser translate a page",
     "quiz_retries": "needed more than one attempt at the quiz",
-    "other_submission": "tried to return under another submission",
+    "other_submission": "was refused on returning in another browser or under another submission",
     "odd_id": "has an id of another shape than the recruiter's",
     "missed_check": "did not give the right answer to an attention check in a questionnaire",
 }
