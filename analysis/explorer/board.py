@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from experiments.blocks.positions import seats_of_moves
 from experiments.blocks.task import Json
 from games import Position
 from games.drawing import shape_of
@@ -30,7 +31,7 @@ def show_position(position: Position, agent: Agent) -> Json:
         "legal": position.legal_moves,
         "misere": rules.misere,
         "cells": position.moves,
-        "seats": [rules.seat_of_move(index) for index in range(len(position.moves) + 1)],
+        "seats": seats_of_moves(rules, len(position.moves) + 1),
         "result": outcome and {"winner": outcome.winner, "line": outcome.line},
         "numbers": numbers,
     }
