@@ -49,19 +49,26 @@ def run_commands(block):
 
 @pytest.mark.slow
 @pytest.mark.once
-def test_the_tutorial(paymaster, tmp_path, monkeypatch):
+def test_the_tutorial(prepared, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    search, *others = "".join(blocks("tutorial.md", "sh")).splitlines()
-    run_commands(search)
-    form = {"ask": "both", "title": "Pilot", "slug": "pilot"}
-    paymaster.post(
-        "/admin/new-study/rating/", form | {"game_set": GameSet.objects.get(name="Fair").pk}
-    )
-    for line in [*others, *blocks("explorer.md", "sh")]:
+    (tmp_path / "pilot.yaml").write_text(blocks("tutorial.md", "yaml")[0])
+    for line in "".join(blocks("tutorial.md", "sh")).splitlines():
         run_commands(line)
-    assert "No block" in (tmp_path / "report/report.html").read_text()
-    assert len(pd.read_csv(tmp_path / "export/judgements.csv")) == 8 * 11
+    assert "Chance of finding it" in capsys.readouterr().out
+    report = (tmp_path / "report/report.html").read_text()
+    assert "No block" in report
+    assert "Of 1 planned contrast" in report
+    judgements = pd.read_csv(tmp_path / "export/judgements.csv")
+    assert len(judgements) == 40 * 6
+    arms = pd.read_csv(tmp_path / "export/participants.csv").arm
+    assert arms.value_counts().to_dict() == {"played": 20, "control": 20}
     assert (tmp_path / "pilot.zip").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.once
+def test_the_example_search(prepared):
+    run_commands(blocks("explorer.md", "sh")[0])
     assert GameSet.objects.get(name="Telling").games.count() == 20
 
 
@@ -118,10 +125,11 @@ def test_the_example_design_opens_and_is_written_back(prepared, tmp_path, monkey
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", path.read_text()):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", path.read_text()):
+        target = target or path.name
         assert (path.parent / target).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
             assert anchor in [
-                heading.lower().replace(".", "").replace(" ", "-") for heading in headings
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
