@@ -45,6 +45,7 @@ _CHUNK = 200
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    RuntimeError,  # a zip that claims a password, or a compression that Python lacks
     EOFError,
     KeyError,
     ValueError,
