@@ -57,7 +57,7 @@ def test_the_tutorial(prepared, tmp_path, monkeypatch, capsys):
     assert "Chance of finding it" in capsys.readouterr().out
     report = (tmp_path / "report/report.html").read_text()
     assert "No block" in report
-    assert "Of 1 planned contrast" in report
+    assert "The one planned contrast" in report
     judgements = pd.read_csv(tmp_path / "export/judgements.csv")
     assert len(judgements) == 40 * 6
     arms = pd.read_csv(tmp_path / "export/participants.csv").arm

@@ -113,10 +113,15 @@ def headline(found: Findings, legend: Legend) -> str:
         count = len(table)
     reported = table[table.reported].sort_values("p_holm")
     verb = "shows" if len(reported) <= 1 else "show"
-    sentence = (
-        f"Of {count:,} {family} contrast{'' if count == 1 else 's'}, {len(reported) or 'none'} "
-        f"{verb} a difference after Holm's correction."
-    )
+    if count == 1:
+        sentence = (
+            f"The one {family} contrast shows {'a' if len(reported) else 'no clear'} difference."
+        )
+    else:
+        sentence = (
+            f"Of {count:,} {family} contrasts, {len(reported) or 'none'} {verb} a difference "
+            "after Holm's correction."
+        )
     if reported.empty:
         return sentence
     first = reported.iloc[0]

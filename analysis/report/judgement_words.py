@@ -250,8 +250,9 @@ def _about_k(found: Findings) -> Iterator[str]:
     with_floor = rows_of(found, "best_k_with_floor").get("intuitive")
     if with_floor:
         yield (
-            "That takes all disagreement for sampling. If part of it has other causes, and is the "
-            f"same in every game, the number is {in_words(with_floor, TENTHS)}."
+            "That assumes that people disagree only because they imagine different games. If "
+            "some disagreement has other causes, and is the same in every game, the number is "
+            f"{in_words(with_floor, TENTHS)}."
         )
 
 

@@ -35,7 +35,7 @@ class Block:
         """When its judgements are made, in words."""
         if len(self.experiences) == 1:
             return in_words(self.experiences[0])
-        return "with experience that differs between people"
+        return "by people with differing experience"
 
 
 def experience_of(tasks: Iterable[str]) -> Experience:

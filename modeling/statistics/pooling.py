@@ -25,7 +25,7 @@ def notes_on_the_report(data: Data) -> Iterator[str]:
     yield from _notes_on_blocks(data)
     pooled = _pooled_factors(data.participants, data)
     if pooled:
-        yield f"Most findings pool the arms of {pooled}. Each section that does so says it."
+        yield f"Most findings pool the levels of {pooled}. Each section that does so says it."
     against_model = data.all_judgements.get("against_model", pd.Series()).sum()
     if against_model:
         yield (
@@ -39,13 +39,13 @@ def _pooled_factors(rows: pd.DataFrame, data: Data) -> str:
     factors = [factor for source in data.sources for factor in Design(source.settings).factors]
     columns = {factor: rows.get(f"factor_{factor}", pd.Series()) for factor in factors}
     pooled = [factor for factor, levels in columns.items() if levels[levels != ""].nunique() > 1]
-    return " and ".join(f"“{factor}”" for factor in pooled)
+    return " and ".join(f"the factor “{factor}”" for factor in pooled)
 
 
 def notes_on_arms(rows: pd.DataFrame, data: Data) -> Iterator[str]:
     pooled = _pooled_factors(rows, data)
     if pooled:
-        yield f"This pools the arms of {pooled}."
+        yield f"This pools the levels of {pooled}."
     if "when" in rows and rows.when.nunique() > 1:
         people = rows.groupby("when").participant.nunique()
         counts = "; ".join(f"{when}, {count:,}" for when, count in people.items())

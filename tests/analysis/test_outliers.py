@@ -35,7 +35,7 @@ def test_outliers_are_judged_within_an_arm_and_a_round_and_stay_in_contrasts(tmp
     kept = data.judgements["play"]
     assert kept.groupby(["arm", "round"]).size().tolist() == [2, 2, 18, 18]
     assert 2 not in set(kept["round"][kept.participant == "p0"])
-    assert list(notes_on_arms(kept, data)) == ["This pools the arms of “pace”."]
+    assert list(notes_on_arms(kept, data)) == ["This pools the levels of the factor “pace”."]
     assert len(data.all_judgements) == 44
     assert data.all_judgements.outlier.sum() == 4
     once = once_each(kept, "payoff")

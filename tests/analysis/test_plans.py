@@ -224,7 +224,7 @@ def test_the_tab_the_export_and_the_report_follow_the_plan(
     assert "departs in 1 way from the plan of mixed, which is not frozen yet" in page
     assert f"kept {kept.pseudonym} against the plan&#x27;s rules, with the note “&lt;b&gt;" in page
     assert "4, for simulations and resampling alike" in page
-    assert "Of 1 planned contrast" in page
+    assert "The one planned contrast" in page
     results = pd.read_csv(tmp_path / "report/results.csv")
     assert "expert" not in set(results.agent)
     assert contrast in set(results.measure)
