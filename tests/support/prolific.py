@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
 from datetime import UTC, datetime
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler
@@ -51,6 +52,7 @@ class Account:
 
     def __init__(self):
         self.tokens = {TOKEN}
+        self.name = ""  # if it is given, of the account, its workspaces and their projects
         self.currency = "USD"
         self.balance = 100_000
         self.cents_a_unit = 100  # as it reads a list of bonuses
@@ -71,6 +73,9 @@ class Account:
         for submission in self.submissions.values():
             paid[submission["participant_id"]] += sum(submission["bonus_payments"])
         return dict(+paid)
+
+    def copy_of_state(self):
+        return deepcopy({name: getattr(self, name) for name in vars(Account())})
 
     def accept(self, person=None):
         """Somebody takes a place. Return what Prolific adds to the link."""
@@ -97,13 +102,14 @@ class Account:
         return self.submissions[ids["SESSION_ID"]]["status"]
 
     def me(self, _):
-        return {"id": new_id(), "email": "lab@example.org"}
+        return {"id": new_id(), "email": self.name or "lab@example.org"}
 
     def workspaces(self, query):
-        return page_of([{"id": f"w{n}", "title": f"Lab {n}"} for n in (1, 2, 3)], query)
+        rows = [{"id": f"w{n}", "title": self.name or f"Lab {n}"} for n in (1, 2, 3)]
+        return page_of(rows, query)
 
     def projects(self, workspace, query):
-        return page_of([{"id": f"p-{workspace}", "title": "<b>Games</b>"}], query)
+        return page_of([{"id": f"p-{workspace}", "title": self.name or "<b>Games</b>"}], query)
 
     def workspace_balance(self, _workspace, _):
         return {"currency_code": self.currency, "available_balance": self.balance}
