@@ -2,36 +2,49 @@
 
 import io
 import json
+import zipfile
 from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
 from random import Random
 
 import pytest
 import yaml
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import get_commands, load_command_class
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from analysis.raters.importing import PredictionImporter
+from analysis.raters.replies import read_reply
 from experiments.blocks.rows import Typed
 from experiments.blocks.settings import settings_in
 from experiments.design.files import import_design, write_design
+from experiments.outside.judgements import JudgementImporter
+from experiments.outside.matches import MatchImporter
 from experiments.participation.web.parsers import parse_json
+from experiments.published import rater_files
 from experiments.recruiting.demographics import match_demographics, store_demographics
 from experiments.tasks.play.actions import MAX_MESSAGE_BYTES, perform
 from experiments.tasks.positions.settings import PositionsSettings
+from firstplay.backup import restore_backup
 from firstplay.management.position_files import read_positions
 from games import InputError, format_code, parse_code
 from games.lists import read_game_list
 from groundwork.languages.files import read_language_file
 from modeling.mixtures import parse_mixture
+from tests.support.chat import completion
+from tests.support.designs import invent
 from tests.support.fieldwork import ids, on_prolific
 from tests.support.installation import ROOT
 from tests.support.outside import MOVES_HEADER, RATINGS_HEADER, moves_of, read_moves, read_ratings
 from tests.support.people import Person
 from tests.support.players import begin, pair_up
+from tests.support.positions import positions
 from tests.support.sheets import as_csv, as_xlsx
+from tests.support.uploads import SAMPLES
 
 _NASTY = [
     "\0",
@@ -128,6 +141,26 @@ def test_outside_data(prepared):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize(
+    ("importer", "route"),
+    [
+        (MatchImporter, "/admin/import-matches/"),
+        (JudgementImporter, "/admin/import-judgements/"),
+        (PredictionImporter, "/admin/analysis/storedrater/add/"),
+    ],
+)
+def test_what_an_importer_previews_can_be_stored(prepared, importer, route):
+    def read(data):
+        found = importer(io.BytesIO(data), "file", {"study": "outside"})
+        json.dumps(asdict(found.preview()), allow_nan=False)  # as its upload keeps it
+        with transaction.atomic():
+            found.store(None)
+            transaction.set_rollback(True)
+
+    assert count_taken(read, SAMPLES[route], 150)
+
+
+@pytest.mark.once
 def test_predictions(prepared):
     rows = [["model", "game", "win", "draw", "fun"], ["a", "3x3, 3", 60, 80, ""]]
     sample = as_csv([*rows, ["b", "6x7, 4 G", "", "", 35]])
@@ -191,6 +224,50 @@ def test_demographics(study):
     assert count_taken(read, as_csv(rows), 300)
 
 
+def test_a_chat_models_replies():
+    def read(data):
+        reading = read_reply(data.decode(errors="replace"), ("win", "draw"))
+        if reading.problem:
+            raise InputError(reading.problem)
+        assert sorted(reading.values) == ["draw", "win"]
+        assert all(0 <= value <= 100 for value in reading.values.values())
+
+    assert count_taken(read, completion('<think>?</think> {"win": 75, "draw": 20}').encode(), 3000)
+
+
+def test_the_published_answers_of_language_models(tmp_path, monkeypatch):
+    """Without the checksums, which would refuse every change."""
+    monkeypatch.setattr(rater_files, "read_game_codes", lambda folder: {"a": "3x3, 3"})
+    monkeypatch.setattr(rater_files, "verified", lambda path, parts, what: list(parts))
+    (tmp_path / rater_files.FOLDER).mkdir(parents=True)
+
+    def read(data):
+        for name in (rater_files.PAYOFFS, rater_files.FUN):
+            (tmp_path / name).write_bytes(data)
+        rater_files.read_raters(tmp_path)
+
+    sample = b'{"gpt_cot": {"a": [0.5, -1]}, "gpt-o1_fun": {"a": {"fun": [70], "payoff": [0]}}}'
+    assert count_taken(read, sample, 300)
+
+
+def test_a_backup_up_to_its_manifest(researcher, tmp_path):
+    """Reading on would cost a second each time, so the database in use is what stops it."""
+    path = tmp_path / "backup.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        manifest = zipfile.ZipInfo("backup.json")  # with a fixed date
+        archive.writestr(manifest, json.dumps({"format": 1}), zipfile.ZIP_DEFLATED)
+
+    def read(data):
+        path.write_bytes(data)
+        try:
+            restore_backup(path, replace=False)
+        except InputError as refusal:
+            if "--replace" not in str(refusal):
+                raise
+
+    assert count_taken(read, path.read_bytes(), 1000)
+
+
 def try_design(data):
     with transaction.atomic():
         import_design(io.BytesIO(data), "design", owner=None)
@@ -216,6 +293,43 @@ def test_designs_with_factors_plans_rounds_and_positions(prepared, name):
     assert count_taken(try_design, yaml.safe_dump(example, sort_keys=False).encode(), 120)
 
 
+def with_odd_values(body):
+    """With each part replaced in turn. Changed bytes would seldom get past the JSON parser."""
+    for key in body if isinstance(body, dict) else range(len(body)):
+        values = [None, True, -1, 0, 2.5, 10**30, "", "5", "٣", "\0", "\ud800", [], [[]], {}]
+        if isinstance(body[key], dict | list):
+            values += with_odd_values(body[key])
+        for value in values:
+            changed = body.copy()
+            changed[key] = value
+            yield changed
+
+
+def test_a_game_that_is_tried_and_the_answer_to_a_position(make_blocks):
+    responses = ["move", "clicks", "choice", "ahead"]
+    asked = [positions(key=response, response=response, clicks=2) for response in responses]
+    person = Person(make_blocks(*asked, invent(builder=True))).join()
+
+    def fuzz(path, body):
+        statuses = set()
+        for changed in with_odd_values(body):
+            with transaction.atomic():
+                reply = person.client.post(
+                    person.api + path, json.dumps(changed), "application/json"
+                )
+                statuses.add(reply.status_code)
+                transaction.set_rollback(True)
+        assert statuses == {200, 400}
+
+    for answer in ({"cells": [2]}, {"cells": [2, 5]}, {"cells": [5]}, {"ahead": 70}):
+        step = person.step_on_reaching("position")
+        fuzz(f"steps/{step['number']}/", {"answer": answer, "response_ms": 1234})
+        person.advance(step, **answer)
+    person.go_to("build")
+    game = {"rows": "4", "cols": "5", "k1": "3", "gravity": "on", "blocked": "5"}
+    fuzz("invention/", {"game": game, "moves": [15, 16]})
+
+
 def test_socket_messages(make_play):
     match, first, second = begin(pair_up(make_play(sets=[["9x9, 9"]], anchored=False)))
     players = [person.player.pk for person in (first, second)]
@@ -239,3 +353,32 @@ def test_socket_messages(make_play):
     send()
     match.refresh_from_db()
     assert list(match.moves.values_list("cell", flat=True)) == list(match.position.moves)
+
+
+def test_every_upload_and_every_command_that_reads_a_file_is_fuzzed():
+    """test_every_page.py checks that SAMPLES has every page with a file input."""
+    fuzzed_by = {
+        "/admin/upload-games/": test_game_lists,
+        "/admin/import-design/": test_designs,
+        "/admin/import-matches/": test_what_an_importer_previews_can_be_stored,
+        "/admin/import-judgements/": test_what_an_importer_previews_can_be_stored,
+        "/admin/analysis/storedrater/add/": test_what_an_importer_previews_can_be_stored,
+        "/admin/studies/<slug:slug>/demographics/": test_demographics,
+        "/admin/studies/<slug:slug>/design/blocks/<int:block>/": test_sheets_of_positions,
+        "import_design file": test_designs,
+        "import_judgements file": test_outside_data,
+        "import_matches file": test_outside_data,
+        "import_predictions file": test_predictions,
+        "import_published folder": test_the_published_answers_of_language_models,
+        "predict file": test_files_of_positions,
+        "restore file": test_a_backup_up_to_its_manifest,
+        "solve file": test_files_of_positions,
+    }
+    only_written = {"analyze out", "backup file", "export out"}
+    paths = set()
+    for name, app in get_commands().items():
+        if app == "firstplay":
+            for option in load_command_class(app, name).create_parser("", name)._actions:
+                if option.type is Path or option.dest.endswith(("file", "folder")):
+                    paths.add(f"{name} {option.dest}")
+    assert {*SAMPLES, *paths} - only_written == set(fuzzed_by)
