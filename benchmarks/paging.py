@@ -44,9 +44,9 @@ for times in ({people} // 10, 10):
 """
 
 
-def measure(name: str, checkout: Path, options: argparse.Namespace) -> float:
+def measure(name: str, python: Path, checkout: Path, options: argparse.Namespace) -> float:
     code = MEASURE.format(table=options.table, people=options.people, counting=options.counting)
-    command = [str(checkout / ".venv/bin/python"), "manage.py", "shell", "--verbosity=0", "-c"]
+    command = [str(python), "manage.py", "shell", "--verbosity=0", "-c"]
     with tempfile.TemporaryDirectory() as home:
         if KERNELS.is_dir():
             Path(home, "numba-cache").symlink_to(KERNELS)
@@ -66,8 +66,9 @@ def main() -> None:
     parser.add_argument("--release", type=Path, help="a checkout to compare with, with its .venv")
     options = parser.parse_args()
     if options.release:
-        measure("The release", options.release.resolve(), options)
-    sys.exit(measure("This version", CHECKOUT, options) > MOST_GROWTH)
+        release = options.release.resolve()
+        measure("The release", release / ".venv/bin/python", release, options)
+    sys.exit(measure("This version", Path(sys.executable), CHECKOUT, options) > MOST_GROWTH)
 
 
 if __name__ == "__main__":
